@@ -1,0 +1,35 @@
+/** One page as it is published. */
+export interface PageDocument {
+  /** The SHA-256 of the URL's key, in hex. */
+  id: string;
+  site: string;
+  url: string;
+  title: string;
+  description: string;
+  lang: string;
+  headings: string[];
+  /** One block of text a line. */
+  content: string;
+  sections: Section[];
+  /** From `<meta name="docsearch:NAME">` tags. Targets store each as a filterable field of its own. */
+  facets: Record<string, string>;
+  /** Covers every other field. */
+  hash: string;
+  /** Covers the title and the text as they were read, so two pages that read alike share it. */
+  textHash: string;
+}
+
+export interface Section {
+  heading: string;
+  level: number;
+  /** What follows `#` in a link to the section; empty if the page offers none. */
+  anchor: string;
+  /** Where the heading starts in `content`, in UTF-16 code units. */
+  offset: number;
+}
+
+/** What a plan needs to know of a document. */
+export interface DocumentSummary extends Pick<PageDocument, 'id' | 'site' | 'url' | 'hash' | 'textHash'> {
+  /** The length of `content`. */
+  textLength: number;
+}

@@ -1,0 +1,21 @@
+import type { LoadPath, Outcome } from './outcome.ts';
+
+export type CrawlEvent =
+  | { type: 'notice'; level: 'info' | 'warning'; message: string }
+  /** One URL was visited. An indexed page may yet turn out to be a duplicate or a soft 404. */
+  | { type: 'page'; url: string; outcome: Outcome; path: LoadPath; durationMs: number; progress: Progress }
+  | { type: 'phase'; phase: 'crawling' | 'publishing' };
+
+export interface Progress {
+  done: number;
+  queued: number;
+  failed: number;
+}
+
+export type Listener = (event: CrawlEvent) => void;
+
+export interface RunControls {
+  /** Stops the run promptly. Nothing is pruned, the promise rejects with the signal's reason, and `resume` goes on. */
+  signal?: AbortSignal;
+  onEvent?: Listener;
+}

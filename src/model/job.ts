@@ -1,0 +1,98 @@
+import type { Session } from './session.ts';
+
+/** Everything a run needs, as plain data. Nothing below the front ends reads flags or the environment. */
+export interface Job extends Bounds, Manners, ReadingOptions, Access, Publishing {
+  /** Absolute http(s) URLs without credentials, as they are to be requested. */
+  seeds: string[];
+  /** An absolute path. */
+  dataDir: string;
+  resume: boolean;
+}
+
+export interface Bounds {
+  /** 0 is no cap. */
+  maxPages: number;
+  /** Seeds are at depth 0. */
+  maxDepth?: number;
+  maxTimeMs?: number;
+  maxFailures?: number;
+  /** The one deadline of a visit. */
+  timeoutMs: number;
+  maxRetries: number;
+  /** `seed`: a seed that ends in `/` narrows the crawl to that folder. `origin`: it never does. */
+  scope: 'seed' | 'origin';
+  /** Sources of regular expressions, searched for in the whole URL. Seeds always pass. */
+  include: string[];
+  exclude: string[];
+}
+
+export interface Manners {
+  /** Pages open at once. Left out, it follows the machine. */
+  concurrency?: number;
+  /** The least time between two page loads on one origin. Left out, it follows the kind of host. */
+  delayMs?: number;
+  /** Lifts the floor on the delay for public hosts. */
+  ownSite: boolean;
+  ignoreRobots: boolean;
+  userAgent: string;
+  proxy?: ProxySettings;
+}
+
+export interface ProxySettings {
+  /** The proxy's URL, with its credentials if it has any, for http: and for https: requests. */
+  http?: string;
+  https?: string;
+  /** Hosts that are reached directly, written as in `NO_PROXY`. */
+  bypass: string[];
+}
+
+export interface ReadingOptions {
+  render: 'auto' | 'always' | 'never';
+  /** A selector that must match before a page is read. */
+  waitFor?: string;
+  /** A selector for the content, in place of the search for it. */
+  content?: string;
+  /** Selectors for what to leave out of the text. */
+  remove: string[];
+  explore: boolean;
+  /** Whether requests to known analytics and error trackers are withheld. */
+  blockTelemetry: boolean;
+  /** Further requests to withhold: text that the URL contains, with `*` for anything. */
+  block: string[];
+  browserPath?: string;
+  headed: boolean;
+}
+
+export interface Access {
+  /** Origin, then lower-case header name, then value. A header goes to its origin and no other. */
+  credentials: Record<string, Record<string, string>>;
+  /** The cookies and storage of a signed-in visitor. */
+  session?: Session;
+  /** API or sign-in origins: they count as the site's own and are never indexed. */
+  trustOrigins: string[];
+  insecure: boolean;
+  /** Origins in links and sitemaps, each with the origin that is requested in its place. */
+  mapOrigins: Record<string, string>;
+}
+
+export interface Publishing {
+  meili?: MeiliDestination;
+  /** The `site` of every document. Left out, it is each page's origin. */
+  site?: string;
+  /** The origin that is written into documents in place of the crawled one. */
+  publicUrl?: string;
+  forcePrune: boolean;
+  dryRun: boolean;
+}
+
+export interface MeiliDestination {
+  url: string;
+  key?: string;
+  index: string;
+  /** Nobody named this server, so the run goes on without it if it does not answer or refuses. */
+  optional: boolean;
+}
+
+export function isSignedIn(access: Pick<Access, 'credentials' | 'session'>): boolean {
+  return access.session !== undefined || Object.keys(access.credentials).length > 0;
+}

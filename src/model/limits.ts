@@ -1,0 +1,25 @@
+const MIB = 1024 * 1024;
+
+/** Set well above real use. Past one, that item is refused and the crawl goes on. See docs/limits.md. */
+export const LIMITS = {
+  /** After decompression. */
+  pageBytes: 32 * MIB,
+  domNodes: 1_000_000,
+  /** Deeper elements keep their text and lose their structure. */
+  domDepth: 512,
+  linksPerPage: 150_000,
+  urlLength: 4096,
+  redirectHops: 20,
+  robotsBytes: 512_000,
+  /** After decompression. */
+  sitemapBytes: 100 * MIB,
+  sitemapNesting: 5,
+  sitemapFiles: 5000,
+  pathDepth: 24,
+  /** How often one run of path segments may stand in a path. */
+  segmentRepeats: 3,
+  queryParameters: 24,
+  queryVariantsPerPath: 5000,
+  crawlDelayMs: 60_000,
+  retryAfterMs: 120_000,
+} as const;

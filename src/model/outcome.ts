@@ -1,0 +1,25 @@
+import type { UrlRule } from './url-rules.ts';
+
+/** How an admitted URL ended. Each has exactly one. `reason` is a phrase for a person. */
+export type Outcome =
+  | { kind: 'indexed' }
+  | { kind: 'skipped'; rule: SkipRule; reason: string }
+  | { kind: 'gone'; rule: 'status' | 'soft-404'; reason: string }
+  | { kind: 'failed'; rule: FailureRule; reason: string };
+
+export type SkipRule = UrlRule | 'not-html' | 'noindex' | 'no-text' | 'redirect' | 'duplicate' | 'max-depth';
+
+export type FailureRule =
+  | 'status'
+  | 'network'
+  | 'timeout'
+  | 'crash'
+  | 'too-large'
+  | 'redirect-loop'
+  | 'blank'
+  | 'login-wall'
+  | 'dev-error'
+  | 'robots';
+
+/** The way a page was read: a full load in a tab, or one of the shortcuts. */
+export type LoadPath = 'full' | 'in-app' | 'plain' | 'revalidated';

@@ -1,0 +1,47 @@
+import type { LoadPath } from './outcome.ts';
+
+/** All counts are of pages. */
+export interface CrawlResult {
+  /** Only `published` has written anything. `refused`: the guard against mass removal held the plan back. */
+  status: 'published' | 'dry-run' | 'refused' | 'nothing-indexed';
+  /** For `refused` and `nothing-indexed`: what happened and what to do next. */
+  problem?: string;
+  /** The `site` values that this run covers. */
+  sites: string[];
+  /** Good readings, changed or not. */
+  indexed: number;
+  /** Pages that left at least one target; in a dry run, that would. */
+  removed: number;
+  /** No cap or limit was hit and every sitemap could be read. */
+  complete: boolean;
+  /** Why the crawl is not complete, one phrase for each cause. */
+  incompleteBecause: string[];
+  failures: PageNote[];
+  gone: PageNote[];
+  /** URLs of the crawled origins that a rule kept out. */
+  skipped: PageNote[];
+  /** How many visits took each path. */
+  paths: Record<LoadPath, number>;
+  targets: TargetReport[];
+  durationMs: number;
+}
+
+export interface PageNote {
+  url: string;
+  rule: string;
+  reason: string;
+  /** The page whose link led here. */
+  foundOn?: string;
+}
+
+/** The plan for one target, by URL. */
+export interface TargetReport {
+  /** Such as "the embedded index". */
+  name: string;
+  added: string[];
+  changed: string[];
+  unchanged: number;
+  removed: { url: string; reason: string }[];
+  /** Documents that stay as they were, although this run has no good reading of them. */
+  kept: { url: string; reason: string }[];
+}

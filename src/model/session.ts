@@ -1,0 +1,29 @@
+/** What a site can remember about a visitor. The shape is Playwright's storage state, plus `sessionStorage`. */
+export interface Session {
+  cookies: Cookie[];
+  origins: OriginStorage[];
+}
+
+export interface Cookie {
+  name: string;
+  value: string;
+  /** A leading dot includes subdomains. */
+  domain: string;
+  path: string;
+  /** Unix time in seconds; -1 lasts for the session. */
+  expires: number;
+  httpOnly: boolean;
+  secure: boolean;
+  sameSite: 'Strict' | 'Lax' | 'None';
+}
+
+export interface OriginStorage {
+  origin: string;
+  localStorage: StorageItem[];
+  sessionStorage?: StorageItem[];
+}
+
+export interface StorageItem {
+  name: string;
+  value: string;
+}

@@ -1,0 +1,34 @@
+/**
+ * A page as a tree: the composed DOM, with shadow roots and same-origin frames inlined. Raw HTML parses to the same
+ * shape, so there is one extractor. Comments and the contents of scripts, styles and templates are left out.
+ */
+export interface Snapshot {
+  /** The page's address when it was read. */
+  url: string;
+  /** The `html` element. */
+  root: SnapshotElement;
+}
+
+export type SnapshotNode = SnapshotElement | string;
+
+export interface SnapshotElement {
+  tag: string;
+  /** `href` is absolute on links. */
+  attrs: Record<string, string>;
+  children: SnapshotNode[];
+  /** A sum of `Mark` bits. */
+  marks: number;
+}
+
+export const Mark = {
+  /** Has a box of its own, so words end at its edges. */
+  box: 1,
+  /** Its box takes whole lines. */
+  block: 2,
+  /** Not displayed, nor is anything in it. */
+  hidden: 4,
+  /** Its own text is invisible; its children say so for themselves. */
+  invisible: 8,
+  /** Pinned to the viewport, as banners and dialogs are. */
+  fixed: 16,
+} as const;

@@ -1,0 +1,101 @@
+import type { Job } from './job.ts';
+import type { LoadPath } from './outcome.ts';
+import type { Session } from './session.ts';
+import type { Snapshot } from './snapshot.ts';
+import type { Refusal, UrlRules } from './url-rules.ts';
+
+/** Requests and visits are JSON, so a visitor may run on another machine. */
+export interface Visitor {
+  /** Whatever a page does is a kind of `Visit`. This rejects only on `signal`, or when no browser starts. */
+  visit(request: VisitRequest, signal: AbortSignal): Promise<Visit>;
+  close(): Promise<void>;
+}
+
+export type NetworkSettings = Pick<Job, 'userAgent' | 'proxy' | 'insecure' | 'credentials'>;
+
+/** What stays the same for every visit of a run. */
+export type VisitSettings = NetworkSettings &
+  Pick<
+    Job,
+    | 'timeoutMs'
+    | 'concurrency'
+    | 'waitFor'
+    | 'explore'
+    | 'blockTelemetry'
+    | 'block'
+    | 'browserPath'
+    | 'headed'
+    | 'session'
+    | 'trustOrigins'
+    | 'mapOrigins'
+  >;
+
+export interface VisitRequest {
+  url: string;
+  path: Exclude<LoadPath, 'revalidated'>;
+  /** Every hop passes these before it is requested. */
+  rules: UrlRules;
+  /** The cookies and storage to start from. */
+  session?: Session;
+  /** Asks for the cookies and storage that the page leaves. */
+  captureSession?: boolean;
+}
+
+export interface Hop {
+  /** Where the hop leads. */
+  url: string;
+  /** The HTTP status that caused it; absent for a script or a refresh. */
+  status?: number;
+}
+
+export type Visit = { url: string; path: LoadPath; hops: Hop[]; durationMs: number } & VisitEnd;
+
+export type VisitEnd =
+  | LoadedPage
+  /** An answer that holds no page to read: an error status, a file, a 204. */
+  | { kind: 'answered'; status: number; headers: Record<string, string> }
+  /** The last hop was not requested. */
+  | { kind: 'refused-hop'; refusal: Refusal }
+  | VisitFailure;
+
+export interface VisitFailure {
+  kind: 'failed';
+  rule: 'network' | 'timeout' | 'crash' | 'too-large' | 'redirect-loop';
+  reason: string;
+}
+
+export interface LoadedPage {
+  kind: 'loaded';
+  status: number;
+  headers: Record<string, string>;
+  snapshot: Snapshot;
+  /** The scripts, styles, frames and data that the page asked for. */
+  resources: Resource[];
+  /** Uncaught exceptions. */
+  errors: string[];
+  /** Addresses that the page went for by script, or when something was clicked. */
+  routes: string[];
+  wait?: WaitReport;
+  session?: Session;
+}
+
+export interface Resource {
+  url: string;
+  method: string;
+  type: 'script' | 'style' | 'frame' | 'data' | 'socket';
+  /** From the page's origin or a trusted one. */
+  own: boolean;
+  /** Absent when no answer came. */
+  status?: number;
+  /** Why it did not arrive whole. */
+  error?: string;
+}
+
+export interface WaitReport {
+  /** How often each kind of work was waited for, such as `{ request: 2, timer: 1 }`. */
+  awaited: Record<string, number>;
+  /** How far the page's clock was moved to run timers early. */
+  skippedMs: number;
+  /** Work that was still open and was judged to be background. */
+  open: string[];
+}
