@@ -1,0 +1,146 @@
+import { unescape } from 'node:querystring';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { EnqueuedTask, Index, Meilisearch } from 'meilisearch';
+import { RenderCrawlError } from '../model/errors.ts';
+import type { MeiliDestination } from '../model/job.ts';
+import {
+  type Action,
+  explainFault,
+  faultOfAnswer,
+  faultOfNetwork,
+  isCutOff,
+  MeiliError,
+  type MeiliFault,
+} from './meili-error.ts';
+
+const REQUEST_TIMEOUT_MS = 120_000;
+const GREETING_TIMEOUT_MS = { named: 10_000, optional: 1000 };
+const TASK_TIMEOUT_MS = 60 * 60_000;
+const POLL_MS = { first: 10, longest: 500 };
+
+export interface RequestOptions {
+  timeoutMs?: number;
+}
+
+/** One Meilisearch index. Every call ends in time, rejects with a `MeiliError` or the signal's reason, and tells no secret. */
+export class MeiliClient {
+  readonly name: string;
+  readonly #destination: MeiliDestination;
+  readonly #host: string;
+  readonly #headers: Record<string, string>;
+  readonly #signal: AbortSignal | undefined;
+
+  constructor(destination: MeiliDestination, signal?: AbortSignal) {
+    const url = new URL(destination.url);
+    this.#destination = destination;
+    this.#host = url.origin + url.pathname.replace(/\/$/, '');
+    this.#signal = signal;
+    this.name = `Meilisearch index "${destination.index}" at ${this.#host}`;
+    this.#headers = authorization(url, destination.key);
+  }
+
+  /** Checks that a Meilisearch answers, which says nothing about the key. */
+  async greet(): Promise<void> {
+    const timeoutMs = GREETING_TIMEOUT_MS[this.#destination.optional ? 'optional' : 'named'];
+    const health = await this.ask('health', (_, server) => server.health(), { timeoutMs });
+    if (health.status !== 'available') throw this.#error('health', faultOfAnswer(200, undefined));
+  }
+
+  async ask<T>(
+    action: Action,
+    call: (index: Index, server: Meilisearch) => Promise<T>,
+    options: RequestOptions = {},
+  ): Promise<T> {
+    const { Meilisearch } = await import('meilisearch');
+    const server = new Meilisearch({
+      host: this.#host,
+      requestInit: { headers: this.#headers },
+      // The client's own transport loses the status of a proxy's error page, and cannot join a signal to a timeout.
+      httpClient: (url, init) => this.#sendWithRetry(action, url, init, options),
+    });
+    try {
+      return await call(server.index(this.#destination.index), server);
+    } catch (error) {
+      this.#signal?.throwIfAborted();
+      throw error instanceof Error && error.cause instanceof MeiliError ? error.cause : error;
+    }
+  }
+
+  /** Waits until a task has ended, and rejects unless it succeeded. */
+  async confirm(action: Action, { taskUid }: EnqueuedTask): Promise<void> {
+    const deadline = Date.now() + TASK_TIMEOUT_MS;
+    for (let pauseMs = POLL_MS.first; Date.now() < deadline; pauseMs = Math.min(pauseMs * 1.3, POLL_MS.longest)) {
+      const { status, error } = await this.ask('tasks.get', (_, server) => server.tasks.getTask(taskUid));
+      if (status === 'succeeded') return;
+      if (status !== 'enqueued' && status !== 'processing') {
+        throw this.#error(action, { code: error?.code, detail: error?.message ?? `task ${taskUid} was ${status}` });
+      }
+      await sleep(pauseMs);
+    }
+    throw this.#error(action, { detail: `task ${taskUid} has not ended after an hour` });
+  }
+
+  /** A kept-alive connection may have closed while the process was busy. All our requests are safe to repeat. */
+  async #sendWithRetry(...request: Parameters<Send>): Promise<unknown> {
+    try {
+      return await this.#send(...request);
+    } catch (error) {
+      if (error instanceof MeiliError && isCutOff(error.fault)) return this.#send(...request);
+      throw error;
+    }
+  }
+
+  readonly #send: Send = async (action, url, init, { timeoutMs = REQUEST_TIMEOUT_MS }) => {
+    const timeout = AbortSignal.timeout(timeoutMs);
+    const signal = this.#signal ? AbortSignal.any([this.#signal, timeout]) : timeout;
+    let response: Response;
+    let body: unknown;
+    try {
+      response = await fetch(url, { ...init, signal, redirect: 'manual' });
+      body = parseJson(await response.text());
+    } catch (error) {
+      throw this.#error(
+        action,
+        timeout.aborted ? { detail: `no answer in ${timeoutMs / 1000} s` } : faultOfNetwork(error),
+      );
+    }
+    if (!response.ok || !body) throw this.#error(action, faultOfAnswer(response.status, body));
+    return body;
+  };
+
+  #error(action: Action, fault: MeiliFault): MeiliError {
+    const { key } = this.#destination;
+    const told = key ? { ...fault, detail: fault.detail.replaceAll(key, '***') } : fault;
+    return new MeiliError(`${this.name} ${explainFault(told, action)}`, told);
+  }
+}
+
+type Send = (
+  action: Action,
+  url: string | URL | Request,
+  init: RequestInit | undefined,
+  options: RequestOptions,
+) => Promise<unknown>;
+
+/** A string as a filter takes it. The comparison ignores case, so check what comes back. */
+export function quoteForFilter(value: string): string {
+  return `"${value.replace(/["\\]/g, '\\$&')}"`;
+}
+
+/** Credentials in the URL are for a proxy in front of the server. They share one header with the key, which wins. */
+function authorization({ username, password }: URL, key: string | undefined): Record<string, string> {
+  if (key && /[^ -~]/.test(key.trim())) {
+    throw new RenderCrawlError('index', 'The Meilisearch key holds a character that no key has. Copy it again.');
+  }
+  if (key) return { authorization: `Bearer ${key.trim()}` };
+  if (!username && !password) return {};
+  return { authorization: `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` };
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

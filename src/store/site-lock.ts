@@ -1,0 +1,43 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { RenderCrawlError } from '../model/errors.ts';
+import { prepareDataDir } from './data-dir.ts';
+import type { Database } from './database.ts';
+import { isBusy } from './store-error.ts';
+
+/**
+ * Takes every site's lock, or none. A lock is an open write transaction on an empty database, so the system frees it
+ * however its process ends, and there is never a stale one to clean up.
+ */
+export function lockSites(dataDir: string, sites: string[]): { release(): void } {
+  prepareDataDir(dataDir);
+  mkdirSync(join(dataDir, 'locks'), { recursive: true });
+  const locks: Database[] = [];
+  const release = (): void => {
+    for (const lock of locks.splice(0)) lock.close();
+  };
+  try {
+    for (const site of new Set(sites)) locks.push(lockSite(dataDir, site));
+  } catch (error) {
+    release();
+    throw error;
+  }
+  return { release };
+}
+
+function lockSite(dataDir: string, site: string): Database {
+  const lock = new DatabaseSync(join(dataDir, 'locks', createHash('sha256').update(site).digest('hex')));
+  try {
+    lock.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
+    return lock;
+  } catch (error) {
+    lock.close();
+    if (!isBusy(error)) throw error;
+    throw new RenderCrawlError(
+      'locked',
+      `Another run is already crawling ${site} and holds its lock in ${dataDir}. Wait for it to end.`,
+    );
+  }
+}

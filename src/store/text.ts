@@ -1,0 +1,17 @@
+/** Thai, Lao, kana, Han and Hangul, as the inside of a character class: scripts whose words no space marks off. */
+export const UNSPACED = String.raw`\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\u{20000}-\u{3ffff}`;
+
+const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'gu');
+
+/** SQLite cuts text at a NUL, and Meilisearch refuses half a surrogate pair. Offsets into the text stay valid. */
+export function cleanText(text: string): string {
+  return text.toWellFormed().replaceAll('\0', ' ');
+}
+
+/**
+ * Text as the full-text index takes it, from a document or a query. Each character of an unspaced script becomes a
+ * token, so a word in such a script is found as a phrase, with no dictionary.
+ */
+export function indexableText(text: string): string {
+  return cleanText(text).normalize('NFKC').replace(UNSPACED_CHARACTER, ' $& ');
+}
