@@ -1,0 +1,97 @@
+import type { Command } from 'commander';
+import { DEFAULTS } from '../job/defaults.ts';
+import type { CrawlOptions } from '../job/options.ts';
+import { usageError } from '../job/usage-error.ts';
+import { formatJson } from '../report/json.ts';
+import { formatSummary } from '../report/summary.ts';
+import { EXIT_CODES } from './exit-code.ts';
+import { addFlags, commandLine, Flag } from './flag.ts';
+import type { Verbosity } from './progress-display.ts';
+import * as shared from './shared-flags.ts';
+import { supervise } from './supervise.ts';
+import { paletteFor, printNotice, printResult } from './terminal.ts';
+import { checkTypedSeeds } from './typed-seeds.ts';
+import { assertWritableFile } from './writable-file.ts';
+
+type CrawlFlags = Omit<CrawlOptions, 'seeds'> & Verbosity & { seedFiles?: string[]; jsonl?: string; json?: boolean };
+
+const EXAMPLES = `
+Examples:
+  render-crawl docs.example.com
+  render-crawl localhost:5173 --no-meili --jsonl pages.jsonl
+  render-crawl https://example.com/docs/ --exclude /changelog/ --dry-run
+  render-crawl example.com --meili-url https://search.example.com
+  render-crawl search timeouts
+  render-crawl explain https://example.com/docs/install
+
+Durations carry a unit: 500ms, 30s, 2m, 1h30m.
+Exit codes: 0 done, 1 a guard refused, 2 bad usage, 3 could not crawl or publish.`;
+
+export function defineCrawl(command: Command): void {
+  addFlags(command, {
+    Bounds: [
+      new Flag('--seeds <file>', 'read more seeds from a file, one a line').sets('seedFiles').repeatable(),
+      ...shared.SCOPE_FLAGS,
+      new Flag('--max-pages <n>', `stop after this many pages; 0 is no cap (default: ${DEFAULTS.maxPages})`).numeric(),
+      new Flag('--max-depth <n>', 'follow this many links from a seed').numeric(),
+      new Flag('--max-time <duration>', 'stop after this long'),
+      new Flag('--max-failures <n>', 'stop after this many failed pages').numeric(),
+    ],
+    Manners: shared.MANNERS_FLAGS,
+    Reading: shared.READING_FLAGS,
+    Access: shared.ACCESS_FLAGS,
+    Index: [
+      ...shared.MEILI_FLAGS,
+      shared.SITE_FLAG,
+      new Flag('--force-prune', 'allow a plan that removes much of the site'),
+      new Flag('--dry-run', 'print the plan and change no index'),
+    ],
+    'State and output': [
+      shared.DATA_DIR_FLAG,
+      new Flag('--resume', 'continue a crawl that was interrupted'),
+      new Flag('--jsonl <file>', 'write the published documents to a file'),
+      shared.JSON_FLAG,
+      new Flag('-q, --quiet', 'print only warnings, errors and the result').conflicts('verbose'),
+      new Flag('-v, --verbose', 'print every page, and lists in full'),
+    ],
+  })
+    .description('Crawl a site in a real browser and keep a search index in step with it.')
+    .usage('[options] <url...>\n       render-crawl <command> [options]')
+    .argument('[url...]')
+    .addHelpText('after', EXAMPLES)
+    .action(crawl);
+}
+
+async function crawl(urls: string[], flags: CrawlFlags, command: Command): Promise<void> {
+  const { seedFiles = [], jsonl, json, quiet, verbose = false, ...options } = flags;
+  const seeds = await gatherSeeds(urls, seedFiles, command);
+
+  const frontEnd = commandLine(command);
+  const { createJob } = await import('../job/create-job.ts');
+  const { checkSelectors } = await import('../job/check-selectors.ts');
+  const job = createJob({ ...options, seeds }, frontEnd);
+  await checkSelectors(job, frontEnd);
+  if (jsonl !== undefined) assertWritableFile(jsonl, '--jsonl');
+
+  const { runCrawl } = await import('../crawl/run-crawl.ts');
+  const whenInterrupted = 'Interrupted. Run the same command with --resume to continue.';
+  const result = await supervise({ quiet, verbose, whenInterrupted }, (controls) => runCrawl(job, controls));
+
+  printResult(json ? formatJson(result) : formatSummary(result, { verbose, palette: paletteFor(process.stdout) }));
+  if (result.problem !== undefined) printNotice('error', result.problem);
+  if (jsonl !== undefined) {
+    const { writeJsonl } = await import('../export/jsonl.ts');
+    await writeJsonl(jsonl, job.dataDir, result.sites);
+  }
+  process.exitCode = EXIT_CODES[result.status];
+}
+
+async function gatherSeeds(urls: string[], files: string[], command: Command): Promise<string[]> {
+  checkTypedSeeds(urls, ['help', ...command.commands.map((other) => other.name())]);
+  if (files.length > 0) {
+    const { readSeedFile } = await import('../job/seed-file.ts');
+    return [...urls, ...files.flatMap((file) => readSeedFile(file, '--seeds'))];
+  }
+  if (urls.length === 0) throw usageError('Give a URL to crawl, as in "render-crawl docs.example.com", or see --help.');
+  return urls;
+}

@@ -1,0 +1,43 @@
+import { type Command, Option } from 'commander';
+import type { FrontEnd } from '../job/front-end.ts';
+
+/** A command-line flag that knows the option it sets, so that values and messages map both ways. */
+export class Flag extends Option {
+  #option: string | undefined;
+
+  /** For a flag whose option is not its own name in camel case. */
+  sets(option: string): this {
+    this.#option = option;
+    return this;
+  }
+
+  /** What is no number stays text, for the schema to refuse in its own words. */
+  numeric(): this {
+    return this.argParser((value) => (/^-?\d+$/.test(value) ? Number(value) : value));
+  }
+
+  repeatable(): this {
+    return this.argParser((value, earlier: string[] = []) => [...earlier, value]);
+  }
+
+  override attributeName(): string {
+    return this.#option ?? super.attributeName();
+  }
+}
+
+export function addFlags(command: Command, groups: Record<string, Flag[]>): Command {
+  for (const [heading, flags] of Object.entries(groups)) {
+    for (const flag of flags) command.addOption(flag.helpGroup(`${heading}:`));
+  }
+  return command;
+}
+
+export function commandLine(command: Command): FrontEnd {
+  const flagOf = (option: string): string | undefined =>
+    command.options.find((flag) => flag.attributeName() === option)?.long;
+  return {
+    nameOf: (option) => flagOf(option) ?? (option === 'seeds' ? 'A seed' : option),
+    env: process.env,
+    triesLocalMeili: true,
+  };
+}

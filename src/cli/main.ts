@@ -1,0 +1,14 @@
+#!/usr/bin/env node
+import { reportFailure } from './exit-code.ts';
+import { createProgram } from './program.ts';
+import { flush, ignoreClosedPipes } from './terminal.ts';
+
+ignoreClosedPipes();
+try {
+  await createProgram().parseAsync();
+} catch (error) {
+  process.exitCode = reportFailure(error);
+}
+await flush();
+// An idle connection must not hold back a command that is done.
+process.exit();

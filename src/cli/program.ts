@@ -1,0 +1,30 @@
+import { Command } from 'commander';
+import { usageError } from '../job/usage-error.ts';
+import { VERSION } from '../job/version.ts';
+import { defineCrawl } from './crawl.ts';
+import { defineExplain } from './explain.ts';
+import { defineSearch } from './search.ts';
+
+export function createProgram(): Command {
+  // Commands inherit these settings, so they come first. Every error is printed in one place, by `reportFailure`.
+  const program = new Command('render-crawl')
+    .exitOverride()
+    .configureOutput({ outputError: () => {} })
+    .enablePositionalOptions()
+    .helpOption('-h, --help', 'show this help');
+
+  defineSearch(program.command('search'));
+  defineExplain(program.command('explain'));
+  defineCrawl(program);
+
+  return program
+    .version(VERSION, '--version', 'show the version')
+    .helpCommand('help [command]', 'show the help of a command')
+    .hook('preSubcommand', refuseEarlyFlags);
+}
+
+/** Commander would hand such a flag to the crawl, and the command would run without it. */
+function refuseEarlyFlags(program: Command, command: Command): void {
+  const early = program.options.find((option) => program.getOptionValueSource(option.attributeName()) === 'cli');
+  if (early) throw usageError(`Put ${early.long} after the command: render-crawl ${command.name()} ${early.long} …`);
+}

@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { DEFAULTS } from '../job/defaults.ts';
+import type { SearchOptions } from '../job/options.ts';
+import { formatHits } from '../report/hits.ts';
+import { formatJson } from '../report/json.ts';
+import { addFlags, commandLine, Flag } from './flag.ts';
+import { DATA_DIR_FLAG, JSON_FLAG, MEILI_FLAGS } from './shared-flags.ts';
+import { paletteFor, printResult } from './terminal.ts';
+
+type SearchFlags = Omit<SearchOptions, 'text'> & { json?: boolean };
+
+const EXAMPLES = `
+Examples:
+  render-crawl search timeouts
+  render-crawl search rate limits --site https://docs.example.com --limit 3
+  render-crawl search --json -- --max-pages`;
+
+export function defineSearch(command: Command): void {
+  addFlags(command, {
+    Results: [
+      new Flag('--limit <n>', `show this many pages (default: ${DEFAULTS.searchLimit})`).numeric(),
+      new Flag('--site <name>', 'search only this site'),
+      JSON_FLAG,
+    ],
+    Index: [...MEILI_FLAGS, DATA_DIR_FLAG],
+  })
+    .summary('search what was crawled')
+    .description('Search what was crawled, in Meilisearch or in the embedded index.')
+    .argument('<query...>')
+    .addHelpText('after', EXAMPLES)
+    .action(searchIndex);
+}
+
+async function searchIndex(words: string[], { json, ...options }: SearchFlags, command: Command): Promise<void> {
+  const { createSearch } = await import('../job/create-search.ts');
+  const request = createSearch({ ...options, text: words.join(' ') }, commandLine(command));
+
+  const { search } = await import('../search/search.ts');
+  const result = await search(request);
+  printResult(json ? formatJson(result) : formatHits(result, paletteFor(process.stdout)));
+}

@@ -1,0 +1,41 @@
+import picocolors from 'picocolors';
+import type { Environment } from '../job/front-end.ts';
+import { formatNotice } from '../report/notice.ts';
+import type { Palette } from '../report/palette.ts';
+
+export interface Output {
+  isTTY?: boolean;
+  columns?: number;
+  write(text: string): unknown;
+}
+
+export function isInteractive(output: Output, env: Environment = process.env): boolean {
+  return output.isTTY === true && env.TERM !== 'dumb';
+}
+
+export function paletteFor(output: Output, env: Environment = process.env): Palette {
+  return picocolors.createColors(isInteractive(output, env) && !env.NO_COLOR);
+}
+
+export function printResult(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function printNotice(level: 'info' | 'warning' | 'error', message: string): void {
+  process.stderr.write(`${formatNotice(level, message, paletteFor(process.stderr))}\n`);
+}
+
+/** A reader that has seen enough, such as `head`, is no fault. Any other lost output is. */
+export function ignoreClosedPipes(): void {
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') return;
+    printNotice('error', `The result could not be written: ${error.message}`);
+    process.exit(3);
+  });
+}
+
+/** `process.exit` drops whatever a pipe has not taken yet. */
+export async function flush(): Promise<void> {
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))));
+}

@@ -1,0 +1,18 @@
+import { nearestName } from '../job/nearest-name.ts';
+import { quote, usageError } from '../job/usage-error.ts';
+import { printNotice } from './terminal.ts';
+
+/** A seed needs no scheme, so a mistyped command or a file's name would pass for a host. */
+export function checkTypedSeeds(seeds: string[], commands: string[]): void {
+  const file = seeds.find((seed) => /^[^:]+\.(?:txt|csv|tsv)$/i.test(seed) && !/\.[a-z]+\//i.test(seed));
+  if (file !== undefined) throw usageError(`To read the seeds from a file, write --seeds ${quote(file)}.`);
+
+  const [first] = seeds;
+  if (first === undefined || first === 'localhost' || !/^[\w-]+$/.test(first)) return;
+  const meant = nearestName(first, commands);
+  if (meant !== undefined || seeds.length > 1) {
+    const advice = meant === undefined ? 'see --help' : `try "${meant}"`;
+    throw usageError(`There is no command "${first}"; ${advice}, or write http://${first} if it is a host.`);
+  }
+  printNotice('warning', `"${first}" is no command, so it is taken for the host http://${first}.`);
+}

@@ -1,0 +1,38 @@
+import { explainUrl } from './crawl/explain.ts';
+import { runCrawl } from './crawl/run-crawl.ts';
+import { checkSelectors } from './job/check-selectors.ts';
+import { createExplainJob, type ExplainOptions } from './job/create-explain-job.ts';
+import { createJob } from './job/create-job.ts';
+import { createSearch } from './job/create-search.ts';
+import type { CrawlOptions, SearchOptions } from './job/options.ts';
+import type { RunControls } from './model/events.ts';
+import type { Explanation } from './model/explanation.ts';
+import type { CrawlResult } from './model/result.ts';
+import type { SearchResult } from './model/search.ts';
+import { search as searchIndex } from './search/search.ts';
+
+export { type ErrorCode, RenderCrawlError } from './model/errors.ts';
+export type { CrawlEvent, Progress } from './model/events.ts';
+export type { LoadPath, Outcome } from './model/outcome.ts';
+export type { PageNote, TargetReport } from './model/result.ts';
+export type { SearchHit } from './model/search.ts';
+export type { CrawlOptions, CrawlResult, ExplainOptions, Explanation, RunControls, SearchOptions, SearchResult };
+
+/** Crawls from the seeds and brings the index in step. It also resolves when nothing was written: see `status`. */
+export async function crawl({ signal, onEvent, ...options }: CrawlOptions & RunControls): Promise<CrawlResult> {
+  const job = createJob(options);
+  await checkSelectors(job);
+  return runCrawl(job, { signal, onEvent });
+}
+
+/** Searches the Meilisearch that is named, or else the embedded index. */
+export async function search(options: SearchOptions): Promise<SearchResult> {
+  return searchIndex(createSearch(options));
+}
+
+/** Says why one URL is in the index or out of it. It changes no index. */
+export async function explain({ signal, onEvent, ...options }: ExplainOptions & RunControls): Promise<Explanation> {
+  const { job, url } = createExplainJob(options);
+  await checkSelectors(job);
+  return explainUrl(job, url, { signal, onEvent });
+}

@@ -1,0 +1,18 @@
+import type { Job } from '../model/job.ts';
+import { type FrontEnd, LIBRARY } from './front-end.ts';
+import { quote, usageError } from './usage-error.ts';
+
+/** Apart from `createJob`, because the selector engine takes a while to load and most jobs have no selector. */
+export async function checkSelectors({ waitFor, content, remove }: Job, { nameOf }: FrontEnd = LIBRARY): Promise<void> {
+  for (const [option, selectors] of Object.entries({ waitFor: [waitFor], content: [content], remove })) {
+    for (const selector of selectors) {
+      if (selector === undefined) continue;
+      const { assertSelector } = await import('../extract/selector.ts');
+      try {
+        assertSelector(selector);
+      } catch {
+        throw usageError(`${nameOf(option)} must be a standard CSS selector, not ${quote(selector)}.`);
+      }
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { resolve } from 'node:path';
+import { requestUrl } from '../gates/normalize.ts';
+import { type Access, isSignedIn, type Job } from '../model/job.ts';
+import { checkOptions } from './check-options.ts';
+import { refuseContradictions } from './contradictions.ts';
+import { credentialsFor } from './credentials.ts';
+import { durationMs } from './duration.ts';
+import { type FrontEnd, LIBRARY } from './front-end.ts';
+import { meiliDestination } from './meili-destination.ts';
+import { type CheckedOptions, type CrawlOptions, crawlSchema } from './options.ts';
+import { proxyFor } from './proxy.ts';
+import { readSession } from './session.ts';
+
+/** Throws a `usage` error for the first option that is unknown or wrong. */
+export function createJob(input: CrawlOptions, frontEnd: FrontEnd = LIBRARY): Job {
+  const options = checkOptions(crawlSchema, input, frontEnd);
+  refuseContradictions(options, frontEnd);
+  const access = accessOf(options, frontEnd);
+  // What is read behind a login goes only to a server that somebody named.
+  const triesLocalMeili = frontEnd.triesLocalMeili && !isSignedIn(access);
+
+  return {
+    seeds: [...new Set(options.seeds.map((seed) => requestUrl(seed)))],
+    dataDir: resolve(options.dataDir),
+    resume: options.resume,
+
+    maxPages: options.maxPages,
+    maxDepth: options.maxDepth,
+    maxTimeMs: options.maxTime === undefined ? undefined : durationMs(options.maxTime),
+    maxFailures: options.maxFailures,
+    timeoutMs: durationMs(options.timeout),
+    maxRetries: options.maxRetries,
+    scope: options.scope,
+    include: options.include,
+    exclude: options.exclude,
+
+    concurrency: options.concurrency,
+    delayMs: options.delay === undefined ? undefined : durationMs(options.delay),
+    ownSite: options.ownSite,
+    ignoreRobots: options.ignoreRobots,
+    userAgent: options.userAgent,
+    proxy: proxyFor(options, frontEnd),
+
+    render: options.render,
+    waitFor: options.waitFor,
+    content: options.content,
+    remove: options.remove,
+    explore: options.explore,
+    blockTelemetry: options.blockTelemetry,
+    block: options.block,
+    browserPath: options.browserPath,
+    headed: options.headed,
+
+    ...access,
+
+    meili: meiliDestination(options, { ...frontEnd, triesLocalMeili }),
+    site: options.site,
+    publicUrl: options.publicUrl,
+    forcePrune: options.forcePrune,
+    dryRun: options.dryRun,
+  };
+}
+
+function accessOf(options: CheckedOptions, { nameOf }: FrontEnd): Access {
+  const { storageState, trustOrigins, insecure, mapOrigins } = options;
+  return {
+    credentials: credentialsFor(options),
+    session: typeof storageState === 'string' ? readSession(storageState, nameOf('storageState')) : storageState,
+    trustOrigins,
+    insecure,
+    mapOrigins,
+  };
+}

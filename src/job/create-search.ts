@@ -1,0 +1,16 @@
+import { resolve } from 'node:path';
+import type { MeiliDestination } from '../model/job.ts';
+import type { SearchQuery } from '../model/search.ts';
+import { checkOptions } from './check-options.ts';
+import { type FrontEnd, LIBRARY } from './front-end.ts';
+import { meiliDestination } from './meili-destination.ts';
+import { type SearchOptions, searchSchema } from './options.ts';
+
+export function createSearch(
+  input: SearchOptions,
+  frontEnd: FrontEnd = LIBRARY,
+): SearchQuery & { dataDir: string; meili?: MeiliDestination } {
+  const options = checkOptions(searchSchema, input, frontEnd);
+  const { text, site, limit, dataDir } = options;
+  return { text, site, limit, dataDir: resolve(dataDir), meili: meiliDestination(options, frontEnd) };
+}

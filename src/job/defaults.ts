@@ -1,0 +1,17 @@
+import { VERSION } from './version.ts';
+
+/** Apart from the schema, so that `--help` can show them without loading it. */
+export const DEFAULTS = {
+  maxPages: 10_000,
+  timeout: '30s',
+  maxRetries: 2,
+  scope: 'seed',
+  render: 'auto',
+  userAgent: `Mozilla/5.0 (compatible; render-crawl/${VERSION})`,
+  index: 'pages',
+  dataDir: '.render-crawl',
+  searchLimit: 10,
+} as const;
+
+/** Where `docker compose up` puts Meilisearch. */
+export const LOCAL_MEILI_URL = 'http://127.0.0.1:7700';

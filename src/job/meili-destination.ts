@@ -1,0 +1,31 @@
+import type { MeiliDestination } from '../model/job.ts';
+import { parseAddress } from './address.ts';
+import { LOCAL_MEILI_URL } from './defaults.ts';
+import type { FrontEnd } from './front-end.ts';
+import type { CheckedOptions } from './options.ts';
+import { quote, usageError } from './usage-error.ts';
+
+type MeiliOptions = Pick<CheckedOptions, 'meili' | 'meiliUrl' | 'meiliKey' | 'index'>;
+
+export function meiliDestination(
+  { meili, meiliUrl, meiliKey, index }: MeiliOptions,
+  { env, nameOf, triesLocalMeili }: FrontEnd,
+): MeiliDestination | undefined {
+  if (!meili) {
+    if (meiliUrl === undefined) return undefined;
+    throw usageError(`${nameOf('meili')} and ${nameOf('meiliUrl')} contradict each other; leave one out.`);
+  }
+
+  // CI systems set the variable of a missing secret to the empty string.
+  const key = meiliKey || env.MEILISEARCH_API_KEY?.trim() || undefined;
+  const named = meiliUrl ?? (env.MEILISEARCH_URL || undefined);
+  if (named === undefined) return triesLocalMeili ? { url: LOCAL_MEILI_URL, key, index, optional: true } : undefined;
+
+  const source = meiliUrl === undefined ? 'MEILISEARCH_URL' : nameOf('meiliUrl');
+  const url = parseAddress(named);
+  if (url === undefined) throw usageError(`${source} must be an http or https URL, not ${quote(named)}.`);
+  if (url.href !== url.origin + url.pathname) {
+    throw usageError(`${source} takes no password or query; give the key with ${nameOf('meiliKey')}.`);
+  }
+  return { url: url.href.replace(/\/$/, ''), key, index, optional: false };
+}

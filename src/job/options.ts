@@ -1,0 +1,163 @@
+import { z } from 'zod';
+import { parseAddress, parseOrigin } from './address.ts';
+import { DEFAULTS } from './defaults.ts';
+import { DURATION, durationMs, LONGEST_DURATION_MS } from './duration.ts';
+
+// Every message finishes a sentence that starts with the option's name.
+
+const toggle = z.boolean('must be true or false');
+const text = z.string('must be text').min(1, 'must have a value');
+const list = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item, 'must be a list');
+const count = (least: number): z.ZodInt => z.int(`must be a whole number of ${least} or more`).min(least);
+
+function parsed<Value>(parse: (input: string) => Value | undefined, message: string): z.ZodType<Value, string> {
+  return z.string(message).transform((input, context) => {
+    const value = parse(input);
+    if (value !== undefined) return value;
+    context.issues.push({ code: 'custom', message, input });
+    return z.NEVER;
+  });
+}
+
+function isRegExp(source: string): boolean {
+  try {
+    return new RegExp(source) instanceof RegExp;
+  } catch {
+    return false;
+  }
+}
+
+const duration = z
+  .string('must be a duration with a unit, such as 500ms, 30s or 1h30m')
+  .regex(DURATION, { abort: true })
+  .refine((value) => durationMs(value) <= LONGEST_DURATION_MS, 'must be at most 24d');
+const timeout = duration.refine((value) => durationMs(value) > 0, 'must be longer than 0');
+const address = parsed(parseAddress, 'must be an http or https URL');
+const origin = parsed(parseOrigin, 'must be an origin, such as https://example.com');
+const pattern = text.refine(isRegExp, 'must be a regular expression');
+
+const headers = z.record(
+  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+  z.string('must have values of one line of Latin-1 text').regex(/^[\t\x20-\x7e\x80-\xff]*$/),
+  'must have valid header names, each with a value',
+);
+
+const storageItems = z.array(z.object({ name: z.string(), value: z.string() }));
+
+export const sessionSchema = z.object({
+  cookies: z.array(
+    z.object({
+      name: z.string(),
+      value: z.string(),
+      domain: z.string().min(1),
+      path: z.string().default('/'),
+      expires: z.number().default(-1),
+      httpOnly: z.boolean().default(false),
+      secure: z.boolean().default(false),
+      sameSite: z.enum(['Strict', 'Lax', 'None']).default('Lax'),
+    }),
+  ),
+  origins: z
+    .array(
+      z.object({ origin: z.url(), localStorage: storageItems.default([]), sessionStorage: storageItems.optional() }),
+    )
+    .default([]),
+});
+
+const indexOptions = {
+  /** `false` keeps to the embedded index. */
+  meili: toggle.default(true),
+  meiliUrl: text.optional(),
+  meiliKey: z
+    .string('must be printable ASCII')
+    .trim()
+    .regex(/^[\x20-\x7e]*$/)
+    .optional(),
+  /** The name of the Meilisearch index. */
+  index: z
+    .string('must be a name of letters, digits, - and _')
+    .regex(/^[\w-]{1,400}$/)
+    .default(DEFAULTS.index),
+  /** The `site` of the documents. By default it is each page's origin. */
+  site: text.optional(),
+  dataDir: text.default(DEFAULTS.dataDir),
+};
+
+export const crawlSchema = z.strictObject({
+  /** Where the crawl starts. A seed that ends in `/` narrows it to that folder. */
+  seeds: list(address).min(1, 'must be given'),
+  /** 0 is no cap. */
+  maxPages: count(0).default(DEFAULTS.maxPages),
+  /** Seeds are at depth 0. */
+  maxDepth: count(0).optional(),
+  /** A duration such as `10m`. */
+  maxTime: timeout.optional(),
+  maxFailures: count(1).optional(),
+  /** For one page; a duration such as `30s`. */
+  timeout: timeout.default(DEFAULTS.timeout),
+  maxRetries: count(0).default(DEFAULTS.maxRetries),
+  scope: z.enum(['seed', 'origin'], 'must be seed or origin').default(DEFAULTS.scope),
+  /** Regular expressions, searched for in the whole URL. */
+  include: list(pattern).default([]),
+  exclude: list(pattern).default([]),
+
+  concurrency: count(1).optional(),
+  /** Between two page loads on one origin; a duration such as `500ms`. */
+  delay: duration.optional(),
+  ownSite: toggle.default(false),
+  ignoreRobots: toggle.default(false),
+  userAgent: z
+    .string('must be one line of ASCII text')
+    .regex(/^[\x20-\x7e]+$/)
+    .default(DEFAULTS.userAgent),
+  proxy: text.optional(),
+
+  render: z.enum(['auto', 'always', 'never'], 'must be auto, always or never').default(DEFAULTS.render),
+  waitFor: text.optional(),
+  content: text.optional(),
+  remove: list(text).default([]),
+  explore: toggle.default(false),
+  /** Requests to withhold: text that the URL contains, with `*` for anything. */
+  block: list(text).default([]),
+  /** `false` lets requests to known analytics and error trackers through. */
+  blockTelemetry: toggle.default(true),
+  browserPath: text.optional(),
+  headed: toggle.default(false),
+
+  /** Sent to the seeds' origins and the trusted ones only. */
+  headers: headers.default({}),
+  /** `USER:PASSWORD`. */
+  basicAuth: z.string('must have the form USER:PASSWORD').includes(':').optional(),
+  /** Playwright's storage state, or the path of a file that holds it. */
+  storageState: z.union([text, sessionSchema], "must be a file name or Playwright's storage state").optional(),
+  trustOrigins: list(origin).default([]),
+  insecure: toggle.default(false),
+  /** Origins in links and sitemaps, each with the origin to request in its place. */
+  mapOrigins: z.record(origin, origin, 'must map origins, such as https://example.com, to origins').default({}),
+  publicUrl: origin.optional(),
+
+  ...indexOptions,
+  forcePrune: toggle.default(false),
+  dryRun: toggle.default(false),
+  resume: toggle.default(false),
+});
+
+export const searchSchema = z.strictObject({
+  text: z.string('must be text'),
+  limit: count(1).default(DEFAULTS.searchLimit),
+  ...indexOptions,
+});
+
+/** No message repeats the value of one of these. */
+export const SECRET_OPTIONS: ReadonlySet<string> = new Set([
+  'basicAuth',
+  'headers',
+  'meiliKey',
+  'proxy',
+  'storageState',
+]);
+
+export type CrawlOptions = z.input<typeof crawlSchema>;
+export type SearchOptions = z.input<typeof searchSchema>;
+/** With the defaults filled in. */
+export type CheckedOptions = z.output<typeof crawlSchema>;

@@ -1,0 +1,42 @@
+import type { ProxySettings } from '../model/job.ts';
+import { isLoopback } from './address.ts';
+import type { Environment, FrontEnd } from './front-end.ts';
+import type { CheckedOptions } from './options.ts';
+import { usageError } from './usage-error.ts';
+
+const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
+
+/** A proxy that is asked for takes every request. One from the environment is spared `NO_PROXY` and this machine. */
+export function proxyFor({ proxy, seeds }: CheckedOptions, { env, nameOf }: FrontEnd): ProxySettings | undefined {
+  if (proxy !== undefined) {
+    const url = proxyUrl(nameOf('proxy'), proxy);
+    return { http: url, https: url, bypass: [] };
+  }
+
+  const [http, https] = ['http_proxy', 'https_proxy'].map((name) => {
+    const found = variable(env, name) ?? variable(env, 'all_proxy');
+    return found && proxyUrl(found.name, found.value);
+  });
+  if (http === undefined && https === undefined) return undefined;
+
+  const listed = variable(env, 'no_proxy')?.value.match(/[^\s,]+/g) ?? [];
+  if (listed.some((host) => host === '*')) return undefined;
+  const localSeeds = seeds.map((seed) => seed.hostname).filter(isLoopback);
+  return { http, https, bypass: [...new Set([...listed, ...LOOPBACK_HOSTS, ...localSeeds])] };
+}
+
+/** The lower-case name comes first, as in curl. */
+function variable(env: Environment, lowerCaseName: string): { name: string; value: string } | undefined {
+  return [lowerCaseName, lowerCaseName.toUpperCase()]
+    .map((name) => ({ name, value: env[name]?.trim() ?? '' }))
+    .find(({ value }) => value !== '');
+}
+
+function proxyUrl(source: string, value: string): string {
+  const url = URL.parse(value.includes('://') ? value : `http://${value}`);
+  if (url === null) throw usageError(`${source} must be a URL such as http://proxy.example.com:3128.`);
+  if (!/^https?:$/.test(url.protocol)) {
+    throw usageError(`${source} names a ${url.protocol.slice(0, -1)} proxy, but only http and https proxies work.`);
+  }
+  return url.href;
+}

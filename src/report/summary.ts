@@ -1,0 +1,79 @@
+import type { CrawlResult, PageNote } from '../model/result.ts';
+import { inert } from './inert.ts';
+import { bounded, grouped, indent, paragraphs } from './lists.ts';
+import { PATH_PHRASES } from './outcome.ts';
+import type { Palette } from './palette.ts';
+import { formatDuration } from './quantities.ts';
+import { formatTarget } from './target.ts';
+
+const LISTED = 10;
+
+export interface SummaryView {
+  verbose: boolean;
+  palette: Palette;
+}
+
+/** Scripts match the last two lines, so their wording is fixed, plural and all. */
+export function formatSummary(result: CrawlResult, view: SummaryView): string {
+  const { verbose, palette } = view;
+  const { status, failures } = result;
+  const targetView = {
+    written: status === 'published',
+    listsAll: verbose || status === 'dry-run',
+    limit: LISTED,
+    palette,
+  };
+  const failureCount = `Failures: ${failures.length}`;
+
+  return paragraphs([
+    problems('Failed', failures, view),
+    problems('Dead links', result.gone, view),
+    skipped(result.skipped, view),
+    result.targets.flatMap((target) => formatTarget(target, targetView)),
+    incompleteness(result, palette),
+    [
+      ...paths(result),
+      ...(status === 'published'
+        ? []
+        : [palette.yellow(`Nothing was written${status === 'dry-run' ? ' (dry run)' : ''}.`)]),
+      palette.bold(`Indexed ${result.indexed} unique pages`),
+      failures.length > 0 ? palette.red(failureCount) : failureCount,
+    ],
+  ]);
+}
+
+function problems(heading: string, notes: PageNote[], { verbose, palette }: SummaryView): string[] {
+  if (notes.length === 0) return [];
+  const entries = notes.map(({ url, reason, foundOn }) => {
+    const source = foundOn === undefined ? '' : palette.dim(`, linked from ${inert(foundOn)}`);
+    return `${inert(url)}\n    ${inert(reason)}${source}`;
+  });
+  return [palette.bold(`${heading} (${notes.length}):`), ...indent(bounded(entries, verbose ? Infinity : LISTED))];
+}
+
+function skipped(notes: PageNote[], { verbose, palette }: SummaryView): string[] {
+  if (notes.length === 0) return [];
+  const byRule = grouped(notes, (note) => note.rule);
+  const counts = byRule.map(([rule, group]) => `${group.length} ${rule}`).join(', ');
+  const listed = verbose ? byRule.flatMap(([, group]) => group) : [];
+  return [
+    `${palette.bold(`Skipped (${notes.length}):`)} ${counts}`,
+    ...indent(listed.map(({ url, reason }) => `${inert(url)} (${inert(reason)})`)),
+  ];
+}
+
+function incompleteness({ complete, incompleteBecause, status }: CrawlResult, palette: Palette): string[] {
+  if (complete || status === 'nothing-indexed') return [];
+  return [
+    palette.bold(palette.yellow('INCOMPLETE CRAWL: pages that it did not reach were neither indexed nor removed.')),
+    ...indent(incompleteBecause.map(inert)),
+  ];
+}
+
+function paths(result: CrawlResult): string[] {
+  const counts: Record<string, number> = result.paths;
+  const taken = Object.entries(PATH_PHRASES).flatMap(([path, phrase]) =>
+    counts[path] ? `${counts[path]} by ${phrase}` : [],
+  );
+  return taken.length === 0 ? [] : [`Visited ${taken.join(', ')} in ${formatDuration(result.durationMs)}`];
+}
