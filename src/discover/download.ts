@@ -1,0 +1,27 @@
+import { parseHttpUrl, requestUrl } from '../gates/normalize.ts';
+import type { ByteStream } from '../net/byte-stream.ts';
+import { retryAfterMs } from '../net/retry-after.ts';
+import type { DiscoverContext } from './context.ts';
+import { Patience } from './patience.ts';
+import { UnavailableError } from './retry.ts';
+
+export type Download =
+  | { kind: 'file'; body: ByteStream }
+  | { kind: 'redirect'; to: string }
+  /** The server says that it has no such file for us. */
+  | { kind: 'missing'; status: number };
+
+/** One request. It throws for whatever is worth another try. A file's body must be read. */
+export async function download(url: string, limitBytes: number, context: DiscoverContext): Promise<Download> {
+  await context.beforeRequest?.(url);
+  const patience = new Patience(context.timeoutMs);
+  const signal = AbortSignal.any([context.signal, patience.signal]);
+  const response = await patience.wait(context.client.get(url, { signal, headers: context.headersFor?.(url) }));
+  const { status, headers } = response;
+  if (status < 300) return { kind: 'file', body: patience.read(response.chunks(limitBytes)) };
+
+  response.discard();
+  if (status >= 500 || status === 429) throw new UnavailableError(status, retryAfterMs(headers['retry-after']));
+  const target = status < 400 && headers.location ? parseHttpUrl(headers.location, url) : undefined;
+  return target ? { kind: 'redirect', to: requestUrl(target) } : { kind: 'missing', status };
+}

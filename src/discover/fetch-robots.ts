@@ -1,0 +1,45 @@
+import { LIMITS } from '../model/limits.ts';
+import { BodyTooLargeError, type ByteStream } from '../net/byte-stream.ts';
+import { describeNetworkError } from '../net/network-error.ts';
+import type { DiscoverContext } from './context.ts';
+import { decodeText } from './decode-text.ts';
+import { download } from './download.ts';
+import { withRetries } from './retry.ts';
+
+/** A site without a robots.txt has `rules` with no text. `unreachable` means that nothing may be crawled. */
+export type RobotsAnswer = { kind: 'rules'; text: string } | { kind: 'unreachable'; reason: string };
+
+/** RFC 9309 asks for five, to any host, and lets a longer chain count as no file. */
+const MAX_REDIRECTS = 5;
+
+/** Judged by the text, since real rules are often served as `text/html`. */
+const HTML_SHELL = /^\s*<(?:!doctype|!--|html|head|body)/i;
+
+/** Rejects only on the context's signal. */
+export async function fetchRobots(origin: string, context: DiscoverContext): Promise<RobotsAnswer> {
+  try {
+    const text = await withRetries(context, () => fetchText(`${origin}/robots.txt`, context));
+    return { kind: 'rules', text: HTML_SHELL.test(text) ? '' : text };
+  } catch (error) {
+    context.signal.throwIfAborted();
+    return { kind: 'unreachable', reason: describeNetworkError(error) };
+  }
+}
+
+async function fetchText(url: string, context: DiscoverContext, redirects = 0): Promise<string> {
+  const answer = await download(url, LIMITS.robotsBytes, context);
+  if (answer.kind === 'file') return readUpToLimit(answer.body);
+  return answer.kind === 'redirect' && redirects < MAX_REDIRECTS ? fetchText(answer.to, context, redirects + 1) : '';
+}
+
+async function readUpToLimit(body: ByteStream): Promise<string> {
+  let text = '';
+  try {
+    for await (const piece of decodeText(body)) text += piece;
+    return text;
+  } catch (error) {
+    if (!(error instanceof BodyTooLargeError)) throw error;
+    // Half a rule would match more than the whole one.
+    return text.slice(0, Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1);
+  }
+}

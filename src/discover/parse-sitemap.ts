@@ -1,0 +1,39 @@
+import { createGunzip } from 'node:zlib';
+import { LIMITS } from '../model/limits.ts';
+import { type ByteStream, limited, peek, through } from '../net/byte-stream.ts';
+import { decodeText } from './decode-text.ts';
+import { NotASitemapError, type SitemapEntry, type SitemapParser } from './sitemap-format.ts';
+import { createTextParser } from './text-sitemap.ts';
+
+/** Tells the format by the bytes, since names and content types are often wrong. A fault is thrown where it is met. */
+export async function* parseSitemap(body: ByteStream): AsyncGenerator<SitemapEntry> {
+  const found: SitemapEntry[] = [];
+  let parser: SitemapParser | undefined;
+
+  for await (const text of decodeText(unzipped(body))) {
+    parser ??= await parserFor(text.trimStart(), (entry) => found.push(entry));
+    try {
+      parser?.write(text);
+    } finally {
+      yield* found.splice(0);
+    }
+  }
+  if (!parser) throw new NotASitemapError();
+  parser.end();
+  yield* found;
+}
+
+async function* unzipped(body: ByteStream): ByteStream {
+  const { head, whole } = await peek(body, 2);
+  const isGzip = head[0] === 0x1f && head[1] === 0x8b;
+  yield* isGzip ? limited(through(whole, createGunzip()), LIMITS.sitemapBytes) : whole;
+}
+
+async function parserFor(start: string, onEntry: (entry: SitemapEntry) => void): Promise<SitemapParser | undefined> {
+  if (start === '') return undefined;
+  if (!start.startsWith('<')) return createTextParser(onEntry);
+  // Many sites answer every path with their HTML shell, which is no reason to load the XML parser.
+  if (/^<(?:!doctype html|html)/i.test(start)) throw new NotASitemapError();
+  const { createXmlParser } = await import('./xml-sitemap.ts');
+  return createXmlParser(onEntry);
+}

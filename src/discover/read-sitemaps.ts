@@ -1,0 +1,127 @@
+import { mapOrigin } from '../gates/map-origin.ts';
+import { parseHttpUrl, urlKey } from '../gates/normalize.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { ByteStream } from '../net/byte-stream.ts';
+import { describeNetworkError } from '../net/network-error.ts';
+import type { DiscoverContext } from './context.ts';
+import { download } from './download.ts';
+import { parseSitemap } from './parse-sitemap.ts';
+import { withRetries } from './retry.ts';
+import { NotASitemapError } from './sitemap-format.ts';
+
+export interface SitemapSource {
+  url: string;
+  /** Nobody declared it, so it is no fault if it does not exist. */
+  guessed: boolean;
+}
+
+export interface SitemapContext extends DiscoverContext {
+  /** The only origins that are requested. */
+  origins: string[];
+  mapOrigins: Record<string, string>;
+}
+
+export type SitemapFinding =
+  | { kind: 'page'; url: string; sitemap: string }
+  /** On an origin that is not crawled. */
+  | { kind: 'foreign'; url: string; isSitemap: boolean }
+  /** Some or all of its pages are unknown. */
+  | { kind: 'unreadable'; sitemap: string; reason: string };
+
+interface Sitemap extends SitemapSource {
+  /** How many indexes lead to it. */
+  nesting: number;
+}
+
+type Opened = { kind: 'file'; url: string; body: ByteStream } | { kind: 'foreign'; url: string };
+
+/** The server has no file at that address. */
+class MissingError extends Error {}
+
+/** Reads each sitemap once, and those that indexes name. Throws only on the context's signal. */
+export async function* readSitemaps(sources: SitemapSource[], context: SitemapContext): AsyncGenerator<SitemapFinding> {
+  const walk = new SitemapWalk(context);
+  // Guesses go last, so that one which is also declared is held to that.
+  for (const source of sources.toSorted((a, b) => Number(a.guessed) - Number(b.guessed))) yield* walk.from(source);
+}
+
+class SitemapWalk {
+  readonly #context: SitemapContext;
+  readonly #seen = new Set<string>();
+  readonly #queue: Sitemap[] = [];
+
+  constructor(context: SitemapContext) {
+    this.#context = context;
+  }
+
+  async *from({ url, guessed }: SitemapSource): AsyncGenerator<SitemapFinding> {
+    try {
+      const address = this.#resolve(url);
+      if (!address) throw new Error('not an http(s) URL');
+      if (this.#isOwn(address)) this.#enqueue({ url: address.href, guessed, nesting: 0 });
+      else if (!guessed) yield { kind: 'foreign', url: address.href, isSitemap: true };
+    } catch (error) {
+      yield unreadable(url, error);
+    }
+    for (let next = this.#queue.shift(); next; next = this.#queue.shift()) yield* this.#read(next);
+  }
+
+  async *#read(sitemap: Sitemap): AsyncGenerator<SitemapFinding> {
+    try {
+      const opened = await this.#open(sitemap.url);
+      if (opened.kind === 'file') yield* this.#findings(sitemap, opened.body, opened.url);
+      else if (!sitemap.guessed) yield { kind: 'foreign', url: opened.url, isSitemap: true };
+    } catch (error) {
+      this.#context.signal.throwIfAborted();
+      const isAbsent = error instanceof MissingError || error instanceof NotASitemapError;
+      if (!(isAbsent && sitemap.guessed)) yield unreadable(sitemap.url, error);
+    }
+  }
+
+  async #open(url: string, redirects = 0): Promise<Opened> {
+    const answer = await withRetries(this.#context, () => download(url, LIMITS.sitemapBytes, this.#context));
+    if (answer.kind === 'file') return { ...answer, url };
+    if (answer.kind === 'missing') throw new MissingError(`HTTP ${answer.status}`);
+    if (redirects >= LIMITS.redirectHops) throw new MissingError('too many redirects');
+    const target = new URL(mapOrigin(answer.to, this.#context.mapOrigins));
+    return this.#isOwn(target) ? this.#open(target.href, redirects + 1) : { kind: 'foreign', url: target.href };
+  }
+
+  async *#findings(sitemap: Sitemap, body: ByteStream, base: string): AsyncGenerator<SitemapFinding> {
+    for await (const { location, isSitemap } of parseSitemap(body)) {
+      const address = this.#resolve(location, base);
+      if (!address) continue;
+      const url = address.href;
+      if (!this.#isOwn(address)) yield { kind: 'foreign', url, isSitemap };
+      else if (isSitemap) this.#enqueue({ url, guessed: false, nesting: sitemap.nesting + 1 });
+      else yield { kind: 'page', url, sitemap: sitemap.url };
+    }
+  }
+
+  #enqueue(sitemap: Sitemap): void {
+    const key = urlKey(sitemap.url);
+    if (this.#seen.has(key)) return;
+    if (sitemap.nesting > LIMITS.sitemapNesting)
+      throw new Error(`indexes nested more than ${LIMITS.sitemapNesting} deep`);
+    if (this.#seen.size >= LIMITS.sitemapFiles) throw new Error(`more than ${LIMITS.sitemapFiles} sitemaps`);
+    this.#seen.add(key);
+    this.#queue.push(sitemap);
+  }
+
+  #resolve(location: string, base?: string): URL | undefined {
+    // Any text resolves against a base, so only a single word is taken for a relative URL.
+    const url = parseHttpUrl(location, /^\S+$/.test(location) ? base : undefined);
+    if (!url) return undefined;
+    if (url.username || url.password) url.username = url.password = '';
+    const mapped = mapOrigin(url.href, this.#context.mapOrigins);
+    return mapped === url.href ? url : new URL(mapped);
+  }
+
+  #isOwn(url: URL): boolean {
+    return this.#context.origins.includes(url.origin);
+  }
+}
+
+function unreadable(sitemap: string, error: unknown): SitemapFinding {
+  return { kind: 'unreadable', sitemap, reason: describeNetworkError(error) };
+}

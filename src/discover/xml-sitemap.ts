@@ -1,0 +1,67 @@
+import { Parser } from 'htmlparser2';
+import { MAX_ENTRY_LENGTH, NotASitemapError, type SitemapEntry, type SitemapParser } from './sitemap-format.ts';
+
+const ROOTS = new Set(['urlset', 'sitemapindex', 'rss', 'rdf', 'feed']);
+
+/** The parser holds open elements, and an unfinished tag, comment or CDATA section, in memory. */
+const MAX_DEPTH = 256;
+const MAX_TOKEN_LENGTH = 8_000_000;
+
+interface Name {
+  prefix: string;
+  local: string;
+}
+
+/** Sitemaps, their indexes, RSS and Atom. A lenient parser, since bare ampersands and undeclared prefixes are common. */
+export function createXmlParser(onEntry: (entry: SitemapEntry) => void): SitemapParser {
+  const open: Name[] = [];
+  let hasRoot = false;
+  let entry: SitemapEntry | undefined;
+  let writtenLength = 0;
+
+  function onopentag(tag: string, { href, rel = 'alternate' }: Record<string, string>): void {
+    const name = nameOf(tag);
+    if (!hasRoot && !ROOTS.has(name.local)) throw new NotASitemapError();
+    if (open.length >= MAX_DEPTH) throw new Error(`elements nested more than ${MAX_DEPTH} deep`);
+    hasRoot = true;
+
+    // Extensions such as `image:loc` differ from their parent in prefix.
+    const parent = open.at(-1);
+    const place = parent?.prefix === name.prefix ? `${parent.local}/${name.local}` : undefined;
+    open.push(name);
+    if (place === 'url/loc' || place === 'item/link') entry = { location: '', isSitemap: false };
+    if (place === 'sitemap/loc') entry = { location: '', isSitemap: true };
+    if (place === 'entry/link' && href && rel === 'alternate') entry = { location: href, isSitemap: false };
+  }
+
+  function ontext(text: string): void {
+    if (!entry) return;
+    entry.location += text;
+    if (entry.location.length > MAX_ENTRY_LENGTH) entry = undefined;
+  }
+
+  function onclosetag(): void {
+    open.pop();
+    if (entry) onEntry({ ...entry, location: entry.location.trim() });
+    entry = undefined;
+  }
+
+  const parser = new Parser({ onopentag, ontext, onclosetag }, { xmlMode: true, lowerCaseTags: true });
+  return {
+    write(text) {
+      parser.write(text);
+      writtenLength += text.length;
+      if (writtenLength - parser.endIndex > MAX_TOKEN_LENGTH) throw new Error('holds markup that never ends');
+    },
+    // Ending the parser would close what is open, and so pass half a URL for a whole one.
+    end() {
+      if (!hasRoot) throw new NotASitemapError();
+      if (open.length > 0) throw new Error('cut off before its end');
+    },
+  };
+}
+
+function nameOf(tag: string): Name {
+  const colon = tag.indexOf(':');
+  return { prefix: tag.slice(0, colon + 1), local: tag.slice(colon + 1) };
+}

@@ -1,0 +1,64 @@
+import type { Refusal, UrlRule, UrlRules } from '../model/url-rules.ts';
+import { actionGate } from './action.ts';
+import { type Gate, toCandidate } from './candidate.ts';
+import { fileGate } from './file.ts';
+import { parseHttpUrl } from './normalize.ts';
+import { excludeGate, includeGate } from './patterns.ts';
+import { robotsGate } from './robots.ts';
+import { scopeGate } from './scope.ts';
+import { signOutGate } from './sign-out.ts';
+import { trapGate } from './trap.ts';
+import { urlLengthGate } from './url-length.ts';
+
+type NamedGate = [rule: UrlRule, gate: Gate];
+
+function compile(rules: UrlRules): NamedGate[] {
+  const seeds = new Set(rules.seeds);
+  const unlessSeed = (gate: Gate): Gate => {
+    return (candidate) => (seeds.has(candidate.key) ? undefined : gate(candidate));
+  };
+
+  const gates: NamedGate[] = [
+    ['scope', unlessSeed(scopeGate(rules.scopes))],
+    ['url-length', urlLengthGate],
+    ['include', unlessSeed(includeGate(rules.include))],
+    ['exclude', unlessSeed(excludeGate(rules.exclude))],
+    ['robots', robotsGate(rules.robots)],
+    ['file', fileGate],
+    ['trap', unlessSeed(trapGate)],
+    ['sign-out', unlessSeed(signOutGate(rules.signedIn))],
+  ];
+  return rules.signedIn ? [...gates, ['action', unlessSeed(actionGate)]] : gates;
+}
+
+const compiled = new WeakMap<UrlRules, NamedGate[]>();
+
+function gatesOf(rules: UrlRules): NamedGate[] {
+  const gates = compiled.get(rules) ?? compile(rules);
+  compiled.set(rules, gates);
+  return gates;
+}
+
+/** Gives the first refusal, if any. Rules are compiled once for each object: to change them, pass a new one. */
+export function createUrlGate(rules: UrlRules): (url: string) => Refusal | undefined {
+  const gates = gatesOf(rules);
+  return (url) => {
+    const parsed = parseHttpUrl(url);
+    if (!parsed) return { rule: 'scope', reason: 'not an http(s) URL' };
+    const candidate = toCandidate(parsed);
+    for (const [rule, gate] of gates) {
+      const reason = gate(candidate);
+      if (reason !== undefined) return { rule, reason };
+    }
+    return undefined;
+  };
+}
+
+/** The gates in order, up to the first that refuses. */
+export function traceUrlGates(rules: UrlRules, url: string): { rule: string; refusal?: string }[] {
+  const steps = gatesOf(rules).map(([rule]) => ({ rule }));
+  const refusal = createUrlGate(rules)(url);
+  if (!refusal) return steps;
+  const passed = steps.findIndex(({ rule }) => rule === refusal.rule);
+  return [...steps.slice(0, passed), { rule: refusal.rule, refusal: refusal.reason }];
+}

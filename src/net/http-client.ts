@@ -1,0 +1,41 @@
+import type { NetworkSettings } from '../model/visit.ts';
+import { Connections } from './connections.ts';
+import { ACCEPT_ENCODING } from './content-encoding.ts';
+import { type HttpResponse, toHttpResponse } from './http-response.ts';
+import { send } from './send.ts';
+
+export { BodyTooLargeError } from './byte-stream.ts';
+export type { HttpResponse } from './http-response.ts';
+
+export interface HttpClient {
+  /** One hop: a redirect is an answer like any other, so that the caller can gate where it leads. */
+  get(url: string, options: { signal: AbortSignal; headers?: Record<string, string> }): Promise<HttpResponse>;
+  close(): Promise<void>;
+}
+
+const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
+
+/** Built on `node:http`, which starts faster than `fetch` and spends less on each request. */
+export function createHttpClient(settings: NetworkSettings): HttpClient {
+  const connections = new Connections(settings);
+  const defaults = { 'user-agent': settings.userAgent, accept: ACCEPT, 'accept-encoding': ACCEPT_ENCODING };
+
+  return {
+    async get(text, { signal, headers = {} }) {
+      const url = new URL(text);
+      const route = await connections.routeTo(url);
+      const own = withCredentials(headers, settings.credentials[url.origin]);
+      return toHttpResponse(await send({ ...route, headers: { ...route.headers, ...defaults, ...own } }, signal));
+    },
+    close: () => connections.close(),
+  };
+}
+
+function withCredentials(
+  given: Record<string, string>,
+  credentials: Record<string, string> = {},
+): Record<string, string> {
+  const headers = Object.fromEntries(Object.entries(given).map(([name, value]) => [name.toLowerCase(), value]));
+  const cookie = [credentials.cookie, headers.cookie].filter(Boolean).join('; ');
+  return { ...headers, ...credentials, ...(cookie && { cookie }) };
+}

@@ -1,0 +1,14 @@
+import { LIMITS } from '../model/limits.ts';
+
+/** Reads a `Retry-After` header, in seconds or as a date. */
+export function retryAfterMs(header: string | undefined, nowMs: number = Date.now()): number | undefined {
+  const value = header?.split('\n')[0]?.trim() ?? '';
+  const waitMs = /^\d+(?:\.\d+)?$/.test(value) ? Number(value) * 1000 : parseHttpDate(value) - nowMs;
+  return Number.isNaN(waitMs) ? undefined : Math.min(Math.max(waitMs, 0), LIMITS.retryAfterMs);
+}
+
+/** `Date.parse` alone finds a date in nearly any text, and takes one without a zone for local time. */
+function parseHttpDate(text: string): number {
+  if (!/\d\d:\d\d:\d\d/.test(text)) return Number.NaN;
+  return Date.parse(/:\d\d \d{4}$/.test(text) ? `${text} GMT` : text);
+}
