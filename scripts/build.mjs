@@ -1,10 +1,29 @@
 // Compiles src/ to dist/ and bundles the code that runs in pages into one script.
 import { spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { bundleInPage } from './bundle-in-page.mjs';
+import { BIN, hashSources, stamp } from './setup/build-stamp.mjs';
+import { ROOT } from './setup/paths.mjs';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
-const tsc = fileURLToPath(new URL('../node_modules/typescript/bin/tsc', import.meta.url));
-
+const sourceHash = hashSources();
+stamp('');
+removeStaleOutput();
 await bundleInPage();
-process.exitCode = spawnSync(process.execPath, [tsc], { cwd: root, stdio: 'inherit' }).status ?? 1;
+
+const tsc = join(ROOT, 'node_modules', 'typescript', 'bin', 'tsc');
+const { status } = spawnSync(process.execPath, [tsc], { cwd: ROOT, stdio: 'inherit' });
+if (status !== 0) process.exit(1);
+
+chmodSync(BIN, 0o755);
+stamp(sourceHash);
+
+/** Emptying dist/ would be simpler, but would break a crawl or a test that is running from it. */
+function removeStaleOutput() {
+  const dist = join(ROOT, 'dist');
+  if (!existsSync(dist)) return;
+  for (const path of readdirSync(dist, { recursive: true, encoding: 'utf8' })) {
+    const source = join(ROOT, 'src', path.replace(/\.(js|d\.ts)$/, '.ts'));
+    if (path !== 'in-page.js' && !existsSync(source)) rmSync(join(dist, path), { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,14 @@
+import { defineConfig } from '@playwright/test';
+import { findInstalledBrowser } from './src/visit/browser/find-browser.ts';
+
+/** For the project's own pages. The crawler is tested with vitest. */
+export default defineConfig({
+  testDir: 'test/pages',
+  testMatch: '*.spec.ts',
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  use: {
+    launchOptions: { executablePath: await findInstalledBrowser({ headed: false }) },
+    trace: 'retain-on-failure',
+  },
+});

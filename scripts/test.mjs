@@ -1,0 +1,16 @@
+// `npm test` runs both suites. With arguments, as in `npm test -- robots`, it runs only vitest and hands them on.
+import { spawnSync } from 'node:child_process';
+import { ROOT } from './setup/paths.mjs';
+import { setUp } from './setup/set-up.mjs';
+
+await setUp();
+
+const args = process.argv.slice(2);
+const suites = [['node_modules/vitest/vitest.mjs', 'run', ...args]];
+if (args.length === 0) suites.push(['node_modules/@playwright/test/cli.js', 'test']);
+
+for (const suite of suites) {
+  const { status, signal } = spawnSync(process.execPath, suite, { cwd: ROOT, stdio: 'inherit' });
+  if (status !== 0) process.exitCode = 1;
+  if (signal) break;
+}
