@@ -59,5 +59,9 @@ export async function startMeili(extraArgs: string[] = []): Promise<Meili> {
     return answer.results as Document[];
   }
 
-  return { url, key, call, documents, kill: async () => void (await server.kill()) };
+  async function kill(): Promise<void> {
+    await server.kill();
+  }
+
+  return { url, key, call, documents, kill };
 }

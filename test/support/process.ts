@@ -59,7 +59,9 @@ export function startProcess(command: string, args: string[], { cwd, env }: Proc
     return finished;
   }
 
-  onTestFinished(async () => void (await kill()));
+  onTestFinished(async () => {
+    await kill();
+  });
   return { child, finished, printed, kill };
 }
 

@@ -4,6 +4,7 @@ import { Socket } from 'node:net';
 
 const SHIELDED_PORT = 7700;
 
+// oxlint-disable-next-line typescript/unbound-method -- the trap passes the socket on as `this`
 Socket.prototype.connect = new Proxy(Socket.prototype.connect, {
   apply(connect, socket, args) {
     const [destination] = args.flat();
