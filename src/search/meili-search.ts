@@ -1,3 +1,4 @@
+import type { Section } from '../model/document.ts';
 import type { MeiliDestination } from '../model/job.ts';
 import type { SearchHit, SearchQuery, SearchResult } from '../model/search.ts';
 import { MeiliClient, quoteForFilter } from '../store/meili-client.ts';
@@ -50,9 +51,7 @@ function toHit(found: Found): SearchHit {
     title: asText(found.title),
     site: asText(found.site),
     description: asText(found.description),
-    sections: Array.isArray(found.sections)
-      ? found.sections.filter((section) => typeof section?.offset === 'number')
-      : [],
+    sections: Array.isArray(found.sections) ? found.sections.filter(isSection) : [],
     content,
   };
   return hitOf(page, matches);
@@ -66,6 +65,10 @@ function unmark(marked: string): { content: string; matches: Span[] } {
     content += piece;
   }
   return { content, matches };
+}
+
+function isSection(value: unknown): value is Section {
+  return typeof value === 'object' && value !== null && 'heading' in value && 'anchor' in value && 'offset' in value;
 }
 
 function asText(value: unknown): string {

@@ -50,7 +50,7 @@ function useWriteAheadLog(db: Database): void {
 }
 
 function schemaVersion(db: Database): number {
-  const row: { user_version: number } = db.prepare('PRAGMA user_version').get();
+  const row = db.prepare('PRAGMA user_version').get() as { user_version: number };
   return row.user_version;
 }
 

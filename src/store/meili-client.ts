@@ -18,11 +18,12 @@ const GREETING_TIMEOUT_MS = { named: 10_000, optional: 1000 };
 const TASK_TIMEOUT_MS = 60 * 60_000;
 const POLL_MS = { first: 10, longest: 500 };
 
-export interface RequestOptions {
-  timeoutMs?: number;
+interface Errand {
+  action: Action;
+  timeoutMs: number;
 }
 
-/** One Meilisearch index. Every call ends in time, rejects with a `MeiliError` or the signal's reason, and tells no secret. */
+/** One Meilisearch index. Every call ends in time, and rejects with a `MeiliError` or with the signal's reason. */
 export class MeiliClient {
   readonly name: string;
   readonly #destination: MeiliDestination;
@@ -34,29 +35,29 @@ export class MeiliClient {
     const url = new URL(destination.url);
     this.#destination = destination;
     this.#host = url.origin + url.pathname.replace(/\/$/, '');
+    this.#headers = authorization(url, destination.key);
     this.#signal = signal;
     this.name = `Meilisearch index "${destination.index}" at ${this.#host}`;
-    this.#headers = authorization(url, destination.key);
   }
 
   /** Checks that a Meilisearch answers, which says nothing about the key. */
   async greet(): Promise<void> {
     const timeoutMs = GREETING_TIMEOUT_MS[this.#destination.optional ? 'optional' : 'named'];
-    const health = await this.ask('health', (_, server) => server.health(), { timeoutMs });
+    const health = await this.ask('health', (_, server) => server.health(), timeoutMs);
     if (health.status !== 'available') throw this.#error('health', faultOfAnswer(200, undefined));
   }
 
   async ask<T>(
     action: Action,
     call: (index: Index, server: Meilisearch) => Promise<T>,
-    options: RequestOptions = {},
+    timeoutMs: number = REQUEST_TIMEOUT_MS,
   ): Promise<T> {
     const { Meilisearch } = await import('meilisearch');
     const server = new Meilisearch({
       host: this.#host,
       requestInit: { headers: this.#headers },
       // The client's own transport loses the status of a proxy's error page, and cannot join a signal to a timeout.
-      httpClient: (url, init) => this.#sendWithRetry(action, url, init, options),
+      httpClient: (url, init) => this.#sendWithRetry(url, init, { action, timeoutMs }),
     });
     try {
       return await call(server.index(this.#destination.index), server);
@@ -81,32 +82,38 @@ export class MeiliClient {
   }
 
   /** A kept-alive connection may have closed while the process was busy. All our requests are safe to repeat. */
-  async #sendWithRetry(...request: Parameters<Send>): Promise<unknown> {
+  async #sendWithRetry(url: string | URL | Request, init: RequestInit | undefined, errand: Errand): Promise<unknown> {
     try {
-      return await this.#send(...request);
+      return await this.#send(url, init, errand);
     } catch (error) {
-      if (error instanceof MeiliError && isCutOff(error.fault)) return this.#send(...request);
+      if (error instanceof MeiliError && isCutOff(error.fault)) return this.#send(url, init, errand);
       throw error;
     }
   }
 
-  readonly #send: Send = async (action, url, init, { timeoutMs = REQUEST_TIMEOUT_MS }) => {
+  async #send(
+    url: string | URL | Request,
+    init: RequestInit | undefined,
+    { action, timeoutMs }: Errand,
+  ): Promise<unknown> {
     const timeout = AbortSignal.timeout(timeoutMs);
     const signal = this.#signal ? AbortSignal.any([this.#signal, timeout]) : timeout;
+    const headers = new Headers(init?.headers);
+    // Once Meilisearch has refused a body without reading all of it, the next request on that connection hangs.
+    if (init?.body) headers.set('connection', 'close');
+
     let response: Response;
     let body: unknown;
     try {
-      response = await fetch(url, { ...init, signal, redirect: 'manual' });
+      response = await fetch(url, { ...init, headers, signal, redirect: 'manual' });
       body = parseJson(await response.text());
     } catch (error) {
-      throw this.#error(
-        action,
-        timeout.aborted ? { detail: `no answer in ${timeoutMs / 1000} s` } : faultOfNetwork(error),
-      );
+      const fault = timeout.aborted ? { detail: `no answer in ${timeoutMs / 1000} s` } : faultOfNetwork(error);
+      throw this.#error(action, fault);
     }
     if (!response.ok || !body) throw this.#error(action, faultOfAnswer(response.status, body));
     return body;
-  };
+  }
 
   #error(action: Action, fault: MeiliFault): MeiliError {
     const { key } = this.#destination;
@@ -114,13 +121,6 @@ export class MeiliClient {
     return new MeiliError(`${this.name} ${explainFault(told, action)}`, told);
   }
 }
-
-type Send = (
-  action: Action,
-  url: string | URL | Request,
-  init: RequestInit | undefined,
-  options: RequestOptions,
-) => Promise<unknown>;
 
 /** A string as a filter takes it. The comparison ignores case, so check what comes back. */
 export function quoteForFilter(value: string): string {

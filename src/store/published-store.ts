@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DocumentSummary, PageDocument } from '../model/document.ts';
+import type { DocumentSummary, PageDocument, Section } from '../model/document.ts';
 import { prepareDataDir } from './data-dir.ts';
 import { type Database, openDatabase } from './database.ts';
 import { PUBLISHED_MIGRATIONS } from './published-schema.ts';
@@ -62,7 +62,7 @@ function storeOver(db: Database): PublishedStore {
   const deleteWords = db.prepare('DELETE FROM words WHERE rowid = ?');
 
   function remove(id: string): void {
-    const held: { number: number } | undefined = selectNumber.get(id);
+    const held = selectNumber.get(id) as { number: number } | undefined;
     if (!held) return;
     deleteWords.run(held.number);
     deleteDocument.run(held.number);
@@ -73,13 +73,13 @@ function storeOver(db: Database): PublishedStore {
     *documents(sites) {
       // Prepared for each walk, since a statement has one cursor.
       const select = db.prepare(`SELECT ${COLUMNS} FROM documents WHERE ${OF_SITES} ORDER BY url`);
-      for (const row of select.iterate({ sites: sites ? JSON.stringify(sites) : null })) yield fromRow(row);
+      for (const row of select.iterate({ sites: sites ? JSON.stringify(sites) : null })) yield fromRow(row as Row);
     },
     document(id) {
-      const row: Row | undefined = selectOne.get(id);
+      const row = selectOne.get(id) as Row | undefined;
       return row && fromRow(row);
     },
-    summaries: (sites) => selectSummaries.all({ sites: JSON.stringify(sites) }),
+    summaries: (sites) => selectSummaries.all({ sites: JSON.stringify(sites) }) as DocumentSummary[],
     matching: (expression, { site = null, limit }) =>
       selectMatching.all({ expression, site, limit }).map((row: { id: string }) => row.id),
     put(document) {
@@ -115,8 +115,8 @@ function toRow(document: PageDocument): Row {
 function fromRow(row: Row): PageDocument {
   return {
     ...row,
-    headings: JSON.parse(row.headings),
-    sections: JSON.parse(row.sections),
-    facets: JSON.parse(row.facets),
+    headings: JSON.parse(row.headings) as string[],
+    sections: JSON.parse(row.sections) as Section[],
+    facets: JSON.parse(row.facets) as Record<string, string>,
   };
 }

@@ -8,6 +8,14 @@ interface Cause {
 
 const SQLITE = { perm: 3, busy: 5, readOnly: 8, io: 10, corrupt: 11, full: 13, cannotOpen: 14, notADatabase: 26 };
 
+/** The driver's `all` and `iterate` throw SQLite's message without its code. */
+const CODE_OF_MESSAGE = new Map([
+  ['database or disk is full', SQLITE.full],
+  ['database disk image is malformed', SQLITE.corrupt],
+  ['file is not a database', SQLITE.notADatabase],
+  ['disk I/O error', SQLITE.io],
+]);
+
 const CAUSES: readonly Cause[] = [
   {
     codes: [SQLITE.full, 'ENOSPC', 'EDQUOT'],
@@ -44,8 +52,9 @@ export function isBusy(error: unknown): boolean {
 }
 
 function sqliteCode(error: unknown): number | undefined {
+  if (!(error instanceof Error)) return undefined;
   // An extended result code holds the primary one in its low byte.
-  return error instanceof Error && 'errcode' in error ? Number(error.errcode) & 0xff : undefined;
+  return 'errcode' in error ? Number(error.errcode) & 0xff : CODE_OF_MESSAGE.get(error.message);
 }
 
 /** Only for an error about the data directory or a folder above it: a browser or a socket can say EACCES too. */

@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import { onTestFinished } from 'vitest';
+import type { DocumentSummary, PageDocument } from '../../src/model/document.ts';
+import type { Evidence } from '../../src/model/evidence.ts';
+import type { MeiliDestination } from '../../src/model/job.ts';
+import { connectMeili } from '../../src/publish/meili-target.ts';
+import { type Plan, planChanges } from '../../src/publish/plan.ts';
+import type { Target } from '../../src/publish/target.ts';
+import { openPublishedStore, type PublishedStore } from '../../src/store/published-store.ts';
+
+export const SITE = 'https://docs.example';
+
+const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+/** Lines of `content` that start with `# ` become sections. */
+export function documentAt(path: string, fields: Partial<PageDocument> = {}): PageDocument {
+  const { site = SITE, title = `Page ${path}`, content: source = `The text of ${path}` } = fields;
+  const document = { site, url: site + path, title, description: '', lang: 'en', facets: {}, ...fields };
+  const sections = [...source.matchAll(/^# (.*)$/gm)].map(({ 1: heading = '', index }, earlier) => ({
+    heading,
+    level: 2,
+    anchor: heading.toLowerCase().replaceAll(' ', '-'),
+    offset: index - earlier * 2,
+  }));
+  return {
+    ...document,
+    id: sha256(document.url),
+    content: source.replace(/^# /gm, ''),
+    headings: sections.map(({ heading }) => heading),
+    sections,
+    hash: sha256(JSON.stringify([document, source])),
+    textHash: sha256(title + source),
+  };
+}
+
+function summaryOf({ id, site, url, hash, textHash, content }: PageDocument): DocumentSummary {
+  return { id, site, url, hash, textHash, textLength: content.length };
+}
+
+/** Publishes a complete crawl that found exactly these documents. */
+export async function publish(
+  target: Target,
+  documents: PageDocument[],
+  { sites = [SITE], signal = new AbortController().signal } = {},
+): Promise<Plan> {
+  const byId = new Map(documents.map((document) => [document.id, document]));
+  const evidence = new Map<string, Evidence>(
+    documents.map((document) => [document.id, { kind: 'read', document: summaryOf(document), partial: false }]),
+  );
+  const held = await target.list(sites);
+  const plan = planChanges({ held, evidence, complete: true, linksOf: () => undefined, forcePrune: true });
+  await target.apply(plan, (id) => byId.get(id)!, signal);
+  return plan;
+}
+
+export function openStore(dataDir: string): PublishedStore {
+  const store = openPublishedStore(dataDir);
+  onTestFinished(() => store.close());
+  return store;
+}
+
+export function destinationOf({ url, key }: { url: string; key?: string }, optional = false): MeiliDestination {
+  return { url, key, index: 'pages', optional };
+}
+
+export function connect(
+  server: { url: string; key?: string },
+  { dryRun = false, optional = false } = {},
+): Promise<Target> {
+  return connectMeili(destinationOf(server, optional), { dryRun, signal: new AbortController().signal });
+}
+
+/** Short sentences, which use up a Meilisearch field's positions fastest. */
+export function sentences(count: number): string {
+  return Array.from({ length: count }, (_, number) => `Line ${number % 100}. Yes. No.`).join('\n');
+}

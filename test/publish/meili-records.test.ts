@@ -1,0 +1,38 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { pageIdOf, recordsOf } from '../../src/publish/meili-records.ts';
+import { documentAt, sentences } from './documents.ts';
+
+test('the parts of any text are well formed, and together are that text', () => {
+  const unit = fc.string({ unit: fc.constantFrom('a', ' ', '.', '\n', '好', '𠮷', '😀'), minLength: 1, maxLength: 6 });
+  fc.assert(
+    fc.property(unit, fc.nat(40_000), (text, times) => {
+      const document = documentAt('/a', { content: text.repeat(times) });
+      const records = recordsOf(document);
+      expect(records.map(({ content }) => content).join('') === document.content).toBe(true);
+      expect(records.every(({ content }) => content.isWellFormed())).toBe(true);
+      expect(new Set(records.map(pageIdOf))).toEqual(new Set([document.id]));
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
+
+test('a later part knows the section that it starts in', () => {
+  const last = recordsOf(documentAt('/a', { content: `# First\n${sentences(3000)}\n# Last\nThe end` })).at(-1)!;
+  expect(last.headings).toEqual(['Last']);
+  expect(last.sections.map(({ heading, offset }) => [heading, offset])).toEqual([
+    ['First', 0],
+    ['Last', last.content.indexOf('Last')],
+  ]);
+});
+
+test('facets become fields, but never one of ours or of Meilisearch, and only so many', () => {
+  const many = Object.fromEntries(Array.from({ length: 100 }, (_, n) => [`tag${n}`, 'x']));
+  const [record] = recordsOf(
+    documentAt('/a', { facets: { version: '2', url: 'x', part: 'x', _geo: 'x', 'a.b': 'x', ...many } }),
+  );
+  expect(record).toMatchObject({ version: '2', url: 'https://docs.example/a', part: 0 });
+  expect(Object.keys(record!).filter((name) => /^(_geo|a\.b|tag\d+)$/.test(name))).toEqual(
+    Object.keys(many).slice(0, 15),
+  );
+});
