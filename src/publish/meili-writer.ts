@@ -6,7 +6,8 @@ import { ignoreMissingIndex, isCutOff, MeiliError } from '../store/meili-error.t
 import { recordsOf } from './meili-records.ts';
 import { missingSettings } from './meili-settings.ts';
 
-const BATCH_BYTES = 8 * 1024 * 1024;
+/** Larger batches only cost memory, since the server merges those that wait. */
+const BATCH_BYTES = 4 * 1024 * 1024;
 
 /** Sends documents in batches, each after the index and the settings that it needs. */
 export class MeiliWriter {
