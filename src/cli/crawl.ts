@@ -25,7 +25,7 @@ Examples:
   render-crawl explain https://example.com/docs/install
 
 Durations carry a unit: 500ms, 30s, 2m, 1h30m.
-Exit codes: 0 done, 1 a guard refused, 2 bad usage, 3 could not crawl or publish.`;
+Exit codes: 0 done, 1 refused, 2 bad usage, 3 could not crawl or publish.`;
 
 export function defineCrawl(command: Command): void {
   addFlags(command, {

@@ -17,7 +17,7 @@ export class Flag extends Option {
   }
 
   repeatable(): this {
-    return this.argParser((value, earlier: string[] = []) => [...earlier, value]);
+    return this.argParser((value, earlier: string[] | undefined) => [...(earlier ?? []), value]);
   }
 
   override attributeName(): string {

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { quote, usageError } from '../job/usage-error.ts';
 
@@ -9,17 +9,16 @@ export function assertWritableFile(file: string, flag: string): void {
 }
 
 function obstacleTo(path: string): string | undefined {
-  const folder = dirname(path);
-  if (!isFolder(folder)) return 'its folder does not exist';
-  if (isFolder(path)) return 'it is a folder';
+  // The file is written under another name and moved into place, which would replace a link or a device.
+  if (existsSync(path) && !lstatSync(path).isFile()) return 'it is not a regular file';
+
+  let folder = dirname(path);
+  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder);
   try {
-    accessSync(existsSync(path) ? path : folder, constants.W_OK);
+    if (!statSync(folder).isDirectory()) return `${folder} is not a folder`;
+    accessSync(folder, constants.W_OK);
     return undefined;
   } catch {
-    return 'it is read-only';
+    return `${folder} is not writable`;
   }
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }

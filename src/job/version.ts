@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
 
-const manifest: { version: string } = createRequire(import.meta.url)('../../package.json');
+const readManifest: (path: string) => { version: string } = createRequire(import.meta.url);
 
-export const VERSION: string = manifest.version;
+export const VERSION: string = readManifest('../../package.json').version;

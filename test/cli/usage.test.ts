@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { runCli, startCli } from '../support/cli.ts';
+import { serve } from '../support/site.ts';
+
+test.each([
+  [['--max-pages', 'many'], '--max-pages must be a whole number of 0 or more, not "many".'],
+  [['--max-page', '3'], "Unknown option '--max-page'; did you mean --max-pages?"],
+  [['--meili-kye=hunter2'], "Unknown option '--meili-kye'; see --help."],
+  [['-H', 'Bearer hunter2'], '--header must have the form "Name: value", in quotes.'],
+  [['--trust-origin', 'a.com/api'], '--trust-origin must be an origin, such as https://example.com, not "a.com/api".'],
+  [['--meili-url', 'localhost:1'], '--no-meili and --meili-url contradict each other; leave one out.'],
+  [['--render', 'never', '--explore'], '--explore needs a browser, which --render never rules out.'],
+  [['--content', 'main['], '--content must be a standard CSS selector, not "main[".'],
+  [['--jsonl', '.'], '--jsonl cannot write ".": it is not a regular file.'],
+  [['ftp://me:hunter2@127.0.0.1/'], 'A seed must be an http or https URL, not "ftp://***@127.0.0.1/".'],
+])('%j gets one sentence and exit 2 before any request', async (args, message) => {
+  const site = await serve({});
+  const run = await runCli([site.origin, '--no-meili', ...args]);
+  expect(run).toMatchObject({ code: 2, stdout: '', stderr: `Error: ${message}\n` });
+  expect(site.requests).toEqual([]);
+});
+
+test.each([
+  [[], /Give a URL to crawl/],
+  [['serach'], /no command "serach"; try "search"/],
+  [['crawl', 'localhost:1'], /no command "crawl"/],
+  [['seeds.txt'], /write --seeds "seeds.txt"/],
+  [['search'], /Missing required argument 'query'/],
+  [['--json', 'search', 'x'], /Put --json after the command/],
+])('%j is not taken for a crawl', async (args, message) => {
+  expect(await runCli([...args, '--no-meili'])).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+});
+
+test('--version prints the version of the package', async () => {
+  const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  expect(await runCli(['--version'])).toMatchObject({ code: 0, stdout: `${version}\n` });
+});
+
+test('a reader that closes the pipe causes no error', async () => {
+  const running = startCli(['--help']);
+  running.child.stdout.destroy();
+  expect(await running.finished).toMatchObject({ code: 0, stderr: '' });
+});
+
+const reference = readFileSync(new URL('../../docs/cli.md', import.meta.url), 'utf8');
+
+/** Each flag with its argument, and its default if the text states one. */
+function flagsIn(text: string, entry: RegExp): Record<string, string | undefined> {
+  const entries = [...text.matchAll(entry)].map(([, flag = '', meaning = '']) => [
+    flag.replaceAll('\\|', '|'),
+    /\(default: (.*?)\)/.exec(meaning.replaceAll('`', '').replace(/\s+/g, ' '))?.[1],
+  ]);
+  return Object.fromEntries(entries.filter(([flag]) => !/--help|--version/.test(flag ?? '')));
+}
+
+function documented(heading: string): Record<string, string | undefined> {
+  const section = reference.split(/^## /m).find((text) => text.startsWith(`${heading}\n`)) ?? '';
+  return flagsIn(section, /^\| `(-.+?)` \|(.*)/gm);
+}
+
+async function inHelp(...command: string[]): Promise<Record<string, string | undefined>> {
+  const { stdout } = await runCli([...command, '--help']);
+  return flagsIn(stdout, /^ {2}(-.+?) {2,}(.*(?:\n {3,}.*)*)/gm);
+}
+
+test('docs/cli.md has the flags and defaults of --help', async () => {
+  const crawl = await inHelp();
+  expect(crawl).toHaveProperty(['--max-pages <n>'], '10000');
+  expect(documented('Crawl')).toStrictEqual(crawl);
+  expect(documented('Search')).toStrictEqual(await inHelp('search'));
+
+  const ownToExplain = Object.entries(await inHelp('explain')).filter(([flag]) => !(flag in crawl));
+  expect(documented('Explain')).toStrictEqual(Object.fromEntries(ownToExplain));
+});

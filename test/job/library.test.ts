@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { type CrawlEvent, crawl, explain, RenderCrawlError, search } from '../../src/index.ts';
+import { hang, page, serve } from '../support/site.ts';
+import { tempDir } from '../support/temp.ts';
+
+test('what crawl indexes, search finds and explain accounts for', async () => {
+  const site = await serve({ '/': page('Home', { links: ['/a'] }), '/a': page('Timeouts') });
+  const dataDir = tempDir();
+  const events: CrawlEvent[] = [];
+
+  const result = await crawl({
+    seeds: [site.origin],
+    render: 'never',
+    dataDir,
+    onEvent: (event) => events.push(event),
+  });
+  expect(result).toMatchObject({ status: 'published', indexed: 2 });
+  expect(events.filter(({ type }) => type === 'page')).toHaveLength(2);
+  expect((await search({ text: 'timeouts', dataDir })).hits).toMatchObject([{ url: site.url('/a') }]);
+  expect(await explain({ url: site.url('/a'), render: 'never', dataDir })).toMatchObject({
+    page: { title: 'Timeouts' },
+  });
+});
+
+test('an aborted crawl rejects with the reason of its signal', async () => {
+  const site = await serve({ '/': hang() });
+  const controller = new AbortController();
+  const reason = new Error('enough');
+  const crawling = crawl({ seeds: [site.origin], render: 'never', dataDir: tempDir(), signal: controller.signal });
+  await site.requested(({ path }) => path === '/');
+  controller.abort(reason);
+  await expect(crawling).rejects.toBe(reason);
+});
+
+test('a bad option rejects and does not throw', async () => {
+  await expect(crawl({ seeds: [] })).rejects.toBeInstanceOf(RenderCrawlError);
+});
