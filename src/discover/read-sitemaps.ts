@@ -68,7 +68,7 @@ class SitemapWalk {
 
   async *#read(sitemap: Sitemap): AsyncGenerator<SitemapFinding> {
     try {
-      const opened = await this.#open(sitemap.url);
+      const opened = await this.#open(sitemap);
       if (opened.kind === 'file') yield* this.#findings(sitemap, opened.body, opened.url);
       else if (!sitemap.guessed) yield { kind: 'foreign', url: opened.url, isSitemap: true };
     } catch (error) {
@@ -78,13 +78,15 @@ class SitemapWalk {
     }
   }
 
-  async #open(url: string, redirects = 0): Promise<Opened> {
+  async #open({ url, guessed }: SitemapSource, redirects = 0): Promise<Opened> {
     const answer = await withRetries(this.#context, () => download(url, LIMITS.sitemapBytes, this.#context));
     if (answer.kind === 'file') return { ...answer, url };
     if (answer.kind === 'missing') throw new MissingError(`HTTP ${answer.status}`);
     if (redirects >= LIMITS.redirectHops) throw new MissingError('too many redirects');
     const target = new URL(mapOrigin(answer.to, this.#context.mapOrigins));
-    return this.#isOwn(target) ? this.#open(target.href, redirects + 1) : { kind: 'foreign', url: target.href };
+    if (!this.#isOwn(target)) return { kind: 'foreign', url: target.href };
+    if (guessed && this.#seen.has(urlKey(target))) throw new MissingError('redirects to a known sitemap');
+    return this.#open({ url: target.href, guessed }, redirects + 1);
   }
 
   async *#findings(sitemap: Sitemap, body: ByteStream, base: string): AsyncGenerator<SitemapFinding> {
@@ -101,8 +103,7 @@ class SitemapWalk {
   #enqueue(sitemap: Sitemap): void {
     const key = urlKey(sitemap.url);
     if (this.#seen.has(key)) return;
-    if (sitemap.nesting > LIMITS.sitemapNesting)
-      throw new Error(`indexes nested more than ${LIMITS.sitemapNesting} deep`);
+    if (sitemap.nesting > LIMITS.sitemapNesting) throw new Error(`nested more than ${LIMITS.sitemapNesting} deep`);
     if (this.#seen.size >= LIMITS.sitemapFiles) throw new Error(`more than ${LIMITS.sitemapFiles} sitemaps`);
     this.#seen.add(key);
     this.#queue.push(sitemap);

@@ -12,7 +12,7 @@ interface Name {
   local: string;
 }
 
-/** Sitemaps, their indexes, RSS and Atom. A lenient parser, since bare ampersands and undeclared prefixes are common. */
+/** Sitemaps, their indexes, RSS and Atom. The parser is lenient, since bare ampersands are common. */
 export function createXmlParser(onEntry: (entry: SitemapEntry) => void): SitemapParser {
   const open: Name[] = [];
   let hasRoot = false;

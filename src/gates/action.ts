@@ -2,10 +2,9 @@ import { isInArticleFolder } from './article.ts';
 import type { Candidate } from './candidate.ts';
 import { commandsOf } from './commands.ts';
 
-const VERBS = [
-  ...['delete', 'destroy', 'remove', 'purge', 'reset', 'revoke', 'cancel', 'terminate', 'deactivate', 'disable'],
-  ...['disconnect', 'unlink', 'unpublish', 'unsubscribe', 'unfollow', 'approve', 'reject', 'impersonate', 'toggle'],
-].join('|');
+const VERBS =
+  'delete|destroy|remove|purge|reset|revoke|cancel|terminate|deactivate|disable|' +
+  'disconnect|unlink|unpublish|unsubscribe|unfollow|approve|reject|impersonate|toggle';
 
 const VERB = new RegExp(`^(?:${VERBS}|add[-_]to[-_]cart)$`, 'i');
 const VERB_AND_OBJECT = new RegExp(`^(?:${VERBS})(?:[-_][a-z]+|[A-Z][a-z]+)$`);

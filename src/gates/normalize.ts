@@ -23,7 +23,7 @@ export function isHashRoute(hash: string): boolean {
 /** What all spellings of one address share. It is an absolute URL and its own key, but is never what is requested. */
 export function urlKey(url: string | URL): string {
   const parsed = typeof url === 'string' ? new URL(url) : url;
-  if (PLAIN_URL.test(parsed.href)) return parsed.href;
+  if (PLAIN_URL.test(parsed.href) && !parsed.href.includes('/.')) return parsed.href;
   const route = rewriteRoute(unifyEscapes(parsed.hash), unifyQuery);
   return parsed.origin + cleanPath(unifyEscapes(parsed.pathname)) + unifyQuery(parsed.search) + route;
 }
@@ -56,8 +56,9 @@ function rewriteRoute(hash: string, rewriteQuery: (search: string) => string): s
 
 function cleanPath(path: string): string {
   const cleaned = withoutPathSession(path);
-  // Cutting a session can uncover a dot segment.
-  return cleaned === path ? path : new URL(`http://host${cleaned}`).pathname;
+  if (cleaned === path && !path.includes('/.')) return path;
+  // Cutting a session can uncover a dot segment. Node 20 overlooks the one in `/a/.b/../c`, but not with backslashes.
+  return new URL(`http://host${cleaned.replaceAll('/', '\\')}`).pathname;
 }
 
 function cleanQuery(search: string): string {

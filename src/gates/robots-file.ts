@@ -26,7 +26,7 @@ export function readRobotsFile(text: string, token: string): RobotsFile {
   const isNamed = lines.some((line) => agentOf(line) === token.toLowerCase());
   const agent = isNamed ? token.toLowerCase() : '*';
 
-  // Only a rule ends a list of agents (RFC 9309). A delay is outside the standard, and is meant for those just above it.
+  // Only a rule ends a list of agents (RFC 9309). A delay is not in the standard: it is for the agents just above it.
   const ruleLines = addressedTo(agent, lines, ['allow', 'disallow']);
   const delayLines = addressedTo(agent, lines, ['allow', 'disallow', 'crawl-delay']);
 

@@ -59,7 +59,10 @@ export class Connections {
       const { HttpsProxyAgent } = await import('https-proxy-agent');
       // The signal reaches tunnels that are still being set up, which `destroy` does not.
       const options = { ...AGENT_OPTIONS, rejectUnauthorized: !this.#settings.insecure, signal: this.#closing.signal };
-      return new HttpsProxyAgent(proxy, options);
+      const agent = new HttpsProxyAgent(proxy, options);
+      // Left unset, it is guessed from the call stack.
+      agent.protocol = 'https:';
+      return agent;
     });
   }
 
@@ -75,7 +78,7 @@ function targetOf({ href, protocol }: URL): string {
   return href.slice(href.indexOf('/', `${protocol}//`.length)).replace(/#.*/, '');
 }
 
-function addressOf({ protocol, hostname, port }: URL): http.RequestOptions {
+function addressOf({ protocol, hostname, port }: URL): Pick<Route, 'protocol' | 'host' | 'port'> {
   // Browsers take every name under `localhost` for this machine; not every resolver does.
   const host = hostname.endsWith('.localhost') ? 'localhost' : hostname.replace(/^\[|\]$/g, '');
   return { protocol, host, port: port || (protocol === 'https:' ? 443 : 80) };

@@ -30,7 +30,7 @@ function sendOnce(route: Route, signal: AbortSignal): Promise<http.IncomingMessa
       reject(error);
       (response ?? request).destroy(error);
     };
-    const abort = (): void => fail(signal.reason);
+    const abort = (): void => fail(signal.reason as Error);
     signal.addEventListener('abort', abort, { once: true });
 
     // A proxy's refusal must not pass for the site's answer: a 404 would remove the page from the index.
