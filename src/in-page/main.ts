@@ -1,1 +1,39 @@
-export {};
+// Runs in every document before the page's own scripts.
+import { createAgent } from './agent.ts';
+import { defineProperty } from './natives.ts';
+import { Tracker } from './tracker.ts';
+import { watchBrowserWork } from './watch/browser-work.ts';
+import { watchDocument } from './watch/document.ts';
+import { watchLeaving } from './watch/leaving.ts';
+import { watchMessages } from './watch/messages.ts';
+import { watchRequests } from './watch/requests.ts';
+import { watchSockets } from './watch/sockets.ts';
+import { watchTimers } from './watch/timers.ts';
+import { watchViewport } from './watch/viewport.ts';
+
+type Watched = Window & { __renderCrawl?: { tracker: Tracker } };
+
+function trackerOfTop(): Tracker | undefined {
+  try {
+    return (window.top as Watched).__renderCrawl?.tracker;
+  } catch {
+    return undefined; // A frame of another origin is not read.
+  }
+}
+
+const tracker = window === window.top ? (trackerOfTop() ?? new Tracker()) : trackerOfTop();
+
+// A frame keeps its window, and our patches with it, when its first document arrives.
+if (tracker && (window as Watched).__renderCrawl) {
+  watchDocument(tracker);
+} else if (tracker) {
+  defineProperty(window, '__renderCrawl', { value: { ...createAgent(tracker), tracker } });
+  watchDocument(tracker);
+  watchTimers(tracker);
+  watchRequests(tracker);
+  watchSockets(tracker);
+  watchMessages(tracker);
+  watchBrowserWork(tracker);
+  watchViewport(tracker);
+  watchLeaving(tracker);
+}

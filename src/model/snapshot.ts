@@ -32,3 +32,16 @@ export const Mark = {
   /** Pinned to the viewport, as banners and dialogs are. */
   fixed: 16,
 } as const;
+
+/** Elements that a snapshot leaves out: code, and the shapes of drawings. */
+export const OMITTED: ReadonlySet<string> = new Set(
+  'script style template noscript path circle ellipse rect line polyline polygon use defs symbol desc'.split(' '),
+);
+
+/** Elements whose children are fallbacks or form values, not text of the page. */
+export const CHILDLESS: ReadonlySet<string> = new Set(
+  'iframe frame canvas video audio object select textarea datalist noframes noembed'.split(' '),
+);
+
+/** Longer values are cut, links excepted. */
+export const LONGEST_ATTRIBUTE = 2048;

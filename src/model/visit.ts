@@ -35,6 +35,8 @@ export interface VisitRequest {
   path: Exclude<LoadPath, 'revalidated'>;
   /** Every hop passes these before it is requested. */
   rules: UrlRules;
+  /** The least time since the last request for a page of this origin. */
+  spacingMs: number;
   /** The cookies and storage to start from. */
   session?: Session;
   /** Asks for the cookies and storage that the page leaves. */

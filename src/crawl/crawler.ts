@@ -1,0 +1,123 @@
+import { setMaxListeners } from 'node:events';
+import type { Job } from '../model/job.ts';
+import type { LoadPath } from '../model/outcome.ts';
+import { defaultTabs, PLAIN_REQUESTS } from '../visit/capacity.ts';
+import type { Frontier } from './frontier.ts';
+import type { Notices } from './notices.ts';
+import type { PageReader, Read } from './page-reader.ts';
+import type { Recorder } from './recorder.ts';
+import { backOffMs } from './retry.ts';
+import { Scheduler, type Turn } from './scheduler.ts';
+import type { Territory } from './territory.ts';
+
+export interface CrawlParts {
+  job: Job;
+  territory: Territory;
+  frontier: Frontier;
+  reader: PageReader;
+  recorder: Recorder;
+  notices: Notices;
+  /** Called for each visit of a seed before it is recorded, since a seed's redirect may move the scope. */
+  onSeed: (url: string, read: Read) => Promise<void>;
+}
+
+/** The loop: it starts visits while the scheduler has turns and no cap is hit, and records each as it ends. */
+export class Crawler {
+  readonly paths: Record<LoadPath, number> = { full: 0, 'in-app': 0, plain: 0, revalidated: 0 };
+  #started = 0;
+  #done = 0;
+  #failed = 0;
+  readonly #parts: CrawlParts;
+  readonly #scheduler: Scheduler;
+  readonly #mostOpen: number;
+
+  constructor(parts: CrawlParts) {
+    const { job, frontier, territory } = parts;
+    this.#parts = parts;
+    this.#scheduler = new Scheduler(frontier, territory, job.maxDepth !== undefined);
+    this.#mostOpen = job.concurrency ?? (job.render === 'never' ? PLAIN_REQUESTS : defaultTabs());
+  }
+
+  /** The cap that keeps new pages from starting, if one does. */
+  get cap(): string | undefined {
+    const { maxPages, maxFailures = 0 } = this.#parts.job;
+    if (maxFailures > 0 && this.#failed >= maxFailures) return `--max-failures ${maxFailures}`;
+    return maxPages > 0 && this.#started >= maxPages ? `--max-pages ${maxPages}` : undefined;
+  }
+
+  /** Counts the pages that an interrupted run has visited toward the caps. */
+  takeOver(visited: number): void {
+    this.#started += visited;
+    this.#done += visited;
+  }
+
+  /** Visits all that is queued down to `depth`. On `stop`, open visits are given up and their pages stay queued. */
+  async drain(stop: AbortSignal, depth: number = Number.POSITIVE_INFINITY): Promise<void> {
+    const scheduler = this.#scheduler;
+    const halt = new AbortController();
+    const signal = AbortSignal.any([stop, halt.signal]);
+    setMaxListeners(0, signal);
+    let wake = (): void => {};
+    signal.addEventListener('abort', () => wake());
+
+    for (;;) {
+      const isFull = signal.aborted || scheduler.open.size >= this.#mostOpen;
+      const next = isFull
+        ? Number.POSITIVE_INFINITY
+        : scheduler.next({ depth, newPages: !this.cap }, performance.now());
+      if (typeof next === 'object') {
+        void this.#visit(next, signal)
+          .catch((error: unknown) => halt.abort(error))
+          .finally(() => {
+            scheduler.end(next);
+            wake();
+          });
+        continue;
+      }
+      if (next === Number.POSITIVE_INFINITY && scheduler.open.size === 0) break;
+      const timer = Number.isFinite(next) ? setTimeout(() => wake(), next - performance.now()) : undefined;
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+      clearTimeout(timer);
+    }
+    scheduler.dropRetries();
+    halt.signal.throwIfAborted();
+  }
+
+  async #visit(turn: Turn, signal: AbortSignal): Promise<void> {
+    const { job, frontier, reader, onSeed } = this.#parts;
+    const { page, host, retries } = turn;
+    if (retries === 0) this.#started += 1;
+    try {
+      const read = await reader.read(page.url, host, signal, { captureSession: !host.isPrimed });
+      const waitMs = backOffMs(read.visit, read.findings, host, retries, job.maxRetries);
+      if (waitMs !== undefined) return this.#scheduler.retryAt(turn, performance.now() + waitMs);
+      if (page.depth === 0) await onSeed(page.url, read);
+      this.#record(turn, read);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      frontier.putBack(page);
+    }
+  }
+
+  #record({ page, host }: Turn, { visit, findings }: Read): void {
+    const { frontier, recorder, notices } = this.#parts;
+    if (visit.kind === 'loaded' && !host.isPrimed) {
+      host.session = visit.session ?? host.session;
+      host.isPrimed = true;
+    }
+    // If no seed gives a page, the others need not wait for one.
+    host.isPrimed ||= page.depth > 0;
+    recorder.record(page, findings, visit.path);
+
+    const [asked, arrived] = findings;
+    const { url, outcome } = arrived ?? asked;
+    this.paths[visit.path] += 1;
+    this.#done += 1;
+    if (outcome.kind === 'failed') this.#failed += 1;
+    const queued = frontier.queued + this.#scheduler.waitingRetries;
+    const progress = { done: this.#done, queued, failed: this.#failed };
+    notices.emit({ type: 'page', url, outcome, path: visit.path, durationMs: visit.durationMs, progress });
+  }
+}

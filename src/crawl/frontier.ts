@@ -1,0 +1,130 @@
+import { createUrlGate } from '../gates/admit.ts';
+import { documentUrl, urlKey } from '../gates/normalize.ts';
+import { QueryVariants } from '../gates/query-variants.ts';
+import type { Outcome } from '../model/outcome.ts';
+import type { PageRecord } from '../model/page-record.ts';
+import type { PageContent, RunStore } from '../store/run-store.ts';
+import type { Host } from './host.ts';
+import { Queue } from './queue.ts';
+import type { Territory } from './territory.ts';
+
+export interface Lead {
+  url: string;
+  depth: number;
+  foundOn?: string;
+  /** Refuses it whatever the gates say. */
+  refusal?: Outcome;
+}
+
+/** Every URL that a run has met, and which of them wait for a visit. Changes reach the store with `save`. */
+export class Frontier {
+  readonly pages: Map<string, PageRecord> = new Map();
+  readonly #queues = new Map<string, Queue>();
+  readonly #unsaved = new Set<PageRecord>();
+  readonly #variants = new QueryVariants();
+  readonly #store: RunStore;
+  readonly #territory: Territory;
+  readonly #maxDepth: number;
+
+  constructor(store: RunStore, territory: Territory, maxDepth: number = Number.POSITIVE_INFINITY) {
+    this.#store = store;
+    this.#territory = territory;
+    this.#maxDepth = maxDepth;
+  }
+
+  get queued(): number {
+    return [...this.#queues.values()].reduce((size, queue) => size + queue.size, 0);
+  }
+
+  /** Takes over what an interrupted run has left. What it failed at or refused is tried again. */
+  restore(): void {
+    for (const page of [...this.#store.records()]) {
+      const isSettled = page.path !== undefined && page.outcome?.kind !== 'failed';
+      if (this.pages.has(page.key)) continue;
+      if (!isSettled)
+        this.admit({
+          ...page,
+          refusal: page.outcome?.kind === 'skipped' && page.outcome.rule === 'action' ? page.outcome : undefined,
+        });
+      else if (!createUrlGate(this.#territory.rules)(page.url)) this.pages.set(page.key, page);
+    }
+  }
+
+  /** Passes a URL through dedupe and the gates in one step. One on an origin that is not crawled leaves no record. */
+  admit(lead: Lead): PageRecord | undefined {
+    const { url, depth, foundOn } = lead;
+    if (!this.#territory.hostOf(url)) return undefined;
+    const key = this.pages.has(url) ? url : urlKey(url);
+    const known = this.pages.get(key);
+    const wasRefused = known?.outcome !== undefined && known.path === undefined;
+    // Another spelling may pass where the first did not: robots.txt can bar `/a?utm_source=x` and allow `/a`.
+    if (known && !(wasRefused && (url !== known.url || depth < known.depth))) return this.#meetAgain(known, lead);
+
+    const outcome = lead.refusal ?? this.#refuse(lead, key);
+    if (known && outcome) return known;
+    const page: PageRecord = { key, url, depth, foundOn, outcome };
+    this.pages.set(key, page);
+    this.#unsaved.add(page);
+    if (!outcome) this.#queueOf(page).add(page);
+    return page;
+  }
+
+  /** Records a seed that cannot even be asked for. */
+  reject(url: string, outcome: Outcome): void {
+    this.pages.set(urlKey(url), { key: urlKey(url), url, depth: 0, outcome });
+  }
+
+  peek(host: Host): PageRecord | undefined {
+    return this.#queues.get(host.origin)?.peek();
+  }
+
+  /** Takes a page out of its queue. Says whether it was still waiting there. */
+  take(page: PageRecord): boolean {
+    return this.#queueOf(page).delete(page);
+  }
+
+  putBack(page: PageRecord): void {
+    this.#queueOf(page).add(page);
+  }
+
+  settle(page: PageRecord, findings: Pick<PageRecord, 'outcome' | 'path' | 'redirect' | 'text'>): void {
+    this.#unsaved.add(Object.assign(page, findings));
+  }
+
+  save(contents: PageContent[] = []): void {
+    this.#store.save(this.#unsaved, contents);
+    this.#unsaved.clear();
+  }
+
+  #refuse({ url, depth }: Lead, key: string): Outcome | undefined {
+    const refusal = createUrlGate(this.#territory.rules)(url);
+    if (refusal) return { kind: 'skipped', ...refusal };
+    if (depth > this.#maxDepth) return { kind: 'skipped', rule: 'max-depth', reason: 'deeper than --max-depth' };
+    const trap = this.#variants.admit(key);
+    return trap && { kind: 'skipped', ...trap };
+  }
+
+  #meetAgain(page: PageRecord, { url, depth, foundOn }: Lead): PageRecord {
+    if (depth < page.depth && this.take(page)) {
+      Object.assign(page, { depth, foundOn });
+      this.putBack(page);
+      this.#unsaved.add(page);
+    }
+    // A page is a better answer to "what links here" than a sitemap is.
+    if (foundOn && page.foundOn && !this.pages.has(page.foundOn) && this.pages.has(foundOn)) {
+      this.#unsaved.add(Object.assign(page, { foundOn }));
+    }
+    // The document's URL must not depend on which spelling was met first.
+    if (url !== page.url && documentUrl(url) < documentUrl(page.url) && !createUrlGate(this.#territory.rules)(url)) {
+      this.#unsaved.add(Object.assign(page, { url }));
+    }
+    return page;
+  }
+
+  #queueOf({ key }: PageRecord): Queue {
+    const origin = this.#territory.hostOf(key)?.origin ?? '';
+    const queue = this.#queues.get(origin) ?? new Queue();
+    this.#queues.set(origin, queue);
+    return queue;
+  }
+}

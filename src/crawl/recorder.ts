@@ -1,0 +1,56 @@
+import type { Naming } from '../finalize/naming.ts';
+import { mapOrigin } from '../gates/map-origin.ts';
+import { urlKey } from '../gates/normalize.ts';
+import { isSignedIn, type Job } from '../model/job.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { LoadPath, Outcome } from '../model/outcome.ts';
+import type { PageRecord } from '../model/page-record.ts';
+import type { PageContent } from '../store/run-store.ts';
+import type { Frontier } from './frontier.ts';
+import type { Finding, Findings } from './judge.ts';
+
+const ACTION: Outcome = { kind: 'skipped', rule: 'action', reason: 'its link is marked as an action' };
+
+/** Writes down what a visit found, and admits the URLs that it leads to. */
+export class Recorder {
+  /** A page had more links than the limit. */
+  droppedLinks = false;
+  readonly #job: Job;
+  readonly #frontier: Frontier;
+  readonly #naming: Naming;
+
+  constructor(job: Job, frontier: Frontier, naming: Naming) {
+    this.#job = job;
+    this.#frontier = frontier;
+    this.#naming = naming;
+  }
+
+  record(page: PageRecord, [asked, arrived]: Findings, path: LoadPath): void {
+    const contents = [this.#settle(page, asked, path)];
+    // The page that a redirect led to has been read, and needs no visit of its own.
+    const destination = arrived && this.#frontier.pages.get(urlKey(arrived.url));
+    if (arrived && destination && this.#frontier.take(destination))
+      contents.push(this.#settle(destination, arrived, path));
+    this.#frontier.save(contents);
+  }
+
+  #settle(page: PageRecord, { outcome, links, redirect, reading, text }: Finding, path: LoadPath): PageContent {
+    const keys = new Set<string>();
+    const follow = (url: string, depth: number, foundOn: string | undefined, refusal?: Outcome): string => {
+      const mapped = mapOrigin(url, this.#job.mapOrigins);
+      const known = this.#frontier.admit({ url: mapped, depth, foundOn, refusal });
+      if (known) keys.add(this.#naming.publicKey(known.key));
+      return known?.key ?? mapped;
+    };
+
+    const to = redirect && urlKey(follow(redirect.to, page.depth, page.foundOn));
+    this.#frontier.settle(page, { outcome, path, text, redirect: redirect && to ? { ...redirect, to } : undefined });
+
+    this.droppedLinks ||= links.length > LIMITS.linksPerPage;
+    const sparesActions = isSignedIn(this.#job);
+    for (const { url, isAction } of links.slice(0, LIMITS.linksPerPage)) {
+      follow(url, page.depth + 1, page.key, isAction && sparesActions ? ACTION : undefined);
+    }
+    return { key: page.key, links: [...keys], reading };
+  }
+}

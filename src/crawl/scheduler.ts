@@ -1,0 +1,93 @@
+import type { PageRecord } from '../model/page-record.ts';
+import type { Frontier } from './frontier.ts';
+import type { Host } from './host.ts';
+import type { Territory } from './territory.ts';
+
+export interface Turn {
+  page: PageRecord;
+  host: Host;
+  /** How often the page has been tried before. */
+  retries: number;
+}
+
+export interface Allowance {
+  /** Pages deeper than this wait. */
+  depth: number;
+  /** Whether a page that has not been tried yet may start. */
+  newPages: boolean;
+}
+
+/** Decides whose turn it is: origins alternate, each at its own pace, and retries go first once they are due. */
+export class Scheduler {
+  readonly open: Set<Turn> = new Set();
+  readonly #retries = new Map<Turn, number>();
+  readonly #frontier: Frontier;
+  readonly #territory: Territory;
+  readonly #byLevel: boolean;
+  #lastHost = 0;
+
+  /** `byLevel`: no page starts before all shallower ones are done, which makes every depth the true one. */
+  constructor(frontier: Frontier, territory: Territory, byLevel: boolean) {
+    this.#frontier = frontier;
+    this.#territory = territory;
+    this.#byLevel = byLevel;
+  }
+
+  get waitingRetries(): number {
+    return this.#retries.size;
+  }
+
+  /** A turn, which is now open; or the time when there may be one; or infinity if only an open visit can bring one. */
+  next(allowance: Allowance, now: number): Turn | number {
+    const hosts = [...this.#territory.hosts.values()];
+    const depth = Math.min(allowance.depth, this.#byLevel ? this.#shallowest(hosts) : Number.POSITIVE_INFINITY);
+    let soonest = Number.POSITIVE_INFINITY;
+    const isDue = (host: Host, at: number): boolean => {
+      if (host.open >= (host.isPrimed ? host.mostOpen : 1)) return false;
+      soonest = Math.min(soonest, Math.max(at, host.pace.readyAt));
+      return Math.max(at, host.pace.readyAt) <= now;
+    };
+
+    for (const [turn, dueAt] of this.#retries) {
+      if (isDue(turn.host, dueAt) && this.#retries.delete(turn)) return this.#start(turn, now);
+    }
+    for (let step = 1; allowance.newPages && step <= hosts.length; step++) {
+      const index = (this.#lastHost + step) % hosts.length;
+      const host = hosts[index] as Host;
+      const page = this.#frontier.peek(host);
+      if (!page || page.depth > depth || !isDue(host, now)) continue;
+      this.#lastHost = index;
+      this.#frontier.take(page);
+      return this.#start({ page, host, retries: 0 }, now);
+    }
+    return soonest;
+  }
+
+  end(turn: Turn): void {
+    this.open.delete(turn);
+    turn.host.open -= 1;
+  }
+
+  retryAt(turn: Turn, dueAt: number): void {
+    this.#retries.set({ ...turn, retries: turn.retries + 1 }, dueAt);
+  }
+
+  /** Returns the pages that wait for a retry to the frontier, as when the crawl stops. */
+  dropRetries(): void {
+    for (const { page } of this.#retries.keys()) this.#frontier.putBack(page);
+    this.#retries.clear();
+  }
+
+  #start(turn: Turn, now: number): Turn {
+    this.open.add(turn);
+    turn.host.open += 1;
+    turn.host.pace.start(now);
+    return turn;
+  }
+
+  #shallowest(hosts: Host[]): number {
+    const underway = [...this.open, ...this.#retries.keys()].map(({ page }) => page.depth);
+    const queued = hosts.flatMap((host) => this.#frontier.peek(host)?.depth ?? []);
+    return Math.min(...underway, ...queued);
+  }
+}

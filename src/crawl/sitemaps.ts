@@ -1,0 +1,56 @@
+import type { DiscoverContext } from '../discover/context.ts';
+import { readSitemaps, type SitemapSource } from '../discover/read-sitemaps.ts';
+import { createUrlGate } from '../gates/admit.ts';
+import { parseHttpUrl, requestUrl } from '../gates/normalize.ts';
+import type { Run } from './run.ts';
+
+const SAVE_EVERY = 5000;
+
+/** Admits the pages that the sitemaps list, as if the seeds linked to them. Says which sitemaps could not be read. */
+export async function admitSitemaps(
+  { job, territory, frontier, notices }: Run,
+  context: DiscoverContext,
+): Promise<string[]> {
+  const unreadable: string[] = [];
+  const foreign = new Map<string, number>();
+  const findings = readSitemaps(sourcesOf(territory), {
+    ...context,
+    origins: [...territory.hosts.keys()],
+    mapOrigins: job.mapOrigins,
+    beforeRequest: async (url) => territory.hostOf(url)?.pace.takeTurn(context.signal),
+  });
+
+  let admitted = 0;
+  for await (const found of findings) {
+    if (found.kind === 'page') {
+      frontier.admit({ url: requestUrl(found.url), depth: 1, foundOn: found.sitemap });
+      if (++admitted % SAVE_EVERY === 0) frontier.save();
+    } else if (found.kind === 'foreign') {
+      const { origin } = new URL(found.url);
+      foreign.set(origin, (foreign.get(origin) ?? 0) + 1);
+    } else {
+      unreadable.push(`the sitemap ${found.sitemap} could not be read (${found.reason})`);
+    }
+  }
+  frontier.save();
+
+  const own = new URL(territory.rules.seeds.at(-1) ?? job.seeds[0] ?? '').origin;
+  for (const [origin, count] of [...foreign].slice(0, 3)) {
+    const entries = count === 1 ? '1 sitemap entry is' : `${count} sitemap entries are`;
+    notices.warn(`${entries} on ${origin} and left out. If that is this site, add --map-origin ${origin}=${own}`);
+  }
+  return unreadable;
+}
+
+function sourcesOf({ hosts, rules }: Run['territory']): SitemapSource[] {
+  const declared = [...hosts.values()].flatMap(({ origin, sitemaps }) =>
+    sitemaps.flatMap((url) => parseHttpUrl(url, origin) ?? []),
+  );
+  const folders = new Set([...[...hosts.keys()].map((origin) => `${origin}/`), ...rules.scopes]);
+  const guesses = [...folders].map((folder) => `${folder}sitemap.xml`);
+  const isBarred = (url: string): boolean => createUrlGate({ ...rules, seeds: [url] })(url)?.rule === 'robots';
+  return [
+    ...declared.map(({ href }) => ({ url: href, guessed: false })),
+    ...guesses.filter((url) => !isBarred(url)).map((url) => ({ url, guessed: true })),
+  ];
+}

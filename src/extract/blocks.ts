@@ -1,0 +1,162 @@
+import type { Block, Reading } from '../model/reading.ts';
+import { Mark, type Snapshot, type SnapshotElement } from '../model/snapshot.ts';
+import { anchorOf } from './anchors.ts';
+import { isChrome, isNavigation } from './chrome.ts';
+import { controlledIds, isFoldedPanel } from './panels.ts';
+import { isFrame, isMain, isUnseen, textOf, tidy } from './tree.ts';
+
+const MEDIA = new Set(['img', 'video', 'canvas', 'iframe', 'embed', 'object', 'input']);
+/** Words end at these, though layout calls them inline. */
+const REPLACED = new Set([...MEDIA, 'svg', 'text', 'br']);
+
+/** The user's own choice of elements, by `--content` and `--remove`. */
+export interface Choice {
+  content?: ReadonlySet<SnapshotElement>;
+  removed?: ReadonlySet<SnapshotElement>;
+}
+
+interface Context {
+  /** In `main`, or in what the user chose. */
+  inMain: boolean;
+  inArticle: boolean;
+  inLink: boolean;
+  inFrame: boolean;
+  inHeading: boolean;
+  /** In a panel that was hidden as a whole, so its invisible text counts. */
+  unfolded: boolean;
+}
+
+const OUTSIDE: Context = {
+  inMain: false,
+  inArticle: false,
+  inLink: false,
+  inFrame: false,
+  inHeading: false,
+  unfolded: false,
+};
+
+type Text = Pick<Reading, 'blocks' | 'asksForPassword' | 'showsOtherThanText'>;
+
+/** What a reader can read, in reading order. Lines and words end where layout ends them. */
+export function readBlocks(snapshot: Snapshot, choice: Choice): Text {
+  return new BlockWriter(snapshot, choice).write();
+}
+
+class BlockWriter {
+  readonly #text: Text = { blocks: [], asksForPassword: false, showsOtherThanText: false };
+  readonly #ancestors: SnapshotElement[] = [];
+  readonly #snapshot: Snapshot;
+  readonly #choice: Choice;
+  #line = '';
+  #isLineInMain = false;
+  #hasUnlinkedText = false;
+  #hasMain = false;
+  #controlled: Set<string> | undefined;
+  #pageLength: number | undefined;
+
+  constructor(snapshot: Snapshot, choice: Choice) {
+    this.#snapshot = snapshot;
+    this.#choice = choice;
+  }
+
+  write(): Text {
+    this.#element(this.#snapshot.root, OUTSIDE);
+    this.#endLine();
+    const { blocks } = this.#text;
+    if (this.#choice.content) return { ...this.#text, blocks: blocks.filter((block) => !block.outside) };
+    // Beside a marked content, bare links are a menu or a "skip to content".
+    return this.#hasMain
+      ? { ...this.#text, blocks: blocks.filter((block) => block.outside !== 'links' || block.level) }
+      : this.#text;
+  }
+
+  #element(element: SnapshotElement, outer: Context): void {
+    const { tag, attrs, marks } = element;
+    const context = this.#enter(element, outer);
+    if (!context) {
+      if (marks & Mark.box && !(marks & Mark.hidden)) this.#line += ' ';
+      return;
+    }
+    if (MEDIA.has(tag)) this.#text.showsOtherThanText ||= context.inMain || !this.#hasMain;
+    if (tag === 'input' && attrs.type?.toLowerCase() === 'password') this.#text.asksForPassword = true;
+
+    const level = outer.inHeading ? undefined : levelOf(element);
+    const endsLine =
+      !outer.inHeading && (level !== undefined || (marks & Mark.block) !== 0 || context.inMain !== outer.inMain);
+    const gap = marks & Mark.box || REPLACED.has(tag) ? ' ' : '';
+    if (endsLine) this.#endLine();
+    this.#line += gap;
+
+    const inner = level === undefined ? context : { ...context, inHeading: true };
+    const isReadable = context.unfolded || !(marks & Mark.invisible);
+    this.#ancestors.push(element);
+    for (const child of element.children) {
+      if (typeof child !== 'string') this.#element(child, inner);
+      else if (isReadable) this.#write(child, context);
+    }
+    this.#ancestors.pop();
+
+    this.#line += gap;
+    const block = endsLine ? this.#endLine() : undefined;
+    if (block && level !== undefined) {
+      block.level = level;
+      block.anchor = context.inFrame ? '' : anchorOf(element, this.#ancestors, this.#snapshot.url);
+    }
+  }
+
+  /** The context inside an element, or nothing if the element is left out. */
+  #enter(element: SnapshotElement, outer: Context): Context | undefined {
+    const { tag, attrs, marks } = element;
+    const { content, removed } = this.#choice;
+    if (tag === 'title' || tag === 'rt' || attrs['data-render-crawl-ignore'] !== undefined || removed?.has(element))
+      return undefined;
+
+    let context = outer;
+    const parent = this.#ancestors.at(-1);
+    if (isUnseen(element) && parent && !(outer.unfolded && !(marks & Mark.hidden))) {
+      this.#controlled ??= controlledIds(this.#snapshot.root);
+      if (isFoldedPanel(element, parent, this.#controlled)) context = { ...context, unfolded: true };
+      else if (marks & Mark.hidden) return undefined;
+    }
+
+    if (content ? content.has(element) : isMain(element) && !outer.inFrame) {
+      this.#hasMain = true;
+      return { ...context, inMain: true };
+    }
+    // What the user chose may well stand inside what we would take for chrome.
+    if (!content || outer.inMain) {
+      if (isNavigation(element)) {
+        this.#text.showsOtherThanText ||= outer.inMain;
+        return undefined;
+      }
+      const inContent = outer.inMain || outer.inArticle;
+      if (isChrome(element, { inContent, pageLength: () => (this.#pageLength ??= textOf(this.#snapshot.root).length) }))
+        return undefined;
+    }
+    if (tag === 'a' && attrs.href !== undefined) return { ...context, inLink: true };
+    if (tag === 'article' || tag === 'section') return { ...context, inArticle: true };
+    return isFrame(element) ? { ...context, inFrame: true } : context;
+  }
+
+  #write(text: string, context: Context): void {
+    this.#line += text;
+    this.#isLineInMain = context.inMain;
+    if (!context.inMain && !context.inLink) this.#hasUnlinkedText ||= /[\p{L}\p{N}]/u.test(text);
+  }
+
+  #endLine(): Block | undefined {
+    const text = this.#line.trim() === '' ? '' : tidy(this.#line);
+    const outside = this.#hasUnlinkedText ? 'text' : 'links';
+    this.#line = '';
+    this.#hasUnlinkedText = false;
+    if (text === '') return undefined;
+    const block: Block = this.#isLineInMain ? { text } : { text, outside };
+    this.#text.blocks.push(block);
+    return block;
+  }
+}
+
+function levelOf({ tag, attrs }: SnapshotElement): number | undefined {
+  if (tag.length === 2 && /h[1-6]/.test(tag)) return Number(tag[1]);
+  return attrs.role === 'heading' ? Math.min(6, Math.max(1, Number(attrs['aria-level']) || 2)) : undefined;
+}

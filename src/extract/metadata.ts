@@ -1,0 +1,43 @@
+import type { Reading } from '../model/reading.ts';
+import type { SnapshotElement } from '../model/snapshot.ts';
+import { hasToken, isFrame, textOf, tidy } from './tree.ts';
+
+export type Metadata = Pick<Reading, 'title' | 'description' | 'lang' | 'canonical' | 'facets' | 'robots' | 'refresh'>;
+
+const FACET = /^docsearch:([\w-]{1,40})$/;
+const LONGEST = { title: 1000, description: 2000, facet: 200 };
+
+/** The tags of the head, wherever a framework has put them. Those of frames and drawings are not the page's. */
+export function readMetadata(root: SnapshotElement): Metadata {
+  const named = new Map<string, string>();
+  const metadata: Metadata = { title: '', description: '', lang: cut(root.attrs.lang, 35), facets: {}, robots: [] };
+  let title: string | undefined;
+
+  function visit(element: SnapshotElement): void {
+    const { tag, attrs } = element;
+    if (tag === 'title') title ??= textOf(element);
+    else if (tag === 'link' && hasToken(attrs.rel, 'canonical')) metadata.canonical ??= attrs.href;
+    else if (tag === 'meta') readMeta(attrs);
+    else if (tag !== 'svg' && !isFrame(element))
+      for (const child of element.children) if (typeof child !== 'string') visit(child);
+  }
+
+  function readMeta({ name, property, content = '', 'http-equiv': equivalent }: Record<string, string>): void {
+    const label = (name ?? property ?? '').trim().toLowerCase();
+    const facet = FACET.exec(label)?.[1];
+    if (facet !== undefined && facet !== '__proto__') metadata.facets[facet] = cut(content, LONGEST.facet);
+    else if (label === 'robots' || label === 'render-crawl') metadata.robots.push(content.toLowerCase());
+    else if (equivalent?.toLowerCase() === 'refresh') metadata.refresh ??= content;
+    // The last one counts: apps add their own after the one in their shell.
+    else if (content.trim() !== '') named.set(label, content);
+  }
+
+  visit(root);
+  metadata.title = cut(title, LONGEST.title);
+  metadata.description = cut(named.get('description') ?? named.get('og:description'), LONGEST.description);
+  return metadata;
+}
+
+function cut(text: string | undefined, length: number): string {
+  return tidy(tidy(text ?? '').slice(0, length));
+}

@@ -1,0 +1,36 @@
+import type { PageRecord } from '../model/page-record.ts';
+import type { UrlRules } from '../model/url-rules.ts';
+import { type Probe, readsAsMadeUp } from './soft-404.ts';
+
+const HOME_NAMES = /^(index(\.\w+)?|home)?\/?$/;
+
+export interface DeadRoutes {
+  /** The keys of soft 404s. */
+  soft: Set<string>;
+  /** By origin, where every page reads as a made-up route does: those pages. That is an outage, not dead routes. */
+  outages: Map<string, PageRecord[]>;
+}
+
+export function findDeadRoutes(
+  pages: PageRecord[],
+  probes: Probe[],
+  rules: Pick<UrlRules, 'scopes' | 'seeds'>,
+  textOf: (key: string) => string,
+): DeadRoutes {
+  const { scopes, seeds } = rules;
+  const alike = pages.filter((page) =>
+    probes.some((probe) => readsAsMadeUp(page, probe, scopes, () => textOf(page.key))),
+  );
+  // A home page may double as the fallback.
+  const isHome = ({ key }: PageRecord): boolean =>
+    seeds.includes(key) || scopes.some((scope) => key.startsWith(scope) && HOME_NAMES.test(key.slice(scope.length)));
+
+  const dead: DeadRoutes = { soft: new Set(), outages: new Map() };
+  for (const origin of new Set(alike.map(({ key }) => new URL(key).origin))) {
+    const isHere = ({ key }: PageRecord): boolean => key.startsWith(`${origin}/`);
+    const here = alike.filter(isHere);
+    if (here.length === pages.filter(isHere).length) dead.outages.set(origin, here);
+    else for (const page of here) if (!isHome(page)) dead.soft.add(page.key);
+  }
+  return dead;
+}

@@ -1,0 +1,24 @@
+import type { PageDocument, Section } from '../model/document.ts';
+import type { Block, Reading } from '../model/reading.ts';
+import { sha256 } from './hash.ts';
+
+export type Identity = Pick<PageDocument, 'id' | 'site' | 'url' | 'textHash'>;
+
+export function composeText(blocks: Block[]): Pick<PageDocument, 'content' | 'sections'> {
+  const sections: Section[] = [];
+  let offset = 0;
+  for (const { text, level, anchor = '' } of blocks) {
+    if (level !== undefined) sections.push({ heading: text, level, anchor, offset });
+    offset += text.length + 1;
+  }
+  return { content: blocks.map(({ text }) => text).join('\n'), sections };
+}
+
+export function composeDocument({ id, site, url, textHash }: Identity, reading: Reading): PageDocument {
+  const { description, lang, facets } = reading;
+  const { content, sections } = composeText(reading.blocks);
+  const headings = sections.map(({ heading }) => heading);
+  const title = reading.title || (headings[0] ?? '');
+  const fields = { id, site, url, title, description, lang, headings, content, sections, facets, textHash };
+  return { ...fields, hash: sha256(JSON.stringify(fields)) };
+}

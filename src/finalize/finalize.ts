@@ -1,0 +1,100 @@
+import { loginWallGate } from '../gates/page/login-wall.ts';
+import type { PageDocument } from '../model/document.ts';
+import type { Outcome } from '../model/outcome.ts';
+import type { PageRecord } from '../model/page-record.ts';
+import type { Reading } from '../model/reading.ts';
+import type { UrlRules } from '../model/url-rules.ts';
+import { findDeadRoutes } from './dead-routes.ts';
+import { composeDocument } from './document.ts';
+import { findDuplicates, losersOf } from './duplicates.ts';
+import type { Naming } from './naming.ts';
+import { createChromeFilter } from './repeated-blocks.ts';
+import type { Probe } from './soft-404.ts';
+import { wholeText } from './text-facts.ts';
+import { findUnfoldedRoutes } from './unfolded-routes.ts';
+
+const SOFT_404: Outcome = { kind: 'gone', rule: 'soft-404', reason: 'soft 404: reads as a made-up address does' };
+
+export interface CrawlRecord {
+  pages: ReadonlyMap<string, PageRecord>;
+  readingOf: (key: string) => Reading;
+  probes: Probe[];
+  rules: UrlRules;
+  naming: Naming;
+}
+
+export interface Finalized {
+  /** The records, with the outcomes that only the whole crawl shows. A redirect now names the end of its chain. */
+  pages: Map<string, PageRecord>;
+  /** For each duplicate, the key of the page that stays. */
+  duplicateOf: Map<string, string>;
+  /** Origins on which every page reads as a made-up route does. */
+  outages: string[];
+  /** Made anew on each call, so that no more than one page's text is held. */
+  documentOf: (key: string) => PageDocument;
+}
+
+/** What needs the whole crawl, in this order: soft 404s, duplicates, redirects, repeated blocks, documents. */
+export function finalize({ pages: recorded, readingOf, probes, rules, naming }: CrawlRecord): Finalized {
+  const pages = new Map(recorded);
+  const amend = (key: string, change: Partial<PageRecord>): void => {
+    const page = pages.get(key);
+    if (page) pages.set(key, { ...page, ...change });
+  };
+  const indexed = (): PageRecord[] => [...pages.values()].filter(({ outcome }) => outcome?.kind === 'indexed');
+
+  const { soft, outages } = findDeadRoutes(indexed(), probes, rules, (key) => wholeText(readingOf(key)));
+  for (const key of soft) amend(key, { outcome: SOFT_404 });
+
+  const duplicateOf = new Map<string, string>();
+  const giveWay = (losers: Iterable<[string, string]>, relation: string): void => {
+    for (const [key, winner] of losers) {
+      duplicateOf.set(key, winner);
+      amend(key, { outcome: { kind: 'skipped', rule: 'duplicate', reason: `${relation} ${pages.get(winner)?.url}` } });
+    }
+  };
+  giveWay([...outages.values()].flatMap(losersOf), 'reads as');
+  giveWay(
+    findDuplicates(indexed(), (key) => naming.siteOf(key)),
+    'a duplicate of',
+  );
+  const unfolded = findUnfoldedRoutes(indexed(), readingOf);
+  giveWay(unfolded.pageOf, 'a part of');
+
+  for (const { key, redirect } of recorded.values()) {
+    if (!redirect) continue;
+    const end = endOfChain(redirect, recorded);
+    const wall = loginWallGate(key, end.to, recorded.get(end.to)?.text?.asksForPassword === true);
+    if (wall) amend(key, { outcome: wall, redirect: undefined });
+    else if (soft.has(end.to)) amend(key, { outcome: SOFT_404, redirect: undefined });
+    else amend(key, { redirect: end });
+  }
+
+  const withoutChrome = createChromeFilter(indexed(), readingOf);
+  function documentOf(key: string): PageDocument {
+    const page = pages.get(key);
+    if (!page?.text) throw new Error(`${key} was not read`);
+    const reading = readingOf(key);
+    const blocks = [...withoutChrome(page, reading.blocks), ...(unfolded.blocksOf.get(key) ?? [])];
+    const identity = {
+      id: naming.idOf(key),
+      site: naming.siteOf(key),
+      url: naming.publicUrl(page.url),
+      textHash: page.text.hash,
+    };
+    return composeDocument(identity, { ...reading, blocks });
+  }
+  return { pages, duplicateOf, outages: [...outages.keys()], documentOf };
+}
+
+type Redirect = NonNullable<PageRecord['redirect']>;
+
+function endOfChain(first: Redirect, pages: ReadonlyMap<string, PageRecord>): Redirect {
+  const passed = new Set<string>();
+  let end = first;
+  for (let next = pages.get(end.to)?.redirect; next && !passed.has(next.to); next = pages.get(end.to)?.redirect) {
+    passed.add(end.to);
+    end = { to: next.to, permanent: end.permanent && next.permanent };
+  }
+  return end;
+}

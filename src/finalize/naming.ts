@@ -1,0 +1,39 @@
+import { documentUrl, urlKey } from '../gates/normalize.ts';
+import type { Publishing } from '../model/job.ts';
+import { sha256 } from './hash.ts';
+
+/** What a crawled URL is called in the index. With `--public-url` the two differ in their origin. */
+export class Naming {
+  readonly #site: string | undefined;
+  readonly #publicOrigin: string | undefined;
+
+  constructor({ site, publicUrl }: Pick<Publishing, 'site' | 'publicUrl'>) {
+    this.#site = site;
+    this.#publicOrigin = publicUrl === undefined ? undefined : new URL(publicUrl).origin;
+  }
+
+  siteOf(url: string): string {
+    return this.#site ?? this.#publicOrigin ?? new URL(url).origin;
+  }
+
+  publicKey(key: string): string {
+    return this.#publicOrigin === undefined ? key : withOrigin(key, this.#publicOrigin);
+  }
+
+  publicUrl(url: string): string {
+    return this.publicKey(documentUrl(url));
+  }
+
+  idOf(key: string): string {
+    return sha256(this.publicKey(key));
+  }
+
+  /** Where a published page is to be found in a crawl of `origin`. */
+  crawledUrl(published: string, origin: string): string {
+    return new URL(urlKey(published)).origin === this.#publicOrigin ? withOrigin(published, origin) : published;
+  }
+}
+
+function withOrigin(url: string, origin: string): string {
+  return origin + url.slice(url.indexOf('/', 'https://'.length));
+}

@@ -1,0 +1,75 @@
+import { isHashRoute } from '../gates/normalize.ts';
+import type { PageRecord } from '../model/page-record.ts';
+
+/** The last segment of every route that we make up. */
+export const MADE_UP = 'render-crawl-no-such-page';
+
+/** How a site rendered a made-up route. */
+export interface Probe {
+  /** The made-up URL is this plus `MADE_UP`. */
+  folder: string;
+  /** Its title and text. */
+  text: string;
+}
+
+const MOST_FOLDERS = 30;
+
+/** Where to make up a route: in each scope, among its hash routes, and beside pages that look like errors. */
+export function foldersToProbe(pages: PageRecord[], scopes: string[]): string[] {
+  const roots = new Set(scopes.filter((scope) => pages.some(({ key }) => key.startsWith(scope))));
+  const suspects = new Set<string>();
+  for (const { key, text } of pages) {
+    const root = hashRootOf(key);
+    if (root) roots.add(root);
+    if (text?.seemsMissing) suspects.add(folderOf(key));
+  }
+  const inScope = [...suspects].filter((folder) => scopes.some((scope) => folder.startsWith(scope)));
+  return [...new Set([...roots, ...inScope.sort()])].slice(0, scopes.length + MOST_FOLDERS);
+}
+
+/** Whether the page reads as the made-up route does, once the path is masked. `textOf` is asked only if it might. */
+export function readsAsMadeUp(page: PageRecord, probe: Probe, scopes: string[], textOf: () => string): boolean {
+  const { key, text: facts } = page;
+  if (!facts || !key.startsWith(probe.folder.replace(/#.*/s, ''))) return false;
+  // Below the root, a route may render any name that it is given, and the pages that exist are no errors for that.
+  const isRoot = scopes.includes(probe.folder) || hashRootOf(probe.folder) === probe.folder;
+  if (!isRoot && !facts.seemsMissing) return false;
+  const mentions = probe.text.split(MADE_UP).length - 1;
+  if (Math.abs(facts.length - probe.text.length) > 20 + mentions * (key.length + MADE_UP.length)) return false;
+
+  const name = key.replace(/\/?(\?[^#]*)?$/, '').replace(/.*[/!]/s, '');
+  const spellings = [name, decoded(name)].map((spelling) => spelling.replaceAll(' ', '%20'));
+  const words = textOf()
+    .replaceAll(decoded(name), spellings[1] ?? '')
+    .split(/\s+/);
+  const madeUpWords = probe.text.split(/\s+/);
+  const matches = (madeUp: string, word: string): boolean =>
+    madeUp.includes(MADE_UP)
+      ? spellings.some((spelling) => word.includes(spelling))
+      : withoutStamps(madeUp) === withoutStamps(word);
+  return (
+    words.length === madeUpWords.length && madeUpWords.every((madeUp, index) => matches(madeUp, words[index] ?? ''))
+  );
+}
+
+/** Error pages carry times and request ids. Short numbers stay: "Chapter 2" is not "Chapter 1". */
+function withoutStamps(word: string): string {
+  return /\d\d:\d\d|(?=.*\d)[\da-f-]{8,}/i.test(word) ? '' : word;
+}
+
+function hashRootOf(key: string): string | undefined {
+  const at = key.indexOf('#');
+  return at >= 0 && isHashRoute(key.slice(at)) ? /^[^#]*#!?\/?/.exec(key)?.[0] : undefined;
+}
+
+function folderOf(key: string): string {
+  return key.replace(/\/?(\?[^#]*)?$/, '').replace(/[^/!]*$/, '');
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

@@ -1,0 +1,35 @@
+import { parseHttpUrl, urlKey } from '../gates/normalize.ts';
+import { failedRequests } from '../gates/page/failed-request.ts';
+import type { TextFacts } from '../model/page-record.ts';
+import type { Reading } from '../model/reading.ts';
+import type { Resource } from '../model/visit.ts';
+import { sha256 } from './hash.ts';
+
+const MISSING =
+  /\b404\b|not found|no such|(does not|doesn't|no longer) exists?|(could ?n[o']t|can ?n?[o']t) (be )?f(i|ou)nd|\bunknown\b|nicht gefunden|introuvable|no encontrad|見つかりません|不存在|未找到/i;
+/** An error page says little. */
+const LONGEST_ERROR_CHARS = 2000;
+
+export function wholeText({ title, blocks }: Reading): string {
+  return [title, ...blocks.map((block) => block.text)].join('\n');
+}
+
+export function textFacts(reading: Reading, resources: Resource[]): TextFacts {
+  const text = wholeText(reading);
+  const canonical = parseHttpUrl(reading.canonical ?? '');
+  const facts: TextFacts = {
+    hash: sha256(text),
+    length: text.length,
+    edition: JSON.stringify([reading.lang.toLowerCase(), ...Object.entries(reading.facets).flat()]),
+  };
+  if (canonical) facts.canonical = urlKey(canonical);
+  if (reading.asksForPassword) facts.asksForPassword = true;
+
+  const failed = failedRequests(resources);
+  if (failed.length > 0) facts.partial = failed.some(({ status, error }) => status ?? error) ? 'failed' : 'unanswered';
+  const lacksData = resources.some(
+    ({ own, type, status }) => own && type === 'data' && (status === 404 || status === 410),
+  );
+  if (text.length < LONGEST_ERROR_CHARS && (lacksData || MISSING.test(text))) facts.seemsMissing = true;
+  return facts;
+}

@@ -1,0 +1,51 @@
+import type { PageRecord } from '../model/page-record.ts';
+import type { Block, Reading } from '../model/reading.ts';
+
+/** Less than this is a shell's header, which every real route repeats too. */
+const SHORTEST_PAGE_CHARS = 150;
+
+export interface UnfoldedRoutes {
+  /** For each such route, the key of its page. */
+  pageOf: Map<string, string>;
+  /** For each such page, the blocks that its routes unfold. */
+  blocksOf: Map<string, Block[]>;
+}
+
+/**
+ * Finds hash "routes" that only unfold a part of one page, as API explorers have: the title is the page's, all of the
+ * page's text is still there, and it has more than a shell has. What they unfold is added to the page.
+ */
+export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string) => Reading): UnfoldedRoutes {
+  const found: UnfoldedRoutes = { pageOf: new Map(), blocksOf: new Map() };
+  const routes = pages.map(({ key }) => key).filter((key) => key.includes('#'));
+  const bases = new Set(routes.map(baseOf));
+
+  for (const { key: base } of pages.filter(({ key }) => bases.has(key))) {
+    const page = readingOf(base);
+    const own = new Set(page.blocks.map(({ text }) => text));
+    const ownLength = lengthOf(page.blocks.filter((block) => block.outside !== 'links'));
+    const added = new Map<string, Block>();
+
+    for (const key of routes.filter((route) => baseOf(route) === base).sort()) {
+      const { title, blocks } = readingOf(key);
+      const shown = new Set(blocks.map(({ text }) => text));
+      const extra = blocks.filter(({ text }) => !own.has(text));
+      if (title !== page.title || extra.some(({ level }) => level === 1) || ![...own].every((text) => shown.has(text)))
+        continue;
+      const isInMain = page.blocks.some((block) => !block.outside);
+      if (!isInMain && ownLength < Math.min(SHORTEST_PAGE_CHARS, lengthOf(extra))) continue;
+      found.pageOf.set(key, base);
+      for (const block of extra) added.set(block.text, block);
+    }
+    if (added.size > 0) found.blocksOf.set(base, [...added.values()]);
+  }
+  return found;
+}
+
+function baseOf(key: string): string {
+  return key.replace(/#.*/s, '');
+}
+
+function lengthOf(blocks: Block[]): number {
+  return blocks.reduce((length, { text }) => length + text.length, 0);
+}

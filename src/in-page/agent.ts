@@ -1,0 +1,64 @@
+import { toJson } from './natives.ts';
+import { navigateInApp } from './navigate.ts';
+import type { Agent, ReadOptions, Reply } from './protocol.ts';
+import { readPage } from './read/read-page.ts';
+import { TooLargeError } from './read/snapshot.ts';
+import { readStorage, writeStorage } from './storage.ts';
+import type { Tracker } from './tracker.ts';
+
+/** The page's end of the protocol. A reading runs as a coroutine: each call of the host gets its next reply. */
+export function createAgent(tracker: Tracker): Agent {
+  let caller: { resolve(json: string): void; reject(error: unknown): void } | undefined;
+  let resumeReading: ((loaded: boolean) => void) | undefined;
+
+  const nextReply = (): Promise<string> =>
+    new Promise((resolve, reject) => {
+      caller = { resolve, reject };
+    });
+  const reply = (message: Reply): void => caller?.resolve(toJson(message));
+  const sync = (): Promise<boolean> =>
+    new Promise((resolve) => {
+      resumeReading = resolve;
+      reply({ kind: 'sync', clicking: tracker.clicking });
+    });
+
+  async function run(options: ReadOptions): Promise<void> {
+    try {
+      tracker.timeoutMs = options.timeoutMs;
+      tracker.ownOrigins = options.ownOrigins;
+      tracker.work.know(options.background);
+      if (options.navigateTo !== undefined) navigateInApp(tracker, options.navigateTo);
+      reply({ kind: 'done', ...(await readPage(tracker, sync, options)) });
+    } catch (error) {
+      if (error instanceof TooLargeError) reply({ kind: 'too-large' });
+      else caller?.reject(error);
+    }
+  }
+
+  // These are `async` so that the host gets native promises, whatever the page has done to `Promise`.
+  return {
+    async read(options) {
+      const first = nextReply();
+      void run(options);
+      return await first;
+    },
+    async resume(loaded) {
+      const next = nextReply();
+      if (resumeReading) resumeReading(loaded);
+      else reply({ kind: 'new-document' });
+      return await next;
+    },
+    adopt: (root) => tracker.addShadowRoot(root as ShadowRoot),
+    pending() {
+      const keys = tracker.work.foreground.map((task) => (task.kind === 'load' ? 'the document to load' : task.key));
+      return [...new Set(tracker.missingSelector === undefined ? keys : [tracker.missingSelector])];
+    },
+    storage: readStorage,
+    retire(storage) {
+      tracker.retired = true;
+      tracker.clock.stop();
+      if (storage) writeStorage(storage);
+      return tracker.usedDatabase || tracker.usedWorker;
+    },
+  };
+}

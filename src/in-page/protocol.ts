@@ -1,0 +1,54 @@
+import type { Snapshot } from '../model/snapshot.ts';
+import type { WaitReport } from '../model/visit.ts';
+import type { OriginStorage } from '../model/session.ts';
+
+/** What the host calls in a page, as `window.__renderCrawl`. A `Promise<string>` holds a `Reply` as JSON. */
+export interface Agent {
+  /** Starts a reading. */
+  read(options: ReadOptions): Promise<string>;
+  /** Answers a `sync` once no script, style or frame is loading. `loaded`: one arrived since the last answer. */
+  resume(loaded: boolean): Promise<string>;
+  /** Hands over a closed shadow root that the parser made, which no script can reach. */
+  adopt(root: unknown): void;
+  /** The foreground work that is open, for the message of a time-out. */
+  pending(): string[];
+  storage(): OriginStorage;
+  /** Stops the page and puts web storage back. Says whether the page may have written to a database. */
+  retire(storage: OriginStorage | undefined): boolean;
+}
+
+export interface ReadOptions {
+  /** The visit's whole time, which sets how long one piece of work may stay silent. */
+  timeoutMs: number;
+  /** What is left of it. */
+  remainingMs: number;
+  /** Work that earlier pages of the site waited for in vain. */
+  background: string[];
+  ownOrigins: string[];
+  waitFor?: string;
+  explore: boolean;
+  /** Moves the running app to this address first, without a load. */
+  navigateTo?: string;
+}
+
+export type Reply =
+  /** `clicking`: from now on the host must refuse requests that could write. */
+  | { kind: 'sync'; clicking: boolean }
+  | { kind: 'too-large' }
+  /** The document that was being read has given way to this one. */
+  | { kind: 'new-document' }
+  | ({ kind: 'done' } & PageReading);
+
+export interface PageReading {
+  snapshot: Snapshot;
+  isBlank: boolean;
+  wait: WaitReport;
+  /** Work that this page waited for in vain. */
+  background: string[];
+  routes: string[];
+  errors: string[];
+  /** The page was clicked, or its timers took something away, so it is no base for another route. */
+  disturbed: boolean;
+  /** The page ran a worker, whose requests the host cannot see. */
+  usedWorker: boolean;
+}

@@ -1,0 +1,37 @@
+import { getComputedStyle } from '../natives.ts';
+import { click, eachControl, looksLikeAction } from './click.ts';
+import type { Reader } from './reader.ts';
+
+const MOST_CLICKS = 60;
+const CONTROLS = 'button, a, [role=button], [role=link], [role=menuitem], [role=tab], [role=treeitem], [onclick]';
+const MAY_BE_CONTROLS = `${CONTROLS}, li, tr, div, span, article`;
+
+/** Clicks what looks like navigation, and notes where each click would have led. */
+export async function explore(reader: Reader): Promise<void> {
+  const { tracker } = reader;
+  let clicks = 0;
+  for (const control of eachControl(tracker, MAY_BE_CONTROLS, looksLikeNavigation)) {
+    if (!reader.hasTime || clicks++ >= MOST_CLICKS) return;
+    const { departed } = await reader.act('click', () => click(control));
+    if (departed) {
+      // The address has stayed, though the router believes otherwise. This makes it look again.
+      await reader.act('click', () => dispatchEvent(new PopStateEvent('popstate', { state: history.state })));
+      continue;
+    }
+    for (const root of tracker.liveRoots()) {
+      for (const link of root.querySelectorAll<HTMLAnchorElement>(
+        'a[href]:not([rel~=nofollow i], [data-method], [data-confirm])',
+      )) {
+        if (typeof link.href === 'string') tracker.routes.add(link.href);
+      }
+    }
+  }
+}
+
+function looksLikeNavigation(element: Element): boolean {
+  const href = element.closest('a[href]')?.getAttribute('href');
+  if ((href && !/^(#$|javascript:)/.test(href)) || element.closest('label') || looksLikeAction(element)) return false;
+  if (element.matches(CONTROLS) || (element as HTMLElement).onclick) return true;
+  const parent = element.parentElement;
+  return getComputedStyle(element).cursor === 'pointer' && (!parent || getComputedStyle(parent).cursor !== 'pointer');
+}

@@ -1,0 +1,28 @@
+import { Mark } from '../../model/snapshot.ts';
+import { getComputedStyle } from '../natives.ts';
+
+const OFF_SCREEN_PX = -999;
+
+/** What layout says about an element. `revealsOnScroll`: a transparent element may be waiting for its turn. */
+export function marksOf(element: Element, revealsOnScroll: boolean): number {
+  const style = getComputedStyle(element);
+  const { display, position } = style;
+  if (display === 'none') return Mark.hidden | Mark.box | Mark.block;
+
+  let marks = style.visibility === 'visible' ? 0 : Mark.invisible;
+  if (display === 'contents' || display.startsWith('ruby')) return marks;
+  if (display !== 'inline') marks |= Mark.box;
+  if (!display.startsWith('inline') && display !== 'table-cell' && display !== 'math') marks |= Mark.block;
+  if (position === 'fixed') marks |= Mark.fixed;
+
+  const isOutOfFlow = position === 'absolute' || position === 'fixed';
+  if (style.opacity === '0' && (isOutOfFlow || !revealsOnScroll)) marks |= Mark.hidden;
+  if (isOutOfFlow && isForScreenReaders(style)) marks |= Mark.hidden;
+  return marks;
+}
+
+function isForScreenReaders(style: CSSStyleDeclaration): boolean {
+  if (/^rect\(([01]px,? ?){4}\)$/.test(style.getPropertyValue('clip')) || /^inset\((50|100)%/.test(style.clipPath))
+    return true;
+  return (style.width === '1px' && style.overflow === 'hidden') || Number.parseFloat(style.left) < OFF_SCREEN_PX;
+}

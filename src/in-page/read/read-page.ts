@@ -1,0 +1,92 @@
+import type { Snapshot } from '../../model/snapshot.ts';
+import { realNow } from '../natives.ts';
+import type { PageReading, ReadOptions } from '../protocol.ts';
+import type { Tracker } from '../tracker.ts';
+import { Checkpoint } from './checkpoint.ts';
+import { explore } from './explore.ts';
+import { Reader } from './reader.ts';
+import { scrollThrough } from './scroll.ts';
+import { type Sync, settle } from './settle.ts';
+import { shownText } from './shown-text.ts';
+import { unfold } from './unfold.ts';
+
+/** How long a blank page with nothing pending gets, in case it waits for something that we do not track. */
+const BLANK_GRACE_MS = 1500;
+/** A blank page has nothing to lose to a far timer. */
+const BLANK_HORIZON_MS = 20_000;
+
+/** Waits until the page is done, then scrolls and unfolds it. The deadline itself is the host's. */
+export async function readPage(tracker: Tracker, sync: Sync, options: ReadOptions): Promise<PageReading> {
+  const startedAt = realNow();
+  const offsetMs = tracker.clock.offsetMs;
+  const checkpoint = new Checkpoint(tracker);
+
+  const { snapshot, isBlank } = await awaitContent(
+    tracker,
+    sync,
+    checkpoint,
+    options,
+    startedAt + 0.9 * options.remainingMs,
+  );
+  checkpoint.close();
+  const skippedMs = tracker.clock.offsetMs - offsetMs;
+
+  if (!checkpoint.overrules) {
+    const reader = new Reader(tracker, sync, snapshot.root, startedAt + 0.6 * options.remainingMs);
+    await scrollThrough(reader);
+    await unfold(reader);
+    snapshot.root = reader.gather();
+    if (options.explore) await explore(reader);
+  }
+
+  const { work } = tracker;
+  return {
+    snapshot,
+    isBlank,
+    wait: { awaited: work.awaited, skippedMs, open: [...new Set(work.open.map((task) => task.key))] },
+    background: [...work.learned],
+    routes: [...tracker.routes],
+    errors: tracker.errors,
+    disturbed: tracker.clicking || tracker.departures > 0 || checkpoint.overrules,
+    usedWorker: tracker.usedWorker,
+  };
+}
+
+/** Settles the page. While it looks unfinished, background work and far timers get their chance too. */
+async function awaitContent(
+  tracker: Tracker,
+  sync: Sync,
+  checkpoint: Checkpoint,
+  { waitFor }: ReadOptions,
+  givesUpAt: number,
+): Promise<{ snapshot: Snapshot; isBlank: boolean }> {
+  const { work, clock, text } = tracker;
+  let graceEndsAt: number | undefined;
+
+  for (;;) {
+    await settle(tracker, sync);
+    const isAwaited = waitFor !== undefined && !tracker.liveRoots().some((root) => root.querySelector(waitFor));
+    tracker.missingSelector = isAwaited ? waitFor : undefined;
+    const snapshot = checkpoint.read();
+    const { isBlank, hasPlaceholder } = shownText(snapshot.root);
+    const requests = work.open.filter((task) => task.kind === 'request');
+
+    if (isBlank && graceEndsAt === undefined) {
+      graceEndsAt = realNow() + BLANK_GRACE_MS;
+      clock.extend(BLANK_HORIZON_MS);
+      continue;
+    }
+    let until = 0;
+    if (isAwaited) until = Number.POSITIVE_INFINITY;
+    else if (isBlank) until = work.open.length > 0 ? givesUpAt : Math.min(givesUpAt, graceEndsAt ?? 0);
+    else if (hasPlaceholder && requests.some((task) => !task.background && work.learned.has(task.key)))
+      until = givesUpAt;
+    if (realNow() >= until) return { snapshot, isBlank };
+
+    const { mutations } = text.counts;
+    const open = work.open.length;
+    while (realNow() < until && text.counts.mutations === mutations && work.open.length === open) {
+      await work.change(until - realNow());
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import { isPlaceholder } from '../../model/placeholder.ts';
+import { Mark, type SnapshotElement } from '../../model/snapshot.ts';
+
+const CHROME_TAGS = new Set(['nav', 'header', 'footer', 'aside']);
+const CHROME_ROLES = new Set(['navigation', 'banner', 'contentinfo']);
+
+export interface ShownText {
+  /** The visible runs of text, placeholders left out. */
+  runs: string[];
+  /** There is nothing to read where the content belongs. */
+  isBlank: boolean;
+  hasPlaceholder: boolean;
+}
+
+/** A rough reading of a snapshot: enough to decide whether to go on waiting. */
+export function shownText(root: SnapshotElement): ShownText {
+  const runs: string[] = [];
+  const found = { main: false, textInMain: false, textOutside: false, placeholder: false };
+
+  function walk(element: SnapshotElement, place: 'main' | 'chrome' | 'elsewhere'): void {
+    if (element.marks & Mark.hidden) return;
+    const { tag, attrs } = element;
+    let here = place;
+    if (tag === 'main' || attrs.role === 'main') here = 'main';
+    else if (place !== 'main' && (CHROME_TAGS.has(tag) || CHROME_ROLES.has(attrs.role ?? ''))) here = 'chrome';
+    found.main ||= here === 'main';
+    found.placeholder ||= attrs['aria-busy'] === 'true';
+
+    for (const child of element.children) {
+      if (typeof child !== 'string') {
+        walk(child, here);
+        continue;
+      }
+      const run = element.marks & Mark.invisible ? '' : child.trim();
+      if (run === '') continue;
+      if (isPlaceholder(run)) {
+        found.placeholder = true;
+        continue;
+      }
+      runs.push(run);
+      found.textInMain ||= here === 'main';
+      found.textOutside ||= here === 'elsewhere';
+    }
+  }
+
+  walk(root, 'elsewhere');
+  return { runs, isBlank: !found.textInMain && (found.main || !found.textOutside), hasPlaceholder: found.placeholder };
+}
+
+export function lengthOf(runs: string[]): number {
+  let length = 0;
+  for (const run of runs) length += run.length;
+  return length;
+}

@@ -1,0 +1,88 @@
+import { LIMITS } from '../../model/limits.ts';
+import {
+  CHILDLESS,
+  LONGEST_ATTRIBUTE,
+  Mark,
+  OMITTED,
+  type SnapshotElement,
+  type SnapshotNode,
+} from '../../model/snapshot.ts';
+import { uncurry } from '../natives.ts';
+import type { Tracker } from '../tracker.ts';
+import { marksOf } from './marks.ts';
+
+const nodeType = uncurry<Node, [], number>(Node.prototype, 'nodeType');
+const firstChild = uncurry<Node, [], Node | null>(Node.prototype, 'firstChild');
+const nextSibling = uncurry<Node, [], Node | null>(Node.prototype, 'nextSibling');
+const textContent = uncurry<Node, [], string>(Node.prototype, 'textContent');
+const baseUri = uncurry<Node, [], string>(Node.prototype, 'baseURI');
+const localName = uncurry<Element, [], string>(Element.prototype, 'localName');
+const attributeNames = uncurry<Element, [], string[]>(Element.prototype, 'getAttributeNames');
+const attribute = uncurry<Element, [string], string | null>(Element.prototype, 'getAttribute');
+const openShadowRoot = uncurry<Element, [], ShadowRoot | null>(Element.prototype, 'shadowRoot');
+const documentElement = uncurry<Document, [], Element | null>(Document.prototype, 'documentElement');
+
+const ELEMENT = 1;
+const TEXT = 3;
+
+export class TooLargeError extends Error {}
+
+/** The composed tree of the page as it is now. */
+export function takeSnapshot(tracker: Tracker): SnapshotElement {
+  const revealsOnScroll = tracker.observed.size > 0 || tracker.scrollListeners.size > 0;
+  let nodes = 0;
+
+  function add(node: Node, into: SnapshotNode[], depth: number): void {
+    if (++nodes > LIMITS.domNodes) throw new TooLargeError();
+    const type = nodeType(node);
+    if (type === TEXT || (type === ELEMENT && depth > LIMITS.domDepth)) {
+      const last = into.length - 1;
+      if (typeof into[last] === 'string') into[last] += textContent(node);
+      else into.push(textContent(node));
+    } else if (type === ELEMENT && !OMITTED.has(localName(node as Element))) {
+      into.push(copy(node as Element, depth));
+    }
+  }
+
+  function copy(element: Element, depth: number): SnapshotElement {
+    const tag = localName(element);
+    const children: SnapshotNode[] = [];
+    const assigned = tag === 'slot' ? (element as HTMLSlotElement).assignedNodes?.() : undefined;
+
+    if (tag === 'iframe' || tag === 'frame') {
+      const body = (element as HTMLIFrameElement).contentDocument?.body;
+      if (body) children.push({ ...copy(body, depth + 1), tag: 'div' });
+    } else if (assigned?.length) {
+      for (const node of assigned) add(node, children, depth + 1);
+    } else if (!CHILDLESS.has(tag)) {
+      const shadowRoot = tracker.shadowRoots.get(element) ?? openShadowRoot(element);
+      if (shadowRoot) tracker.addShadowRoot(shadowRoot);
+      for (let node = firstChild(shadowRoot ?? element); node; node = nextSibling(node)) add(node, children, depth + 1);
+    }
+    const marks = marksOf(element, revealsOnScroll);
+    // A page that hides itself until it is ready has hidden nothing from its reader.
+    const isCloak = depth <= 1 && tag !== 'head';
+    return { tag, attrs: attributesOf(element, tag), children, marks: isCloak ? marks & ~Mark.hidden : marks };
+  }
+
+  const root = documentElement(document);
+  return root ? copy(root, 0) : { tag: 'html', attrs: {}, children: [], marks: 0 };
+}
+
+function attributesOf(element: Element, tag: string): Record<string, string> {
+  const attrs: Record<string, string> = {};
+  for (const name of attributeNames(element)) {
+    const value = attribute(element, name) ?? '';
+    const isLink = (name === 'href' || name === 'xlink:href') && (tag === 'a' || tag === 'area' || tag === 'link');
+    if (isLink) attrs.href = resolve(element, value);
+    else attrs[name] = value.slice(0, LONGEST_ATTRIBUTE);
+  }
+  return attrs;
+}
+
+function resolve(element: Element, value: string): string {
+  // The element's own getter encodes a query in the page's charset, as a click would. In SVG it gives an object.
+  const { href } = element as { href?: unknown };
+  if (typeof href === 'string') return href;
+  return URL.canParse(value, baseUri(element)) ? new URL(value, baseUri(element)).href : value;
+}

@@ -1,0 +1,83 @@
+import { Clock } from './clock.ts';
+import { realNow } from './natives.ts';
+import { Repeats } from './repeats.ts';
+import { TextWatch } from './text-watch.ts';
+import { Work, type WorkKind } from './work.ts';
+
+/** All that is known about a page. Same-origin frames report to the tracker of the top window. */
+export class Tracker {
+  readonly work: Work = new Work();
+  readonly text: TextWatch = new TextWatch(() => this.work.wake());
+  readonly clock: Clock = new Clock(this.work, this.text);
+  readonly repeats: Repeats = new Repeats(this.text);
+
+  /** Every document and shadow root, closed ones included. */
+  readonly roots: Set<Document | ShadowRoot> = new Set();
+  readonly shadowRoots: WeakMap<Element, ShadowRoot> = new WeakMap();
+  /** What listens for scrolling, and what an IntersectionObserver watches. */
+  readonly scrollListeners: Set<EventTarget> = new Set();
+  readonly observed: Map<Element, { observers: Set<object>; inView: boolean }> = new Map();
+
+  errors: string[] = [];
+  /** Addresses that the page went for and was kept from. */
+  routes: Set<string> = new Set();
+  /** While this says so, the page is not let go to another address. */
+  holdsPage: () => boolean = () => false;
+  /** How often it tried to go to another path meanwhile. */
+  departures = 0;
+  /** An observer waits for the next frame. */
+  needsFrame = false;
+  clicking = false;
+  usedDatabase = false;
+  usedWorker = false;
+  /** The next page is about to load in this tab. */
+  retired = false;
+  /** The `--wait-for` selector, while nothing matches it. */
+  missingSelector: string | undefined;
+  readingSince = 0;
+
+  /** Set when the reading starts, which is after the first work has. */
+  timeoutMs = 30_000;
+  ownOrigins: string[] = [];
+
+  /** How long a request may stay silent before it counts as a long poll. */
+  patienceMs(origin: string = location.origin): number {
+    return this.timeoutMs / (origin === location.origin || this.ownOrigins.includes(origin) ? 3 : 6);
+  }
+
+  /** Opens a task that holds the page for `patienceMs` at most. Returns the function that ends it. */
+  begin(kind: WorkKind, key: string, patienceMs: () => number, owner: Window = window): () => void {
+    const since = realNow();
+    return this.work.begin({ kind, key, owner, givesUpAt: () => since + patienceMs() });
+  }
+
+  /** The same for work that has no name of its own, so that nothing is learned from it. */
+  beginUnnamed(kind: WorkKind, patienceMs: () => number, owner: Window): () => void {
+    const since = realNow();
+    return this.work.begin({ kind, key: kind, owner, givesUpAt: () => since + patienceMs(), wasInVain: () => false });
+  }
+
+  /** Starts afresh for another route of the same app. */
+  restart(): void {
+    this.readingSince = realNow();
+    this.errors = [];
+    this.routes = new Set();
+    this.holdsPage = () => false;
+    this.work.awaited = {};
+    this.text.forget();
+    this.repeats.forget();
+    this.clock.restart();
+    for (const root of this.roots) if (!root.isConnected) this.roots.delete(root);
+  }
+
+  addShadowRoot(root: ShadowRoot): void {
+    if (this.roots.has(root)) return;
+    this.shadowRoots.set(root.host, root);
+    this.roots.add(root);
+    this.text.observe(root);
+  }
+
+  liveRoots(): (Document | ShadowRoot)[] {
+    return [...this.roots].filter((root) => ('host' in root ? root.isConnected : root.defaultView !== null));
+  }
+}

@@ -1,0 +1,46 @@
+import { interceptCall } from '../intercept.ts';
+import { listen } from '../natives.ts';
+import type { Tracker } from '../tracker.ts';
+
+const MOST_ERRORS = 20;
+
+/** Tracks a document's loading, its shadow roots and its uncaught errors. */
+export function watchDocument(tracker: Tracker): void {
+  tracker.roots.add(document);
+
+  // The first, empty document of a frame never loads.
+  if (document.readyState === 'loading' && location.href !== 'about:blank') {
+    const isTop = window === window.top;
+    const parsed = tracker.beginUnnamed(
+      'load',
+      () => (isTop ? Number.POSITIVE_INFINITY : tracker.patienceMs()),
+      window,
+    );
+    const loaded = tracker.beginUnnamed('load', () => tracker.patienceMs(), window);
+    listen(document, 'readystatechange', () => {
+      // Not earlier: the parser would report every node.
+      tracker.text.observe(document);
+      parsed();
+      if (document.readyState === 'complete') loaded();
+    });
+    listen(window, 'pagehide', () => {
+      parsed();
+      loaded();
+    });
+  } else {
+    tracker.text.observe(document);
+  }
+
+  interceptCall(Element.prototype, 'attachShadow', (proceed: () => ShadowRoot) => {
+    const root = proceed();
+    tracker.addShadowRoot(root);
+    return root;
+  });
+
+  const record = (error: unknown): void => {
+    if (tracker.errors.length >= MOST_ERRORS || tracker.clicking) return;
+    tracker.errors.push((error instanceof Error ? `${error.name}: ${error.message}` : String(error)).slice(0, 500));
+  };
+  listen(window, 'error', (event: ErrorEvent) => record(event.error ?? event.message));
+  listen(window, 'unhandledrejection', (event: PromiseRejectionEvent) => record(event.reason));
+}

@@ -1,0 +1,34 @@
+import type { LoadPath, Outcome } from './outcome.ts';
+
+/** What a run knows of one URL. It is small: the text and the links are stored beside it. */
+export interface PageRecord {
+  key: string;
+  /** As it was linked. */
+  url: string;
+  depth: number;
+  /** The first page that linked to it, or else the sitemap that lists it. */
+  foundOn?: string;
+  /** Absent while it waits for its visit. */
+  outcome?: Outcome;
+  /** Absent if it was never requested. */
+  path?: LoadPath;
+  /** `to` is a key. */
+  redirect?: { to: string; permanent: boolean };
+  text?: TextFacts;
+}
+
+/** What the stages after the crawl need to know of every page that was read. */
+export interface TextFacts {
+  /** Of the title and the text. */
+  hash: string;
+  length: number;
+  /** Language and version. Pages of two editions are never duplicates. */
+  edition: string;
+  /** The key of the canonical URL that it declares. */
+  canonical?: string;
+  /** One of the site's own requests got a server error, or no answer, so something may be missing. */
+  partial?: 'failed' | 'unanswered';
+  /** Its words, or a 404 for its data, suggest that it is an error page. */
+  seemsMissing?: boolean;
+  asksForPassword?: boolean;
+}

@@ -1,0 +1,37 @@
+/** What the extractor makes of one snapshot. */
+export interface Reading {
+  title: string;
+  description: string;
+  lang: string;
+  canonical?: string;
+  facets: Record<string, string>;
+  /** The values of robots tags that address us or everyone, in lower case. */
+  robots: string[];
+  /** The `content` of a refresh tag. */
+  refresh?: string;
+  /** The text, in reading order. */
+  blocks: Block[];
+  /** A password field stands among the content. */
+  asksForPassword: boolean;
+  /** It shows a picture, a frame or navigation, which a page without text may be all about. */
+  showsOtherThanText: boolean;
+  /** A development server's error overlay covers it. */
+  hasErrorOverlay: boolean;
+}
+
+export interface Block {
+  text: string;
+  /** For a heading: 1 to 6, and what follows `#` in a link to it. */
+  level?: number;
+  anchor?: string;
+  /** Outside the main content, so it is chrome if the site repeats it. `links`: it holds nothing else. */
+  outside?: 'text' | 'links';
+}
+
+export interface Link {
+  /** As it is to be requested. */
+  url: string;
+  nofollow: boolean;
+  /** Its markup says that following it does something, as `data-method` does. */
+  isAction: boolean;
+}

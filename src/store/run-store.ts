@@ -1,0 +1,97 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { PageRecord } from '../model/page-record.ts';
+import type { Reading } from '../model/reading.ts';
+import { type Database, openDatabase, type Statement, transaction } from './database.ts';
+import { pack, unpack } from './packed.ts';
+
+const MIGRATIONS = [
+  `
+  CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+  -- The frontier is the records that have no outcome yet, in the order of their rowids.
+  CREATE TABLE records (key TEXT PRIMARY KEY, record TEXT NOT NULL);
+  CREATE TABLE contents (key TEXT PRIMARY KEY, links BLOB NOT NULL, reading BLOB);
+  `,
+];
+
+/** What a visit brought, beside its record. */
+export interface PageContent {
+  key: string;
+  /** Keys, as they are published. */
+  links: string[];
+  reading?: Reading;
+}
+
+export interface PackedContent {
+  links: Uint8Array;
+  reading: Uint8Array | null;
+}
+
+/** The state of one run, in a file of its own. Whenever the process dies, it holds a crawl that can go on. */
+export class RunStore {
+  readonly #file: string;
+  readonly #db: Database;
+  readonly #putRecord: Statement;
+  readonly #putContent: Statement;
+  readonly #getContent: Statement;
+
+  /** Opens what an earlier run of that name has left if `resume` says so, and else starts empty. */
+  constructor(dataDir: string, name: string, resume: boolean) {
+    mkdirSync(join(dataDir, 'runs'), { recursive: true });
+    this.#file = join(dataDir, 'runs', `${name}.db`);
+    if (!resume) this.#removeFiles();
+    this.#db = openDatabase(this.#file, MIGRATIONS);
+    this.#putRecord = this.#db.prepare(
+      'INSERT INTO records VALUES (?, ?) ON CONFLICT DO UPDATE SET record = excluded.record',
+    );
+    this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?)');
+    this.#getContent = this.#db.prepare('SELECT links, reading FROM contents WHERE key = ?');
+  }
+
+  fact(name: string): string | undefined {
+    const row = this.#db.prepare('SELECT value FROM facts WHERE name = ?').get(name) as { value: string } | undefined;
+    return row?.value;
+  }
+
+  setFact(name: string, value: string): void {
+    this.#db.prepare('INSERT OR REPLACE INTO facts VALUES (?, ?)').run(name, value);
+  }
+
+  *records(): Iterable<PageRecord> {
+    for (const row of this.#db.prepare('SELECT record FROM records ORDER BY rowid').iterate()) {
+      yield JSON.parse((row as { record: string }).record) as PageRecord;
+    }
+  }
+
+  /** A page's outcome and the URLs that it led to are saved together or not at all. */
+  save(records: Iterable<PageRecord>, contents: PageContent[]): void {
+    transaction(this.#db, () => {
+      for (const record of records) this.#putRecord.run(record.key, JSON.stringify(record));
+      for (const { key, links, reading } of contents)
+        this.#putContent.run(key, pack(links), reading ? pack(reading) : null);
+    });
+  }
+
+  content(key: string): PackedContent | undefined {
+    return this.#getContent.get(key) as PackedContent | undefined;
+  }
+
+  reading(key: string): Reading {
+    const blob = this.content(key)?.reading;
+    if (!blob) throw new Error(`${key} was not read`);
+    return unpack(blob) as Reading;
+  }
+
+  close(): void {
+    if (this.#db.isOpen) this.#db.close();
+  }
+
+  discard(): void {
+    this.close();
+    this.#removeFiles();
+  }
+
+  #removeFiles(): void {
+    for (const suffix of ['', '-wal', '-shm']) rmSync(this.#file + suffix, { force: true });
+  }
+}

@@ -1,0 +1,67 @@
+import type { LoadPath, Outcome } from '../model/outcome.ts';
+import type { Database, Statement } from './database.ts';
+import { unpack } from './packed.ts';
+
+/** One URL as the last published crawl found it. Keys and URLs are the published ones. */
+export interface SitePage {
+  site: string;
+  key: string;
+  url: string;
+  outcome: Outcome;
+  foundOn?: string;
+  path?: LoadPath;
+}
+
+interface Row {
+  url: string;
+  outcome: string;
+  found_on: string | null;
+  path: LoadPath | null;
+}
+
+/** The outcomes and the link graph of the published crawls. Write in the transaction that publishes the documents. */
+export class SitePages {
+  readonly #db: Database;
+  readonly #put: Statement;
+  readonly #getLinks: Statement;
+  readonly #remove: Statement;
+
+  constructor(db: Database) {
+    this.#db = db;
+    this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
+    this.#getLinks = db.prepare('SELECT links FROM pages WHERE site = ? AND key = ?');
+    this.#remove = db.prepare('DELETE FROM pages WHERE site = ? AND key = ?');
+  }
+
+  keys(site: string): string[] {
+    return this.#db
+      .prepare('SELECT key FROM pages WHERE site = ?')
+      .all(site)
+      .map((row: { key: string }) => row.key);
+  }
+
+  page(site: string, key: string): SitePage | undefined {
+    const select = this.#db.prepare('SELECT url, outcome, found_on, path FROM pages WHERE site = ? AND key = ?');
+    const row = select.get(site, key) as Row | undefined;
+    if (!row) return undefined;
+    const outcome = JSON.parse(row.outcome) as Outcome;
+    return { site, key, url: row.url, outcome, foundOn: row.found_on ?? undefined, path: row.path ?? undefined };
+  }
+
+  links(site: string, key: string): string[] | undefined {
+    const row = this.#getLinks.get(site, key) as { links: Uint8Array | null } | undefined;
+    return row?.links ? (unpack(row.links) as string[]) : undefined;
+  }
+
+  put(
+    { site, key, url, outcome, foundOn, path }: SitePage,
+    links: Uint8Array | null,
+    reading: Uint8Array | null,
+  ): void {
+    this.#put.run(site, key, url, JSON.stringify(outcome), foundOn ?? null, path ?? null, links, reading);
+  }
+
+  remove(site: string, key: string): void {
+    this.#remove.run(site, key);
+  }
+}

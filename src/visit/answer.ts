@@ -1,0 +1,40 @@
+import { LIMITS } from '../model/limits.ts';
+import type { VisitFailure } from '../model/visit.ts';
+
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+/** The headers that later stages look at. The others may hold secrets, and are not recorded. */
+const RECORDED = [
+  'content-type',
+  'content-disposition',
+  'x-robots-tag',
+  'retry-after',
+  'refresh',
+  'etag',
+  'last-modified',
+];
+
+export const BODY_TOO_LARGE: VisitFailure = {
+  kind: 'failed',
+  rule: 'too-large',
+  reason: `larger than ${LIMITS.pageBytes / 2 ** 20} MiB`,
+};
+
+export const DOM_TOO_LARGE: VisitFailure = {
+  kind: 'failed',
+  rule: 'too-large',
+  reason: `more than ${LIMITS.domNodes} DOM nodes`,
+};
+
+export function isRedirect(status: number, headers: Record<string, string>): boolean {
+  return REDIRECT_STATUSES.has(status) && headers.location !== undefined;
+}
+
+/** Whether an answer is a page to read. One that names no type is taken for HTML. */
+export function holdsPage(status: number, headers: Record<string, string>): boolean {
+  if (status < 200 || status > 203 || /^\s*attachment/i.test(headers['content-disposition'] ?? '')) return false;
+  return /^\s*(text\/html|application\/xhtml\+xml|$)/i.test(headers['content-type'] ?? '');
+}
+
+export function recordedHeaders(headers: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(RECORDED.flatMap((name) => (headers[name] === undefined ? [] : [[name, headers[name]]])));
+}

@@ -1,0 +1,57 @@
+import { messageOf, RenderCrawlError } from '../../model/errors.ts';
+import type { Hop, Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
+import type { Spacing } from '../spacing.ts';
+import { AGAIN, Load } from './load.ts';
+import { Pool } from './pool.ts';
+import { SiteMemory } from './site-memory.ts';
+
+/** Reads pages in a pool of tabs. */
+export class BrowserVisitor implements Visitor {
+  readonly #settings: VisitSettings;
+  readonly #spacing: Spacing;
+  readonly #pool: Pool;
+  readonly #memories = new Map<string, SiteMemory>();
+
+  constructor(settings: VisitSettings, spacing: Spacing, onNotice: (message: string) => void) {
+    this.#settings = settings;
+    this.#spacing = spacing;
+    this.#pool = new Pool(settings, onNotice);
+  }
+
+  async visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
+    const { origin } = new URL(request.url);
+    const memory = this.#memories.get(origin) ?? new SiteMemory();
+    this.#memories.set(origin, memory);
+
+    // The deadline starts with the first request: waiting for a tab is not the page's fault.
+    let startedAt: number | undefined;
+    let hops: Hop[] = [];
+    let end: VisitEnd | typeof AGAIN = AGAIN;
+    while (end === AGAIN) {
+      end = await this.#pool
+        .withTab({ origin, session: request.session }, async (tab) => {
+          await this.#spacing.wait(request, signal);
+          signal.throwIfAborted();
+          startedAt ??= performance.now();
+          const load = new Load(tab, request, this.#settings, memory, startedAt + this.#settings.timeoutMs);
+          hops = load.hops.taken;
+          return load.run(signal);
+        })
+        .catch((error: unknown): VisitEnd => {
+          signal.throwIfAborted();
+          if (error instanceof RenderCrawlError) throw error;
+          return {
+            kind: 'failed',
+            rule: 'crash',
+            reason: `no tab could be opened (${messageOf(error).split('\n')[0]})`,
+          };
+        });
+    }
+    const durationMs = startedAt === undefined ? 0 : performance.now() - startedAt;
+    return { url: request.url, path: 'full', hops, durationMs, ...end };
+  }
+
+  close(): Promise<void> {
+    return this.#pool.close();
+  }
+}

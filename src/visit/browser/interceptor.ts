@@ -1,0 +1,140 @@
+import type { CDPSession } from 'playwright';
+import type { VisitSettings } from '../../model/visit.ts';
+import { couldWrite } from './could-write.ts';
+import { type Blocklist, createBlocklist } from './telemetry.ts';
+
+/** Decides on the navigations of a tab's main frame. `false` cancels one, and the tab keeps the page it has. */
+export interface Navigator {
+  mayRequest(url: string): boolean;
+  mayShow(status: number, headers: Record<string, string>): boolean;
+  /** Third-party scripts and styles that are known to hang. */
+  isStalled(url: string): boolean;
+}
+
+interface Paused {
+  requestId: string;
+  frameId: string;
+  resourceType: string;
+  request: { url: string; urlFragment?: string; method: string; headers: Record<string, string>; postData?: string };
+  responseStatusCode?: number;
+  responseErrorReason?: string;
+  responseHeaders?: { name: string; value: string }[];
+}
+
+const NEVER_SENT = ['Media', 'Font', 'Ping', 'CSPViolationReport'] as const;
+
+/** Stands in for every image, so that a page that waits for one goes on. */
+const PIXEL = {
+  responseCode: 200,
+  body: 'R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==',
+  responseHeaders: [
+    { name: 'content-type', value: 'image/gif' },
+    { name: 'cache-control', value: 'max-age=3600' },
+    { name: 'access-control-allow-origin', value: '*' },
+  ],
+};
+const EMPTY_PAGE = { responseCode: 200, body: '', responseHeaders: [{ name: 'content-type', value: 'text/html' }] };
+
+/**
+ * Holds the requests of a tab that need a decision, and only those: the rest never leave the browser's fast path.
+ * It uses CDP's `Fetch` domain, because Playwright's routes do not see redirect hops and turn the HTTP cache off.
+ */
+export class Interceptor {
+  navigator: Navigator | undefined;
+  #refusesWrites = false;
+  #stalled: string[] = [];
+  readonly #cdp: CDPSession;
+  readonly #settings: VisitSettings;
+  readonly #origin: string;
+  readonly #mainFrameId: string;
+  readonly #blocklist: Blocklist;
+
+  constructor(cdp: CDPSession, settings: VisitSettings, origin: string, mainFrameId: string) {
+    this.#cdp = cdp;
+    this.#settings = settings;
+    this.#origin = origin;
+    this.#mainFrameId = mainFrameId;
+    this.#blocklist = createBlocklist(settings, origin);
+    // It fails when the request or the tab is gone already, and then there is nothing left to decide.
+    cdp.on('Fetch.requestPaused', (paused) => void this.#decide(paused).catch(() => {}));
+  }
+
+  async enable(): Promise<void> {
+    const byUrl = [
+      ...this.#blocklist.patterns,
+      ...this.#stalled.map((url) => `${url}*`),
+      ...Object.keys(this.#settings.credentials).map((origin) => `${origin}/*`),
+      ...(this.#refusesWrites ? ['*'] : []),
+    ];
+    await this.#cdp.send('Fetch.enable', {
+      patterns: [
+        ...(['Document', 'Image', 'Other', ...NEVER_SENT] as const).map((resourceType) => ({ resourceType })),
+        { resourceType: 'Document', requestStage: 'Response' },
+        ...byUrl.map((urlPattern) => ({ urlPattern })),
+      ],
+    });
+  }
+
+  async refuseWrites(refuses: boolean): Promise<void> {
+    if (refuses === this.#refusesWrites) return;
+    this.#refusesWrites = refuses;
+    await this.enable();
+  }
+
+  async watchFor(stalled: string[]): Promise<void> {
+    if (stalled.every((url) => this.#stalled.includes(url))) return;
+    this.#stalled = stalled;
+    await this.enable();
+  }
+
+  #decide(paused: Paused): Promise<unknown> {
+    const { requestId, request, resourceType, responseStatusCode } = paused;
+    const isPage = resourceType === 'Document' && paused.frameId === this.#mainFrameId;
+    const cancel = (): Promise<unknown> => this.#cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+
+    if (responseStatusCode !== undefined || paused.responseErrorReason !== undefined) {
+      const isShown = !isPage || !responseStatusCode || this.navigator?.mayShow(responseStatusCode, headersOf(paused));
+      return isShown ? this.#cdp.send('Fetch.continueRequest', { requestId }) : cancel();
+    }
+    if (isPage)
+      return this.navigator?.mayRequest(request.url + (request.urlFragment ?? '')) ? this.#send(paused) : cancel();
+    if (resourceType === 'Image') return this.#cdp.send('Fetch.fulfillRequest', { requestId, ...PIXEL });
+    if (resourceType === 'Document' && !this.#isOwn(request.url)) {
+      return this.#cdp.send('Fetch.fulfillRequest', { requestId, ...EMPTY_PAGE });
+    }
+    if (this.#isWithheld(paused))
+      return this.#cdp.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' });
+    return this.#send(paused);
+  }
+
+  #isWithheld({ request, resourceType }: Paused): boolean {
+    if (NEVER_SENT.some((type) => type === resourceType) || this.#blocklist.blocks(request.url)) return true;
+    // A prefetch would ask for pages that have not passed the gates.
+    if (Object.entries(request.headers).some(([name, value]) => /purpose$/i.test(name) && value.includes('prefetch')))
+      return true;
+    return this.navigator?.isStalled(request.url) === true || (this.#refusesWrites && couldWrite(request));
+  }
+
+  #isOwn(url: string): boolean {
+    const { origin } = new URL(url);
+    return origin === this.#origin || this.#settings.trustOrigins.includes(origin);
+  }
+
+  /** Headers that are added here hold for this hop alone. */
+  #send({ requestId, request }: Paused): Promise<unknown> {
+    const credentials = this.#settings.credentials[new URL(request.url).origin];
+    if (!credentials) return this.#cdp.send('Fetch.continueRequest', { requestId });
+    const others = Object.entries(request.headers).filter(([name]) => !(name.toLowerCase() in credentials));
+    const headers = [...others, ...Object.entries(credentials)].map(([name, value]) => ({ name, value }));
+    return this.#cdp.send('Fetch.continueRequest', { requestId, headers });
+  }
+}
+
+function headersOf({ responseHeaders = [] }: Paused): Record<string, string> {
+  const headers: Record<string, string> = {};
+  for (const header of responseHeaders) {
+    const name = header.name.toLowerCase();
+    headers[name] = Object.hasOwn(headers, name) ? `${headers[name]}\n${header.value}` : header.value;
+  }
+  return headers;
+}

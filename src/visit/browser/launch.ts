@@ -1,0 +1,69 @@
+import type { Browser } from 'playwright';
+import { messageOf, RenderCrawlError } from '../../model/errors.ts';
+import type { VisitSettings } from '../../model/visit.ts';
+import { findBrowser } from './find-browser.ts';
+
+// Chromium heeds only the last `--disable-features`, so this repeats those of Playwright's that we need.
+const DISABLED_FEATURES = [
+  // A tab keeps its renderer and its frame from one page to the next.
+  ...['RenderDocument', 'BackForwardCache', 'ProactivelySwapBrowsingInstance', 'PaintHolding'],
+  // Nothing is requested that the crawl did not ask for.
+  ...['Prerender2', 'HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable', 'PreconnectToSearch'],
+  // No background connections.
+  ...[
+    'MediaRouter',
+    'OptimizationHints',
+    'NetworkTimeServiceQuerying',
+    'AimEnabled',
+    'Translate',
+    'AutofillServerCommunication',
+  ],
+  // Playwright's control of the browser relies on these.
+  ...['AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose', 'ThirdPartyStoragePartitioning'],
+  'AvoidCorsURLLoaderRestartOnRedirect',
+];
+
+const ARGS = [
+  `--disable-features=${DISABLED_FEATURES.join(',')}`,
+  '--blink-settings=lazyLoadEnabled=false,dnsPrefetchingEnabled=false',
+  '--block-new-web-contents',
+  '--disable-domain-reliability',
+  '--no-pings',
+  // Proxies are set for each context, from the job and never from the browser's environment.
+  '--no-proxy-server',
+];
+
+const HEADLESS_ARGS = ['--disable-gpu', '--in-process-gpu'];
+
+export async function launchBrowser(settings: VisitSettings, onNotice: (message: string) => void): Promise<Browser> {
+  const [{ chromium }, executablePath] = await Promise.all([import('playwright'), findBrowser(settings, onNotice)]);
+  const launch = (chromiumSandbox: boolean): Promise<Browser> =>
+    chromium.launch({
+      executablePath,
+      chromiumSandbox,
+      headless: !settings.headed,
+      args: settings.headed ? ARGS : [...ARGS, ...HEADLESS_ARGS],
+      // The caller owns the signals, and closes the browser itself.
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+    });
+
+  try {
+    // Chromium refuses to run its sandbox as root.
+    if (process.getuid?.() === 0) return await launch(false);
+    return await launch(true).catch((error: unknown) => {
+      if (!/sandbox/i.test(messageOf(error))) throw error;
+      onNotice("This system cannot run Chromium's sandbox, so pages are loaded without it.");
+      return launch(false);
+    });
+  } catch (error) {
+    const lines = messageOf(error).split('\n');
+    const cause = lines.find((line) => /error while loading|missing x server/i.test(line)) ?? lines[0];
+    throw new RenderCrawlError(
+      'browser',
+      `The browser at ${executablePath} did not start (${cause?.trim()}). Name another with --browser-path.`,
+      { cause: error },
+    );
+  }
+}

@@ -1,0 +1,90 @@
+import pLimit from 'p-limit';
+import type { Browser, BrowserContext } from 'playwright';
+import { isSignedIn } from '../../model/job.ts';
+import type { Session } from '../../model/session.ts';
+import type { VisitSettings } from '../../model/visit.ts';
+import { defaultTabs } from '../capacity.ts';
+import { openContext } from './context.ts';
+import { launchBrowser } from './launch.ts';
+import { Tab } from './tab.ts';
+
+/** A renderer's memory creeps up with every page. */
+const LOADS_PER_TAB = 100;
+
+export interface TabWish {
+  origin: string;
+  /** What a new tab starts from. */
+  session: Session | undefined;
+  /** Among the idle tabs of the origin, one that suits the visit better than the others. */
+  prefers?: (tab: Tab) => boolean;
+}
+
+/** One browser and its tabs. Both are opened when first needed, and again after they have died. */
+export class Pool {
+  #browser: Promise<Browser> | undefined;
+  #sharedContext: Promise<BrowserContext> | undefined;
+  #idle: Tab[] = [];
+  #isClosed = false;
+  readonly #limit: ReturnType<typeof pLimit>;
+  readonly #settings: VisitSettings;
+  readonly #onNotice: (message: string) => void;
+
+  constructor(settings: VisitSettings, onNotice: (message: string) => void) {
+    this.#settings = settings;
+    this.#onNotice = onNotice;
+    this.#limit = pLimit(settings.concurrency ?? defaultTabs());
+  }
+
+  withTab<T>(wish: TabWish, work: (tab: Tab) => Promise<T>): Promise<T> {
+    return this.#limit(async () => {
+      const tab = this.#takeIdle(wish) ?? (await this.#open(wish));
+      try {
+        return await work(tab);
+      } finally {
+        if (tab.isSpoiled || tab.loads >= LOADS_PER_TAB) discard(tab);
+        else this.#idle.push(tab);
+      }
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    const browser = await this.#browser?.catch(() => undefined);
+    await browser?.close();
+  }
+
+  #takeIdle({ origin, prefers }: TabWish): Tab | undefined {
+    for (const tab of this.#idle) if (tab.isSpoiled) discard(tab);
+    this.#idle = this.#idle.filter((tab) => !tab.isSpoiled);
+    const own = this.#idle.filter((tab) => tab.origin === origin);
+    const tab = own.findLast((candidate) => prefers?.(candidate)) ?? own.at(-1);
+    if (tab) this.#idle.splice(this.#idle.indexOf(tab), 1);
+    // A tab of another origin makes room.
+    else if (this.#idle.length + this.#limit.activeCount > this.#limit.concurrency) discard(this.#idle.shift());
+    return tab;
+  }
+
+  async #open({ origin, session }: TabWish): Promise<Tab> {
+    if (this.#isClosed) throw new Error('the browser has been closed');
+    this.#browser ??= this.#launch();
+    const browser = await this.#browser;
+    const sharesSession = isSignedIn(this.#settings);
+    const open = (): Promise<BrowserContext> => openContext(browser, this.#settings, origin, session);
+    if (sharesSession) this.#sharedContext ??= open();
+    return Tab.open(await (this.#sharedContext ?? open()), this.#settings, { origin, sharesSession });
+  }
+
+  async #launch(): Promise<Browser> {
+    const browser = await launchBrowser(this.#settings, this.#onNotice);
+    return browser.on('disconnected', () => {
+      if (!this.#isClosed) this.#onNotice('The browser has died. Starting another.');
+      this.#browser = this.#sharedContext = undefined;
+      this.#idle = [];
+    });
+  }
+}
+
+/** Not awaited: a tab that spins takes its time. Closing the browser ends whatever is left. */
+function discard(tab: Tab | undefined): void {
+  tab?.close().catch(() => {});
+}

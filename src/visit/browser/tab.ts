@@ -1,0 +1,112 @@
+import type { BrowserContext, CDPSession, Page } from 'playwright';
+import type { Agent } from '../../in-page/protocol.ts';
+import type { OriginStorage, Session } from '../../model/session.ts';
+import type { VisitSettings } from '../../model/visit.ts';
+import { Interceptor } from './interceptor.ts';
+import { Traffic } from './traffic.ts';
+
+/** One page of the browser, used for visit after visit on one origin. */
+export class Tab {
+  readonly origin: string;
+  readonly page: Page;
+  readonly cdp: CDPSession;
+  readonly interceptor: Interceptor;
+  readonly traffic: Traffic;
+  loads = 0;
+  /** It has crashed, or is in a state that no later page should meet. */
+  isSpoiled = false;
+  onCrash: (() => void) | undefined;
+  readonly #sharesSession: boolean;
+  #storageScript: string | undefined;
+
+  private constructor(page: Page, cdp: CDPSession, frameId: string, settings: VisitSettings, options: TabOptions) {
+    this.origin = options.origin;
+    this.page = page;
+    this.cdp = cdp;
+    this.#sharesSession = options.sharesSession;
+    const ownOrigins = [options.origin, ...settings.trustOrigins];
+    const isOwn = (url: string): boolean => ownOrigins.some((origin) => url.startsWith(`${origin}/`));
+    this.traffic = new Traffic(cdp, frameId, isOwn, (own) => settings.timeoutMs / (own ? 3 : 6));
+    this.interceptor = new Interceptor(cdp, settings, options.origin, frameId);
+    const crash = (): void => {
+      this.isSpoiled = true;
+      this.onCrash?.();
+    };
+    page.on('crash', crash).on('close', crash);
+  }
+
+  static async open(context: BrowserContext, settings: VisitSettings, options: TabOptions): Promise<Tab> {
+    const page = await context.newPage();
+    const cdp = await context.newCDPSession(page);
+    const { frameTree } = await cdp.send('Page.getFrameTree');
+    const tab = new Tab(page, cdp, frameTree.frame.id, settings, options);
+    await Promise.all([cdp.send('Network.enable'), tab.interceptor.enable()]);
+    return tab;
+  }
+
+  /** Calls our code in the page. */
+  async call<Name extends keyof Agent>(
+    name: Name,
+    ...args: Parameters<Agent[Name]>
+  ): Promise<Awaited<ReturnType<Agent[Name]>>> {
+    const { result, exceptionDetails } = await this.cdp.send('Runtime.evaluate', {
+      expression: `__renderCrawl.${name}(${JSON.stringify(args).slice(1, -1)})`,
+      awaitPromise: true,
+      returnByValue: true,
+    });
+    if (exceptionDetails)
+      throw new Error(exceptionDetails.exception?.description?.split('\n')[0] ?? exceptionDetails.text);
+    return result.value as Awaited<ReturnType<Agent[Name]>>;
+  }
+
+  /** Stops the page that is shown and returns cookies and storage to `session`, so that the next sees nothing of it. */
+  async reset(session: Session | undefined): Promise<void> {
+    const saved = session?.origins.find(({ origin }) => origin === this.origin);
+    const storage = saved ?? { origin: this.origin, localStorage: [] };
+    const showsPage = this.traffic.pageRequestId !== undefined;
+    await this.#seedStorage(showsPage ? undefined : session?.origins);
+    if (this.loads === 0) return;
+
+    const usedDatabase = showsPage && (await this.call('retire', this.#sharesSession ? undefined : storage));
+    if (this.#sharesSession) return;
+    const storageTypes = 'indexeddb,cache_storage,file_systems';
+    await Promise.all([
+      usedDatabase && this.cdp.send('Storage.clearDataForOrigin', { origin: this.origin, storageTypes }),
+      this.cdp.send('Network.clearBrowserCookies'),
+    ]);
+    if (session?.cookies.length) await this.page.context().addCookies(session.cookies);
+  }
+
+  async session(): Promise<Session> {
+    const [cookies, storage] = await Promise.all([this.page.context().cookies(), this.call('storage')]);
+    return { cookies, origins: [storage] };
+  }
+
+  async close(): Promise<void> {
+    await (this.#sharesSession ? this.page : this.page.context()).close();
+  }
+
+  /** Storage can be written only from a page of its origin, so a new tab's first page does it before its scripts run. */
+  async #seedStorage(origins: OriginStorage[] | undefined): Promise<void> {
+    const filled = origins?.filter((saved) => saved.localStorage.length > 0 || saved.sessionStorage?.length);
+    if (this.#storageScript !== undefined && !filled?.length) {
+      await this.cdp.send('Page.removeScriptToEvaluateOnNewDocument', { identifier: this.#storageScript });
+      this.#storageScript = undefined;
+    }
+    if (this.#storageScript !== undefined || !filled?.length) return;
+    const source = `for (const saved of ${JSON.stringify(filled)}) {
+      if (saved.origin !== location.origin) continue;
+      for (const area of ['localStorage', 'sessionStorage']) {
+        if (window[area].length === 0) for (const item of saved[area] ?? []) window[area].setItem(item.name, item.value);
+      }
+    }`;
+    await this.cdp.send('Page.enable');
+    this.#storageScript = (await this.cdp.send('Page.addScriptToEvaluateOnNewDocument', { source })).identifier;
+  }
+}
+
+export interface TabOptions {
+  origin: string;
+  /** Its context is shared with other tabs and is never reset, so that refreshed tokens hold. */
+  sharesSession: boolean;
+}

@@ -1,0 +1,133 @@
+import { EventEmitter, once } from 'node:events';
+import type { CDPSession } from 'playwright';
+import { LIMITS } from '../../model/limits.ts';
+import type { Resource } from '../../model/visit.ts';
+
+const TYPES: Record<string, Resource['type'] | undefined> = {
+  Script: 'script',
+  Stylesheet: 'style',
+  Document: 'frame',
+  Fetch: 'data',
+  XHR: 'data',
+  EventSource: 'socket',
+};
+/** What the page's own ledger cannot see. It tracks data requests itself, together with their bodies. */
+const AWAITED = new Set(['Script', 'Stylesheet', 'Document', 'Image']);
+const MOST_RESOURCES = 5000;
+
+interface Transfer {
+  resource: Resource | undefined;
+  isPage: boolean;
+  bytes: number;
+  patience?: NodeJS.Timeout;
+}
+
+interface Events {
+  idle: [];
+  /** A script, style or frame has been silent for too long, and is not waited for any more. */
+  stalled: [resource: Resource];
+  pageFailed: [error: string];
+  pageTooLarge: [];
+}
+
+/** What a tab has requested since its visit began, and which scripts, styles and frames it still waits for. */
+export class Traffic extends EventEmitter<Events> {
+  resources: Resource[] = [];
+  /** The id of the request for the document that is shown. */
+  pageRequestId: string | undefined;
+  #arrived = false;
+  readonly #transfers = new Map<string, Transfer>();
+  readonly #awaited = new Map<string, string>();
+
+  constructor(
+    cdp: CDPSession,
+    mainFrameId: string,
+    isOwn: (url: string) => boolean,
+    patienceMs: (own: boolean) => number,
+  ) {
+    super();
+    cdp.on('Network.requestWillBeSent', ({ requestId, loaderId, request, type = '', frameId }) => {
+      // A redirect keeps its id. A worker's script has no loader, and finishes where we cannot hear it.
+      if (this.#transfers.has(requestId) || loaderId === '' || request.url.startsWith('data:image')) return;
+      const isPage = type === 'Document' && frameId === mainFrameId;
+      const kind = isPage || !request.url.startsWith('http') ? undefined : TYPES[type];
+      const resource = kind && { url: request.url, method: request.method, type: kind, own: isOwn(request.url) };
+      const transfer: Transfer = { resource, isPage, bytes: 0 };
+      this.#transfers.set(requestId, transfer);
+      if (resource && this.resources.length < MOST_RESOURCES) this.resources.push(resource);
+
+      if (!AWAITED.has(type)) return;
+      this.#awaited.set(requestId, isPage ? 'the server' : request.url);
+      if (isPage) return;
+      transfer.patience = setTimeout(
+        () => {
+          this.#release(requestId);
+          if (resource) this.emit('stalled', resource);
+        },
+        patienceMs(resource?.own ?? false),
+      ).unref();
+    });
+
+    cdp.on('Network.responseReceived', ({ requestId, response }) => {
+      const transfer = this.#transfers.get(requestId);
+      if (transfer?.resource) transfer.resource.status = response.status;
+      if (transfer?.isPage) this.#showDocument(requestId);
+    });
+    cdp.on('Network.dataReceived', ({ requestId, dataLength }) => {
+      const transfer = this.#transfers.get(requestId);
+      if (!transfer?.isPage) return;
+      transfer.bytes += dataLength;
+      if (transfer.bytes > LIMITS.pageBytes) this.emit('pageTooLarge');
+    });
+    cdp.on('Network.loadingFinished', ({ requestId }) => this.#finish(requestId));
+    cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled, blockedReason }) => {
+      const transfer = this.#transfers.get(requestId);
+      const isWithheld = blockedReason === 'inspector' || errorText.includes('BLOCKED_BY_CLIENT');
+      if (isWithheld) this.resources = this.resources.filter((resource) => resource !== transfer?.resource);
+      else if (transfer?.resource) transfer.resource.error = canceled ? 'aborted' : errorText;
+      else if (transfer?.isPage && !canceled) this.emit('pageFailed', errorText);
+      this.#finish(requestId);
+    });
+    cdp.on('Network.webSocketCreated', ({ url }) => {
+      this.resources.push({ url, method: 'GET', type: 'socket', own: isOwn(url.replace(/^ws/, 'http')) });
+    });
+  }
+
+  /** Forgets all that earlier visits requested. */
+  clear(): void {
+    for (const requestId of this.#transfers.keys()) this.#finish(requestId);
+    this.resources = [];
+    this.#arrived = false;
+  }
+
+  /** Resolves once nothing is awaited, and says whether anything arrived since it last did. */
+  async idle(): Promise<boolean> {
+    while (this.#awaited.size > 0) await once(this, 'idle');
+    const arrived = this.#arrived;
+    this.#arrived = false;
+    return arrived;
+  }
+
+  get pending(): string[] {
+    return [...this.#awaited.values()];
+  }
+
+  /** The requests of the document before end with it, and no event says so. */
+  #showDocument(requestId: string): void {
+    for (const other of this.#transfers.keys()) if (other !== requestId) this.#finish(other);
+    this.resources = [];
+    this.pageRequestId = requestId;
+  }
+
+  #finish(requestId: string): void {
+    this.#release(requestId);
+    this.#transfers.delete(requestId);
+  }
+
+  #release(requestId: string): void {
+    clearTimeout(this.#transfers.get(requestId)?.patience);
+    if (!this.#awaited.delete(requestId)) return;
+    this.#arrived = true;
+    if (this.#awaited.size === 0) this.emit('idle');
+  }
+}

@@ -1,0 +1,35 @@
+import { createUrlGate } from '../gates/admit.ts';
+import { parseHttpUrl, urlKey } from '../gates/normalize.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { Hop, VisitEnd, VisitRequest } from '../model/visit.ts';
+
+/** A site may send its visitor back to the same address, to set a cookie or after a sign-in, but not often. */
+const MOST_RETURNS = 3;
+
+/** The redirects of one visit. Each passes the gates before it is requested. */
+export class Hops {
+  readonly taken: Hop[] = [];
+  readonly #request: VisitRequest;
+  readonly #trustOrigins: string[];
+
+  constructor(request: VisitRequest, trustOrigins: string[]) {
+    this.#request = request;
+    this.#trustOrigins = trustOrigins;
+  }
+
+  /** Records a hop. If it may not be requested, says how the visit ends. */
+  take(hop: Hop): VisitEnd | undefined {
+    this.taken.push(hop);
+    const url = parseHttpUrl(hop.url);
+    if (!url) return { kind: 'refused-hop', refusal: { rule: 'scope', reason: 'not an http(s) URL' } };
+
+    const returns = this.taken.filter((earlier) => earlier.url === hop.url).length;
+    if (returns > MOST_RETURNS || this.taken.length >= LIMITS.redirectHops) {
+      return { kind: 'failed', rule: 'redirect-loop', reason: 'too many redirects' };
+    }
+    if (urlKey(url) === urlKey(this.#request.url)) return undefined;
+    const refusal = createUrlGate(this.#request.rules)(hop.url);
+    const isSignInHost = refusal?.rule === 'scope' && this.#trustOrigins.includes(url.origin);
+    return refusal && !isSignInHost ? { kind: 'refused-hop', refusal } : undefined;
+  }
+}

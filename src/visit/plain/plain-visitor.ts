@@ -1,0 +1,89 @@
+import pLimit from 'p-limit';
+import { parseHttpUrl, requestUrl } from '../../gates/normalize.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
+import { CookieJar } from '../../net/cookie-jar.ts';
+import { BodyTooLargeError, createHttpClient, type HttpClient } from '../../net/http-client.ts';
+import { describeNetworkError } from '../../net/network-error.ts';
+import { BODY_TOO_LARGE, DOM_TOO_LARGE, holdsPage, isRedirect, recordedHeaders } from '../answer.ts';
+import { PLAIN_REQUESTS } from '../capacity.ts';
+import { Hops } from '../hops.ts';
+import type { Spacing } from '../spacing.ts';
+
+/** Reads pages over plain HTTP: no script runs. */
+export class PlainVisitor implements Visitor {
+  readonly #settings: VisitSettings;
+  readonly #spacing: Spacing;
+  readonly #client: HttpClient;
+  readonly #limit: ReturnType<typeof pLimit>;
+
+  constructor(settings: VisitSettings, spacing: Spacing) {
+    this.#settings = settings;
+    this.#spacing = spacing;
+    this.#client = createHttpClient(settings);
+    this.#limit = pLimit(settings.concurrency ?? PLAIN_REQUESTS);
+  }
+
+  visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
+    return this.#limit(async () => {
+      await this.#spacing.wait(request, signal);
+      const startedAt = performance.now();
+      const hops = new Hops(request, this.#settings.trustOrigins);
+      const end = await this.#withinDeadline(signal, (deadline) => this.#follow(request, hops, deadline));
+      return { url: request.url, path: 'plain', hops: hops.taken, durationMs: performance.now() - startedAt, ...end };
+    });
+  }
+
+  close(): Promise<void> {
+    return this.#client.close();
+  }
+
+  // Not `AbortSignal.any`: on Node 20 it leaks an entry in the run's signal for every visit.
+  async #withinDeadline(signal: AbortSignal, work: (deadline: AbortSignal) => Promise<VisitEnd>): Promise<VisitEnd> {
+    signal.throwIfAborted();
+    const deadline = new AbortController();
+    const abort = (): void => deadline.abort();
+    const timer = setTimeout(abort, this.#settings.timeoutMs);
+    signal.addEventListener('abort', abort);
+    try {
+      return await work(deadline.signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (deadline.signal.aborted)
+        return { kind: 'failed', rule: 'timeout', reason: 'timed out waiting for the server' };
+      if (error instanceof BodyTooLargeError) return BODY_TOO_LARGE;
+      return { kind: 'failed', rule: 'network', reason: describeNetworkError(error) };
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', abort);
+    }
+  }
+
+  async #follow(request: VisitRequest, hops: Hops, signal: AbortSignal): Promise<VisitEnd> {
+    const jar = await CookieJar.of(request.session?.cookies);
+    for (let url = request.url; ; ) {
+      const response = await this.#client.get(url, { signal, headers: jar.headersFor(url) });
+      const { status } = response;
+      const headers = recordedHeaders(response.headers);
+      if (holdsPage(status, headers)) {
+        const bytes = await response.bytes(LIMITS.pageBytes);
+        const { decodeHtml, parseHtml } = await import('./parse-html.ts');
+        const snapshot = parseHtml(decodeHtml(bytes, headers['content-type']), url);
+        return snapshot
+          ? { kind: 'loaded', status, headers, snapshot, resources: [], errors: [], routes: [] }
+          : DOM_TOO_LARGE;
+      }
+
+      response.discard();
+      if (!isRedirect(status, response.headers)) return { kind: 'answered', status, headers };
+      await jar.store(url, response.setCookies);
+      const location = response.headers.location ?? '';
+      const target = parseHttpUrl(location, url);
+      // A redirect that names no fragment keeps the one it was asked with.
+      if (target && !location.includes('#')) target.hash = new URL(url).hash;
+      url = target ? requestUrl(target) : location;
+      const end = hops.take({ url, status });
+      if (end) return end;
+    }
+  }
+}
