@@ -36,18 +36,25 @@ export class Frontier {
     return [...this.#queues.values()].reduce((size, queue) => size + queue.size, 0);
   }
 
-  /** Takes over what an interrupted run has left. What it failed at or refused is tried again. */
-  restore(): void {
-    for (const page of [...this.#store.records()]) {
-      const isSettled = page.path !== undefined && page.outcome?.kind !== 'failed';
-      if (this.pages.has(page.key)) continue;
-      if (!isSettled)
-        this.admit({
-          ...page,
-          refusal: page.outcome?.kind === 'skipped' && page.outcome.rule === 'action' ? page.outcome : undefined,
-        });
-      else if (!createUrlGate(this.#territory.rules)(page.url)) this.pages.set(page.key, page);
+  /** Reads what an interrupted run has left, before this one writes over it. */
+  recall(): PageRecord[] {
+    return [...this.#store.records()];
+  }
+
+  /** Takes over recalled pages, and says how many need no visit. What failed or was refused is tried again. */
+  restore(recalled: PageRecord[]): number {
+    const gate = createUrlGate(this.#territory.rules);
+    let settled = 0;
+    for (const page of recalled) {
+      const { outcome, path } = page;
+      const isAction = outcome?.kind === 'skipped' && outcome.rule === 'action';
+      const known = this.admit({ ...page, refusal: isAction ? outcome : undefined });
+      if (!known || path === undefined || outcome?.kind === 'failed' || gate(page.url) || !this.take(known)) continue;
+      this.settle(known, page);
+      settled += 1;
     }
+    this.save();
+    return settled;
   }
 
   /** Passes a URL through dedupe and the gates in one step. One on an origin that is not crawled leaves no record. */

@@ -4,18 +4,14 @@ import { admitSitemaps } from './sitemaps.ts';
 
 /** Visits the seeds, then all that their links and the sitemaps lead to. Says which sitemaps could not be read. */
 export async function walk(run: Run, stop: AbortSignal): Promise<string[]> {
-  const { job, seeds, frontier, crawler, notices, discovery } = run;
+  const { seeds, frontier, crawler, notices, discovery } = run;
+  const recalled = frontier.recall();
   await seeds.plant();
   // Also when resuming: the seeds settle the scope, and their cookies are never stored.
   await crawler.drain(stop, 0);
-
-  if (job.resume) {
-    const visited = (): number => [...frontier.pages.values()].filter(({ path }) => path !== undefined).length;
-    const before = visited();
-    frontier.restore();
-    crawler.takeOver(visited() - before);
-    if (visited() > before) notices.info(`Resuming after ${visited()} pages.`);
-  }
+  const resumed = frontier.restore(recalled);
+  crawler.takeOver(resumed);
+  if (resumed > 0) notices.info(`Resuming: ${resumed} pages have been visited already.`);
 
   const unreadable = await admitSitemaps(run, { ...discovery, signal: stop }).catch((error: unknown) => {
     if (!stop.aborted) throw error;

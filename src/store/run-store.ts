@@ -42,7 +42,9 @@ export class RunStore {
     if (!resume) this.#removeFiles();
     this.#db = openDatabase(this.#file, MIGRATIONS);
     this.#putRecord = this.#db.prepare(
-      'INSERT INTO records VALUES (?, ?) ON CONFLICT DO UPDATE SET record = excluded.record',
+      // A resumed run meets pages again before it takes them over. Waiting must not overwrite an outcome.
+      `INSERT INTO records VALUES (?, ?) ON CONFLICT DO UPDATE SET record = excluded.record
+       WHERE excluded.record ->> 'outcome' IS NOT NULL OR record ->> 'outcome' IS NULL`,
     );
     this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?)');
     this.#getContent = this.#db.prepare('SELECT links, reading FROM contents WHERE key = ?');

@@ -15,7 +15,9 @@ export async function explore(reader: Reader): Promise<void> {
     const { departed } = await reader.act('click', () => click(control));
     if (departed) {
       // The address has stayed, though the router believes otherwise. This makes it look again.
-      await reader.act('click', () => dispatchEvent(new PopStateEvent('popstate', { state: history.state })));
+      await reader.act('click', () =>
+        dispatchEvent(new PopStateEvent('popstate', { state: history.state as unknown })),
+      );
       continue;
     }
     for (const root of tracker.liveRoots()) {

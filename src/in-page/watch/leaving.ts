@@ -9,7 +9,7 @@ export function watchLeaving(tracker: Tracker): void {
   for (const name of ['alert', 'print', 'close']) interceptCall(window, name, () => undefined);
   interceptCall(window, 'confirm', () => false);
   interceptCall(window, 'prompt', () => null);
-  interceptCall(window, 'open', (_proceed, _self, [url]: unknown[]) => {
+  interceptCall(window, 'open', (_proceed, _self, [url]: [url?: string | URL]) => {
     if (URL.canParse(String(url), document.baseURI) && url)
       tracker.routes.add(new URL(String(url), document.baseURI).href);
     return null;
