@@ -1,67 +1,81 @@
 import { type Finalized, finalize } from '../finalize/finalize.ts';
 import { foldersToProbe } from '../finalize/soft-404.ts';
 import type { Evidence } from '../model/evidence.ts';
+import type { Visitor } from '../model/visit.ts';
 import { type HeldPage, type Plan, planChanges } from '../publish/plan.ts';
 import { crawledUrl, gatherEvidence } from './evidence.ts';
 import type { Run } from './run.ts';
-import { shortfalls } from './walk.ts';
+import { capsHit, limitsHit } from './shortfalls.ts';
+import { spotCheck } from './spot-check.ts';
+import { type Stops, unlessStopped } from './stops.ts';
 
-export interface Conclusion {
-  final: Finalized;
-  /** One for each target. */
-  plans: Plan[];
-  incompleteBecause: string[];
-  /** The published URLs of the pages that were asked for directly. */
-  withheld: string[];
+/** A run that has visited all that it could reach. */
+export interface Walked {
+  run: Run;
+  visitor: Visitor;
+  stops: Stops;
+  /** The sources of URLs that could not be read, one phrase for each. */
+  gaps: string[];
 }
 
 export interface Holdings {
   /** What each target holds. */
   held: HeldPage[][];
   linksOf: (id: string) => readonly string[] | undefined;
-  unreadableSitemaps: string[];
+}
+
+export interface Conclusion {
+  final: Finalized;
+  /** One for each target. */
+  plans: Plan[];
+  incompleteBecause: string[];
+  /** The published URLs of the pages that failures or limits kept the crawl from. */
+  withheld: string[];
 }
 
 /** Plans for each target. Pages that failures kept the crawl from are asked for directly, and then it plans again. */
-export async function conclude(
-  run: Run,
-  holdings: Holdings,
-  signal: AbortSignal,
-  stop: AbortSignal,
-): Promise<Conclusion> {
-  const first = await plan(run, holdings, signal);
+export async function conclude(walked: Walked, holdings: Holdings): Promise<Conclusion> {
+  const { run, stops } = walked;
+  const first = await plan(walked, holdings);
   const isSiteUp = [...first.final.pages.values()].some(({ outcome }) => outcome?.kind === 'indexed');
-  if (!isSiteUp || first.withheld.length === 0) return first;
+  if (!isSiteUp || stops.visits.aborted) return first;
 
   const known = run.frontier.pages.size;
   for (const url of first.withheld) run.frontier.admit({ url: crawledUrl(run, url), depth: 1 });
   if (run.frontier.pages.size === known) return first;
-  await run.crawler.drain(stop);
-  signal.throwIfAborted();
-  return { ...(await plan(run, holdings, signal)), withheld: first.withheld };
+  await run.crawler.drain(stops.visits);
+  return { ...(await plan(walked, holdings)), withheld: first.withheld };
 }
 
-async function plan(
-  run: Run,
-  { held, linksOf, unreadableSitemaps }: Holdings,
-  signal: AbortSignal,
-): Promise<Conclusion> {
+async function plan({ run, visitor, stops, gaps }: Walked, { held, linksOf }: Holdings): Promise<Conclusion> {
   const { job, frontier, territory, store, naming } = run;
   const read = [...frontier.pages.values()].filter(({ text }) => text !== undefined);
   // A lone seed is kept whatever a made-up route looks like.
   const needsProbes = read.length > 1 || held.some((pages) => pages.length > 1);
-  const probes = await run.probes.of(needsProbes ? foldersToProbe(read, territory.rules.scopes) : [], signal);
+  const folders = needsProbes ? foldersToProbe(read, territory.rules.scopes) : [];
+  const probes = await unlessStopped(stops.probes, run.probes.of(folders, stops.probes));
+  stops.run.throwIfAborted();
 
   const final = finalize({
     pages: frontier.pages,
     readingOf: (key) => store.reading(key),
-    probes,
+    probes: probes ?? [],
     rules: territory.rules,
     naming,
   });
-  const evidence = gatherEvidence(run, final, held.flat());
-  const doubted = doubtOutages(run, final, evidence);
-  const incompleteBecause = [...shortfalls(run), ...unreadableSitemaps];
+  const allHeld = held.flat();
+  const evidence = gatherEvidence(run, final, allHeld);
+  const unseen = allHeld.filter(({ id }) => !evidence.has(id));
+  const caps = capsHit(run);
+  const incompleteBecause = [...caps, ...limitsHit(run), ...gaps];
+
+  const mayRemoveUnseen = incompleteBecause.length === 0 && !job.forcePrune;
+  const checking = spotCheck(run, visitor, { held: allHeld, unseen: mayRemoveUnseen ? unseen : [] }, stops.probes);
+  const down = await unlessStopped(stops.probes, checking);
+  stops.run.throwIfAborted();
+  if (!probes || !down) incompleteBecause.push('--max-time stopped it before its error pages were told apart');
+  const doubted = doubt(run, job.forcePrune ? [] : [...final.outages, ...(down ?? [])], evidence);
+
   const input = {
     evidence,
     complete: incompleteBecause.length === 0,
@@ -69,15 +83,16 @@ async function plan(
     forcePrune: job.forcePrune,
   };
   const plans = held.map((pages) => planChanges({ ...input, held: pages }));
-  const withheld = new Set(plans.flatMap((each) => each.withheld.map(({ url }) => url)));
-  return { final, plans, incompleteBecause, withheld: [...withheld] };
+  // A dead sitemap or a trap may stay for years, and must not keep deleted pages in the index. A cap is the user's wish.
+  const withheld = input.complete || caps.length > 0 ? plans.flatMap((each) => each.withheld) : unseen;
+  return { final, plans, incompleteBecause, withheld: [...new Set(withheld.map(({ url }) => url))] };
 }
 
-/** A site that shows one page at every address may be down for maintenance, and then its links are not all there. */
-function doubtOutages({ job, naming }: Run, final: Finalized, evidence: Map<string, Evidence>): Set<string> {
+/** The pages of an origin that may be down for maintenance have not shown all their links. Returns their ids. */
+function doubt({ frontier, naming }: Run, origins: string[], evidence: Map<string, Evidence>): Set<string> {
   const doubted = new Set<string>();
-  for (const origin of job.forcePrune ? [] : final.outages) {
-    for (const key of final.pages.keys()) {
+  for (const origin of origins) {
+    for (const key of frontier.pages.keys()) {
       const found = key.startsWith(`${origin}/`) ? evidence.get(naming.idOf(key)) : undefined;
       if (found?.kind !== 'read') continue;
       evidence.set(found.document.id, { ...found, partial: true });

@@ -39,6 +39,8 @@ export function gatherEvidence(run: Run, final: Finalized, held: DocumentSummary
     const id = idOf(page.key);
     // A file that was never a page hides no links.
     if (page.outcome.kind === 'skipped' && page.outcome.rule === 'not-html' && !heldIds.has(id)) continue;
+    // Under `--public-url` a page and its `www` form have one name, and the redirect between them says nothing.
+    if (page.redirect && page.redirect.to !== page.key && idOf(page.redirect.to) === id) continue;
     evidence.set(id, evidenceOf(page, page.outcome));
   }
 

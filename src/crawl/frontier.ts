@@ -3,6 +3,7 @@ import { documentUrl, urlKey } from '../gates/normalize.ts';
 import { QueryVariants } from '../gates/query-variants.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
+import type { Refusal } from '../model/url-rules.ts';
 import type { PageContent, RunStore } from '../store/run-store.ts';
 import type { Host } from './host.ts';
 import { Queue } from './queue.ts';
@@ -43,13 +44,13 @@ export class Frontier {
 
   /** Takes over recalled pages, and says how many need no visit. What failed or was refused is tried again. */
   restore(recalled: PageRecord[]): number {
-    const gate = createUrlGate(this.#territory.rules);
     let settled = 0;
     for (const page of recalled) {
       const { outcome, path } = page;
       const isAction = outcome?.kind === 'skipped' && outcome.rule === 'action';
       const known = this.admit({ ...page, refusal: isAction ? outcome : undefined });
-      if (!known || path === undefined || outcome?.kind === 'failed' || gate(page.url) || !this.take(known)) continue;
+      const wasVisited = path !== undefined && outcome?.kind !== 'failed';
+      if (!known || !wasVisited || this.#gate(page.url) || !this.take(known)) continue;
       this.settle(known, page);
       settled += 1;
     }
@@ -63,9 +64,7 @@ export class Frontier {
     if (!this.#territory.hostOf(url)) return undefined;
     const key = this.pages.has(url) ? url : urlKey(url);
     const known = this.pages.get(key);
-    const wasRefused = known?.outcome !== undefined && known.path === undefined;
-    // Another spelling may pass where the first did not: robots.txt can bar `/a?utm_source=x` and allow `/a`.
-    if (known && !(wasRefused && (url !== known.url || depth < known.depth))) return this.#meetAgain(known, lead);
+    if (known && !mayPassNow(known, lead)) return this.#meetAgain(known, lead);
 
     const outcome = lead.refusal ?? this.#refuse(lead, key);
     if (known && outcome) return known;
@@ -103,8 +102,12 @@ export class Frontier {
     this.#unsaved.clear();
   }
 
+  #gate(url: string): Refusal | undefined {
+    return createUrlGate(this.#territory.rules)(url);
+  }
+
   #refuse({ url, depth }: Lead, key: string): Outcome | undefined {
-    const refusal = createUrlGate(this.#territory.rules)(url);
+    const refusal = this.#gate(url);
     if (refusal) return { kind: 'skipped', ...refusal };
     if (depth > this.#maxDepth) return { kind: 'skipped', rule: 'max-depth', reason: 'deeper than --max-depth' };
     const trap = this.#variants.admit(key);
@@ -122,7 +125,7 @@ export class Frontier {
       this.#unsaved.add(Object.assign(page, { foundOn }));
     }
     // The document's URL must not depend on which spelling was met first.
-    if (url !== page.url && documentUrl(url) < documentUrl(page.url) && !createUrlGate(this.#territory.rules)(url)) {
+    if (url !== page.url && documentUrl(url) < documentUrl(page.url) && !this.#gate(url)) {
       this.#unsaved.add(Object.assign(page, { url }));
     }
     return page;
@@ -134,4 +137,10 @@ export class Frontier {
     this.#queues.set(origin, queue);
     return queue;
   }
+}
+
+/** A refused URL may pass at less depth or in another spelling: robots.txt can bar `/a?utm_source=x` and allow `/a`. */
+function mayPassNow(known: PageRecord, { url, depth }: Lead): boolean {
+  const wasRefused = known.outcome !== undefined && known.path === undefined;
+  return wasRefused && (url !== known.url || depth < known.depth);
 }

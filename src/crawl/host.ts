@@ -38,7 +38,9 @@ export async function createHost(
   if (askedMs > delayMs) warn(`The robots.txt of ${origin} asks for ${askedMs / 1000} s between pages.`);
   return {
     origin,
-    pace: new Pace(Math.max(delayMs, askedMs)),
+    pace: new Pace(Math.max(delayMs, askedMs), (pauseMs) => {
+      warn(`${origin} asks for a pause, so nothing is requested from it for ${Math.ceil(pauseMs / 1000)} s.`);
+    }),
     sitemaps,
     mostOpen: isOwn ? Number.POSITIVE_INFINITY : PUBLIC_OPEN_PAGES,
     open: 0,

@@ -1,5 +1,6 @@
 import { failedRequests } from '../gates/page/failed-request.ts';
 import type { Visit } from '../model/visit.ts';
+import { isClamped, retryAfterMs } from '../net/retry-after.ts';
 import type { Host } from './host.ts';
 import type { Findings } from './judge.ts';
 
@@ -25,6 +26,7 @@ export function backOffMs(
 function allowedRetries(visit: Visit, [{ outcome }]: Findings, host: Host, maxRetries: number): number {
   switch (visit.kind) {
     case 'answered':
+      if (isClamped(retryAfterMs(visit.headers['retry-after']))) return 0;
       if (visit.status === 429) return maxRetries + EXTRA_FOR_429;
       return visit.status >= 500 || visit.status === 408 ? maxRetries : 0;
     case 'failed':

@@ -1,131 +1,58 @@
-import { setMaxListeners } from 'node:events';
-import { Naming } from '../finalize/naming.ts';
-import { RenderCrawlError } from '../model/errors.ts';
 import type { RunControls } from '../model/events.ts';
 import type { Job } from '../model/job.ts';
 import type { CrawlResult } from '../model/result.ts';
-import { embeddedTarget } from '../publish/embedded-target.ts';
-import { connectMeili } from '../publish/meili-target.ts';
-import type { Target } from '../publish/target.ts';
-import { openPublishedStore, type PublishedStore } from '../store/published-store.ts';
-import { lockSites } from '../store/site-lock.ts';
-import { SitePages } from '../store/site-pages.ts';
+import { openPublishedStore } from '../store/published-store.ts';
 import { asStoreError } from '../store/store-error.ts';
 import { createLocalVisitor } from '../visit/local-visitor.ts';
-import { conclude } from './conclude.ts';
-import { storedLinks, storeLinks } from './link-graph.ts';
 import { Notices } from './notices.ts';
+import { connectRemotes, publishRun } from './publish-run.ts';
+import { Resources } from './resources.ts';
 import { createDiscovery, createRun, type Run } from './run.ts';
-import { summarize } from './summarize.ts';
+import { SiteLocks } from './site-locks.ts';
+import { Stops } from './stops.ts';
 import { walk } from './walk.ts';
 
 /** Crawls a job's seeds and brings every target in step with what was found. */
-export async function runCrawl(job: Job, controls: RunControls = {}): Promise<CrawlResult> {
+export async function runCrawl(job: Job, { signal, onEvent }: RunControls = {}): Promise<CrawlResult> {
+  signal?.throwIfAborted();
   const startedAt = performance.now();
-  const notices = new Notices(controls.onEvent);
-  const signal = AbortSignal.any(controls.signal ? [controls.signal] : []);
-  setMaxListeners(0, signal);
-  const cleanups: (() => unknown)[] = [];
-  const hold = <T>(resource: T, release: (resource: T) => unknown): T => {
-    cleanups.unshift(() => release(resource));
-    return resource;
-  };
+  const resources = new Resources();
+  const stops = resources.hold(new Stops(job, signal));
+  const notices = new Notices((event) => {
+    stops.watch(event);
+    onEvent?.(event);
+  });
 
   try {
-    signal.throwIfAborted();
-    const naming = new Naming(job);
-    const locked = new Set<string>();
-    const lock = (urls: string[]): string[] => {
-      const sites = new Set(urls.map((url) => naming.siteOf(url)).filter((site) => !locked.has(site)));
-      hold(lockSites(job.dataDir, [...sites]), (locks) => locks.release());
-      for (const site of sites) locked.add(site);
-      return [...locked];
-    };
-    lock(job.seeds);
-    const published = hold(openPublishedStore(job.dataDir), (store) => store.close());
-    const remotes = await connectRemotes(job, signal, notices);
+    const locks = resources.hold(new SiteLocks(job));
+    locks.cover(job.seeds);
+    const published = resources.hold(openPublishedStore(job.dataDir));
+    const remotes = await connectRemotes(job, stops.run, notices);
 
-    const visitor = hold(
-      createLocalVisitor(job, (message) => notices.warn(message)),
-      (held) => held.close(),
-    );
-    const discovery = hold(await createDiscovery(job, signal), ({ client }) => client.close());
-    const run = hold(await createRun(job, visitor, discovery, notices), ({ store }) => store.close());
+    const visitor = resources.hold(createLocalVisitor(job, (message) => notices.warn(message)));
+    const discovery = await createDiscovery(job, stops.visits);
+    resources.hold(discovery.client);
+    const run = await createRun(job, visitor, discovery, notices);
+    resources.hold(run.store);
 
     notices.emit({ type: 'phase', phase: 'crawling' });
-    const stop = job.maxTimeMs === undefined ? signal : AbortSignal.any([signal, timeLimit(job.maxTimeMs, cleanups)]);
-    const unreadableSitemaps = await walk(run, stop);
-    signal.throwIfAborted();
+    const gaps = await walk(run, stops.visits);
+    stops.run.throwIfAborted();
 
-    // A seed may have moved to its `www` form, which is a site of its own.
-    const sites = lock([...run.territory.hosts.keys()]);
-    const summary = await publish(run, { published, remotes, sites, unreadableSitemaps }, signal, stop);
+    locks.cover(run.territory.hosts.keys());
+    const { sites } = locks;
+    const summary = await publishRun({ run, visitor, stops, gaps }, { published, remotes, sites });
+    if (!isWorthResuming(run, summary.status)) run.store.discard();
     return { ...summary, sites, paths: run.crawler.paths, durationMs: performance.now() - startedAt };
   } catch (error) {
-    throw signal.aborted ? signal.reason : asStoreError(error, job.dataDir);
+    throw stops.run.aborted ? stops.run.reason : asStoreError(error, job.dataDir);
   } finally {
-    for (const cleanup of cleanups) await Promise.allSettled([(async () => cleanup())()]);
+    await resources.close();
   }
 }
 
-interface Destinations {
-  published: PublishedStore;
-  remotes: Target[];
-  sites: string[];
-  unreadableSitemaps: string[];
-}
-
-async function publish(
-  run: Run,
-  { published, remotes, sites, unreadableSitemaps }: Destinations,
-  signal: AbortSignal,
-  stop: AbortSignal,
-): Promise<ReturnType<typeof summarize>> {
-  const pages = new SitePages(published.db);
-  let alongside = (): void => {};
-  // The embedded index goes last: it cannot fail halfway, and so stays as it was if a remote one does.
-  const targets = [...remotes, embeddedTarget(published, () => alongside())];
-  const held = await Promise.all(targets.map((target) => target.list(sites)));
-  const conclusion = await conclude(
-    run,
-    { held, linksOf: storedLinks(pages, sites), unreadableSitemaps },
-    signal,
-    stop,
-  );
-  const { final, plans, withheld } = conclusion;
-  const summary = summarize(
-    conclusion,
-    targets.map(({ name }) => name),
-    run.job.dryRun,
-  );
-
-  if (summary.status === 'published') {
-    run.notices.emit({ type: 'phase', phase: 'publishing' });
-    const keys = new Map(
-      [...final.pages.values()].flatMap(({ key, text }) => (text ? [[run.naming.idOf(key), key]] : [])),
-    );
-    for (const [index, plan] of plans.entries()) {
-      alongside = () => storeLinks(run, pages, { final, plan, sites, complete: summary.complete, withheld });
-      await targets[index]?.apply(plan, (id) => final.documentOf(keys.get(id) ?? id), signal);
-    }
-  }
-  // What is left is worth resuming: past a cap, or with --force-prune after a refusal.
-  if (run.job.dryRun || (summary.status !== 'refused' && run.frontier.queued === 0)) run.store.discard();
-  return summary;
-}
-
-async function connectRemotes({ meili, dryRun }: Job, signal: AbortSignal, notices: Notices): Promise<Target[]> {
-  const remote = await (meili && connectMeili(meili, { dryRun, signal }))?.catch((error: unknown) => {
-    if (meili?.optional && error instanceof RenderCrawlError) return undefined;
-    throw error;
-  });
-  notices.info(`Documents go to the embedded index${remote ? ` and to ${remote.name}` : ''}.`);
-  return remote ? [remote] : [];
-}
-
-function timeLimit(ms: number, cleanups: (() => unknown)[]): AbortSignal {
-  const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(), ms);
-  cleanups.push(() => clearTimeout(timer));
-  return limit.signal;
+/** Past a cap, with `--force-prune` after a refusal, or once a site that was down for the resumed run is back. */
+function isWorthResuming({ job, frontier }: Run, status: CrawlResult['status']): boolean {
+  if (job.dryRun) return false;
+  return frontier.queued > 0 || status === 'refused' || (status === 'nothing-indexed' && job.resume);
 }

@@ -51,12 +51,10 @@ export class Scheduler {
     for (const [turn, dueAt] of this.#retries) {
       if (isDue(turn.host, dueAt) && this.#retries.delete(turn)) return this.#start(turn, now);
     }
-    for (let step = 1; allowance.newPages && step <= hosts.length; step++) {
-      const index = (this.#lastHost + step) % hosts.length;
-      const host = hosts[index] as Host;
+    for (const host of allowance.newPages ? this.#inTurn(hosts) : []) {
       const page = this.#frontier.peek(host);
       if (!page || page.depth > depth || !isDue(host, now)) continue;
-      this.#lastHost = index;
+      this.#lastHost = hosts.indexOf(host);
       this.#frontier.take(page);
       return this.#start({ page, host, retries: 0 }, now);
     }
@@ -76,6 +74,12 @@ export class Scheduler {
   dropRetries(): void {
     for (const { page } of this.#retries.keys()) this.#frontier.putBack(page);
     this.#retries.clear();
+  }
+
+  /** Those with the fewest open pages go first, or a slow origin would end up holding every tab. */
+  #inTurn(hosts: Host[]): Host[] {
+    const first = this.#lastHost + 1;
+    return [...hosts.slice(first), ...hosts.slice(0, first)].sort((a, b) => a.open - b.open);
   }
 
   #start(turn: Turn, now: number): Turn {

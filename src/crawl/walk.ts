@@ -1,37 +1,27 @@
-import { LIMITS } from '../model/limits.ts';
 import type { Run } from './run.ts';
 import { admitSitemaps } from './sitemaps.ts';
+import { unlessStopped } from './stops.ts';
 
-/** Visits the seeds, then all that their links and the sitemaps lead to. Says which sitemaps could not be read. */
+/** Visits the seeds, then all that their links and the sitemaps lead to. Says which of those could not be read. */
 export async function walk(run: Run, stop: AbortSignal): Promise<string[]> {
-  const { seeds, frontier, crawler, notices, discovery } = run;
+  const { seeds, territory, frontier, crawler, notices, discovery } = run;
   const recalled = frontier.recall();
-  await seeds.plant();
+  await unlessStopped(stop, seeds.plant());
+  if (stop.aborted) return ['--max-time stopped it before robots.txt was read'];
+
   // Also when resuming: the seeds settle the scope, and their cookies are never stored.
   await crawler.drain(stop, 0);
+  const wasRead = [...frontier.pages.values()].some(({ text }) => text !== undefined);
+  if (!wasRead && territory.hosts.size > 0 && [...territory.hosts.values()].every(({ pace }) => pace.isTurnedAway)) {
+    return ['the site asks to be left alone for now'];
+  }
+
   const resumed = frontier.restore(recalled);
   crawler.takeOver(resumed);
-  if (resumed > 0) notices.info(`Resuming: ${resumed} pages have been visited already.`);
+  if (resumed > 0)
+    notices.info(`Resuming: ${resumed === 1 ? '1 page has' : `${resumed} pages have`} been visited already.`);
 
-  const unreadable = await admitSitemaps(run, { ...discovery, signal: stop }).catch((error: unknown) => {
-    if (!stop.aborted) throw error;
-    return ['the crawl stopped before the sitemaps were read'];
-  });
+  const unreadable = await unlessStopped(stop, admitSitemaps(run, discovery));
   await crawler.drain(stop);
-  return unreadable;
-}
-
-/** Why the crawl may have missed pages that are still linked, one phrase for each cause. */
-export function shortfalls({ frontier, crawler, seeds, recorder }: Run): string[] {
-  const rules = new Set(
-    [...frontier.pages.values()].map(({ outcome }) => (outcome?.kind === 'skipped' ? outcome.rule : undefined)),
-  );
-  const causes = [
-    frontier.queued > 0 && `${crawler.cap ?? '--max-time'} stopped it with ${frontier.queued} URLs left`,
-    rules.has('max-depth') && '--max-depth kept it from deeper pages',
-    rules.has('trap') && 'some URLs looked like a trap and were left out',
-    recorder.droppedLinks && `a page has more than ${LIMITS.linksPerPage} links`,
-    ...[...seeds.unreachable].map((origin) => `${origin} could not be crawled`),
-  ];
-  return causes.filter((cause) => cause !== false);
+  return unreadable ?? [`${crawler.cap ?? '--max-time'} stopped it before the sitemaps were read`];
 }

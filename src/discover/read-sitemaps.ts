@@ -70,7 +70,10 @@ class SitemapWalk {
     try {
       const opened = await this.#open(sitemap);
       if (opened.kind === 'file') yield* this.#findings(sitemap, opened.body, opened.url);
-      else if (!sitemap.guessed) yield { kind: 'foreign', url: opened.url, isSitemap: true };
+      else if (!sitemap.guessed) {
+        yield { kind: 'foreign', url: opened.url, isSitemap: true };
+        throw new Error(`redirects to ${new URL(opened.url).origin}`);
+      }
     } catch (error) {
       this.#context.signal.throwIfAborted();
       const isAbsent = error instanceof MissingError || error instanceof NotASitemapError;

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isClamped } from '../net/retry-after.ts';
 import type { DiscoverContext } from './context.ts';
 
 const FIRST_BACKOFF_MS = 200;
@@ -22,9 +23,9 @@ export async function withRetries<T>({ signal, maxRetries }: DiscoverContext, at
     } catch (error) {
       signal.throwIfAborted();
       const timedOut = error instanceof Error && error.name === 'TimeoutError';
-      if (retries >= maxRetries || (timedOut && retries > 0)) throw error;
-      const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** retries, MAX_BACKOFF_MS);
       const askedMs = error instanceof UnavailableError ? error.retryAfterMs : undefined;
+      if (retries >= maxRetries || isClamped(askedMs) || (timedOut && retries > 0)) throw error;
+      const backoffMs = Math.min(FIRST_BACKOFF_MS * 2 ** retries, MAX_BACKOFF_MS);
       await sleep(Math.max(backoffMs, askedMs ?? 0), undefined, { signal });
     }
   }

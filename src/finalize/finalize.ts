@@ -64,9 +64,10 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
   for (const { key, redirect } of recorded.values()) {
     if (!redirect) continue;
     const end = endOfChain(redirect, recorded);
-    const wall = loginWallGate(key, end.to, recorded.get(end.to)?.text?.asksForPassword === true);
+    const arrived = recorded.get(end.to)?.text;
+    const wall = loginWallGate(key, end.to, arrived?.asksForPassword === true);
     if (wall) amend(key, { outcome: wall, redirect: undefined });
-    else if (soft.has(end.to)) amend(key, { outcome: SOFT_404, redirect: undefined });
+    else if (soft.has(end.to) && arrived?.partial !== 'failed') amend(key, { outcome: SOFT_404, redirect: undefined });
     else amend(key, { redirect: end });
   }
 

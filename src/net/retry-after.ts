@@ -7,6 +7,11 @@ export function retryAfterMs(header: string | undefined, nowMs: number = Date.no
   return Number.isNaN(waitMs) ? undefined : Math.min(Math.max(waitMs, 0), LIMITS.retryAfterMs);
 }
 
+/** Whether a wait was cut down to the limit, so that a retry after it would still be sooner than the server asks. */
+export function isClamped(waitMs: number | undefined): boolean {
+  return waitMs === LIMITS.retryAfterMs;
+}
+
 /** `Date.parse` alone finds a date in nearly any text, and takes one without a zone for local time. */
 function parseHttpDate(text: string): number {
   if (!/\d\d:\d\d:\d\d/.test(text)) return Number.NaN;

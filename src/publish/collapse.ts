@@ -14,23 +14,33 @@ export function collapsedPages(
     textsOfSite.set(site, (textsOfSite.get(site) ?? new Set<string>()).add(textHash));
   }
 
-  function hasCollapsed(group: string[]): boolean {
-    const pages = group.flatMap((id) => held.get(id) ?? []);
-    const texts = new Set(pages.map((page) => page.textHash));
-    const isWholeSite = ({ site }: DocumentSummary): boolean => {
+  const textsOf = (group: string[]): Set<string> => new Set(group.flatMap((id) => held.get(id)?.textHash ?? []));
+
+  function isWholeSite(group: string[]): boolean {
+    const texts = textsOf(group);
+    return [...new Set(group.flatMap((id) => held.get(id)?.site ?? []))].some((site) => {
       const all = textsOfSite.get(site);
       return all?.size === texts.size && [...texts].every((text) => all.has(text));
-    };
-    return texts.size >= SUSPICIOUS_TEXTS || (texts.size > 1 && pages.some(isWholeSite));
+    });
   }
 
-  return new Set(groupsThatReadAlike(evidence).filter(hasCollapsed).flat());
+  function hasCollapsed(group: string[]): boolean {
+    const { size } = textsOf(group);
+    return size >= SUSPICIOUS_TEXTS || (size > 1 && isWholeSite(group));
+  }
+
+  // A permanent redirect is the site's stated will, unless nothing else is left of the site.
+  const byAnyRedirect = groupsThatReadAlike(evidence, true).filter(
+    (group) => textsOf(group).size >= SUSPICIOUS_TEXTS && isWholeSite(group),
+  );
+  return new Set([...groupsThatReadAlike(evidence, false).filter(hasCollapsed), ...byAnyRedirect].flat());
 }
 
-/** Each page with its duplicates and temporary redirects. A permanent redirect is the site's stated will. */
-function groupsThatReadAlike(evidence: ReadonlyMap<string, Evidence>): string[][] {
+/** Each page with its duplicates and the redirects to it. */
+function groupsThatReadAlike(evidence: ReadonlyMap<string, Evidence>, withPermanent: boolean): string[][] {
   const groups = new Map<string, string[]>();
   for (const [id, found] of evidence) {
+    if (found.kind === 'redirect' && found.permanent && !withPermanent) continue;
     const shown = pageShownInstead(found, evidence);
     if (shown === undefined) continue;
     const group = groups.get(shown) ?? [shown];
@@ -42,7 +52,7 @@ function groupsThatReadAlike(evidence: ReadonlyMap<string, Evidence>): string[][
 
 function pageShownInstead(found: Evidence, evidence: ReadonlyMap<string, Evidence>): string | undefined {
   if (found.kind === 'duplicate') return found.of;
-  if (found.kind !== 'redirect' || found.permanent) return undefined;
+  if (found.kind !== 'redirect') return undefined;
   const end = evidence.get(found.to);
   if (end?.kind === 'duplicate') return end.of;
   // A maintenance page is often marked noindex, which makes it absent.

@@ -11,6 +11,7 @@ export type Verdict =
   | { action: 'ignore' };
 
 const COLLAPSED = 'pages that used to differ now read alike; --force-prune accepts that';
+const LOST_TEXT = 'lost most of its text while a request of its own failed';
 
 /** One verdict for each page that there is evidence of. Where two rules apply, keeping wins. */
 export function judgeSeenPages(
@@ -23,13 +24,11 @@ export function judgeSeenPages(
     if (collapsed.has(id)) return keep(COLLAPSED);
     switch (found.kind) {
       case 'read':
-        return found.partial && found.document.textLength * 2 < (held.get(id)?.textLength ?? 0)
-          ? keep('lost most of its text while a request of its own failed')
-          : { action: 'publish', document: found.document };
+        return wouldLoseText(id, found) ? keep(LOST_TEXT) : { action: 'publish', document: found.document };
       case 'duplicate':
-        return giveWayTo(found.of, 'a duplicate of');
+        return giveWay(id, found.of, 'a duplicate of');
       case 'redirect':
-        return judgeRedirect(found.to, found.permanent);
+        return judgeRedirect(id, found.to, found.permanent);
       case 'absent':
         return remove(found.reason);
       case 'unread':
@@ -39,20 +38,25 @@ export function judgeSeenPages(
     }
   }
 
-  function judgeRedirect(to: string, permanent: boolean): Verdict {
+  function judgeRedirect(id: string, to: string, permanent: boolean): Verdict {
     const end = evidence.get(to);
     if (end?.kind === 'absent') return remove(`redirects to a page that is not indexed (${end.reason})`);
     if (end?.kind === 'outside')
       return permanent ? remove('moved out of the scope') : keep('redirects out of the scope for now');
-    return giveWayTo(end?.kind === 'duplicate' ? end.of : to, 'redirects to');
+    return giveWay(id, end?.kind === 'duplicate' ? end.of : to, 'redirects to');
   }
 
   /** A page leaves only when the one that stands in for it is in the index. */
-  function giveWayTo(id: string, relation: string): Verdict {
-    const found = evidence.get(id);
-    return found?.kind === 'read' && judge(id, found).action === 'publish'
-      ? remove(`${relation} ${found.document.url}`)
-      : keep(`${relation} a page that was not read well`);
+  function giveWay(id: string, to: string, relation: string): Verdict {
+    const found = evidence.get(to);
+    if (found?.kind !== 'read' || judge(to, found).action !== 'publish')
+      return keep(`${relation} a page that was not read well`);
+    return wouldLoseText(id, found) ? keep(LOST_TEXT) : remove(`${relation} ${found.document.url}`);
+  }
+
+  /** An app whose data did not come shows an error view, at the page's address or at another. */
+  function wouldLoseText(id: string, { partial, document }: Evidence & { kind: 'read' }): boolean {
+    return partial && document.textLength * 2 < (held.get(id)?.textLength ?? 0);
   }
 
   const verdicts = new Map<string, Verdict>();

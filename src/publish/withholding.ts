@@ -1,4 +1,4 @@
-import type { HeldPage, PlanInput } from './plan.ts';
+import type { HeldPage, PlanInput } from './plan-input.ts';
 import type { Verdict } from './verdicts.ts';
 
 /** The unseen pages that the crawl might have reached, had every page shown all its links. */
@@ -11,6 +11,15 @@ export function behindFailures(
   const reached = new Set<string>();
   for (const [id, found] of evidence) {
     if (verdicts.get(id)?.action === 'keep' || (found.kind === 'read' && found.partial)) reached.add(id);
+  }
+
+  // A page that the stored graph does not know, as one that another machine published, may lie behind any of them.
+  if ([...reached].some(mayHaveLinks) && unseen.some(({ id }) => !linksOf(id))) return unseen;
+
+  // A narrower crawl than the last does not see the links of the pages that it leaves out.
+  for (const id of heldIds) {
+    if (evidence.get(id)?.kind !== 'outside') continue;
+    for (const link of linksOf(id) ?? []) if (!evidence.has(link)) reached.add(link);
   }
 
   /** Whether a page without stored links could lead anywhere. An address that was never a page leads nowhere. */

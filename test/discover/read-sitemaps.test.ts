@@ -47,6 +47,7 @@ it('reports other origins without requesting them, and follows them once they ar
   expect(await read(site)).toEqual([
     { kind: 'foreign', url: production.url('/pages'), isSitemap: true },
     { kind: 'foreign', url: production.url('/more'), isSitemap: true },
+    { kind: 'unreadable', sitemap: site.url('/moved'), reason: `redirects to ${production.origin}` },
   ]);
   const mapped = await read(site, [DECLARED], { mapOrigins: { [production.origin]: site.origin } });
   expect(mapped).toMatchObject([{ url: site.url('/a') }, { url: site.url('/b') }]);

@@ -103,7 +103,7 @@ describe('a page that was not seen', () => {
   });
 
   test.each([unread, partial('hub'), diverted('nowhere')])('is withheld if a failed page led to it (%j)', (hub) => {
-    const links = { hub: ['list', 'home', 'file'], list: ['leaf'], leaf: ['hub'], home: ['old'] };
+    const links = { old: [], hub: ['list', 'home', 'file'], list: ['leaf'], leaf: ['hub'], home: ['old'] };
     const result = plan(['home', 'hub', 'leaf', 'old'], { home: read('home'), hub }, { links });
     expect(result).toMatchObject({ withheld: ['leaf'], remove: ['old'] });
   });
@@ -149,8 +149,13 @@ describe('pages that used to differ and now read alike', () => {
   });
 
   test('are removed when they have moved for good', () => {
+    const evidence = { home: read('home'), all: read('all'), a: moved('all'), b: moved('all'), c: moved('all') };
+    expect(plan(['home', 'a', 'b', 'c'], evidence)).toMatchObject({ write: ['all'], remove: ['a', 'b', 'c'] });
+  });
+
+  test('are kept when they have moved for good and were the whole site', () => {
     const evidence = { all: read('all'), a: moved('all'), b: moved('all'), c: moved('all') };
-    expect(plan(['a', 'b', 'c'], evidence)).toMatchObject({ write: ['all'], remove: ['a', 'b', 'c'] });
+    expect(plan(['a', 'b', 'c'], evidence)).toMatchObject({ write: [], remove: [] });
   });
 });
 

@@ -1,0 +1,55 @@
+import { RenderCrawlError } from '../model/errors.ts';
+import type { Job } from '../model/job.ts';
+import { embeddedTarget } from '../publish/embedded-target.ts';
+import { connectMeili } from '../publish/meili-target.ts';
+import type { Target } from '../publish/target.ts';
+import type { PublishedStore } from '../store/published-store.ts';
+import { SitePages } from '../store/site-pages.ts';
+import { conclude, type Walked } from './conclude.ts';
+import { storedLinks, storeLinks } from './link-graph.ts';
+import type { Notices } from './notices.ts';
+import { type Summary, summarize } from './summarize.ts';
+
+export interface Destinations {
+  published: PublishedStore;
+  remotes: Target[];
+  sites: string[];
+}
+
+/** Checks the job's Meilisearch, before any page is loaded, and says where documents will go. */
+export async function connectRemotes({ meili, dryRun }: Job, signal: AbortSignal, notices: Notices): Promise<Target[]> {
+  const remote = await (meili && connectMeili(meili, { dryRun, signal }))?.catch((error: unknown) => {
+    if (meili?.optional && error instanceof RenderCrawlError) return undefined;
+    throw error;
+  });
+  notices.info(
+    `Documents ${dryRun ? 'would go' : 'go'} to the embedded index${remote ? ` and to ${remote.name}` : ''}.`,
+  );
+  return remote ? [remote] : [];
+}
+
+/** Plans for every target, and applies the plans unless a guard or `--dry-run` holds them back. */
+export async function publishRun(walked: Walked, { published, remotes, sites }: Destinations): Promise<Summary> {
+  const { run, stops } = walked;
+  const pages = new SitePages(published.db);
+  let alongside = (): void => {};
+  // The embedded index goes last: it cannot fail halfway, and so stays as it was if a remote one does.
+  const targets = [...remotes, embeddedTarget(published, () => alongside())];
+  const held = await Promise.all(targets.map((target) => target.list(sites)));
+  const conclusion = await conclude(walked, { held, linksOf: storedLinks(pages, sites) });
+  const names = targets.map(({ name }) => name);
+  const summary = summarize(conclusion, names, run.job.dryRun);
+  if (summary.status !== 'published') return summary;
+
+  run.notices.emit({ type: 'phase', phase: 'publishing' });
+  const { final, plans, withheld } = conclusion;
+  const keyById = new Map<string, string>();
+  for (const { key, outcome } of final.pages.values()) {
+    if (outcome?.kind === 'indexed') keyById.set(run.naming.idOf(key), key);
+  }
+  for (const [index, plan] of plans.entries()) {
+    alongside = () => storeLinks(run, pages, { final, plan, sites, complete: summary.complete, withheld });
+    await targets[index]?.apply(plan, (id) => final.documentOf(keyById.get(id) ?? id), stops.run);
+  }
+  return summary;
+}
