@@ -1,5 +1,8 @@
 import { request } from 'node:http';
+import { connect } from 'node:net';
+import { pipeline } from 'node:stream';
 import { describe, expect, test } from 'vitest';
+import { serveTls } from '../net/client.ts';
 import {
   after,
   app,
@@ -114,6 +117,19 @@ describe.for(RENDERS)('with --render %s', (render) => {
     expect((await crawl({ seeds })).targets[0]?.added.sort()).toEqual(added.map((path) => www + path));
     expect(site.hits('/shop')).toBe(0);
     expect((await crawl({ seeds, render: 'never', publicUrl: 'https://docs.example' })).heldPaths).toEqual(added);
+  });
+
+  test('a seed that moves to https is crawled there, through a tunnel', async () => {
+    const { port } = new URL(await serveTls(page('Secure')));
+    const { site: proxy, crawl } = await subject({
+      '*': ({ url = '' }) => redirect(url.replace('http', 'https'), 301),
+    });
+    proxy.server.on('connect', (_req, socket) => {
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      pipeline(socket, connect(Number(port), '127.0.0.1'), socket, () => {});
+    });
+    const result = await crawl({ seeds: ['http://site.localhost/'], proxy: proxy.origin, insecure: true, render });
+    expect(result).toMatchObject({ complete: true, targets: [{ added: ['https://site.localhost/'] }] });
   });
 
   test('every hop is gated before it is requested', async () => {

@@ -20,11 +20,11 @@ export async function getText(client: HttpClient, url: string, limitBytes = 1000
   return Buffer.from(await response.bytes(limitBytes)).toString();
 }
 
-/** Answers `secure` to everything, under a self-signed certificate. Returns its origin. */
-export async function serveTls(): Promise<string> {
+/** Answers everything with this body, under a self-signed certificate. Returns its origin. */
+export async function serveTls(body = 'secure'): Promise<string> {
   const command = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout - -out -';
   const pem = execFileSync('openssl', command.split(' '), { stdio: 'pipe' });
-  const server = createServer({ key: pem, cert: pem }, (_req, res) => res.end('secure'));
+  const server = createServer({ key: pem, cert: pem }, (_req, res) => res.end(body));
   onTestFinished(() => server.close().closeAllConnections());
   return `https://127.0.0.1:${await listen(server)}`;
 }
