@@ -1,6 +1,22 @@
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
+/** Globals that pages are known to replace. The bundle shadows them before any page script can. */
+const GLOBALS = 'Array,Date,Error,Event,Map,Math,Number,Object,Promise,Proxy,Set,String,URL,WeakMap,WeakSet';
+
+/**
+ * Methods of arrays, strings and `Object` that pages replace. The bundle keeps each under a hidden second name and
+ * calls only that. It renames every property that is spelled so: on a DOM object, write `blob['slice']`.
+ */
+const METHODS = `assign at entries every filter find findLast flat flatMap includes indexOf join map pop push reduce
+  shift slice some sort splice startsWith trim`.split(/\s+/);
+const ALIAS = '__renderCrawl_';
+
+const PRELUDE = `const {${GLOBALS}}=globalThis;
+for (const owner of [Array.prototype, String.prototype, Map.prototype, Set.prototype, Object])
+  for (const name of ${JSON.stringify(METHODS)})
+    if (owner[name] && !owner['${ALIAS}' + name]) Object.defineProperty(owner, '${ALIAS}' + name, { value: owner[name] });`;
+
 /** Bundles src/in-page into dist/in-page.js. Every document evaluates it, so it is minified. */
 export async function bundleInPage() {
   await build({
@@ -11,8 +27,9 @@ export async function bundleInPage() {
     minify: true,
     format: 'iife',
     target: 'chrome120',
-    // Shadows the globals that pages are known to replace, before any page script can.
-    banner: { js: '{const {Map,Set,WeakMap,WeakSet,Promise,Proxy,URL,Event,Error,String,Number}=globalThis;' },
+    mangleProps: new RegExp(`^(${METHODS.join('|')})$`),
+    mangleCache: Object.fromEntries(METHODS.map((name) => [name, ALIAS + name])),
+    banner: { js: `{${PRELUDE}` },
     footer: { js: '}' },
   });
 }

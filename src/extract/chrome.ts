@@ -9,6 +9,7 @@ const CONSENT_NAME = /cookie|consent|gdpr|onetrust|didomi|usercentrics|truste|(^
 const CONSENT_WORDS = /cookie|consent|privacy/i;
 const AGREEMENT = /accept|agree|allow|got it|\bok\b|reject|decline|akzept|zustimm|acept|accett/i;
 const ICON_FONT = /(^|\s)material-(icons|symbols)/;
+const SKIP_LINK = /^\s*(skip|jump) to (the )?(main|content|navigation)/i;
 const LONGEST_NOTICE = 3000;
 
 export interface Place {
@@ -26,6 +27,7 @@ export function isNavigation({ tag, attrs }: SnapshotElement): boolean {
 /** Whether an element is what a site puts around or over its content. */
 export function isChrome(element: SnapshotElement, place: Place): boolean {
   const { tag, attrs, marks } = element;
+  if ((tag === 'a' || tag === 'button') && !place.inContent && SKIP_LINK.test(textOf(element))) return true;
   if (tag === 'a') return isPermalink(element);
   if (tag === 'button' && /copy/i.test(`${attrs.class} ${attrs['aria-label']}`)) return true;
   if (tag === 'body' || tag === 'html') return false;
@@ -52,9 +54,15 @@ function isConsentNotice(element: SnapshotElement, floats: boolean): boolean {
   const text = textOf(element);
   if (text.length > LONGEST_NOTICE || !(isNamed || CONSENT_WORDS.test(text)) || find(element, isMain)) return false;
   const isAnswer = (control: SnapshotElement): boolean =>
-    (control.tag === 'button' || control.attrs.role === 'button' || (floats && control.tag === 'a')) &&
+    (control.tag === 'button' ||
+      control.attrs.role === 'button' ||
+      (control.tag === 'a' && (floats || leadsNowhere(control)))) &&
     ((floats && isNamed) || AGREEMENT.test(textOf(control)));
   return find(element, isAnswer) !== undefined;
+}
+
+function leadsNowhere({ attrs }: SnapshotElement): boolean {
+  return attrs.href === undefined || /#$|^javascript:/.test(attrs.href);
 }
 
 /** A header may hold the page's title and its lead. If the whole site repeats them, they are dropped later. */

@@ -4,6 +4,7 @@ import { elementsOf, find, isUnseen } from './tree.ts';
 const PANEL_CLASS =
   /(^|[^a-z])(tabs?|tabbed|accordion|collapse|collapsible|disclosure|spoiler|faq)[-_]*(pane|panel|content|block|body|item|answer|collapse)/i;
 const FOLDING_CLASS = /(^|[^a-z])(tabs|tabbed|tabset|accordion|faq)([^a-z]|$)/i;
+const MOST_UNMARKED_TABS = 8;
 const NO_PANEL_ROLES = new Set(['dialog', 'alertdialog', 'alert', 'status', 'menu', 'listbox', 'tooltip']);
 
 /** The ids of the elements that a tab or a disclosure button shows. */
@@ -36,11 +37,26 @@ export function isFoldedPanel(
   const siblings = elementsOf(parent);
   const before = siblings[siblings.indexOf(element) - 1];
   if (before && (isDisclosure(before) || elementsOf(before).some(isDisclosure))) return true;
+  if (hasButtonForEach(siblings, element)) return true;
   if (!showsCode(element)) return false;
   const family = firstClass(element);
   return siblings.some(
     (other) => other.tag === element.tag && !isUnseen(other) && firstClass(other) === family && showsCode(other),
   );
+}
+
+/** Tabs that are marked in no way: a row of buttons, then as many panels, of which one is shown. */
+function hasButtonForEach(siblings: SnapshotElement[], panel: SnapshotElement): boolean {
+  const at = siblings.indexOf(panel);
+  const before = siblings.slice(Math.max(0, at - MOST_UNMARKED_TABS), at);
+  const bar = before.findLast(
+    (other) => elementsOf(other).length > 1 && elementsOf(other).every(({ tag }) => tag === 'button'),
+  );
+  if (!bar) return false;
+  const buttons = elementsOf(bar);
+  const first = siblings.indexOf(bar) + 1;
+  const own = siblings.slice(first, first + buttons.length).filter(({ tag }) => tag === panel.tag);
+  return own.length === buttons.length && own.includes(panel) && own.filter((other) => !isUnseen(other)).length === 1;
 }
 
 function isDisclosure({ attrs }: SnapshotElement): boolean {

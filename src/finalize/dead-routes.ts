@@ -18,8 +18,12 @@ export function findDeadRoutes(
   textOf: (key: string) => string,
 ): DeadRoutes {
   const { scopes, seeds } = rules;
-  const alike = pages.filter((page) =>
-    probes.some((probe) => readsAsMadeUp(page, probe, scopes, () => textOf(page.key))),
+  const hashes = new Map(pages.map(({ key, text }) => [key, text?.hash]));
+  // A hash "route" that only scrolls reads as its page does, and so does a made-up one. It is a duplicate.
+  const onlyScrolls = ({ key, text }: PageRecord): boolean =>
+    key.includes('#') && hashes.get(key.replace(/#.*/s, '')) === text?.hash;
+  const alike = pages.filter(
+    (page) => !onlyScrolls(page) && probes.some((probe) => readsAsMadeUp(page, probe, scopes, () => textOf(page.key))),
   );
   // A home page may double as the fallback.
   const isHome = ({ key }: PageRecord): boolean =>

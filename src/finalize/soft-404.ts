@@ -30,7 +30,8 @@ export function foldersToProbe(pages: PageRecord[], scopes: string[]): string[] 
 /** Whether the page reads as the made-up route does, once the path is masked. `textOf` is asked only if it might. */
 export function readsAsMadeUp(page: PageRecord, probe: Probe, scopes: string[], textOf: () => string): boolean {
   const { key, text: facts } = page;
-  if (!facts || !key.startsWith(probe.folder.replace(/#.*/s, ''))) return false;
+  // A made-up hash route says nothing of the page itself, which shows whatever it has for no route at all.
+  if (!facts || !key.startsWith(probe.folder)) return false;
   // Below the root, a route may render any name that it is given, and the pages that exist are no errors for that.
   const isRoot = scopes.includes(probe.folder) || hashRootOf(probe.folder) === probe.folder;
   if (!isRoot && !facts.seemsMissing) return false;

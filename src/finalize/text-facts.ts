@@ -6,7 +6,7 @@ import type { Resource } from '../model/visit.ts';
 import { sha256 } from './hash.ts';
 
 const MISSING =
-  /\b404\b|not found|no such|(does not|doesn't|no longer) exists?|(could ?n[o']t|can ?n?[o']t) (be )?f(i|ou)nd|\bunknown\b|nicht gefunden|introuvable|no encontrad|見つかりません|不存在|未找到/i;
+  /\b404\b|not found|no such|(does not|doesn't|no longer) exists?|(could ?n[o']t|can ?n?[o']t) (be )?f(i|ou)nd|\bunknown\b|\b(wh)?oops\b|nothing (here|at|lives|to see)|(is|went|gone) missing|nicht gefunden|introuvable|no encontrad|見つかりません|不存在|未找到/i;
 /** An error page says little. */
 const LONGEST_ERROR_CHARS = 2000;
 

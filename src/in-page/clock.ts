@@ -104,6 +104,13 @@ export class Clock {
     return timer !== undefined && timer.loop.idleRuns >= IDLE_RUNS;
   }
 
+  /** The running timer has started a background request, so its later rounds are not worth running early. */
+  notePoll(): void {
+    const timer = this.running;
+    // All timers that resolve a promise look alike, and only this one is known to poll.
+    if (timer && (timer.repeats || !timer.source.includes('[native code]'))) timer.loop.polls = true;
+  }
+
   /** Grants time to the timers that are set from now on, as after a click. Earlier ones keep to real time. */
   renew(budgetMs: number): void {
     this.#epoch += 1;

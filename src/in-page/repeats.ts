@@ -2,9 +2,11 @@ import { realNow } from './natives.ts';
 import type { TextWatch } from './text-watch.ts';
 
 /** Rounds without new text before a request is a poll. One that has given its text already gets fewer. */
-const IDLE_ROUNDS = { beforeText: 6, afterText: 2 };
+const IDLE_ROUNDS = { beforeText: 12, afterText: 2 };
+/** The same for a loop whose every round has another address, which may be paging towards one rendering. */
+const IDLE_ROUNDS_OF_PATH = 40;
 /** A poll that adds text for ever is a live feed. */
-const MOST_ROUNDS = 12;
+const MOST_ROUNDS = 16;
 
 interface History {
   rounds: number;
@@ -17,7 +19,7 @@ interface History {
 /** Tells polling from retries and from paging, by what the earlier rounds of a request added. */
 export class Repeats {
   #byKey = new Map<string, History>();
-  #byPath = new Map<string, { rounds: number; since: number }>();
+  #byPath = new Map<string, { rounds: number; idleRounds: number; additions: number; since: number }>();
   readonly #text: TextWatch;
 
   constructor(text: TextWatch) {
@@ -26,13 +28,15 @@ export class Repeats {
 
   /** `path` catches loops whose every round has another address; they get `patienceMs` in all. */
   judge(key: string, path: string, patienceMs: number): 'first' | 'again' | 'poll' | 'useless' {
-    const loop = this.#byPath.get(path) ?? { rounds: 0, since: realNow() };
+    const { additions } = this.#text.counts;
+    const loop = this.#byPath.get(path) ?? { rounds: 0, idleRounds: 0, additions, since: realNow() };
     this.#byPath.set(path, loop);
-    const outstayed = loop.rounds >= 2 && realNow() - loop.since > patienceMs;
+    if (additions !== loop.additions) Object.assign(loop, { additions, idleRounds: 0 });
+    const outstayed =
+      loop.idleRounds >= IDLE_ROUNDS_OF_PATH || (loop.rounds >= 2 && realNow() - loop.since > patienceMs);
 
     const history = this.#byKey.get(key);
     if (!history) return outstayed ? 'poll' : 'first';
-    const { additions } = this.#text.counts;
     if (additions !== history.additions) Object.assign(history, { additions, idleRounds: 0, gaveText: true });
     const allowed = history.gaveText ? IDLE_ROUNDS.afterText : IDLE_ROUNDS.beforeText;
     if (!outstayed && history.idleRounds < allowed && history.rounds < MOST_ROUNDS) return 'again';
@@ -42,7 +46,7 @@ export class Repeats {
   /** A failed round is no sign of polling: the next is a retry. */
   ended(key: string, path: string, succeeded: boolean): void {
     const loop = this.#byPath.get(path);
-    if (loop) loop.rounds += 1;
+    if (loop) Object.assign(loop, { rounds: loop.rounds + 1, idleRounds: loop.idleRounds + 1 });
     const history = this.#byKey.get(key) ?? { rounds: 0, idleRounds: 0, additions: 0, gaveText: false };
     history.rounds += 1;
     if (succeeded) history.idleRounds += 1;

@@ -1,3 +1,4 @@
+import { isPlaceholder } from '../model/placeholder.ts';
 import { realNow } from './natives.ts';
 
 const Observer = MutationObserver;
@@ -67,6 +68,7 @@ export class TextWatch {
   }
 
   #isNew(text: string): boolean {
+    if (isPlaceholder(text.trim())) return false;
     const gist = `${text.slice(0, 200)}${text.slice(200).slice(-200)}`.replace(/[\d\s]+/g, '');
     const grew = this.#length > this.#longest + SLACK_CHARS;
     if (grew) this.#longest = this.#length;

@@ -17,6 +17,8 @@ export class Tracker {
   /** What listens for scrolling, and what an IntersectionObserver watches. */
   readonly scrollListeners: Set<EventTarget> = new Set();
   readonly observed: Map<Element, { observers: Set<object>; inView: boolean }> = new Map();
+  /** A listener on the window or the document captures the scrolling of every box. */
+  capturesScrolling = false;
 
   errors: string[] = [];
   /** Addresses that the page went for and was kept from. */

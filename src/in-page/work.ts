@@ -1,3 +1,4 @@
+import { shapeOf } from '../model/work-key.ts';
 import { clearTimeout, realNow, setTimeout } from './natives.ts';
 
 export type WorkKind = 'load' | 'request' | 'stream' | 'socket' | 'worker' | 'message' | 'database' | 'computation';
@@ -52,7 +53,7 @@ export class Work {
   }
 
   isKnown(key: string): boolean {
-    return this.#known.has(key) || this.learned.has(key);
+    return this.#known.has(key) || this.learned.has(key) || (this.#known.size > 0 && this.#known.has(shapeOf(key)));
   }
 
   get open(): Task[] {

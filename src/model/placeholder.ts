@@ -6,8 +6,7 @@ const TRAILS_OFF = /(…|\.\.\.)$/;
 /** Whether a text only stands in for content to come, as "Loading…" does. "Loading data from CSV" is a heading. */
 export function isPlaceholder(text: string): boolean {
   if (text.length > 60) return false;
-  if (LOADING.test(text) || LOADING_ELSEWHERE.test(text)) {
-    return TRAILS_OFF.test(text) || /^(\S+|please wait\.?|wird geladen)$/i.test(text);
-  }
+  const opening = LOADING.exec(text) ?? LOADING_ELSEWHERE.exec(text);
+  if (opening) return TRAILS_OFF.test(text) || !/\p{L}/u.test(text.slice(opening[0].length));
   return /^\p{L}[\p{L} ]{2,24}(…|\.\.\.)$/u.test(text);
 }

@@ -5,7 +5,7 @@ import { merge } from './merge.ts';
 import { lengthOf, shownText } from './shown-text.ts';
 import { takeSnapshot } from './snapshot.ts';
 
-/** A page with less text than this is a stub, and its timer's redirect is followed. */
+/** A page with less text than this is a stub: its timer's redirect is followed, and what replaces it is read. */
 const STUB_CHARS = 150;
 const MOST_SAVES = 12;
 
@@ -38,7 +38,8 @@ export class Checkpoint {
     const { runs } = shownText(now.root);
     const lost = lengthOf(without(saved.runs, runs));
     const gained = lengthOf(without(runs, saved.runs));
-    this.overrules = lost > 2 * gained && 2 * lost > lengthOf(saved.runs);
+    const hadLength = lengthOf(saved.runs);
+    this.overrules = hadLength >= STUB_CHARS && lost > 2 * gained && 2 * lost > hadLength;
     if (this.overrules) return saved.snapshot;
     return lost > 0 && lost > 2 * gained ? { ...now, root: merge(saved.snapshot.root, now.root) } : now;
   }

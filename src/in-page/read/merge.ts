@@ -1,8 +1,10 @@
 import { isPlaceholder } from '../../model/placeholder.ts';
 import { Mark, type SnapshotElement, type SnapshotNode } from '../../model/snapshot.ts';
+import { haveOneSource } from './snapshot.ts';
 
 const UNSEEN = Mark.hidden | Mark.invisible;
 const texts = new WeakMap<SnapshotElement, string>();
+const runLists = new WeakMap<SnapshotElement, string[]>();
 
 /**
  * The later snapshot, plus what the earlier one showed and it does not: rows that a virtual list has recycled, the
@@ -22,7 +24,8 @@ function mergeChildren(earlier: SnapshotNode[], later: SnapshotNode[]): Snapshot
   const keepUpTo = (end: number): void => {
     for (; next < end; next++) {
       const node = earlier[next];
-      if (node !== undefined && !paired.has(next) && isWorthKeeping(node)) merged.push(node);
+      if (node !== undefined && !paired.has(next) && isWorthKeeping(node))
+        merged.push(typeof node === 'string' ? `${node} ` : node);
     }
   };
 
@@ -55,7 +58,8 @@ function pair(earlier: SnapshotNode[], later: SnapshotNode[]): (number | undefin
   for (const [index, node] of later.entries()) {
     if (partners[index] !== undefined || typeof node === 'string') continue;
     const sameTag = left.filter((at) => (earlier[at] as Partial<SnapshotElement>).tag === node.tag);
-    const match = sameTag.find((at) => continues(earlier[at] as SnapshotElement, node, isList, sameTag.length === 1));
+    const place = { inList: isList, isOnlyOne: sameTag.length === 1, isRow: resemblesNeighbour(node, later, index) };
+    const match = sameTag.find((at) => continues(earlier[at] as SnapshotElement, node, place));
     if (match === undefined) continue;
     partners[index] = match;
     left.splice(left.indexOf(match), 1);
@@ -63,18 +67,55 @@ function pair(earlier: SnapshotNode[], later: SnapshotNode[]): (number | undefin
   return partners;
 }
 
-/** Whether two elements with different text are one container, rather than two rows or two panels. */
-function continues(earlier: SnapshotElement, later: SnapshotElement, inList: boolean, isOnlyOne: boolean): boolean {
-  if (earlier.tag === 'body' || earlier.tag === 'head' || earlier.tag === 'main') return true;
-  const [before, after] = [textOf(earlier), textOf(later)];
-  if (before !== '' && after.startsWith(before)) return true;
-  if (inList) return false;
-  if (isOnlyOne && (before === '' || after === '')) return true;
+interface Place {
+  /** Many earlier nodes are without a partner. */
+  inList: boolean;
+  /** Just one of them has this tag. */
+  isOnlyOne: boolean;
+  /** It resembles its neighbours, so resembling an earlier node says nothing. */
+  isRow: boolean;
+}
 
-  const runs = new Set(runsOf(earlier));
-  const shared = runsOf(later).filter((run) => runs.has(run));
+function resemblesNeighbour(element: SnapshotElement, siblings: SnapshotNode[], index: number): boolean {
+  const resembles = (other: SnapshotNode): boolean =>
+    typeof other !== 'string' && other !== element && other.tag === element.tag && overlap(other, element) >= 0.5;
+  return siblings.slice(Math.max(0, index - 2), index + 3).some(resembles);
+}
+
+/** The share of the first element's runs that the second has too. */
+function overlap(element: SnapshotElement, other: SnapshotElement): number {
+  const theirs = new Set(runsOf(other));
+  const runs = runsOf(element);
+  return runs.filter((run) => theirs.has(run)).length / (runs.length || 1);
+}
+
+/** Whether two elements with different text are one container, rather than two rows or two panels. */
+function continues(earlier: SnapshotElement, later: SnapshotElement, { inList, isOnlyOne, isRow }: Place): boolean {
+  if (earlier.tag === 'body' || earlier.tag === 'head' || earlier.tag === 'main') return true;
+  const [before, after] = [runsOf(earlier), runsOf(later)];
+  if (before.length === 0 || after.length === 0) return isOnlyOne && !inList;
+  if (before[0] === after[0] && (isWithin(before, after) || isWithin(after, before))) return true;
+  // Merging two lines, or two code samples, would shuffle their words.
+  if (isRow || !holdsBlocks(later)) return false;
+  if (isOnlyOne && haveOneSource(earlier, later)) return true;
+  if (inList) return false;
+
+  const shared = overlap(earlier, later);
   // Two rows may well share a word, such as the label of a button.
-  return isOnlyOne ? shared.length > 0 && earlier.attrs.id === later.attrs.id : shared.length * 2 > runs.size;
+  return isOnlyOne ? shared > 0 && earlier.attrs.id === later.attrs.id : shared > 0.5;
+}
+
+/** Whether `whole` has all of `part` in the same order: the element has only unfolded, or folded. */
+function isWithin(part: string[], whole: string[]): boolean {
+  let found = 0;
+  for (const run of whole) if (run === part[found]) found += 1;
+  return found === part.length;
+}
+
+function holdsBlocks({ tag, children }: SnapshotElement): boolean {
+  const isOrHoldsBlock = (child: SnapshotNode): boolean =>
+    typeof child !== 'string' && textOf(child) !== '' && ((child.marks & Mark.block) !== 0 || holdsBlocks(child));
+  return tag !== 'pre' && children.some(isOrHoldsBlock);
 }
 
 function isWorthKeeping(node: SnapshotNode): boolean {
@@ -93,7 +134,10 @@ function textOf(node: SnapshotNode): string {
   return text;
 }
 
+/** The runs of text that say something: no placeholders, and no signs such as the arrow of an accordion. */
 function runsOf(node: SnapshotNode): string[] {
-  if (typeof node !== 'string') return node.children.flatMap(runsOf);
-  return node.trim() === '' ? [] : [node.trim()];
+  if (typeof node === 'string') return /[\p{L}\p{N}]/u.test(node) && isWorthKeeping(node) ? [node.trim()] : [];
+  const runs = runLists.get(node) ?? node.children.flatMap(runsOf);
+  runLists.set(node, runs);
+  return runs;
 }

@@ -12,7 +12,7 @@ import { unfold } from './unfold.ts';
 
 /** How long a blank page with nothing pending gets, in case it waits for something that we do not track. */
 const BLANK_GRACE_MS = 1500;
-/** A blank page has nothing to lose to a far timer. */
+/** A page whose content is still missing has nothing to lose to a far timer. */
 const BLANK_HORIZON_MS = 20_000;
 
 /** Waits until the page is done, then scrolls and unfolds it. The deadline itself is the host's. */
@@ -35,7 +35,7 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
     const reader = new Reader(tracker, sync, snapshot.root, startedAt + 0.6 * options.remainingMs);
     await scrollThrough(reader);
     await unfold(reader);
-    snapshot.root = reader.gather();
+    snapshot.root = reader.result();
     if (options.explore) await explore(reader);
   }
 
@@ -71,7 +71,7 @@ async function awaitContent(
     const { isBlank, hasPlaceholder } = shownText(snapshot.root);
     const requests = work.open.filter((task) => task.kind === 'request');
 
-    if (isBlank && graceEndsAt === undefined) {
+    if ((isBlank || isAwaited) && graceEndsAt === undefined) {
       graceEndsAt = realNow() + BLANK_GRACE_MS;
       clock.extend(BLANK_HORIZON_MS);
       continue;

@@ -3,6 +3,7 @@ import { realNow } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 import { merge } from './merge.ts';
 import { type Sync, settle } from './settle.ts';
+import { lengthOf, shownText } from './shown-text.ts';
 import { takeSnapshot } from './snapshot.ts';
 
 /** How far the clock may be moved for what one scroll or click has started. */
@@ -20,6 +21,7 @@ export class Reader {
   readonly tracker: Tracker;
   #gathered: SnapshotElement;
   #mutations: number;
+  readonly #unfoldingRoutes = new Set<string>();
   readonly #sync: Sync;
   readonly #stopsAt: number;
 
@@ -57,16 +59,41 @@ export class Reader {
     };
   }
 
-  /** Adds what the page shows now to what it has shown, and returns the whole. */
-  gather(): SnapshotElement {
+  /** Adds what the page shows now to what it has shown. */
+  gather(): void {
     const { mutations } = this.tracker.text.counts;
     if (mutations !== this.#mutations) this.#gathered = merge(this.#gathered, takeSnapshot(this.tracker));
     this.#mutations = mutations;
+  }
+
+  /** All that the page has shown. */
+  result(): SnapshotElement {
+    this.gather();
+    if (this.#unfoldingRoutes.size > 0) unlink(this.#gathered, this.#unfoldingRoutes);
     return this.#gathered;
+  }
+
+  /** A hash route that has only unfolded a part of this page is no page, so links to it are dropped. */
+  noteUnfolding(route: string): void {
+    if (route.replace(/#.*/s, '') !== location.href.replace(/#.*/s, '')) return;
+    this.tracker.routes.delete(route);
+    this.#unfoldingRoutes.add(route);
+  }
+
+  /** Whether nearly all that was gathered is still there, as when a "route" has only unfolded a part of the page. */
+  stillShowsPage(): boolean {
+    const { runs } = shownText(this.#gathered);
+    const shown = new Set(shownText(takeSnapshot(this.tracker)).runs);
+    return lengthOf(runs.filter((run) => shown.has(run))) >= 0.95 * lengthOf(runs);
   }
 
   /** Passes over what the page shows now. */
   ignore(): void {
     this.#mutations = this.tracker.text.counts.mutations;
   }
+}
+
+function unlink(element: SnapshotElement, routes: Set<string>): void {
+  if (routes.has(element.attrs.href ?? '')) delete element.attrs.href;
+  for (const child of element.children) if (typeof child !== 'string') unlink(child, routes);
 }

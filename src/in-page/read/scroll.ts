@@ -18,8 +18,12 @@ export async function scrollThrough(reader: Reader): Promise<void> {
 
 function scrollersOf(tracker: Tracker): Set<Element> {
   const scrollers = new Set<Element>();
-  const inline = tracker.liveRoots().flatMap((root) => [...root.querySelectorAll('[onscroll]')]);
-  for (const target of [...tracker.scrollListeners, ...inline]) {
+  const all = (selector: string): Element[] =>
+    tracker.liveRoots().flatMap((root) => [...root.querySelectorAll(selector)]);
+  const captured = tracker.capturesScrolling
+    ? all('body *').filter((box) => box.scrollHeight > 3 * box.clientHeight)
+    : [];
+  for (const target of [...tracker.scrollListeners, ...all('[onscroll]'), ...captured]) {
     const owner = (target as Partial<Window>).document ?? (target as Node).ownerDocument ?? (target as Document);
     const isPage = !('tagName' in target) || target === owner.body;
     const scroller = isPage ? owner.scrollingElement : (target as Element);

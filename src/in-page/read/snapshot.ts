@@ -10,6 +10,7 @@ import {
 import { uncurry } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 import { marksOf } from './marks.ts';
+import { placedRows } from './placed-rows.ts';
 
 const nodeType = uncurry<Node, [], number>(Node.prototype, 'nodeType');
 const firstChild = uncurry<Node, [], Node | null>(Node.prototype, 'firstChild');
@@ -24,6 +25,15 @@ const documentElement = uncurry<Document, [], Element | null>(Document.prototype
 
 const ELEMENT = 1;
 const TEXT = 3;
+
+/** A symbol, so that it stays out of the JSON. */
+const SOURCE = Symbol('source');
+type Copy = SnapshotElement & { [SOURCE]?: Element };
+
+/** Whether both were taken from one element of the page. */
+export function haveOneSource(a: Copy, b: Copy): boolean {
+  return a[SOURCE] !== undefined && a[SOURCE] === b[SOURCE];
+}
 
 export class TooLargeError extends Error {}
 
@@ -44,7 +54,7 @@ export function takeSnapshot(tracker: Tracker): SnapshotElement {
     }
   }
 
-  function copy(element: Element, depth: number): SnapshotElement {
+  function copy(element: Element, depth: number): Copy {
     const tag = localName(element);
     const children: SnapshotNode[] = [];
     const assigned = tag === 'slot' ? (element as HTMLSlotElement).assignedNodes?.() : undefined;
@@ -57,12 +67,21 @@ export function takeSnapshot(tracker: Tracker): SnapshotElement {
     } else if (!CHILDLESS.has(tag)) {
       const shadowRoot = tracker.shadowRoots.get(element) ?? openShadowRoot(element);
       if (shadowRoot) tracker.addShadowRoot(shadowRoot);
-      for (let node = firstChild(shadowRoot ?? element); node; node = nextSibling(node)) add(node, children, depth + 1);
+      const parent = shadowRoot ?? element;
+      const rows = tracker.scrollListeners.size > 0 ? placedRows(parent) : undefined;
+      if (rows) for (const row of rows) add(row, children, depth + 1);
+      else for (let node = firstChild(parent); node; node = nextSibling(node)) add(node, children, depth + 1);
     }
     const marks = marksOf(element, revealsOnScroll);
     // A page that hides itself until it is ready has hidden nothing from its reader.
     const isCloak = depth <= 1 && tag !== 'head';
-    return { tag, attrs: attributesOf(element, tag), children, marks: isCloak ? marks & ~Mark.hidden : marks };
+    return {
+      tag,
+      attrs: attributesOf(element, tag),
+      children,
+      marks: isCloak ? marks & ~Mark.hidden : marks,
+      [SOURCE]: element,
+    };
   }
 
   const root = documentElement(document);

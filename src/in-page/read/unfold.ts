@@ -1,28 +1,49 @@
 import { isPlaceholder } from '../../model/placeholder.ts';
+import type { Tracker } from '../tracker.ts';
 import { click, eachControl, looksLikeAction } from './click.ts';
 import type { Reader } from './reader.ts';
 
-const MOST_CLICKS = 100;
+const MOST_CLICKS = 200;
+const MOST_OPTIONS = 12;
 const UNMARKED_TABS =
   ':is([class*=tab i], [class*=switch i]) > button, button[class*=tab i], button[data-tab], button[data-lang]';
 const CONTROLS = `[role=tab], [aria-expanded], summary, ${UNMARKED_TABS}`;
 const TAB_WORD = /(^|[^a-z])(tabs?|tablist|tabbar|switcher)([^a-z]|$)/i;
-const CHROME = 'nav, [role=navigation], [role=menu], [role=dialog], dialog, [data-render-crawl-ignore]';
+const CHROME =
+  'nav:not([role=tablist]), [role=navigation], [role=menu], [role=dialog], dialog, [data-render-crawl-ignore]';
 const OPENS_A_MENU = '[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], input, select';
 
 /** Opens the tabs, accordions and `<details>` whose content is not in the page until they are. */
 export async function unfold(reader: Reader): Promise<void> {
   let clicks = 0;
-  for (const control of eachControl(reader.tracker, CONTROLS, needsClick)) {
+  for (const open of openers(reader.tracker)) {
     if (!reader.hasTime || clicks++ >= MOST_CLICKS) return;
     reader.gather();
-    const { departed } = await reader.act('click', () => click(control));
-    if (departed) {
-      // It was a link after all, and the page now shows another route.
-      reader.ignore();
-      return;
+    const known = reader.tracker.routes.size;
+    const { departed } = await reader.act('click', open);
+    if (!departed) continue;
+    // It was a link after all, and the page now shows another route.
+    if (!reader.stillShowsPage()) return reader.ignore();
+    for (const route of [...reader.tracker.routes].slice(known)) reader.noteUnfolding(route);
+  }
+}
+
+function* openers(tracker: Tracker): Generator<() => void> {
+  for (const control of eachControl(tracker, CONTROLS, needsClick)) yield () => click(control);
+  for (const list of eachControl(tracker, 'select', switchesCode)) {
+    for (const option of [...list.querySelectorAll('option')].filter(({ selected }) => !selected)) {
+      yield () => {
+        option.selected = true;
+        for (const type of ['input', 'change']) list.dispatchEvent(new Event(type, { bubbles: true }));
+      };
     }
   }
+}
+
+/** A short list of options right at a code sample. */
+function switchesCode(list: Element): boolean {
+  if (list.closest(`form, ${CHROME}`) || list.querySelectorAll('option').length > MOST_OPTIONS) return false;
+  return [list, list.parentElement].some((near) => near?.nextElementSibling?.matches('pre, :has(> pre)'));
 }
 
 function needsClick(control: Element): boolean {
@@ -43,10 +64,9 @@ function needsClick(control: Element): boolean {
   // Tabs may share one panel, and swap its content.
   if (panel) return !hasText(panel) || (control.matches('[role=tab]') && panel.checkVisibility());
   if (control.matches('[role=tab]'))
-    return !hasFoldedNeighbour(control.closest('[role=tablist]') ?? control.parentElement);
-  if (looksLikeAction(control)) return false;
-  if (control.matches('[aria-expanded]')) return !hasFoldedNeighbour(control);
-  return isUnmarkedTab(control) && !hasFoldedNeighbour(control.parentElement);
+    return !hasAllPanels(control.closest('[role=tablist]') ?? control.parentElement, '[role=tab]');
+  if (control.matches('[aria-expanded]')) return foldedAfter(control, 1) === 0;
+  return isUnmarkedTab(control) && !looksLikeAction(control) && !hasAllPanels(control.parentElement, ':scope > button');
 }
 
 function leadsElsewhere(control: Element): boolean {
@@ -60,15 +80,21 @@ function isUnmarkedTab(button: Element): boolean {
   return button.matches('[data-tab], [data-lang]') || TAB_WORD.test(`${group.className} ${button.className}`);
 }
 
-/** Whether hidden text follows the element, which is then read without a click. */
-function hasFoldedNeighbour(element: Element | null): boolean {
+function hasAllPanels(tabs: Element | null, tab: string): boolean {
+  const closed = Math.max(1, (tabs?.querySelectorAll(tab).length ?? 0) - 1);
+  return foldedAfter(tabs, closed) >= closed;
+}
+
+/** How many hidden panels with text follow the element. Those are read without a click. */
+function foldedAfter(element: Element | null, expected: number): number {
   const isFolded = (node: Element): boolean =>
     !node.checkVisibility() && !node.matches('script, style') && hasText(node);
   const start = element?.nextElementSibling ?? element?.parentElement?.nextElementSibling;
-  for (let node = start, left = 3; node && left > 0; node = node.nextElementSibling, left--) {
-    if (isFolded(node) || [...node.children].some(isFolded)) return true;
+  let count = 0;
+  for (let node = start, left = expected + 2; node && left > 0; node = node.nextElementSibling, left--) {
+    count += isFolded(node) ? 1 : [...node.children].filter(isFolded).length;
   }
-  return false;
+  return count;
 }
 
 function hasText(element: Element): boolean {

@@ -37,7 +37,7 @@ export function watchRequests(tracker: Tracker): void {
     const name = verdict === 'first' ? key : `${key} (again)`;
     if (verdict === 'useless') work.learned.add(name);
     const background = verdict === 'poll' || work.isKnown(name);
-    if (background && clock.running) clock.running.loop.polls = true;
+    if (background) clock.notePoll();
 
     const since = realNow();
     const end = work.begin({

@@ -26,11 +26,11 @@ export function watchTimers({ clock }: Tracker): void {
     const isCode = typeof handler !== 'function';
     const callback = (): void => {
       if (!repeats) timers.delete(id);
-      // The browser evaluates a string, under the page's own content security policy.
-      if (isCode) setTimeout(String(handler));
+      // The browser evaluates a string or a trusted script, under the page's own content security policy.
+      if (isCode) setTimeout(handler as string);
       else apply(handler as Callback, window, args());
     };
-    const source = `${delayMs} ${isCode ? String(handler) : sourceOf(handler).slice(0, 200)}`;
+    const source = `${delayMs} ${repeats} ${isCode ? String(handler) : sourceOf(handler).slice(0, 200)}`;
     timers.set(id, clock.set({ kind, delayMs, repeats, source, owner: window, callback }));
     return id;
   }

@@ -9,8 +9,11 @@ export function watchViewport(tracker: Tracker): void {
   interceptCall(
     EventTarget.prototype,
     'addEventListener',
-    (proceed, target: EventTarget | undefined, [type]: unknown[]) => {
-      if (type === 'scroll' || type === 'scrollend') scrollListeners.add(target ?? window);
+    (proceed, target: EventTarget | undefined, [type, , options]: unknown[]) => {
+      if (type !== 'scroll' && type !== 'scrollend') return proceed();
+      scrollListeners.add(target ?? window);
+      const captures = options === true || (options as EventListenerOptions | undefined)?.capture === true;
+      tracker.capturesScrolling ||= captures && (!target || target === window || target === document);
       return proceed();
     },
   );

@@ -1,3 +1,5 @@
+import { shapeOf } from '../../model/work-key.ts';
+
 /** Enough for any site; a site that makes up new addresses for ever gains nothing from more. */
 const MOST_ENTRIES = 200;
 
@@ -17,8 +19,13 @@ export class SiteMemory {
     return [...this.#stalled];
   }
 
+  /** Two requests that differ only in the values of their queries stand for all of that shape. */
   learn(keys: string[]): void {
-    for (const key of keys) if (this.#background.size < MOST_ENTRIES) this.#background.add(key);
+    for (const key of keys) {
+      if (this.#background.size >= MOST_ENTRIES || this.#background.has(key)) continue;
+      const shape = shapeOf(key);
+      this.#background.add(this.background.some((known) => shapeOf(known) === shape) ? shape : key);
+    }
   }
 
   /** Says whether the page should be loaded again without it. */
