@@ -2,14 +2,14 @@
 import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundleInPage } from './bundle-in-page.mjs';
+import { bundle } from './bundle.mjs';
 import { BIN, hashSources, stamp } from './setup/build-stamp.mjs';
 import { ROOT } from './setup/paths.mjs';
 
 const sourceHash = hashSources();
 stamp('');
 removeStaleOutput();
-await bundleInPage();
+await bundle();
 
 const tsc = join(ROOT, 'node_modules', 'typescript', 'bin', 'tsc');
 const { status } = spawnSync(process.execPath, [tsc], { cwd: ROOT, stdio: 'inherit' });

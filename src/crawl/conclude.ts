@@ -1,7 +1,6 @@
 import { type Finalized, finalize } from '../finalize/finalize.ts';
 import { foldersToProbe } from '../finalize/soft-404.ts';
 import type { Evidence } from '../model/evidence.ts';
-import type { Visitor } from '../model/visit.ts';
 import { type HeldPage, type Plan, planChanges } from '../publish/plan.ts';
 import { crawledUrl, gatherEvidence } from './evidence.ts';
 import type { Run } from './run.ts';
@@ -12,7 +11,6 @@ import { type Stops, unlessStopped } from './stops.ts';
 /** A run that has visited all that it could reach. */
 export interface Walked {
   run: Run;
-  visitor: Visitor;
   stops: Stops;
   /** The sources of URLs that could not be read, one phrase for each. */
   gaps: string[];
@@ -47,7 +45,7 @@ export async function conclude(walked: Walked, holdings: Holdings): Promise<Conc
   return { ...(await plan(walked, holdings)), withheld: first.withheld };
 }
 
-async function plan({ run, visitor, stops, gaps }: Walked, { held, linksOf }: Holdings): Promise<Conclusion> {
+async function plan({ run, stops, gaps }: Walked, { held, linksOf }: Holdings): Promise<Conclusion> {
   const { job, frontier, territory, store, naming } = run;
   const read = [...frontier.pages.values()].filter(({ text }) => text !== undefined);
   // A lone seed is kept whatever a made-up route looks like.
@@ -70,7 +68,7 @@ async function plan({ run, visitor, stops, gaps }: Walked, { held, linksOf }: Ho
   const incompleteBecause = [...caps, ...limitsHit(run), ...gaps];
 
   const mayRemoveUnseen = incompleteBecause.length === 0 && !job.forcePrune;
-  const checking = spotCheck(run, visitor, { held: allHeld, unseen: mayRemoveUnseen ? unseen : [] }, stops.probes);
+  const checking = spotCheck(run, { held: allHeld, unseen: mayRemoveUnseen ? unseen : [] }, stops.probes);
   const down = await unlessStopped(stops.probes, checking);
   stops.run.throwIfAborted();
   if (!probes || !down) incompleteBecause.push('--max-time stopped it before its error pages were told apart');

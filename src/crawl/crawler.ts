@@ -1,20 +1,22 @@
 import { setMaxListeners } from 'node:events';
+import { urlKey } from '../gates/normalize.ts';
 import type { Job } from '../model/job.ts';
 import type { LoadPath } from '../model/outcome.ts';
 import { defaultTabs, PLAIN_REQUESTS } from '../visit/capacity.ts';
 import type { Frontier } from './frontier.ts';
 import type { Notices } from './notices.ts';
-import type { PageReader, Read } from './page-reader.ts';
+import type { Read } from './page-reader.ts';
 import type { Recorder } from './recorder.ts';
 import { backOffMs } from './retry.ts';
 import { Scheduler, type Turn } from './scheduler.ts';
+import type { Shortcuts } from './shortcuts/shortcuts.ts';
 import type { Territory } from './territory.ts';
 
 export interface CrawlParts {
   job: Job;
   territory: Territory;
   frontier: Frontier;
-  reader: PageReader;
+  shortcuts: Shortcuts;
   recorder: Recorder;
   notices: Notices;
   /** Called for each visit of a seed before it is recorded, since a seed's redirect may move the scope. */
@@ -24,6 +26,7 @@ export interface CrawlParts {
 /** The loop: it starts visits while the scheduler has turns and no cap is hit, and records each as it ends. */
 export class Crawler {
   readonly paths: Record<LoadPath, number> = { full: 0, 'in-app': 0, plain: 0, revalidated: 0 };
+  readonly #revoked = new Set<string>();
   #started = 0;
   #done = 0;
   #failed = 0;
@@ -35,7 +38,7 @@ export class Crawler {
     const { job, frontier, territory } = parts;
     this.#parts = parts;
     this.#scheduler = new Scheduler(frontier, territory, job.maxDepth !== undefined);
-    this.#mostOpen = job.concurrency ?? (job.render === 'never' ? PLAIN_REQUESTS : defaultTabs());
+    this.#mostOpen = job.concurrency ?? (job.render === 'always' || job.session ? defaultTabs() : PLAIN_REQUESTS);
   }
 
   /** The cap that keeps new pages from starting, if one does. */
@@ -51,6 +54,15 @@ export class Crawler {
     this.#done += visited;
   }
 
+  get backlog(): number {
+    return this.#parts.frontier.queued + this.#scheduler.open.size;
+  }
+
+  /** Takes back the visits of these pages, which then count toward no cap or total, and queues them again. */
+  readAgain(urls: string[]): void {
+    for (const url of urls) this.#revoked.add(urlKey(url));
+  }
+
   /** Visits all that is queued down to `depth`. On `stop`, open visits are given up and their pages stay queued. */
   async drain(stop: AbortSignal, depth: number = Number.POSITIVE_INFINITY): Promise<void> {
     const scheduler = this.#scheduler;
@@ -61,6 +73,7 @@ export class Crawler {
     signal.addEventListener('abort', () => wake());
 
     for (;;) {
+      this.#requeueRevoked();
       const isFull = signal.aborted || scheduler.open.size >= this.#mostOpen;
       const next = isFull
         ? Number.POSITIVE_INFINITY
@@ -85,15 +98,31 @@ export class Crawler {
     halt.signal.throwIfAborted();
   }
 
+  /** A page that is still on its way to being recorded is taken back once it has been. */
+  #requeueRevoked(): void {
+    const { frontier } = this.#parts;
+    const pages = [...this.#revoked]
+      .flatMap((key) => frontier.pages.get(key) ?? [])
+      .filter(({ path }) => path !== undefined);
+    for (const { key, path } of pages) {
+      this.#revoked.delete(key);
+      if (path) this.paths[path] -= 1;
+    }
+    this.takeOver(-pages.length);
+    if (pages.length > 0) frontier.reopen(pages);
+  }
+
   async #visit(turn: Turn, signal: AbortSignal): Promise<void> {
-    const { job, frontier, reader, onSeed } = this.#parts;
+    const { job, frontier, shortcuts, onSeed } = this.#parts;
     const { page, host, retries } = turn;
     if (retries === 0) this.#started += 1;
     try {
-      const read = await reader.read(page.url, host, signal, { captureSession: !host.isPrimed });
+      const read = await shortcuts.read({ url: page.url, host, signal, isRetry: retries > 0 });
       const waitMs = backOffMs(read.visit, read.findings, host, retries, job.maxRetries);
       if (waitMs !== undefined) return this.#scheduler.retryAt(turn, performance.now() + waitMs);
       if (page.depth === 0) await onSeed(page.url, read);
+      // A seed that has moved is one page, though it takes two visits.
+      if (page.depth === 0 && read.visit.kind === 'refused-hop') this.#started -= 1;
       this.#record(turn, read);
     } catch (error) {
       if (!signal.aborted) throw error;
@@ -101,15 +130,16 @@ export class Crawler {
     }
   }
 
-  #record({ page, host }: Turn, { visit, findings }: Read): void {
+  #record({ page, host }: Turn, read: Read): void {
+    const { visit, findings } = read;
     const { frontier, recorder, notices } = this.#parts;
     if (visit.kind === 'loaded' && !host.isPrimed) {
       host.session = visit.session ?? host.session;
       host.isPrimed = true;
     }
     // If no seed gives a page, the others need not wait for one.
-    host.isPrimed ||= page.depth > 0;
-    recorder.record(page, findings, visit.path);
+    host.isPrimed ||= page.depth > 0 || visit.path === 'revalidated';
+    recorder.record(page, read);
 
     const [asked, arrived] = findings;
     const { url, outcome } = arrived ?? asked;

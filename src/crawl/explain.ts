@@ -21,6 +21,7 @@ import type { Host } from './host.ts';
 import type { Finding } from './judge.ts';
 import { Notices } from './notices.ts';
 import { PageReader, type Read } from './page-reader.ts';
+import { Parsers } from './parsers.ts';
 import { Probes } from './probes.ts';
 import { createDiscovery } from './run.ts';
 import { Territory } from './territory.ts';
@@ -31,6 +32,7 @@ export async function explainUrl(job: Job, url: string, controls: RunControls = 
   const notices = new Notices(controls.onEvent);
   const discovery = await createDiscovery(job, signal);
   const visitor = createLocalVisitor(job, (message) => notices.warn(message));
+  const parsers = new Parsers(job);
   try {
     const known = { url, key: urlKey(url), lastCrawl: lastCrawlOf(job, url) };
     const territory = new Territory(job, discovery, notices);
@@ -49,7 +51,7 @@ export async function explainUrl(job: Job, url: string, controls: RunControls = 
     if (refusal) return { ...known, gates, outcome: { kind: 'skipped', ...refusal } };
 
     const host = territory.hostOf(url) as Host;
-    const reader = new PageReader(job, territory, visitor, await createExtractor(job));
+    const reader = new PageReader(job, territory, visitor, await createExtractor(job), parsers);
     // The seed goes first, as in a crawl: its cookies and storage are what the page starts from.
     const seed = await reader.read(seeds[0] ?? url, host, signal, { captureSession: true });
     if (seed.visit.kind === 'loaded') host.session = seed.visit.session ?? host.session;
@@ -59,7 +61,7 @@ export async function explainUrl(job: Job, url: string, controls: RunControls = 
   } catch (error) {
     throw asStoreError(error, job.dataDir);
   } finally {
-    await Promise.all([visitor.close(), discovery.client.close()]);
+    await Promise.all([visitor.close(), parsers.close(), discovery.client.close()]);
   }
 }
 

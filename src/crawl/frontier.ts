@@ -93,6 +93,13 @@ export class Frontier {
     this.#queueOf(page).add(page);
   }
 
+  /** Queues pages again whose readings have turned out not to be trustworthy. */
+  reopen(pages: PageRecord[]): void {
+    for (const page of pages)
+      this.putBack(Object.assign(page, { outcome: undefined, path: undefined, redirect: undefined, text: undefined }));
+    this.#store.unsettle(pages);
+  }
+
   settle(page: PageRecord, findings: Pick<PageRecord, 'outcome' | 'path' | 'redirect' | 'text'>): void {
     this.#unsaved.add(Object.assign(page, findings));
   }

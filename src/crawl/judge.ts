@@ -43,7 +43,7 @@ export function judge(visit: Visit, extraction: Extraction | undefined, standard
     return [{ url, outcome: { kind: 'failed', rule: visit.rule, reason: visit.reason }, links: [] }];
   if (visit.kind === 'refused-hop') return [redirect(url, lastHop, permanent, visit.refusal.reason)];
 
-  const address = parseHttpUrl(visit.kind === 'loaded' ? visit.snapshot.url : lastHop);
+  const address = parseHttpUrl(visit.kind === 'loaded' ? visit.address : lastHop);
   if (!address)
     return [{ url, outcome: { kind: 'failed', rule: 'blank', reason: 'left for an empty page' }, links: [] }];
   const isRedirected = urlKey(address) !== urlKey(url);

@@ -48,6 +48,8 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
     const site = naming.siteOf(page.key);
     // What this run did not ask for may be another run's page, as with two folders of one site.
     if (!outcome || (path === undefined && pages.links(site, key))) continue;
+    // Under --public-url, a seed and the `www` form that it redirects to have one name.
+    if (page.redirect && territory.hostOf(page.redirect.to) && naming.publicKey(page.redirect.to) === key) continue;
     seen.add(key);
     const content = store.content(page.key);
     const entry = {
@@ -58,7 +60,7 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
       path,
       foundOn: foundOn && naming.publicKey(foundOn),
     };
-    pages.put(entry, linksOf(page, site, content?.links), content?.reading ?? null);
+    pages.put(entry, { ...content, links: linksOf(page, site, content?.links) });
   }
 
   if (!complete || withheld.length > 0) return;

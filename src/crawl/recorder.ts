@@ -5,28 +5,34 @@ import { isSignedIn, type Job } from '../model/job.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
-import type { PageContent } from '../store/run-store.ts';
+import type { PageContent, RunStore } from '../store/run-store.ts';
 import type { Frontier } from './frontier.ts';
-import type { Finding, Findings } from './judge.ts';
+import type { Finding } from './judge.ts';
+import type { Read } from './page-reader.ts';
 
 const ACTION: Outcome = { kind: 'skipped', rule: 'action', reason: 'its link is marked as an action' };
 
 /** Writes down what a visit found, and admits the URLs that it leads to. */
 export class Recorder {
-  /** A page had more links than the limit. */
-  droppedLinks = false;
   readonly #job: Job;
   readonly #frontier: Frontier;
   readonly #naming: Naming;
+  readonly #store: RunStore;
 
-  constructor(job: Job, frontier: Frontier, naming: Naming) {
+  constructor(job: Job, frontier: Frontier, naming: Naming, store: RunStore) {
     this.#job = job;
     this.#frontier = frontier;
     this.#naming = naming;
+    this.#store = store;
   }
 
-  record(page: PageRecord, [asked, arrived]: Findings, path: LoadPath): void {
-    const contents = [this.#settle(page, asked, path)];
+  /** Whether a page had more links than the limit, also before the run was resumed. */
+  get droppedLinks(): boolean {
+    return this.#store.fact('dropped links') !== undefined;
+  }
+
+  record(page: PageRecord, { visit: { path }, findings: [asked, arrived], memo }: Read): void {
+    const contents: PageContent[] = [{ ...this.#settle(page, asked, path), memo }];
     // The page that a redirect led to has been read, and needs no visit of its own.
     const destination = arrived && this.#frontier.pages.get(urlKey(arrived.url));
     if (arrived && destination && this.#frontier.take(destination))
@@ -46,7 +52,7 @@ export class Recorder {
     const to = redirect && urlKey(follow(redirect.to, page.depth, page.foundOn));
     this.#frontier.settle(page, { outcome, path, text, redirect: redirect && to ? { ...redirect, to } : undefined });
 
-    this.droppedLinks ||= links.length > LIMITS.linksPerPage;
+    if (links.length > LIMITS.linksPerPage) this.#store.setFact('dropped links', page.key);
     const sparesActions = isSignedIn(this.#job);
     for (const { url, isAction } of links.slice(0, LIMITS.linksPerPage)) {
       follow(url, page.depth + 1, page.key, isAction && sparesActions ? ACTION : undefined);

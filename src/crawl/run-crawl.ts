@@ -5,6 +5,7 @@ import { openPublishedStore } from '../store/published-store.ts';
 import { asStoreError } from '../store/store-error.ts';
 import { createLocalVisitor } from '../visit/local-visitor.ts';
 import { Notices } from './notices.ts';
+import { Parsers } from './parsers.ts';
 import { connectRemotes, publishRun } from './publish-run.ts';
 import { Resources } from './resources.ts';
 import { createDiscovery, createRun, type Run } from './run.ts';
@@ -32,7 +33,8 @@ export async function runCrawl(job: Job, { signal, onEvent }: RunControls = {}):
     const visitor = resources.hold(createLocalVisitor(job, (message) => notices.warn(message)));
     const discovery = await createDiscovery(job, stops.visits);
     resources.hold(discovery.client);
-    const run = await createRun(job, visitor, discovery, notices);
+    const parsers = resources.hold(new Parsers(job));
+    const run = await createRun(job, { visitor, parsers, discovery, published, notices });
     resources.hold(run.store);
 
     notices.emit({ type: 'phase', phase: 'crawling' });
@@ -41,7 +43,7 @@ export async function runCrawl(job: Job, { signal, onEvent }: RunControls = {}):
 
     locks.cover(run.territory.hosts.keys());
     const { sites } = locks;
-    const summary = await publishRun({ run, visitor, stops, gaps }, { published, remotes, sites });
+    const summary = await publishRun({ run, stops, gaps }, { published, remotes, sites });
     if (!isWorthResuming(run, summary.status)) run.store.discard();
     return { ...summary, sites, paths: run.crawler.paths, durationMs: performance.now() - startedAt };
   } catch (error) {

@@ -7,14 +7,19 @@ import type { Job } from '../model/job.ts';
 import type { Visitor } from '../model/visit.ts';
 import { CookieJar } from '../net/cookie-jar.ts';
 import { createHttpClient } from '../net/http-client.ts';
+import type { PublishedStore } from '../store/published-store.ts';
 import { RunStore } from '../store/run-store.ts';
+import { SitePages } from '../store/site-pages.ts';
 import { Crawler } from './crawler.ts';
 import { Frontier } from './frontier.ts';
 import type { Notices } from './notices.ts';
-import { PageReader } from './page-reader.ts';
+import { PageReader, type Read } from './page-reader.ts';
+import type { Parsers } from './parsers.ts';
 import { Probes } from './probes.ts';
 import { Recorder } from './recorder.ts';
 import { Seeds } from './seeds.ts';
+import { Memos } from './shortcuts/memos.ts';
+import { Shortcuts } from './shortcuts/shortcuts.ts';
 import { Territory } from './territory.ts';
 
 /** The parts of one run, wired together. */
@@ -27,6 +32,8 @@ export interface Run {
   territory: Territory;
   frontier: Frontier;
   seeds: Seeds;
+  /** Reads a page by one path, past the frontier and the shortcuts. */
+  reader: PageReader;
   recorder: Recorder;
   crawler: Crawler;
   probes: Probes;
@@ -38,41 +45,39 @@ export async function createDiscovery(job: Job, signal: AbortSignal): Promise<Di
   return { client: createHttpClient(job), signal, timeoutMs, maxRetries, headersFor: (url) => jar.headersFor(url) };
 }
 
-export async function createRun(
-  job: Job,
-  visitor: Visitor,
-  discovery: DiscoverContext,
-  notices: Notices,
-): Promise<Run> {
+/** What a run borrows. Its caller closes them. */
+export interface Means {
+  visitor: Visitor;
+  parsers: Parsers;
+  discovery: DiscoverContext;
+  published: PublishedStore;
+  notices: Notices;
+}
+
+export async function createRun(job: Job, { visitor, parsers, discovery, published, notices }: Means): Promise<Run> {
   const naming = new Naming(job);
   const territory = new Territory(job, discovery, notices);
-  const reader = new PageReader(job, territory, visitor, await createExtractor(job));
+  const reader = new PageReader(job, territory, visitor, await createExtractor(job), parsers);
   const store = openRunStore(job, notices);
   const frontier = new Frontier(store, territory, job.maxDepth);
   const seeds = new Seeds(job, territory, frontier, notices);
-  const recorder = new Recorder(job, frontier, naming);
-  const crawler = new Crawler({
+  const recorder = new Recorder(job, frontier, naming, store);
+  const shortcuts = new Shortcuts({
     job,
-    territory,
-    frontier,
     reader,
-    recorder,
-    notices,
-    onSeed: (url, read) => seeds.follow(url, read),
+    parsers,
+    memos: new Memos(job, new SitePages(published.db), naming),
+    client: discovery.client,
+    backlog: () => crawler.backlog,
+    onRevoke(urls, mismatch) {
+      notices.info(`A shortcut read ${mismatch} differently from a full load. Reading ${urls.length} pages again.`);
+      crawler.readAgain(urls);
+    },
   });
-  return {
-    job,
-    notices,
-    naming,
-    discovery,
-    store,
-    territory,
-    frontier,
-    seeds,
-    recorder,
-    crawler,
-    probes: new Probes(territory, reader),
-  };
+  const onSeed = (url: string, read: Read): Promise<void> => seeds.follow(url, read);
+  const crawler: Crawler = new Crawler({ job, territory, frontier, shortcuts, recorder, notices, onSeed });
+  const probes = new Probes(territory, reader);
+  return { job, notices, naming, discovery, store, territory, frontier, seeds, reader, recorder, crawler, probes };
 }
 
 /** A run is known by its seeds. It is resumed only under the options that its pages were read with. */

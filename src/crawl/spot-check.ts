@@ -1,8 +1,5 @@
-import { createExtractor } from '../extract/extractor.ts';
 import type { DocumentSummary } from '../model/document.ts';
-import type { Visitor } from '../model/visit.ts';
 import { crawledUrl } from './evidence.ts';
-import { PageReader } from './page-reader.ts';
 import type { Run } from './run.ts';
 
 const PAGES_ASKED = 2;
@@ -13,13 +10,11 @@ const PAGES_ASKED = 2;
  */
 export async function spotCheck(
   run: Run,
-  visitor: Visitor,
   { held, unseen }: { held: DocumentSummary[]; unseen: DocumentSummary[] },
   signal: AbortSignal,
 ): Promise<string[]> {
   if (unseen.length === 0) return [];
-  const { job, territory, frontier } = run;
-  const reader = new PageReader(job, territory, visitor, await createExtractor(job));
+  const { reader, territory, frontier } = run;
   const formerTexts = new Set(held.map(({ textHash }) => textHash));
   const unseenUrls = [...new Set(unseen.map(({ url }) => crawledUrl(run, url)))];
 

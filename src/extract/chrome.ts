@@ -30,6 +30,7 @@ export function isChrome(element: SnapshotElement, place: Place): boolean {
   if ((tag === 'a' || tag === 'button') && !place.inContent && SKIP_LINK.test(textOf(element))) return true;
   if (tag === 'a') return isPermalink(element);
   if (tag === 'button' && /copy/i.test(`${attrs.class} ${attrs['aria-label']}`)) return true;
+  if (attrs.class !== undefined && /(^|\s)copy-?(button|btn)(\s|$)/.test(attrs.class)) return true;
   if (tag === 'body' || tag === 'html') return false;
   if (DEV_TOOLS.has(tag)) return true;
   if (attrs.class !== undefined && marks & Mark.box && ICON_FONT.test(attrs.class)) return true;

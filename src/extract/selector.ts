@@ -25,7 +25,7 @@ export function select(root: SnapshotElement, selector: string): Set<SnapshotEle
   return new Set(selectAll(selector, document, { adapter: adapterOver(parents), relativeSelector: false }));
 }
 
-function adapterOver(parents: Map<SnapshotNode, SnapshotElement>): Adapter {
+export function adapterOver(parents: { get(node: SnapshotNode): SnapshotElement | undefined }): Adapter {
   return {
     isTag: (node) => typeof node !== 'string',
     getName: (element) => element.tag.toLowerCase(),

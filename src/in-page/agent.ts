@@ -3,7 +3,7 @@ import { navigateInApp } from './navigate.ts';
 import type { Agent, ReadOptions, Reply } from './protocol.ts';
 import { readPage } from './read/read-page.ts';
 import { TooLargeError } from './read/snapshot.ts';
-import { readStorage, writeStorage } from './storage.ts';
+import { readCookies, readStorage, writeStorage } from './storage.ts';
 import type { Tracker } from './tracker.ts';
 
 /** The page's end of the protocol. A reading runs as a coroutine: each call of the host gets its next reply. */
@@ -28,7 +28,12 @@ export function createAgent(tracker: Tracker): Agent {
       tracker.ownOrigins = options.ownOrigins;
       tracker.work.know(options.background);
       if (options.navigateTo !== undefined) navigateInApp(tracker, options.navigateTo);
-      reply({ kind: 'done', ...(await readPage(tracker, sync, options)) });
+      const reading = await readPage(tracker, sync, options);
+      reply({
+        kind: 'done',
+        ...reading,
+        state: { storage: readStorage(), cookies: readCookies(), usedDatabase: tracker.usedDatabase },
+      });
     } catch (error) {
       if (error instanceof TooLargeError) reply({ kind: 'too-large' });
       else caller?.reject(error);
@@ -53,7 +58,6 @@ export function createAgent(tracker: Tracker): Agent {
       const keys = tracker.work.foreground.map((task) => (task.kind === 'load' ? 'the document to load' : task.key));
       return [...new Set(tracker.missingSelector === undefined ? keys : [tracker.missingSelector])];
     },
-    storage: readStorage,
     retire(storage) {
       tracker.retired = true;
       tracker.clock.stop();

@@ -12,7 +12,6 @@ export interface Agent {
   adopt(root: unknown): void;
   /** The foreground work that is open, for the message of a time-out. */
   pending(): string[];
-  storage(): OriginStorage;
   /** Stops the page and puts web storage back. Says whether the page may have written to a database. */
   retire(storage: OriginStorage | undefined): boolean;
 }
@@ -37,7 +36,14 @@ export type Reply =
   | { kind: 'too-large' }
   /** The document that was being read has given way to this one. */
   | { kind: 'new-document' }
-  | ({ kind: 'done' } & PageReading);
+  | ({ kind: 'done'; state: PageState } & PageReading);
+
+/** What the page has stored, as far as a script can see it. */
+export interface PageState {
+  storage: OriginStorage;
+  cookies: string;
+  usedDatabase: boolean;
+}
 
 export interface PageReading {
   snapshot: Snapshot;

@@ -12,6 +12,14 @@ export function readStorage(): OriginStorage {
   return { origin: location.origin, localStorage: itemsOf('localStorage'), sessionStorage: itemsOf('sessionStorage') };
 }
 
+export function readCookies(): string {
+  try {
+    return document.cookie;
+  } catch {
+    return ''; // A sandboxed document has none.
+  }
+}
+
 export function writeStorage(saved: OriginStorage): void {
   for (const name of ['localStorage', 'sessionStorage'] as const) {
     const area = areaOf(name);

@@ -21,5 +21,5 @@ export const LIMITS = {
   queryParameters: 24,
   queryVariantsPerPath: 5000,
   crawlDelayMs: 60_000,
-  retryAfterMs: 120_000,
+  retryAfterMs: 60_000,
 } as const;

@@ -41,6 +41,22 @@ export interface VisitRequest {
   session?: Session;
   /** Asks for the cookies and storage that the page leaves. */
   captureSession?: boolean;
+  /** Asks for what the shortcuts learn from: the page's source, and a validator for each resource. */
+  captureSource?: boolean;
+  /** `plain`: makes the request conditional, so that it may be `answered` with 304. */
+  validator?: Validator;
+  /** `in-app`: the hash of the source that the tab must have booted from. With no such tab it is a full load. */
+  shell?: string;
+  /** `in-app`: boots that have given a doubtful reading, and are not to be used again. */
+  staleBoots?: string[];
+}
+
+/** Tells later whether a response is still the same. */
+export interface Validator {
+  etag?: string;
+  lastModified?: string;
+  /** The SHA-256 of the body. */
+  hash?: string;
 }
 
 export interface Hop {
@@ -70,7 +86,16 @@ export interface LoadedPage {
   kind: 'loaded';
   status: number;
   headers: Record<string, string>;
-  snapshot: Snapshot;
+  /** Where the page ended. */
+  address: string;
+  /** From a browser. A plain visit has only `source`, which is parsed off the main thread. */
+  snapshot?: Snapshot;
+  /** The HTML that the server sent. */
+  source?: string;
+  /** Names the full load that started the app. `fetchedBefore` is what the app asked for before this route. */
+  boot?: { id: string; fetchedBefore: Resource[] };
+  /** The page ran a worker, whose requests are not among `resources`. */
+  usedWorker?: boolean;
   /** The scripts, styles, frames and data that the page asked for. */
   resources: Resource[];
   /** Uncaught exceptions. */
@@ -91,6 +116,7 @@ export interface Resource {
   status?: number;
   /** Why it did not arrive whole. */
   error?: string;
+  validator?: Validator;
 }
 
 export interface WaitReport {

@@ -34,6 +34,7 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
     found_on TEXT,
     path TEXT,
     links BLOB,
+    memo BLOB,
     reading BLOB,
     PRIMARY KEY (site, key)
   );

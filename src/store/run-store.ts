@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Memo } from '../model/memo.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Reading } from '../model/reading.ts';
 import { type Database, openDatabase, type Statement, transaction } from './database.ts';
@@ -10,7 +11,7 @@ const MIGRATIONS = [
   CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
   -- The frontier is the records that have no outcome yet, in the order of their rowids.
   CREATE TABLE records (key TEXT PRIMARY KEY, record TEXT NOT NULL);
-  CREATE TABLE contents (key TEXT PRIMARY KEY, links BLOB NOT NULL, reading BLOB);
+  CREATE TABLE contents (key TEXT PRIMARY KEY, links BLOB NOT NULL, reading BLOB, memo BLOB);
   `,
 ];
 
@@ -20,11 +21,13 @@ export interface PageContent {
   /** Keys, as they are published. */
   links: string[];
   reading?: Reading;
+  memo?: Memo;
 }
 
 export interface PackedContent {
   links: Uint8Array;
   reading: Uint8Array | null;
+  memo: Uint8Array | null;
 }
 
 /** The state of one run, in a file of its own. Whenever the process dies, it holds a crawl that can go on. */
@@ -46,8 +49,8 @@ export class RunStore {
       `INSERT INTO records VALUES (?, ?) ON CONFLICT DO UPDATE SET record = excluded.record
        WHERE excluded.record ->> 'outcome' IS NOT NULL OR record ->> 'outcome' IS NULL`,
     );
-    this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?)');
-    this.#getContent = this.#db.prepare('SELECT links, reading FROM contents WHERE key = ?');
+    this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?)');
+    this.#getContent = this.#db.prepare('SELECT links, reading, memo FROM contents WHERE key = ?');
   }
 
   fact(name: string): string | undefined {
@@ -69,8 +72,17 @@ export class RunStore {
   save(records: Iterable<PageRecord>, contents: PageContent[]): void {
     transaction(this.#db, () => {
       for (const record of records) this.#putRecord.run(record.key, JSON.stringify(record));
-      for (const { key, links, reading } of contents)
-        this.#putContent.run(key, pack(links), reading ? pack(reading) : null);
+      for (const { key, links, reading, memo } of contents) {
+        this.#putContent.run(key, pack(links), reading ? pack(reading) : null, memo ? pack(memo) : null);
+      }
+    });
+  }
+
+  /** Takes back what was saved of these pages, so that a resumed run visits them too. */
+  unsettle(records: PageRecord[]): void {
+    const update = this.#db.prepare('UPDATE records SET record = ? WHERE key = ?');
+    transaction(this.#db, () => {
+      for (const record of records) update.run(JSON.stringify(record), record.key);
     });
   }
 

@@ -1,4 +1,6 @@
+import type { Memo } from '../model/memo.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
+import type { Reading } from '../model/reading.ts';
 import type { Database, Statement } from './database.ts';
 import { unpack } from './packed.ts';
 
@@ -12,6 +14,8 @@ export interface SitePage {
   path?: LoadPath;
 }
 
+type Blobs = Partial<Record<'links' | 'memo' | 'reading', Uint8Array | null>>;
+
 interface Row {
   url: string;
   outcome: string;
@@ -24,11 +28,15 @@ export class SitePages {
   readonly #db: Database;
   readonly #put: Statement;
   readonly #getLinks: Statement;
+  readonly #getMemo: Statement;
+  readonly #getReading: Statement;
   readonly #remove: Statement;
 
   constructor(db: Database) {
     this.#db = db;
-    this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)');
+    this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
+    this.#getMemo = db.prepare('SELECT memo FROM pages WHERE site = ? AND key = ?');
+    this.#getReading = db.prepare('SELECT reading FROM pages WHERE site = ? AND key = ?');
     this.#getLinks = db.prepare('SELECT links FROM pages WHERE site = ? AND key = ?');
     this.#remove = db.prepare('DELETE FROM pages WHERE site = ? AND key = ?');
   }
@@ -49,19 +57,37 @@ export class SitePages {
   }
 
   links(site: string, key: string): string[] | undefined {
-    const row = this.#getLinks.get(site, key) as { links: Uint8Array | null } | undefined;
-    return row?.links ? (unpack(row.links) as string[]) : undefined;
+    return unpacked(this.#getLinks.get(site, key), 'links') as string[] | undefined;
   }
 
-  put(
-    { site, key, url, outcome, foundOn, path }: SitePage,
-    links: Uint8Array | null,
-    reading: Uint8Array | null,
-  ): void {
-    this.#put.run(site, key, url, JSON.stringify(outcome), foundOn ?? null, path ?? null, links, reading);
+  memo(site: string, key: string): Memo | undefined {
+    return unpacked(this.#getMemo.get(site, key), 'memo') as Memo | undefined;
+  }
+
+  reading(site: string, key: string): Reading | undefined {
+    return unpacked(this.#getReading.get(site, key), 'reading') as Reading | undefined;
+  }
+
+  put({ site, key, url, outcome, foundOn, path }: SitePage, { links, memo, reading }: Blobs): void {
+    this.#put.run(
+      site,
+      key,
+      url,
+      JSON.stringify(outcome),
+      foundOn ?? null,
+      path ?? null,
+      links ?? null,
+      memo ?? null,
+      reading ?? null,
+    );
   }
 
   remove(site: string, key: string): void {
     this.#remove.run(site, key);
   }
+}
+
+function unpacked(row: unknown, column: keyof Blobs): unknown {
+  const blob = (row as Blobs | undefined)?.[column];
+  return blob ? unpack(blob) : undefined;
 }

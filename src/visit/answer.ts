@@ -11,6 +11,7 @@ const RECORDED = [
   'refresh',
   'etag',
   'last-modified',
+  'date',
 ];
 
 export const BODY_TOO_LARGE: VisitFailure = {

@@ -33,7 +33,7 @@ export function shareBrowser(options: Partial<CrawlOptions> = {}): Browser {
   async function read(site: Site, path?: string): Promise<Page> {
     const loaded = await visit(site, path);
     if (loaded.kind !== 'loaded') throw new Error(`The page did not load: ${JSON.stringify(loaded)}`);
-    const extraction = (await createExtractor(job))(loaded.snapshot);
+    const extraction = (await createExtractor(job))(loaded.snapshot!);
     return { ...extraction, visit: loaded, lines: extraction.reading.blocks.map(({ text }) => text) };
   }
 

@@ -203,7 +203,7 @@ describe('a redirect restarts the wait:', () => {
     const site = await serve({ '/': home, '/new': scripted(`say(await get('/d'))`), '/d': late });
     const { lines, visit: loaded } = await read(site);
 
-    expect(loaded.snapshot.url).toBe(site.url('/new'));
+    expect(loaded.address).toBe(site.url('/new'));
     expect(lines).toEqual(['Intro', 'Late']);
   });
 

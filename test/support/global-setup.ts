@@ -1,6 +1,6 @@
-import { bundleInPage } from '../../scripts/bundle-in-page.mjs';
+import { bundle } from '../../scripts/bundle.mjs';
 
 /** Tests import src/ directly, but pages only ever run the bundle. */
 export async function setup(): Promise<void> {
-  await bundleInPage();
+  await bundle();
 }

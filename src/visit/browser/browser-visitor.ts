@@ -1,9 +1,12 @@
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
+import type { LoadPath } from '../../model/outcome.ts';
 import type { Hop, Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import type { Spacing } from '../spacing.ts';
 import { AGAIN, Load } from './load.ts';
 import { Pool } from './pool.ts';
 import { SiteMemory } from './site-memory.ts';
+import type { Tab } from './tab.ts';
+import { canShowRoute } from './warm-tab.ts';
 
 /** Reads pages in a pool of tabs. */
 export class BrowserVisitor implements Visitor {
@@ -23,18 +26,23 @@ export class BrowserVisitor implements Visitor {
     const memory = this.#memories.get(origin) ?? new SiteMemory();
     this.#memories.set(origin, memory);
 
+    // A full load spares the tabs whose app can still show routes.
+    const prefers = (tab: Tab): boolean => (request.path === 'in-app' ? canShowRoute(tab, request) : !tab.app);
+
     // The deadline starts with the first request: waiting for a tab is not the page's fault.
     let startedAt: number | undefined;
     let hops: Hop[] = [];
+    let path: LoadPath = 'full';
     let end: VisitEnd | typeof AGAIN = AGAIN;
     while (end === AGAIN) {
       end = await this.#pool
-        .withTab({ origin, session: request.session }, async (tab) => {
+        .withTab({ origin, session: request.session, prefers }, async (tab) => {
           await this.#spacing.wait(request, signal);
           signal.throwIfAborted();
           startedAt ??= performance.now();
           const load = new Load(tab, request, this.#settings, memory, startedAt + this.#settings.timeoutMs);
           hops = load.hops.taken;
+          path = load.path;
           return load.run(signal);
         })
         .catch((error: unknown): VisitEnd => {
@@ -48,7 +56,7 @@ export class BrowserVisitor implements Visitor {
         });
     }
     const durationMs = startedAt === undefined ? 0 : performance.now() - startedAt;
-    return { url: request.url, path: 'full', hops, durationMs, ...end };
+    return { url: request.url, path, hops, durationMs, ...end };
   }
 
   close(): Promise<void> {

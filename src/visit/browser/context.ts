@@ -5,7 +5,7 @@ import type { Session } from '../../model/session.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 
 /** The build puts it in dist/, which this reaches from the sources too. */
-const IN_PAGE_BUNDLE = new URL('../../../dist/in-page.js', import.meta.url);
+export const IN_PAGE_BUNDLE: URL = new URL('../../../dist/in-page.js', import.meta.url);
 let inPageScript: string | undefined;
 
 /** A browser context for the pages of one origin, with our in-page code and the session to start from. */

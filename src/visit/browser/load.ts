@@ -1,14 +1,19 @@
+import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { PageReading, ReadOptions, Reply } from '../../in-page/protocol.ts';
+import type { ReadOptions, Reply } from '../../in-page/protocol.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Resource, VisitEnd, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 import { BODY_TOO_LARGE, DOM_TOO_LARGE, holdsPage, isRedirect, recordedHeaders } from '../answer.ts';
-import { Hops } from '../hops.ts';
+import { Hops, REDIRECT_LOOP } from '../hops.ts';
+import { hashOf, sourceHash } from '../validator.ts';
 import { adoptClosedRoots, declaresClosedRoots } from './closed-roots.ts';
 import type { Navigator } from './interceptor.ts';
 import type { SiteMemory } from './site-memory.ts';
 import type { Tab } from './tab.ts';
+import { canShowRoute, leftNoTrace } from './warm-tab.ts';
+
+type Done = Extract<Reply, { kind: 'done' }>;
 
 const DOCUMENT_REPLACED =
   /navigated|context was destroyed|Cannot find (default execution )?context|Promise was collected/i;
@@ -21,13 +26,16 @@ export const AGAIN = Symbol('again');
 /** One attempt at a page in a tab, from the request to the snapshot. Whatever ends it first decides how it ends. */
 export class Load implements Navigator {
   readonly hops: Hops;
+  readonly path: 'full' | 'in-app';
   #end: (end: VisitEnd | typeof AGAIN) => void = () => {};
   #isOver = false;
   #hasRequested = false;
   #redirectStatus: number | undefined;
   /** The answer that is shown, and how many hops led to it. */
   #shown: { status: number; headers: Record<string, string>; hops: number } | undefined;
-  #sourceRequestId: string | undefined;
+  #source: { requestId: string; html: string | undefined } | undefined;
+  /** How many of the tab's resources were asked for by earlier routes. */
+  #earlierResources = 0;
   readonly #withheld: string[] = [];
   readonly #tab: Tab;
   readonly #request: VisitRequest;
@@ -42,6 +50,7 @@ export class Load implements Navigator {
     this.#memory = memory;
     this.#endsAt = endsAt;
     this.hops = new Hops(request, settings.trustOrigins);
+    this.path = canShowRoute(tab, request) ? 'in-app' : 'full';
   }
 
   async run(signal: AbortSignal): Promise<VisitEnd | typeof AGAIN> {
@@ -57,7 +66,9 @@ export class Load implements Navigator {
     signal.addEventListener('abort', crash);
     tab.onCrash = crash;
 
-    this.#load().catch((error: unknown) => this.#end({ kind: 'failed', rule: 'crash', reason: reasonOf(error) }));
+    (this.path === 'in-app' ? this.#showRoute() : this.#load()).catch((error: unknown) =>
+      this.#end({ kind: 'failed', rule: 'crash', reason: reasonOf(error) }),
+    );
     const end = await ended;
 
     clearTimeout(deadline);
@@ -65,12 +76,16 @@ export class Load implements Navigator {
     tab.onCrash = tab.interceptor.navigator = undefined;
     for (const event of ['pageFailed', 'pageTooLarge', 'stalled'] as const) tab.traffic.removeAllListeners(event);
     const leftHalfRead = end === AGAIN || end.kind === 'failed' || (end.kind !== 'loaded' && this.#shown !== undefined);
-    tab.isSpoiled ||= leftHalfRead || (end.kind === 'loaded' && !end.snapshot.url.startsWith(`${tab.origin}/`));
+    tab.isSpoiled ||= leftHalfRead || (end.kind === 'loaded' && !end.address.startsWith(`${tab.origin}/`));
     signal.throwIfAborted();
     return end;
   }
 
   mayRequest(url: string): boolean {
+    if (this.path === 'in-app') {
+      this.#end({ kind: 'failed', rule: 'network', reason: 'the app asked for a full load' });
+      return false;
+    }
     if (!this.#hasRequested) {
       this.#hasRequested = true;
       return true;
@@ -108,6 +123,7 @@ export class Load implements Navigator {
   async #load(): Promise<void> {
     const tab = this.#tab;
     const { url } = this.#request;
+    tab.app = undefined;
     await tab.reset(this.#request.session);
     // To the same address with another fragment, the browser would only scroll.
     if (url.includes('#') && tab.loads > 0) await tab.cdp.send('Page.navigate', { url: 'about:blank' });
@@ -123,40 +139,43 @@ export class Load implements Navigator {
 
     const { errorText } = await tab.cdp.send('Page.navigate', { url });
     if (errorText) return this.#end(networkFailure(errorText));
-    const reading = await this.#read();
-    if (reading) await this.#finish(reading);
+    await this.#read();
+  }
+
+  async #showRoute(): Promise<void> {
+    const { interceptor, traffic } = this.#tab;
+    interceptor.navigator = this;
+    this.#earlierResources = traffic.resources.length;
+    await this.#read(this.#request.url);
   }
 
   /** Drives the page's reading. A redirect by script or refresh starts it anew. */
-  async #read(): Promise<PageReading | undefined> {
-    const tab = this.#tab;
+  async #read(navigateTo?: string): Promise<void> {
     for (let reply: Reply = { kind: 'new-document' }; !this.#isOver; ) {
-      if (reply.kind === 'done') return reply;
-      if (reply.kind === 'too-large') this.#end(DOM_TOO_LARGE);
+      if (reply.kind === 'done') return this.#finish(reply);
+      if (reply.kind === 'too-large') return this.#end(DOM_TOO_LARGE);
       try {
-        reply = JSON.parse(
-          await (reply.kind === 'sync' ? this.#resume(reply) : tab.call('read', this.#options())),
-        ) as Reply;
+        const next =
+          reply.kind === 'sync' ? this.#resume(reply) : this.#tab.call('read', { ...this.#options(), navigateTo });
+        reply = JSON.parse(await next) as Reply;
       } catch (error) {
         if (!DOCUMENT_REPLACED.test(messageOf(error))) throw error;
         reply = { kind: 'new-document' };
       }
     }
-    return undefined;
   }
 
   async #resume({ clicking }: { clicking: boolean }): Promise<string> {
-    const { interceptor, traffic, cdp } = this.#tab;
-    await interceptor.refuseWrites(clicking);
-    const loaded = await traffic.idle();
-    if (traffic.pageRequestId !== undefined && traffic.pageRequestId !== this.#sourceRequestId) {
-      this.#sourceRequestId = traffic.pageRequestId;
-      const source = await cdp
-        .send('Network.getResponseBody', { requestId: traffic.pageRequestId })
-        .catch(() => undefined);
-      if (!source || declaresClosedRoots(source.body)) await adoptClosedRoots(cdp);
+    const tab = this.#tab;
+    await tab.interceptor.refuseWrites(clicking);
+    const loaded = await tab.traffic.idle();
+    const requestId = tab.traffic.pageRequestId;
+    if (this.path === 'full' && requestId !== undefined && requestId !== this.#source?.requestId) {
+      const html = (await tab.bodyOf(requestId))?.toString();
+      this.#source = { requestId, html };
+      if (html === undefined || declaresClosedRoots(html)) await adoptClosedRoots(tab.cdp);
     }
-    return this.#tab.call('resume', loaded);
+    return tab.call('resume', loaded);
   }
 
   #options(): ReadOptions {
@@ -165,16 +184,55 @@ export class Load implements Navigator {
     return { timeoutMs, remainingMs, waitFor, explore, ownOrigins: trustOrigins, background: this.#memory.background };
   }
 
-  async #finish({ snapshot, wait, errors, routes, background, isBlank }: PageReading): Promise<void> {
-    if (isBlank && this.#withheld.length > 0) {
+  async #finish(done: Done): Promise<void> {
+    const { snapshot, wait, errors, routes, usedWorker, state } = done;
+    const { captureSession, captureSource } = this.#request;
+    const tab = this.#tab;
+    if (done.isBlank && this.#withheld.length > 0) {
       this.#memory.need(this.#withheld);
       return this.#end(AGAIN);
     }
-    this.#memory.learn(background);
+    this.#memory.learn(done.background);
+    if (captureSource) await this.#hashBodies();
+    const session = captureSession
+      ? { cookies: await tab.page.context().cookies(), origins: [state.storage] }
+      : undefined;
+
+    const source = captureSource ? this.#source?.html : undefined;
+    if (source !== undefined) tab.app = { boot: randomUUID(), shell: sourceHash(source), routes: 0 };
+    else if (tab.app) tab.app.routes += 1;
+    const all = tab.traffic.resources.map((resource) => ({ ...resource }));
+    const boot = tab.app && { id: tab.app.boot, fetchedBefore: all.splice(0, this.#earlierResources) };
+    if (!leftNoTrace(done, session ?? this.#request.session)) tab.app = undefined;
+
     const { status = 200, headers = {} } = this.#shown ?? {};
-    const resources = this.#tab.traffic.resources.map((resource) => ({ ...resource }));
-    const session = this.#request.captureSession ? await this.#tab.session() : undefined;
-    this.#end({ kind: 'loaded', status, headers, snapshot, resources, errors, routes, wait, session });
+    const address = snapshot.url;
+    this.#end({
+      kind: 'loaded',
+      status,
+      headers,
+      address,
+      snapshot,
+      source,
+      boot,
+      resources: all,
+      usedWorker,
+      errors,
+      routes,
+      wait,
+      session,
+    });
+  }
+
+  async #hashBodies(): Promise<void> {
+    const unvalidated = [...this.#tab.traffic.unvalidated].filter(([resource]) => resource.method === 'GET');
+    this.#tab.traffic.unvalidated.clear();
+    await Promise.all(
+      unvalidated.map(async ([resource, requestId]) => {
+        const body = await this.#tab.bodyOf(requestId);
+        if (body !== undefined) resource.validator = { hash: hashOf(body) };
+      }),
+    );
   }
 
   /** A script or style that hangs keeps the parser or the `load` event back, and no wait would get past it. */
@@ -196,6 +254,7 @@ export class Load implements Navigator {
 }
 
 function networkFailure(errorText: string): VisitEnd {
+  if (errorText.includes('TOO_MANY_REDIRECTS')) return REDIRECT_LOOP;
   return { kind: 'failed', rule: 'network', reason: describeNetworkError(errorText) };
 }
 

@@ -13,6 +13,8 @@ export class Tab {
   readonly interceptor: Interceptor;
   readonly traffic: Traffic;
   loads = 0;
+  /** The app that the last full load left running, while it can be trusted to show another route. */
+  app: { boot: string; shell: string; routes: number } | undefined;
   /** It has crashed, or is in a state that no later page should meet. */
   isSpoiled = false;
   onCrash: (() => void) | undefined;
@@ -77,9 +79,10 @@ export class Tab {
     if (session?.cookies.length) await this.page.context().addCookies(session.cookies);
   }
 
-  async session(): Promise<Session> {
-    const [cookies, storage] = await Promise.all([this.page.context().cookies(), this.call('storage')]);
-    return { cookies, origins: [storage] };
+  /** The text of a response, while the browser still holds it. */
+  async bodyOf(requestId: string): Promise<string | Buffer | undefined> {
+    const response = await this.cdp.send('Network.getResponseBody', { requestId }).catch(() => undefined);
+    return response?.base64Encoded ? Buffer.from(response.body, 'base64') : response?.body;
   }
 
   async close(): Promise<void> {

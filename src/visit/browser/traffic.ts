@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import type { CDPSession } from 'playwright';
 import { LIMITS } from '../../model/limits.ts';
 import type { Resource } from '../../model/visit.ts';
+import { validatorOf } from '../validator.ts';
 
 const TYPES: Record<string, Resource['type'] | undefined> = {
   Script: 'script',
@@ -35,6 +36,8 @@ export class Traffic extends EventEmitter<Events> {
   resources: Resource[] = [];
   /** The id of the request for the document that is shown. */
   pageRequestId: string | undefined;
+  /** The resources that came without a validator, with the ids by which their bodies can be had. */
+  readonly unvalidated: Map<Resource, string> = new Map();
   #arrived = false;
   readonly #transfers = new Map<string, Transfer>();
   readonly #awaited = new Map<string, string>();
@@ -70,7 +73,12 @@ export class Traffic extends EventEmitter<Events> {
 
     cdp.on('Network.responseReceived', ({ requestId, response }) => {
       const transfer = this.#transfers.get(requestId);
-      if (transfer?.resource) transfer.resource.status = response.status;
+      if (transfer?.resource) {
+        // The page sees a 304 as the 200 that its cache holds.
+        transfer.resource.status = response.status === 304 ? 200 : response.status;
+        const headers = Object.entries(response.headers).map(([name, value]) => [name.toLowerCase(), value] as const);
+        transfer.resource.validator = validatorOf(Object.fromEntries(headers));
+      }
       if (transfer?.isPage) this.#showDocument(requestId);
     });
     cdp.on('Network.dataReceived', ({ requestId, dataLength }) => {
@@ -79,7 +87,11 @@ export class Traffic extends EventEmitter<Events> {
       transfer.bytes += dataLength;
       if (transfer.bytes > LIMITS.pageBytes) this.emit('pageTooLarge');
     });
-    cdp.on('Network.loadingFinished', ({ requestId }) => this.#finish(requestId));
+    cdp.on('Network.loadingFinished', ({ requestId }) => {
+      const resource = this.#transfers.get(requestId)?.resource;
+      if (resource && !resource.validator) this.unvalidated.set(resource, requestId);
+      this.#finish(requestId);
+    });
     cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled, blockedReason }) => {
       const transfer = this.#transfers.get(requestId);
       const isWithheld = blockedReason === 'inspector' || errorText.includes('BLOCKED_BY_CLIENT');
@@ -97,6 +109,7 @@ export class Traffic extends EventEmitter<Events> {
   clear(): void {
     for (const requestId of this.#transfers.keys()) this.#finish(requestId);
     this.resources = [];
+    this.unvalidated.clear();
     this.#arrived = false;
   }
 
@@ -115,7 +128,10 @@ export class Traffic extends EventEmitter<Events> {
   /** The requests of the document before end with it, and no event says so. */
   #showDocument(requestId: string): void {
     for (const other of this.#transfers.keys()) if (other !== requestId) this.#finish(other);
-    this.resources = [];
+    // A failure may be why the page left, as for an error page.
+    this.resources = this.resources.filter(
+      ({ status = 0, error }) => status >= 500 || status === 429 || (error ?? 'aborted') !== 'aborted',
+    );
     this.pageRequestId = requestId;
   }
 

@@ -3,12 +3,17 @@ import { parseHttpUrl, requestUrl } from '../../gates/normalize.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
+import { DeadlineError, withDeadline } from '../../net/deadline.ts';
 import { BodyTooLargeError, createHttpClient, type HttpClient } from '../../net/http-client.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
-import { BODY_TOO_LARGE, DOM_TOO_LARGE, holdsPage, isRedirect, recordedHeaders } from '../answer.ts';
+import { BODY_TOO_LARGE, holdsPage, isRedirect, recordedHeaders } from '../answer.ts';
 import { PLAIN_REQUESTS } from '../capacity.ts';
 import { Hops } from '../hops.ts';
 import type { Spacing } from '../spacing.ts';
+import { conditionalHeaders } from '../validator.ts';
+
+/** As the browser sends it, so that both get the same page. */
+const LANGUAGE = { 'accept-language': 'en-US' };
 
 /** Reads pages over plain HTTP: no script runs. */
 export class PlainVisitor implements Visitor {
@@ -29,7 +34,11 @@ export class PlainVisitor implements Visitor {
       await this.#spacing.wait(request, signal);
       const startedAt = performance.now();
       const hops = new Hops(request, this.#settings.trustOrigins);
-      const end = await this.#withinDeadline(signal, (deadline) => this.#follow(request, hops, deadline));
+      const follow = (deadline: AbortSignal): Promise<VisitEnd> => this.#follow(request, hops, deadline);
+      const end = await withDeadline(this.#settings.timeoutMs, signal, follow).catch((error: unknown) => {
+        signal.throwIfAborted();
+        return failureOf(error);
+      });
       return { url: request.url, path: 'plain', hops: hops.taken, durationMs: performance.now() - startedAt, ...end };
     });
   }
@@ -38,40 +47,21 @@ export class PlainVisitor implements Visitor {
     return this.#client.close();
   }
 
-  // Not `AbortSignal.any`: on Node 20 it leaks an entry in the run's signal for every visit.
-  async #withinDeadline(signal: AbortSignal, work: (deadline: AbortSignal) => Promise<VisitEnd>): Promise<VisitEnd> {
-    signal.throwIfAborted();
-    const deadline = new AbortController();
-    const abort = (): void => deadline.abort();
-    const timer = setTimeout(abort, this.#settings.timeoutMs);
-    signal.addEventListener('abort', abort);
-    try {
-      return await work(deadline.signal);
-    } catch (error) {
-      signal.throwIfAborted();
-      if (deadline.signal.aborted)
-        return { kind: 'failed', rule: 'timeout', reason: 'timed out waiting for the server' };
-      if (error instanceof BodyTooLargeError) return BODY_TOO_LARGE;
-      return { kind: 'failed', rule: 'network', reason: describeNetworkError(error) };
-    } finally {
-      clearTimeout(timer);
-      signal.removeEventListener('abort', abort);
-    }
-  }
-
   async #follow(request: VisitRequest, hops: Hops, signal: AbortSignal): Promise<VisitEnd> {
     const jar = await CookieJar.of(request.session?.cookies);
     for (let url = request.url; ; ) {
-      const response = await this.#client.get(url, { signal, headers: jar.headersFor(url) });
+      const conditions = conditionalHeaders(hops.taken.length === 0 ? request.validator : undefined);
+      const response = await this.#client.get(url, {
+        signal,
+        headers: { ...LANGUAGE, ...conditions, ...jar.headersFor(url) },
+      });
       const { status } = response;
       const headers = recordedHeaders(response.headers);
       if (holdsPage(status, headers)) {
         const bytes = await response.bytes(LIMITS.pageBytes);
-        const { decodeHtml, parseHtml } = await import('./parse-html.ts');
-        const snapshot = parseHtml(decodeHtml(bytes, headers['content-type']), url);
-        return snapshot
-          ? { kind: 'loaded', status, headers, snapshot, resources: [], errors: [], routes: [] }
-          : DOM_TOO_LARGE;
+        const { decodeHtml } = await import('./decode-html.ts');
+        const source = decodeHtml(bytes, headers['content-type']);
+        return { kind: 'loaded', status, headers, address: url, source, resources: [], errors: [], routes: [] };
       }
 
       response.discard();
@@ -86,4 +76,10 @@ export class PlainVisitor implements Visitor {
       if (end) return end;
     }
   }
+}
+
+function failureOf(error: unknown): VisitEnd {
+  if (error instanceof DeadlineError) return { kind: 'failed', rule: 'timeout', reason: error.message };
+  if (error instanceof BodyTooLargeError) return BODY_TOO_LARGE;
+  return { kind: 'failed', rule: 'network', reason: describeNetworkError(error) };
 }

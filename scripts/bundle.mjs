@@ -17,10 +17,29 @@ for (const owner of [Array.prototype, String.prototype, Map.prototype, Set.proto
   for (const name of ${JSON.stringify(METHODS)})
     if (owner[name] && !owner['${ALIAS}' + name]) Object.defineProperty(owner, '${ALIAS}' + name, { value: owner[name] });`;
 
-/** Bundles src/in-page into dist/in-page.js. Every document evaluates it, so it is minified. */
-export async function bundleInPage() {
-  await build({
-    absWorkingDir: fileURLToPath(new URL('..', import.meta.url)),
+const absWorkingDir = fileURLToPath(new URL('..', import.meta.url));
+
+/** Bundles the code that is not imported, but loaded by its file's name: into pages and into threads. */
+export async function bundle() {
+  await Promise.all([bundleInPage(), bundleParserThread()]);
+}
+
+function bundleParserThread() {
+  return build({
+    absWorkingDir,
+    entryPoints: ['src/crawl/parser-thread.ts'],
+    outfile: 'dist/parser-thread.js',
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    packages: 'external',
+  });
+}
+
+/** Every document evaluates it, so it is minified. */
+function bundleInPage() {
+  return build({
+    absWorkingDir,
     entryPoints: ['src/in-page/main.ts'],
     outfile: 'dist/in-page.js',
     bundle: true,

@@ -1,0 +1,42 @@
+import { availableParallelism } from 'node:os';
+import type { Tinypool } from 'tinypool';
+import type { ReadingOptions } from '../model/job.ts';
+import type { Tasks } from './parser-thread.ts';
+
+/** The build puts it in dist/, which this reaches from the sources too. */
+export const PARSER_BUNDLE: URL = new URL('../../dist/parser-thread.js', import.meta.url);
+const MOST_THREADS = 4;
+
+/** Threads for raw HTML, so that a long page does not hold up the loop that feeds the tabs. They start on first use. */
+export class Parsers {
+  #pool: Promise<Tinypool> | undefined;
+  readonly #options: Pick<ReadingOptions, 'content' | 'remove'>;
+
+  constructor({ content, remove }: ReadingOptions) {
+    this.#options = { content, remove };
+  }
+
+  async run<Name extends keyof Tasks>(
+    name: Name,
+    task: Parameters<Tasks[Name]>[0],
+  ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+    this.#pool ??= this.#start();
+    return (await (await this.#pool).run(task, { name })) as Awaited<ReturnType<Tasks[Name]>>;
+  }
+
+  async close(): Promise<void> {
+    await (await this.#pool)?.destroy();
+  }
+
+  async #start(): Promise<Tinypool> {
+    const { Tinypool } = await import('tinypool');
+    const threads = Math.min(MOST_THREADS, availableParallelism());
+    return new Tinypool({
+      filename: PARSER_BUNDLE.href,
+      workerData: this.#options,
+      minThreads: threads,
+      maxThreads: threads,
+      execArgv: [],
+    });
+  }
+}

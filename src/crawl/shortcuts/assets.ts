@@ -1,0 +1,84 @@
+import pLimit from 'p-limit';
+import { parseHttpUrl } from '../../gates/normalize.ts';
+import { LIMITS } from '../../model/limits.ts';
+import type { Dependency } from '../../model/memo.ts';
+import type { Validator } from '../../model/visit.ts';
+import { CookieJar } from '../../net/cookie-jar.ts';
+import { withDeadline } from '../../net/deadline.ts';
+import type { HttpClient } from '../../net/http-client.ts';
+import { isRedirect } from '../../visit/answer.ts';
+import { PLAIN_REQUESTS } from '../../visit/capacity.ts';
+import { conditionalHeaders, hashOf } from '../../visit/validator.ts';
+import type { Host } from '../host.ts';
+
+const MOST_REDIRECTS = 5;
+/** What a browser keeps open to one host, which is what a paced site gets. */
+const PACED_REQUESTS = 6;
+
+interface Answer {
+  status: number;
+  body: Uint8Array;
+}
+
+/** Asks for the scripts, styles and data of one origin's pages over plain HTTP, each once a run. */
+export class Assets {
+  readonly #texts = new Map<string, Promise<string | undefined>>();
+  readonly #checks = new Map<string, Promise<boolean>>();
+  readonly #limit: ReturnType<typeof pLimit>;
+  readonly #host: Host;
+  readonly #client: HttpClient;
+  readonly #timeoutMs: number;
+
+  constructor(host: Host, client: HttpClient, { timeoutMs, concurrency }: { timeoutMs: number; concurrency?: number }) {
+    this.#host = host;
+    this.#client = client;
+    this.#timeoutMs = timeoutMs;
+    this.#limit = pLimit(
+      host.pace.delayMs > 0 ? PACED_REQUESTS : Math.max(PACED_REQUESTS, concurrency ?? PLAIN_REQUESTS),
+    );
+  }
+
+  text(url: string, signal: AbortSignal): Promise<string | undefined> {
+    const toText = (answer: Answer | undefined): string | undefined =>
+      answer && (answer.status === 200 ? Buffer.from(answer.body).toString() : '');
+    const text = this.#texts.get(url) ?? this.#get(url, undefined, signal).then(toText);
+    this.#texts.set(url, text);
+    return text;
+  }
+
+  /** Any trouble counts as a change. */
+  isUnchanged(dependency: Dependency, signal: AbortSignal): Promise<boolean> {
+    const { url, status, etag, lastModified, hash } = dependency;
+    const name = `${status} ${etag ?? lastModified ?? hash} ${url}`;
+    const isSame = (answer: Answer | undefined): boolean =>
+      answer?.status === 304 || (answer?.status === status && (status >= 400 || hashOf(answer.body) === hash));
+    const check = this.#checks.get(name) ?? this.#get(url, dependency, signal).then(isSame);
+    this.#checks.set(name, check);
+    return check;
+  }
+
+  #get(first: string, validator: Validator | undefined, stop: AbortSignal): Promise<Answer | undefined> {
+    const follow = async (signal: AbortSignal): Promise<Answer | undefined> => {
+      const jar = await CookieJar.of(this.#host.session?.cookies);
+      for (let url: string | undefined = first, hops = 0; url !== undefined && hops <= MOST_REDIRECTS; hops++) {
+        const headers = {
+          accept: '*/*',
+          'accept-language': 'en-US',
+          ...conditionalHeaders(validator),
+          ...jar.headersFor(url),
+        };
+        const response = await this.#client.get(url, { signal, headers });
+        const body = await response.bytes(LIMITS.pageBytes);
+        // Some servers give an ETag and yet never answer 304.
+        const status =
+          validator?.etag !== undefined && response.headers.etag === validator.etag && response.status === 200
+            ? 304
+            : response.status;
+        if (!isRedirect(status, response.headers)) return { status, body };
+        url = parseHttpUrl(response.headers.location ?? '', url)?.href;
+      }
+      return undefined;
+    };
+    return this.#limit(() => withDeadline(this.#timeoutMs, stop, follow).catch(() => undefined));
+  }
+}

@@ -1,0 +1,144 @@
+import type { Extraction } from '../../extract/extractor.ts';
+import { isNamed } from '../../extract/raw/script-hooks.ts';
+import { sourceHash } from '../../visit/validator.ts';
+import type { Read } from '../page-reader.ts';
+import { isSound, readAlike, type Trust } from './trust.ts';
+
+/** Full loads that must bear out a text which stays from route to route, before it counts as layout. */
+const REFUTATIONS = 3;
+/** Scripts that name more pages than this hold a table of routes, not special cases. */
+const MOST_NAMED_PAGES = 20;
+const MOST_REMEMBERED = { texts: 200_000, boots: 200 };
+
+/** The strings in the app's scripts. */
+type Names = (signal: AbortSignal) => Promise<ReadonlySet<string>>;
+
+/** What a route shows, piece by piece. */
+interface Pieces {
+  head: Set<string>;
+  body: Set<string>;
+}
+
+/** A route as the running app showed it. */
+export interface Route {
+  read: Read;
+  /** Whether it may owe something to the route before it. */
+  isDoubtful: boolean;
+  /** What it shares with that route, and nothing explains. */
+  unexplained: string[];
+  /** That is all the doubt there is, and it may pass if the app is seen to take those pieces away. */
+  mayBeLayout: boolean;
+}
+
+/** One client-rendered app, whose every address answers with the same HTML, and what it does between routes. */
+export class Shell {
+  readonly hash: string;
+  readonly trust: Trust;
+  staleBoots: string[] = [];
+  /** The first page that was loaded with it. */
+  home = '';
+  /** On every page that was loaded in full. */
+  #constant: Set<string> | undefined;
+  /** Has gone from the page when the route changed, so the app cleans it up. */
+  readonly #cleanedUp = new Set<string>();
+  readonly #refuted = new Map<string, number>();
+  readonly #lastShown = new Map<string, Pieces>();
+  readonly #provenFamilies = new Set<string>();
+  #namedPages = 0;
+  readonly #source: string;
+  readonly #names: Names;
+
+  constructor(source: string, names: Names, trust: Trust) {
+    this.hash = sourceHash(source);
+    this.#source = source;
+    this.#names = names;
+    this.trust = trust;
+  }
+
+  /** A script may treat a page that it names specially, and only while it boots. */
+  async needsFullLoad(url: string, signal: AbortSignal): Promise<boolean> {
+    return isNamed(url, await this.#names(signal)) && this.#namedPages++ < MOST_NAMED_PAGES;
+  }
+
+  noteFullLoad({ visit, extraction }: Read): void {
+    if (visit.kind !== 'loaded' || !extraction) return;
+    this.home ||= visit.url;
+    const pieces = piecesOf(extraction);
+    const all = new Set([...pieces.head, ...pieces.body]);
+    this.#constant = new Set([...(this.#constant ?? all)].filter((piece) => all.has(piece)));
+    if (visit.boot) this.#show(visit.boot.id, pieces);
+  }
+
+  /** Looks for what a sample would miss: a title that was not set, a view that did not change, a widget left behind. */
+  examine(read: Read): Route {
+    const { visit, extraction, findings } = read;
+    if (visit.kind !== 'loaded' || !visit.boot || !extraction)
+      return { read, isDoubtful: true, unexplained: [], mayBeLayout: false };
+    const now = piecesOf(extraction);
+    const before = this.#lastShown.get(visit.boot.id);
+    this.#show(visit.boot.id, now);
+
+    const gone = [...(before?.body ?? [])].filter((piece) => !now.body.has(piece));
+    const isUnchanged = gone.length === 0 && now.body.size === before?.body.size;
+    const stayed = (part: keyof Pieces): string[] =>
+      [...now[part]].filter((piece) => before?.[part].has(piece) && !this.#constant?.has(piece));
+    const hasOldHead = stayed('head').some((piece) => !this.#source.includes(piece.slice(piece.indexOf(' ') + 1)));
+    const unexplained = stayed('body').filter(
+      (piece) => !this.#cleanedUp.has(piece) && (this.#refuted.get(piece) ?? 0) < REFUTATIONS,
+    );
+    if (this.#cleanedUp.size < MOST_REMEMBERED.texts) for (const piece of gone) this.#cleanedUp.add(piece);
+
+    const [{ redirect, text }] = findings;
+    const wentWrong =
+      !isSound(read) || visit.errors.length > 0 || redirect !== undefined || text?.seemsMissing === true;
+    const isUnsound = !before || wentWrong || isUnchanged || hasOldHead;
+    const mayBeLayout = !isUnsound && unexplained.length > 0 && unexplained.every((piece) => !this.#refuted.has(piece));
+    return { read, isDoubtful: isUnsound || unexplained.length > 0, unexplained, mayBeLayout };
+  }
+
+  /** The first route of each family is audited, since a family is usually one component. */
+  admits({ read, isDoubtful }: Route): boolean {
+    return !isDoubtful && this.#provenFamilies.has(familyOf(read.visit.url)) && this.trust.admits(read.visit.url);
+  }
+
+  compare({ read, isDoubtful, unexplained }: Route, full: Read): void {
+    if (!isSound(full)) return;
+    if (readAlike(read, full)) {
+      for (const piece of unexplained) this.#refuted.set(piece, (this.#refuted.get(piece) ?? 0) + 1);
+      this.#provenFamilies.add(familyOf(read.visit.url));
+      this.trust.prove();
+      return;
+    }
+    for (const piece of unexplained) this.#refuted.set(piece, Number.NEGATIVE_INFINITY);
+    const boot = read.visit.kind === 'loaded' ? read.visit.boot?.id : undefined;
+    if (boot) this.staleBoots = [...this.staleBoots, boot].slice(-MOST_REMEMBERED.boots);
+    // A doubt that was justified has done its job, unless the app has never got a route right.
+    if (!isDoubtful || !this.trust.isProven) this.trust.revoke(read.visit.url);
+  }
+
+  #show(boot: string, pieces: Pieces): void {
+    this.#lastShown.delete(boot);
+    this.#lastShown.set(boot, pieces);
+    const [oldest] = this.#lastShown.keys();
+    if (oldest !== undefined && this.#lastShown.size > MOST_REMEMBERED.boots) this.#lastShown.delete(oldest);
+  }
+}
+
+function piecesOf({ reading, links }: Extraction): Pieces {
+  const { title, description, lang, canonical, refresh, facets, robots, blocks } = reading;
+  const fields = [
+    ...Object.entries({ title, description, lang, canonical, refresh, ...facets }),
+    ...robots.map((value) => ['robots', value]),
+  ];
+  return {
+    head: new Set(fields.flatMap(([name, value]) => (value ? [`${name} ${value}`] : []))),
+    body: new Set([...blocks.map(({ text }) => text), ...links.map(({ url }) => url)]),
+  };
+}
+
+/** The first segment of the route and its depth: `/docs/a/b` and `/docs/c/d` are of one family. */
+function familyOf(url: string): string {
+  const { pathname, search, hash } = new URL(url);
+  const segments = (hash === '' ? pathname : hash.replace(/^#!?|\?.*/gs, '')).split('/').filter(Boolean);
+  return `${segments.length > 1 ? segments[0]?.replace(/\d+/g, '') : ''} ${segments.length} ${search !== ''}`;
+}

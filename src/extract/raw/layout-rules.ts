@@ -1,0 +1,44 @@
+import { parse, type Rule } from 'postcss';
+
+/** The properties that decide an element's marks, or those of its children. */
+export const LAYOUT_PROPERTY =
+  /^(display|visibility|position|float|opacity|clip|clip-path|content-visibility|animation(-name)?|all)$/i;
+
+export interface LayoutRule {
+  selector: string;
+  /** Its declarations of layout properties, with the conditions that they stand under. */
+  effect: string;
+}
+
+/** The rules of a style sheet that can hide an element or change its kind of box. Throws if the sheet is broken. */
+export function layoutRulesOf(css: string): LayoutRule[] {
+  const rules: LayoutRule[] = [];
+  parse(css).walkRules((rule) => {
+    const conditions: string[] = [];
+    for (let node = rule.parent; node && node.type !== 'root'; node = node.parent as Rule['parent']) {
+      if ('params' in node) conditions.push(`@${node.name} ${node.params}`);
+    }
+    if (conditions.some((condition) => /^@(\S*keyframes|media (only )?print$)/.test(condition))) return;
+
+    const declarations: string[] = [];
+    rule.walkDecls(({ prop, value, important }) => {
+      // Text is also hidden by moving it off the screen, or by shrinking its box to a pixel.
+      const hides = (prop === 'left' && value.startsWith('-')) || (prop === 'width' && value === '1px');
+      if (hides || LAYOUT_PROPERTY.test(prop)) declarations.push(`${prop}:${value}${important ? '!' : ''}`);
+    });
+    if (declarations.length === 0) return;
+    const effect = [...conditions, ...declarations].join(';');
+    for (const selector of selectorsOf(rule)) rules.push({ selector, effect });
+  });
+  return rules;
+}
+
+function selectorsOf(rule: Rule): string[] {
+  let outer = rule.parent;
+  while (outer && outer.type !== 'rule' && outer.type !== 'root') outer = outer.parent as Rule['parent'];
+  if (outer?.type !== 'rule') return rule.selectors;
+  const parent = `:is(${selectorsOf(outer).join(',')})`;
+  return rule.selectors.map((selector) =>
+    selector.includes('&') ? selector.replaceAll('&', parent) : `${parent} ${selector}`,
+  );
+}

@@ -1,0 +1,73 @@
+import type { SnapshotElement } from '../../model/snapshot.ts';
+
+/** Only a browser can say what these show. */
+const BROWSER_TAGS = new Set(['iframe', 'frame', 'slot']);
+const MOUNT_TAGS = new Set(['div', 'section', 'main', 'article', 'aside', 'ul', 'ol', 'tbody']);
+const PLACEHOLDER_CHARS = 20;
+/** Event handlers, and the attributes of Alpine, Vue, htmx and Angular. */
+const IS_CODE = /^(on|x-|v-|hx-|ng-|[@:])/;
+/** A hook that no lesson can make known. */
+export const BROWSER_ONLY = 'needs a browser';
+
+/** What scripts mention, and so may look for in a page. */
+export interface Mentions {
+  /** In a selector, as a call's only argument or as a property of `window`. */
+  sought: Set<string>;
+  /** As a string of its own. */
+  quoted: Set<string>;
+  /** Anywhere. */
+  words: Set<string>;
+}
+
+export function mentionsIn(scripts: string[]): Mentions {
+  const code = scripts.join('\n');
+  const all = (pattern: RegExp, text = code): string[] => Array.from(text.matchAll(pattern), (match) => match[1] ?? '');
+  const selectors = all(/["'`]([\w\s.#>+~*,:()[\]=^$|-]{2,300})(?=["'`])/g).join(' ');
+  const sought = [
+    ...all(/[.#[]([\w-]+)/g, selectors),
+    ...all(/\(\s*["'`]([\w-]+)["'`]\s*\)/g),
+    ...all(/\bwindow\.(\w+)/g),
+  ];
+  return { sought: new Set(sought), quoted: quotedIn(scripts), words: new Set(code.match(/[\w-]+/g)) };
+}
+
+export function quotedIn(scripts: string[]): Set<string> {
+  return new Set(scripts.flatMap((script) => script.match(/(?<=["'`])[\w/%.:~-]{1,200}(?=["'`])/g) ?? []));
+}
+
+/** Whether a script names the page's own address, as one does that treats the page specially. */
+export function isNamed(url: string, names: ReadonlySet<string>): boolean {
+  const { pathname, hash } = new URL(url);
+  const path = hash === '' ? pathname : hash.replace(/^#!?|\?.*/gs, '');
+  const last = path.replace(/\/$/, '').replace(/.*\//s, '');
+  return (
+    last !== '' && [path, path.replace(/\/$/, ''), `/${last}`, `/${last}/`].some((spelling) => names.has(spelling))
+  );
+}
+
+/** Adds what a script could take hold of in this element. A page whose hooks are all known holds no surprise. */
+export function addHooks({ tag, attrs, children }: SnapshotElement, mentions: Mentions, hooks: Set<string>): void {
+  const { sought, quoted, words } = mentions;
+  if (BROWSER_TAGS.has(tag)) hooks.add(BROWSER_ONLY);
+  if (tag.includes('-') || sought.has(tag)) hooks.add(`<${tag}>`);
+  // An empty box is where a widget goes, so there any mention counts.
+  const isMount =
+    children.length < 2 &&
+    MOUNT_TAGS.has(tag) &&
+    children.every((child) => typeof child === 'string' && child.length < PLACEHOLDER_CHARS);
+  const [names, label] = isMount ? [words, 'mount '] : [sought, ''];
+
+  for (const name in attrs) {
+    const value = attrs[name] ?? '';
+    if (name === 'class') {
+      for (const word of value.includes(' ') ? value.split(/\s+/) : [value])
+        if (names.has(word)) hooks.add(`${label}.${word}`);
+    } else if (name === 'id') {
+      if (names.has(value)) hooks.add(`${label}#${value}`);
+    } else if (IS_CODE.test(name)) {
+      hooks.add(`[${name}=${value}]`);
+    } else if (name.startsWith('data-') || name === 'role' || name === 'is' || name === 'aria-expanded') {
+      hooks.add(quoted.has(value) && name.startsWith('data-') ? `${label}[${name}=${value}]` : `${label}[${name}]`);
+    }
+  }
+}

@@ -1,0 +1,160 @@
+import { compile } from 'css-select';
+import { parse, type Selector } from 'css-what';
+import { Mark, type SnapshotElement, type SnapshotNode } from '../../model/snapshot.ts';
+import { adapterOver } from '../selector.ts';
+import { find } from '../tree.ts';
+import { defaultMarks, isStandard } from './default-marks.ts';
+import { LAYOUT_PROPERTY, type LayoutRule } from './layout-rules.ts';
+
+/** States that no element of a freshly loaded page is in. */
+const NEVER = ['focus', 'focus-within', 'focus-visible', 'target', 'popover-open', 'modal', 'fullscreen', 'autofill'];
+const PSEUDOS = Object.fromEntries(NEVER.map((name) => [name, () => false]));
+
+interface CompiledRule {
+  /** Rules with the same effect share it. */
+  id: number;
+  /** It may turn its element's children into blocks. */
+  arranges: boolean;
+  matches: (element: SnapshotElement) => boolean;
+}
+
+const MOST_CACHED = 5000;
+
+interface Kind {
+  kind: string;
+  arranges: boolean;
+}
+
+/** The rules that may match an element with some tag and classes, and those of its names that rules depend on. */
+interface Candidates {
+  names: string;
+  rules: CompiledRule[];
+}
+
+/**
+ * Sorts elements into kinds that the style sheets cannot tell apart: the same layout rules match them, and their
+ * parents lay them out alike. So the marks that a browser gave to one element hold for all of its kind.
+ */
+export class StyleKinds {
+  /** By `.class`, `#id`, tag or `*` of the selector's subject. */
+  readonly #rules = new Map<string, CompiledRule[]>();
+  /** Names that a rule depends on. A script may set the class that the rule also needs, so these count by themselves. */
+  readonly #names = new Set<string>();
+  readonly #candidates = new Map<string, Map<string, Candidates>>();
+  readonly #ancestors: SnapshotElement[] = [];
+  #subject: SnapshotElement | undefined;
+
+  constructor(rules: LayoutRule[]) {
+    const adapter = adapterOver({ get: (node) => this.#parentOf(node) });
+    const effects = [...new Set(rules.map(({ effect }) => effect))];
+    for (const { selector, effect } of rules) {
+      const tokens = tokensOf(selector);
+      if (!tokens || tokens.some(({ type }) => type === 'pseudo-element')) continue;
+      const subject = tokens.slice(
+        tokens.findLastIndex(({ type }) => !['tag', 'attribute', 'pseudo', 'universal'].includes(type)) + 1,
+      );
+      let matches: CompiledRule['matches'];
+      try {
+        matches = compile(selector, { adapter, pseudos: PSEUDOS, cacheResults: false, relativeSelector: false });
+      } catch {
+        // Its names still count, so an element that it may be about is of a kind of its own.
+        matches = () => false;
+        for (const token of tokens) this.#noteNames(token);
+      }
+      if (/none|hidden|opacity|clip|left|width/.test(effect)) for (const token of tokens) this.#noteNames(token);
+      const key =
+        subject.map(nameOf).find((name) => name !== undefined) ??
+        subject.find((token) => token.type === 'tag')?.name ??
+        '*';
+      const rule = {
+        id: effects.indexOf(effect),
+        arranges: /display:[^;]*(flex|grid|box|contents|var)/.test(effect),
+        matches,
+      };
+      this.#rules.set(key, [...(this.#rules.get(key) ?? []), rule]);
+    }
+  }
+
+  /** Calls `visit` for every element, parents first. It may set the element's marks, which its children's kinds rest on. */
+  walk(root: SnapshotElement, visit: (element: SnapshotElement, kind: string) => void): void {
+    const descend = (element: SnapshotElement, inherited: string): void => {
+      const { kind, arranges } = this.#kindOf(element);
+      visit(element, inherited + kind);
+      const context = `${arranges ? `${kind} > ` : ''}${element.marks & Mark.invisible ? 'invisible ' : ''}`;
+      this.#ancestors.push(element);
+      for (const child of element.children) if (typeof child !== 'string') descend(child, context);
+      this.#ancestors.pop();
+    };
+    descend(root, '');
+  }
+
+  /** A selector asks about the ancestors of its subject and their children, and with `:has` about what is below. */
+  #parentOf(node: SnapshotNode): SnapshotElement | undefined {
+    const ancestors = this.#ancestors;
+    if (node === this.#subject) return ancestors.at(-1);
+    const at = ancestors.lastIndexOf(node as SnapshotElement);
+    if (at >= 0) return ancestors[at - 1];
+    const holds = (element: SnapshotElement): boolean => element.children.includes(node);
+    return ancestors.findLast(holds) ?? (ancestors[0] && find(ancestors.at(-1) ?? ancestors[0], holds));
+  }
+
+  #kindOf(element: SnapshotElement): Kind {
+    const { tag, attrs } = element;
+    const marks = defaultMarks(tag, attrs);
+    const byName = this.#candidatesFor(tag, attrs.class ?? '');
+    const byId = attrs.id === undefined ? undefined : this.#lookUp([`#${attrs.id}`]);
+    const base = isStandard(tag) ? String(marks) : `${tag} ${marks}`;
+    const found = { kind: base + byName.names + (byId?.names ?? ''), arranges: false };
+
+    this.#subject = element;
+    for (const rule of byId ? [...byName.rules, ...byId.rules] : byName.rules) {
+      if (!rule.matches(element)) continue;
+      found.kind += ` ${rule.id}`;
+      found.arranges ||= rule.arranges;
+    }
+    for (const declaration of attrs.style?.split(';') ?? []) {
+      const property = declaration.replace(/:.*/s, '').trim();
+      if (!LAYOUT_PROPERTY.test(property) && !/^(--|left$)/.test(property)) continue;
+      found.kind += ` ${declaration.replace(/\s/g, '')}`;
+      found.arranges ||= property === 'display';
+    }
+    return found;
+  }
+
+  #candidatesFor(tag: string, classes: string): Candidates {
+    const byClasses = this.#candidates.get(tag) ?? new Map<string, Candidates>();
+    const known = byClasses.get(classes);
+    if (known) return known;
+    const found = this.#lookUp([tag, '*', ...classes.split(/\s+/).map((name) => `.${name}`)]);
+    // A copy of the key, since a slice would keep its whole page alive.
+    if (byClasses.size < MOST_CACHED) this.#candidates.set(tag, byClasses.set(structuredClone(classes), found));
+    return found;
+  }
+
+  #lookUp(keys: string[]): Candidates {
+    const names = keys.filter((key) => this.#names.has(key)).map((key) => ` ${key}`);
+    return { names: names.join(''), rules: keys.flatMap((key) => this.#rules.get(key) ?? []) };
+  }
+
+  #noteNames(token: Selector): void {
+    const name = nameOf(token);
+    if (name !== undefined) this.#names.add(name);
+    if (token.type === 'pseudo' && Array.isArray(token.data))
+      for (const inner of token.data.flat()) this.#noteNames(inner);
+  }
+}
+
+/** A browser drops a rule whose selector it cannot parse, too. */
+function tokensOf(selector: string): Selector[] | undefined {
+  try {
+    return parse(selector)[0];
+  } catch {
+    return undefined;
+  }
+}
+
+function nameOf(token: Selector): string | undefined {
+  if (token.type !== 'attribute') return undefined;
+  if (token.name === 'class' && token.action === 'element') return `.${token.value}`;
+  return token.name === 'id' && token.action === 'equals' ? `#${token.value}` : undefined;
+}

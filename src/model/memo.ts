@@ -1,0 +1,25 @@
+import type { Outcome } from './outcome.ts';
+import type { TextFacts } from './page-record.ts';
+import type { Link } from './reading.ts';
+import type { Validator } from './visit.ts';
+
+/** What lets a later run keep a page's reading without rendering it. */
+export interface Memo {
+  /** Of the options, the credentials and the code that made the reading. */
+  fingerprint: string;
+  /** Unix time in milliseconds. */
+  expiresAt: number;
+  validator: Validator;
+  /** Every script, style, frame and data response that went into the reading. */
+  dependencies: Dependency[];
+  /** It was the first page of its origin, and left no cookie and nothing in storage. */
+  leftNoState: boolean;
+  outcome: Outcome;
+  links: Link[];
+  text: TextFacts;
+}
+
+export interface Dependency extends Validator {
+  url: string;
+  status: number;
+}

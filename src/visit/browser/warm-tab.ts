@@ -1,0 +1,34 @@
+import type { PageReading, PageState } from '../../in-page/protocol.ts';
+import type { Session, StorageItem } from '../../model/session.ts';
+import type { VisitRequest } from '../../model/visit.ts';
+import type { Tab } from './tab.ts';
+
+/** An app's memory grows with every route, and so does the list of what a reading depends on. */
+const ROUTES_PER_BOOT = 150;
+
+/** Whether the tab runs the app that the request wants another route of. */
+export function canShowRoute({ app }: Tab, { path, shell, staleBoots = [] }: VisitRequest): boolean {
+  if (path !== 'in-app' || app === undefined) return false;
+  return app.shell === shell && app.routes < ROUTES_PER_BOOT && !staleBoots.includes(app.boot);
+}
+
+/** Whether the next route would meet the state that a full load starts from. */
+export function leftNoTrace(reading: PageReading & { state: PageState }, session: Session | undefined): boolean {
+  const { storage, cookies, usedDatabase } = reading.state;
+  if (reading.disturbed || reading.isBlank || usedDatabase) return false;
+  const saved = session?.origins.find(({ origin }) => origin === storage.origin);
+  const known = new Set(session?.cookies.map(({ name, value }) => withoutTimes(`${name}=${value}`)));
+  return (
+    describe(storage.localStorage) === describe(saved?.localStorage) &&
+    describe(storage.sessionStorage) === describe(saved?.sessionStorage) &&
+    cookies.split('; ').every((cookie) => cookie === '' || known.has(withoutTimes(cookie)))
+  );
+}
+
+function describe(items: StorageItem[] = []): string {
+  return withoutTimes(JSON.stringify(items.map(({ name, value }) => `${name}=${value}`).sort()));
+}
+
+function withoutTimes(text: string): string {
+  return text.replace(/\b1\d{9}(\d{3})?\b/g, '');
+}
