@@ -24,7 +24,7 @@ const CAUSES: readonly Cause[] = [
   {
     codes: [SQLITE.corrupt, SQLITE.notADatabase],
     explain: (dir) =>
-      `The store in ${dir} is damaged. Run "render-crawl clear" or choose another --data-dir; a crawl rebuilds it.`,
+      `The store in ${dir} is damaged. Delete that folder or choose another --data-dir; a crawl rebuilds it.`,
   },
   {
     codes: [SQLITE.perm, SQLITE.readOnly, SQLITE.cannotOpen, 'EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST', 'EISDIR'],

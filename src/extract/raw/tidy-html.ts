@@ -18,7 +18,7 @@ const PHRASING = setOf(`
   area mark meta noscript picture q s samp script small source span strong style sub sup svg textarea time track tt u var
   video wbr`);
 /** Parents that take only certain children, and no text. */
-const ONLY: Record<string, Set<string> | undefined> = {
+const ONLY = new Map(Object.entries({
   '': setOf('html'),
   html: setOf('head body'),
   head: setOf('base link meta noscript script style title'),
@@ -28,7 +28,7 @@ const ONLY: Record<string, Set<string> | undefined> = {
   tbody: setOf('tr'),
   tfoot: setOf('tr'),
   tr: setOf('td th'),
-};
+}));
 const SVG = setOf('svg g path circle ellipse rect line polyline polygon use defs symbol title text tspan');
 
 const MARKUP =
@@ -36,14 +36,15 @@ const MARKUP =
 const ATTRIBUTE = /([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S+)))?/g;
 
 /**
- * Parses HTML that needs none of the standard's error recovery, as generators write it, several times faster than
- * a full parser. At the first thing that might need any, it gives up. A test holds it against parse5.
+ * Parses HTML as generators write it, several times faster than a full parser. Of the standard's error recovery it
+ * knows only the implied `tbody` and the ends of `p`, and gives up at anything more. A test holds it against parse5.
  */
 export function parseTidyHtml(source: string, maxDepth: number): RawElement | undefined {
   const html = source.replace(/\r\n?/g, '\n');
   if (html.includes('\0')) return undefined;
   const document: RawElement = { tag: '', attrs: {}, children: [] };
   const open = [document];
+  const known = new Map<string, Record<string, string>>();
   let parent = document;
 
   for (let at = 0; at < html.length; at = MARKUP.lastIndex) {
@@ -53,16 +54,18 @@ export function parseTidyHtml(source: string, maxDepth: number): RawElement | un
     MARKUP.lastIndex = next;
     const match = MARKUP.exec(html);
     if (!match) return undefined;
-    const [, closes, tag, attributes = '', closesItself] = match;
+    const { 1: closes, 2: tag, 3: attributes = '', 4: closesItself } = match;
     if (tag === undefined) continue;
 
     if (closes) {
       if (tag === 'table' && parent.tag === 'tbody') open.pop();
+      if (tag === 'p' && mayOpen('p', open)) open.push(addElement(parent, 'p'));
       if (open.pop()?.tag !== tag) return undefined;
     } else {
-      if (tag === 'tr' && parent.tag === 'table') open.push(addElement(parent, 'tbody', ''));
+      if (parent.tag === 'p' && BLOCKS.has(tag)) open.pop();
+      if (tag === 'tr' && parent.tag === 'table') open.push(addElement(parent, 'tbody'));
       if (!mayOpen(tag, open) || open.length > maxDepth) return undefined;
-      const element = addElement(open.at(-1) ?? document, tag, attributes);
+      const element = addElement(open.at(-1) ?? document, tag, attributesOf(attributes, known));
       const isInSvg = tag === 'svg' || SVG.has(parent.tag);
       if (RAW_TEXT.has(tag) && !isInSvg) {
         const end = html.indexOf(`</${tag}>`, MARKUP.lastIndex);
@@ -88,7 +91,7 @@ export function parseTidyHtml(source: string, maxDepth: number): RawElement | un
 function mayOpen(tag: string, open: RawElement[]): boolean {
   const parent = open.at(-1)?.tag ?? '';
   if (SVG.has(parent)) return SVG.has(tag) && parent !== 'title';
-  const only = Object.hasOwn(ONLY, parent) ? ONLY[parent] : undefined;
+  const only = ONLY.get(parent);
   if (only) return only.has(tag);
   if (tag === 'a' || tag === 'button') return !open.some((element) => element.tag === tag);
   if (PHRASING.has(tag) || tag.includes('-')) return true;
@@ -103,20 +106,28 @@ function mayOpen(tag: string, open: RawElement[]): boolean {
 }
 
 function addText(parent: RawElement, text: string): boolean {
-  if (Object.hasOwn(ONLY, parent.tag)) return /^[ \t\n]*$/.test(text);
-  parent.children.push(text.includes('&') ? decodeHTML(text) : text);
+  if (ONLY.has(parent.tag) && !/^[ \t\n]*$/.test(text)) return false;
+  if (parent.tag !== '' && parent.tag !== 'html') parent.children.push(text.includes('&') ? decodeHTML(text) : text);
   return true;
 }
 
-function addElement(parent: RawElement, tag: string, attributes: string): RawElement {
+function addElement(parent: RawElement, tag: string, attrs: Record<string, string> = {}): RawElement {
+  const element = { tag, attrs, children: [] };
+  parent.children.push(element);
+  return element;
+}
+
+/** Most elements repeat another's attributes, and then share its object. Links do not: theirs is resolved in place. */
+function attributesOf(text: string, known: Map<string, Record<string, string>>): Record<string, string> {
+  const shared = known.get(text);
+  if (shared) return shared;
   const attrs: Record<string, string> = {};
   ATTRIBUTE.lastIndex = 0;
-  for (let match = attributes && ATTRIBUTE.exec(attributes); match; match = ATTRIBUTE.exec(attributes)) {
+  for (let match = ATTRIBUTE.exec(text); match; match = ATTRIBUTE.exec(text)) {
     const name = (match[1] ?? '').toLowerCase();
     const value = match[2] ?? match[3] ?? match[4] ?? '';
     if (!Object.hasOwn(attrs, name)) attrs[name] = value.includes('&') ? decodeHTMLAttribute(value) : value;
   }
-  const element = { tag, attrs, children: [] };
-  parent.children.push(element);
-  return element;
+  if (attrs.href === undefined) known.set(text, attrs);
+  return attrs;
 }
