@@ -9,7 +9,7 @@ import type { Read } from './page-reader.ts';
 import type { Recorder } from './recorder.ts';
 import { backOffMs } from './retry.ts';
 import { Scheduler, type Turn } from './scheduler.ts';
-import type { Shortcuts } from './shortcuts/shortcuts.ts';
+import { type Shortcuts, takesShortcuts } from './shortcuts/shortcuts.ts';
 import type { Territory } from './territory.ts';
 
 export interface CrawlParts {
@@ -38,7 +38,7 @@ export class Crawler {
     const { job, frontier, territory } = parts;
     this.#parts = parts;
     this.#scheduler = new Scheduler(frontier, territory, job.maxDepth !== undefined);
-    this.#mostOpen = job.concurrency ?? (job.render === 'always' || job.session ? defaultTabs() : PLAIN_REQUESTS);
+    this.#mostOpen = job.concurrency ?? (takesShortcuts(job) ? PLAIN_REQUESTS : defaultTabs());
   }
 
   /** The cap that keeps new pages from starting, if one does. */

@@ -63,6 +63,10 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
     pages.put(entry, { ...content, links: linksOf(page, site, content?.links) });
   }
 
+  for (const [url, { memo, reading }] of run.probes.memos) {
+    pages.putProbe(naming.siteOf(url), naming.publicKey(urlKey(url)), memo, reading);
+  }
+
   if (!complete || withheld.length > 0) return;
   const gate = createUrlGate(territory.rules);
   for (const site of sites) {

@@ -76,7 +76,7 @@ export async function createRun(job: Job, { visitor, parsers, discovery, publish
   });
   const onSeed = (url: string, read: Read): Promise<void> => seeds.follow(url, read);
   const crawler: Crawler = new Crawler({ job, territory, frontier, shortcuts, recorder, notices, onSeed });
-  const probes = new Probes(territory, reader);
+  const probes = new Probes(territory, reader, shortcuts);
   return { job, notices, naming, discovery, store, territory, frontier, seeds, reader, recorder, crawler, probes };
 }
 

@@ -38,5 +38,8 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
     reading BLOB,
     PRIMARY KEY (site, key)
   );
+
+  -- How made-up routes were rendered.
+  CREATE TABLE probes (site TEXT NOT NULL, key TEXT NOT NULL, memo BLOB, reading BLOB, PRIMARY KEY (site, key));
   `,
 ];

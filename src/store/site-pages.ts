@@ -2,7 +2,7 @@ import type { Memo } from '../model/memo.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
 import type { Reading } from '../model/reading.ts';
 import type { Database, Statement } from './database.ts';
-import { unpack } from './packed.ts';
+import { pack, unpack } from './packed.ts';
 
 /** One URL as the last published crawl found it. Keys and URLs are the published ones. */
 export interface SitePage {
@@ -35,8 +35,8 @@ export class SitePages {
   constructor(db: Database) {
     this.#db = db;
     this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
-    this.#getMemo = db.prepare('SELECT memo FROM pages WHERE site = ? AND key = ?');
-    this.#getReading = db.prepare('SELECT reading FROM pages WHERE site = ? AND key = ?');
+    this.#getMemo = db.prepare(ofPageOrProbe('memo'));
+    this.#getReading = db.prepare(ofPageOrProbe('reading'));
     this.#getLinks = db.prepare('SELECT links FROM pages WHERE site = ? AND key = ?');
     this.#remove = db.prepare('DELETE FROM pages WHERE site = ? AND key = ?');
   }
@@ -61,11 +61,11 @@ export class SitePages {
   }
 
   memo(site: string, key: string): Memo | undefined {
-    return unpacked(this.#getMemo.get(site, key), 'memo') as Memo | undefined;
+    return unpacked(this.#getMemo.get({ site, key }), 'memo') as Memo | undefined;
   }
 
   reading(site: string, key: string): Reading | undefined {
-    return unpacked(this.#getReading.get(site, key), 'reading') as Reading | undefined;
+    return unpacked(this.#getReading.get({ site, key }), 'reading') as Reading | undefined;
   }
 
   put({ site, key, url, outcome, foundOn, path }: SitePage, { links, memo, reading }: Blobs): void {
@@ -82,6 +82,10 @@ export class SitePages {
     );
   }
 
+  putProbe(site: string, key: string, memo: Memo, reading: Reading): void {
+    this.#db.prepare('INSERT OR REPLACE INTO probes VALUES (?, ?, ?, ?)').run(site, key, pack(memo), pack(reading));
+  }
+
   remove(site: string, key: string): void {
     this.#remove.run(site, key);
   }
@@ -90,4 +94,10 @@ export class SitePages {
 function unpacked(row: unknown, column: keyof Blobs): unknown {
   const blob = (row as Blobs | undefined)?.[column];
   return blob ? unpack(blob) : undefined;
+}
+
+function ofPageOrProbe(column: keyof Blobs): string {
+  return ['pages', 'probes']
+    .map((table) => `SELECT ${column} FROM ${table} WHERE site = :site AND key = :key`)
+    .join(' UNION ALL ');
 }

@@ -1,17 +1,22 @@
 import { availableParallelism, freemem, loadavg } from 'node:os';
 
-/** A tab waits for the network about two thirds of its time. */
-const TABS_PER_CORE = 3;
+/** A tab spends most of its time waiting for the network. */
+const TABS_PER_CORE = { idle: 4, busy: 3 };
 const TAB_BYTES = 200 * 2 ** 20;
+const TABS = { fewest: 2, most: 24 };
 
 /** Plain requests cost next to nothing here; this spares the server. */
 export const PLAIN_REQUESTS = 32;
 
-/** As many tabs as the idle cores and the free memory can feed. */
+let tabs: number | undefined;
+
+/** As many tabs as the cores and the free memory can feed. It is decided once, before our own load counts. */
 export function defaultTabs(): number {
   const cores = availableParallelism();
-  // The load average lags by a minute, so it never takes away more than half.
-  const idleCores = Math.max(cores / 2, cores - Math.floor(loadavg()[0] ?? 0));
-  const wanted = Math.min(idleCores * TABS_PER_CORE, freemem() / TAB_BYTES, 24);
-  return Math.max(Math.min(4, cores * 2), Math.floor(wanted));
+  const busyCores = Math.min(cores, Math.floor(loadavg()[0] ?? 0));
+  const byCores = (cores - busyCores) * TABS_PER_CORE.idle + busyCores * TABS_PER_CORE.busy;
+  // macOS counts its caches as used, and so would always seem to be out of memory.
+  const byMemory = process.platform === 'darwin' ? byCores : freemem() / TAB_BYTES;
+  tabs ??= Math.max(TABS.fewest, Math.floor(Math.min(byCores, byMemory, TABS.most)));
+  return tabs;
 }

@@ -7,7 +7,7 @@ import type { Dependency, Memo } from '../../model/memo.ts';
 import type { Session } from '../../model/session.ts';
 import type { Resource, Visit } from '../../model/visit.ts';
 import type { SitePages } from '../../store/site-pages.ts';
-import { IN_PAGE_BUNDLE } from '../../visit/browser/context.ts';
+import { inPageScript } from '../../visit/browser/in-page-script.ts';
 import { hashOf, sourceHash, validatorOf } from '../../visit/validator.ts';
 import type { Read } from '../page-reader.ts';
 import { PARSER_BUNDLE } from '../parsers.ts';
@@ -122,7 +122,7 @@ function fingerprintOf(job: Job): string {
     trustOrigins,
   ];
   // The two bundles hold all the code that reads a page. Links are stored by the origin that was crawled.
-  const code = [IN_PAGE_BUNDLE, PARSER_BUNDLE].map((file) => hashOf(readFileSync(file)));
+  const code = [hashOf(inPageScript()), hashOf(readFileSync(PARSER_BUNDLE))];
   const plain = hashOf(JSON.stringify([options, code, job.publicUrl && job.seeds]));
   // The fingerprint is stored, so a password must not be cheap to guess from it.
   const hasSecrets = Object.keys(job.credentials).length > 0;

@@ -2,7 +2,7 @@ import type { Extraction } from '../../extract/extractor.ts';
 import { isNamed } from '../../extract/raw/script-hooks.ts';
 import { sourceHash } from '../../visit/validator.ts';
 import type { Read } from '../page-reader.ts';
-import { isSound, readAlike, type Trust } from './trust.ts';
+import { isSound, PROOFS, readAlike, type Trust } from './trust.ts';
 
 /** Full loads that must bear out a text which stays from route to route, before it counts as layout. */
 const REFUTATIONS = 3;
@@ -44,6 +44,7 @@ export class Shell {
   readonly #refuted = new Map<string, number>();
   readonly #lastShown = new Map<string, Pieces>();
   readonly #provenFamilies = new Set<string>();
+  readonly #audits = new Set<Promise<unknown>>();
   #namedPages = 0;
   readonly #source: string;
   readonly #names: Names;
@@ -96,12 +97,27 @@ export class Shell {
     return { read, isDoubtful: isUnsound || unexplained.length > 0, unexplained, mayBeLayout };
   }
 
-  /** The first route of each family is audited, since a family is usually one component. */
-  admits({ read, isDoubtful }: Route): boolean {
-    return !isDoubtful && this.#provenFamilies.has(familyOf(read.visit.url)) && this.trust.admits(read.visit.url);
+  /** The route if it may stand, and else what `load` gives, which is also its audit. */
+  async settle(route: Route, load: () => Promise<Read>): Promise<Read> {
+    // The first route of each family is audited, since a family is usually one component.
+    const family = familyOf(route.read.visit.url);
+    const isProven = (): boolean => this.trust.isProven && this.#provenFamilies.has(family);
+    // Proofs that are under way will do for this route too.
+    while (!route.isDoubtful && !isProven() && this.#audits.size >= (this.trust.isProven ? 1 : PROOFS)) {
+      await Promise.race(this.#audits);
+    }
+    if (!route.isDoubtful && isProven() && this.trust.admits(route.read.visit.url)) return route.read;
+
+    const audit = load().then((full) => {
+      this.#compare(route, full);
+      return full;
+    });
+    const ended: Promise<unknown> = audit.catch(() => {}).then(() => this.#audits.delete(ended));
+    this.#audits.add(ended);
+    return audit;
   }
 
-  compare({ read, isDoubtful, unexplained }: Route, full: Read): void {
+  #compare({ read, isDoubtful, unexplained }: Route, full: Read): void {
     if (!isSound(full)) return;
     if (readAlike(read, full)) {
       for (const piece of unexplained) this.#refuted.set(piece, (this.#refuted.get(piece) ?? 0) + 1);

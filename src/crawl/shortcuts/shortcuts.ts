@@ -56,25 +56,32 @@ export class Shortcuts {
   }
 
   async read(errand: Errand): Promise<Read> {
-    const { job, reader, memos } = this.#parts;
+    const { job, reader } = this.#parts;
     const { url, host, signal } = errand;
-    // A signed-in browser refreshes its tokens, which plain requests would not know of.
-    if (job.render === 'always' || job.session)
-      return reader.read(url, host, signal, { captureSession: !host.isPrimed });
+    if (!takesShortcuts(job)) return reader.read(url, host, signal, { captureSession: !host.isPrimed });
 
     // What the first page leaves in cookies and storage is never stored, so it has to run again.
-    const memo = errand.isRetry ? undefined : memos.recall(url);
-    if (!memo || (!host.isPrimed && !memo.leftNoState)) return memos.note(await this.#readAnew(errand));
+    const memo = errand.isRetry ? undefined : this.recall(url);
+    if (!memo || (!host.isPrimed && !memo.leftNoState)) return this.note(await this.#readAnew(errand));
 
     const answer = await reader.visit(url, host, signal, { path: 'plain', validator: memo.validator });
-    const kept = await this.#revalidate(memo, answer, errand);
+    const kept = await this.revalidate(memo, answer, host, signal);
     if (kept) return kept;
     const isBodyless = answer.kind === 'answered' && answer.status === 304;
     if (isBodyless || job.render !== 'never') await host.pace.takeTurn(signal);
-    return memos.note(await this.#readAnew(errand, isBodyless ? undefined : answer));
+    return this.note(await this.#readAnew(errand, isBodyless ? undefined : answer));
   }
 
-  async #revalidate(memo: Memo, answer: Visit, { host, signal }: Errand): Promise<Read | undefined> {
+  recall(url: string): Memo | undefined {
+    return takesShortcuts(this.#parts.job) ? this.#parts.memos.recall(url) : undefined;
+  }
+
+  note(read: Read): Read {
+    return takesShortcuts(this.#parts.job) ? this.#parts.memos.note(read) : read;
+  }
+
+  /** The stored reading, if the document and all that it depended on are unchanged. */
+  async revalidate(memo: Memo, answer: Visit, host: Host, signal: AbortSignal): Promise<Read | undefined> {
     if (!isSameDocument(memo, answer)) return undefined;
     const { assets } = this.#siteOf(host);
     const checks = await Promise.all(memo.dependencies.map((dependency) => assets.isUnchanged(dependency, signal)));
@@ -145,11 +152,7 @@ export class Shortcuts {
         const again = await show(errand.url);
         if (!('read' in again) || readAlike(route.read, again.read)) route = again;
       }
-      if (!('read' in route)) return route;
-      if (shell.admits(route)) return route.read;
-      const full = await this.#load(errand);
-      shell.compare(route, full);
-      return full;
+      return 'read' in route ? shell.settle(route, () => this.#load(errand)) : route;
     });
   }
 
@@ -204,4 +207,9 @@ export class Shortcuts {
 /** A server that is busy or down is not asked again at once, by a browser. */
 function isObjection(answer: Visit): boolean {
   return answer.kind === 'answered' && (answer.status === 429 || answer.status >= 500);
+}
+
+/** A signed-in browser refreshes its tokens, which plain requests would not know of. */
+export function takesShortcuts(job: Job): boolean {
+  return job.render !== 'always' && job.session === undefined;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Read } from '../page-reader.ts';
 
 /** Pages that must read the same both ways before a shortcut is taken. */
-const PROOFS = 3;
+export const PROOFS = 3;
 /** The gap between audits starts here and doubles with each that passes. */
 const FIRST_GAP = 10;
 

@@ -9,9 +9,14 @@ const IS_CODE = /^(on|x-|v-|hx-|ng-|[@:])/;
 /** A hook that no lesson can make known. */
 export const BROWSER_ONLY = 'needs a browser';
 
+// Scripts are not parsed, so the code between two strings is taken for one too. Unbalanced brackets give most away.
+const SELECTOR = /["'`]([\w.#[*:][\w\s.#>+~*,:()[\]=^$|-]{1,300}?(?:\[[\w-]+\W?=)?)(?=["'`])/g;
+/** A call with one word, of a function that finds elements or whose name has been minified. */
+const LOOK_UP = /(?:Id|Name|[sS]elector(?:All)?|find|closest|query|\$|(?<![\w.])\w{1,2})\(\s*["'`]([\w-]+)["'`]\s*\)/g;
+
 /** What scripts mention, and so may look for in a page. */
 export interface Mentions {
-  /** In a selector, as a call's only argument or as a property of `window`. */
+  /** In a selector, in a look-up by name or as a property of `window`. */
   sought: Set<string>;
   /** As a string of its own. */
   quoted: Set<string>;
@@ -22,12 +27,8 @@ export interface Mentions {
 export function mentionsIn(scripts: string[]): Mentions {
   const code = scripts.join('\n');
   const all = (pattern: RegExp, text = code): string[] => Array.from(text.matchAll(pattern), (match) => match[1] ?? '');
-  const selectors = all(/["'`]([\w\s.#>+~*,:()[\]=^$|-]{2,300})(?=["'`])/g).join(' ');
-  const sought = [
-    ...all(/[.#[]([\w-]+)/g, selectors),
-    ...all(/\(\s*["'`]([\w-]+)["'`]\s*\)/g),
-    ...all(/\bwindow\.(\w+)/g),
-  ];
+  const selectors = all(SELECTOR).filter((text) => !/^[^(]*\)|\([^)]*$/.test(text));
+  const sought = [...all(/[.#[]([\w-]+)/g, selectors.join(' ')), ...all(LOOK_UP), ...all(/\bwindow\.(\w+)/g)];
   return { sought: new Set(sought), quoted: quotedIn(scripts), words: new Set(code.match(/[\w-]+/g)) };
 }
 
@@ -50,20 +51,21 @@ export function addHooks({ tag, attrs, children }: SnapshotElement, mentions: Me
   const { sought, quoted, words } = mentions;
   if (BROWSER_TAGS.has(tag)) hooks.add(BROWSER_ONLY);
   if (tag.includes('-') || sought.has(tag)) hooks.add(`<${tag}>`);
-  // An empty box is where a widget goes, so there any mention counts.
+  // An empty box is where a widget goes, so there a vaguer mention counts.
   const isMount =
     children.length < 2 &&
     MOUNT_TAGS.has(tag) &&
     children.every((child) => typeof child === 'string' && child.length < PLACEHOLDER_CHARS);
-  const [names, label] = isMount ? [words, 'mount '] : [sought, ''];
+  const label = isMount ? 'mount ' : '';
 
   for (const name in attrs) {
     const value = attrs[name] ?? '';
     if (name === 'class') {
       for (const word of value.includes(' ') ? value.split(/\s+/) : [value])
-        if (names.has(word)) hooks.add(`${label}.${word}`);
+        if (sought.has(word) || (isMount && quoted.has(word))) hooks.add(`${label}.${word}`);
     } else if (name === 'id') {
-      if (names.has(value)) hooks.add(`${label}#${value}`);
+      // An id is also a global variable.
+      if (sought.has(value) || (isMount && words.has(value))) hooks.add(`${label}#${value}`);
     } else if (IS_CODE.test(name)) {
       hooks.add(`[${name}=${value}]`);
     } else if (name.startsWith('data-') || name === 'role' || name === 'is' || name === 'aria-expanded') {

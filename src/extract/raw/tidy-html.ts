@@ -18,17 +18,19 @@ const PHRASING = setOf(`
   area mark meta noscript picture q s samp script small source span strong style sub sup svg textarea time track tt u var
   video wbr`);
 /** Parents that take only certain children, and no text. */
-const ONLY = new Map(Object.entries({
-  '': setOf('html'),
-  html: setOf('head body'),
-  head: setOf('base link meta noscript script style title'),
-  table: setOf('caption colgroup thead tbody tfoot'),
-  colgroup: setOf('col'),
-  thead: setOf('tr'),
-  tbody: setOf('tr'),
-  tfoot: setOf('tr'),
-  tr: setOf('td th'),
-}));
+const ONLY = new Map(
+  Object.entries({
+    '': setOf('html'),
+    html: setOf('head body'),
+    head: setOf('base link meta noscript script style title'),
+    table: setOf('caption colgroup thead tbody tfoot'),
+    colgroup: setOf('col'),
+    thead: setOf('tr'),
+    tbody: setOf('tr'),
+    tfoot: setOf('tr'),
+    tr: setOf('td th'),
+  }),
+);
 const SVG = setOf('svg g path circle ellipse rect line polyline polygon use defs symbol title text tspan');
 
 const MARKUP =

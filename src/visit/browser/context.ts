@@ -1,14 +1,9 @@
-import { readFileSync } from 'node:fs';
 import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
 import type { ProxySettings } from '../../model/job.ts';
 import type { Session } from '../../model/session.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 
-/** The build puts it in dist/, which this reaches from the sources too. */
-export const IN_PAGE_BUNDLE: URL = new URL('../../../dist/in-page.js', import.meta.url);
-let inPageScript: string | undefined;
-
-/** A browser context for the pages of one origin, with our in-page code and the session to start from. */
+/** A browser context for the pages of one origin, with the cookies to start from. */
 export async function openContext(
   browser: Browser,
   settings: VisitSettings,
@@ -17,17 +12,14 @@ export async function openContext(
 ): Promise<BrowserContext> {
   const context = await browser.newContext({
     userAgent: settings.userAgent,
-    viewport: { width: 1280, height: 800 },
+    viewport: null,
     // Fixed, so that a page reads the same on every machine.
     locale: 'en-US',
     timezoneId: 'UTC',
-    serviceWorkers: 'block',
     acceptDownloads: false,
     ignoreHTTPSErrors: settings.insecure,
     proxy: proxyOf(settings.proxy, origin),
   });
-  inPageScript ??= readFileSync(IN_PAGE_BUNDLE, 'utf8');
-  await context.addInitScript(inPageScript);
   if (session?.cookies.length) await context.addCookies(session.cookies);
   return context;
 }

@@ -2,6 +2,7 @@ import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:f
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { RenderCrawlError } from '../../model/errors.ts';
 import { downloadBrowser } from './download-browser.ts';
+import { loadPlaywright } from './load-playwright.ts';
 
 export interface BrowserChoice {
   browserPath?: string;
@@ -57,7 +58,7 @@ function checkNamedBrowser(path: string): string {
 
 async function findPlaywrightBrowser(headed: boolean): Promise<string | undefined> {
   // Loading Playwright is slow, and a run that needs no browser should not pay for it.
-  const { chromium } = await import('playwright');
+  const { chromium } = loadPlaywright();
   const full = chromium.executablePath();
 
   // The API names only the full browser: <browsers>/chromium-<revision>/<platform>/…. The shell is its neighbour.

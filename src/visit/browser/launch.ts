@@ -2,6 +2,7 @@ import type { Browser } from 'playwright';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { findBrowser } from './find-browser.ts';
+import { loadPlaywright } from './load-playwright.ts';
 
 // Chromium heeds only the last `--disable-features`, so this repeats those of Playwright's that we need.
 const DISABLED_FEATURES = [
@@ -33,10 +34,11 @@ const ARGS = [
   '--no-proxy-server',
 ];
 
-const HEADLESS_ARGS = ['--disable-gpu', '--in-process-gpu'];
+const HEADLESS_ARGS = ['--disable-gpu', '--in-process-gpu', '--window-size=16,16'];
 
 export async function launchBrowser(settings: VisitSettings, onNotice: (message: string) => void): Promise<Browser> {
-  const [{ chromium }, executablePath] = await Promise.all([import('playwright'), findBrowser(settings, onNotice)]);
+  const executablePath = await findBrowser(settings, onNotice);
+  const { chromium } = loadPlaywright();
   const launch = (chromiumSandbox: boolean): Promise<Browser> =>
     chromium.launch({
       executablePath,

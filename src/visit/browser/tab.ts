@@ -2,8 +2,21 @@ import type { BrowserContext, CDPSession, Page } from 'playwright';
 import type { Agent } from '../../in-page/protocol.ts';
 import type { OriginStorage, Session } from '../../model/session.ts';
 import type { VisitSettings } from '../../model/visit.ts';
+import { inPageScript } from './in-page-script.ts';
 import { Interceptor } from './interceptor.ts';
+import { mutePlaywright } from './mute-playwright.ts';
 import { Traffic } from './traffic.ts';
+
+/** Pages are laid out at this size, but drawn only as far as the window goes, which is tiny when nobody looks. */
+const VIEWPORT = {
+  width: 1280,
+  height: 800,
+  screenWidth: 1280,
+  screenHeight: 800,
+  deviceScaleFactor: 1,
+  mobile: false,
+  dontSetVisibleSize: true,
+};
 
 /** One page of the browser, used for visit after visit on one origin. */
 export class Tab {
@@ -42,7 +55,19 @@ export class Tab {
     const cdp = await context.newCDPSession(page);
     const { frameTree } = await cdp.send('Page.getFrameTree');
     const tab = new Tab(page, cdp, frameTree.frame.id, settings, options);
-    await Promise.all([cdp.send('Network.enable'), tab.interceptor.enable()]);
+    // Our in-page code answers dialogs itself, except in frames of other origins.
+    cdp.on('Page.javascriptDialogOpening', ({ type }) => {
+      cdp.send('Page.handleJavaScriptDialog', { accept: type === 'beforeunload' }).catch(() => {});
+    });
+    await Promise.all([
+      // Playwright needs its connection to answer a proxy's challenge.
+      settings.proxy ? undefined : mutePlaywright(page),
+      cdp.send('Page.enable'),
+      cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: inPageScript() }),
+      cdp.send('Emulation.setDeviceMetricsOverride', VIEWPORT),
+      cdp.send('Network.enable'),
+      tab.interceptor.enable(),
+    ]);
     return tab;
   }
 
@@ -103,7 +128,6 @@ export class Tab {
         if (window[area].length === 0) for (const item of saved[area] ?? []) window[area].setItem(item.name, item.value);
       }
     }`;
-    await this.cdp.send('Page.enable');
     this.#storageScript = (await this.cdp.send('Page.addScriptToEvaluateOnNewDocument', { source })).identifier;
   }
 }

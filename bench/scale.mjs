@@ -1,0 +1,45 @@
+// Time and memory on large sites. `npm run bench:scale -- static` or `-- rendered` runs only that part.
+import { renderCrawl } from './lib/contenders.mjs';
+import { serveCatalogueApp, serveStaticCatalogue } from './lib/sites.mjs';
+import { printMachine, printTable } from './lib/table.mjs';
+
+const RENDERED_PAGES = 5000;
+const BAND = 1000;
+
+async function crawlAll(site, pages, flags, options) {
+  const run = await renderCrawl(site.origin, ['--max-pages', '0', ...flags], { withDocuments: false, ...options });
+  site.stop();
+  if (run.result.indexed !== pages) throw new Error(`indexed ${run.result.indexed} of ${pages} pages`);
+  return run;
+}
+
+async function staticPages() {
+  const rows = [];
+  for (const pages of [10_000, 100_000]) {
+    const { seconds, nodeMb } = await crawlAll(await serveStaticCatalogue(pages), pages, []);
+    rows.push([pages, seconds.toFixed(0), ((1000 * seconds) / pages).toFixed(2), nodeMb.toFixed(0)]);
+  }
+  printTable(['Static pages', 'Seconds', 'ms a page', 'Peak MB of the Node process'], rows);
+}
+
+async function renderedPages() {
+  let done = 0;
+  const bands = Array.from({ length: RENDERED_PAGES / BAND }, () => []);
+  await crawlAll(await serveCatalogueApp(RENDERED_PAGES, 0), RENDERED_PAGES, ['--render', 'always', '--verbose'], {
+    onOutput: (text) => (done += text.split('Fetched:').length - 1),
+    onSample: (treeMb) => bands[Math.floor(done / BAND)]?.push(treeMb),
+  });
+  const rows = bands.map((samples, band) => [
+    `${band * BAND + 1} to ${(band + 1) * BAND}`,
+    (samples.reduce((a, b) => a + b) / samples.length).toFixed(0),
+    Math.max(...samples).toFixed(0),
+  ]);
+  printTable(['Rendered pages', 'Mean MB of the process tree', 'Peak MB'], rows);
+}
+
+const PARTS = { static: staticPages, rendered: renderedPages };
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (!wanted.every((name) => name in PARTS)) throw new Error(`The parts are: ${Object.keys(PARTS).join(', ')}.`);
+
+printMachine();
+for (const name of wanted) await PARTS[name]();
