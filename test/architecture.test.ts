@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 
 const BASE = ['model', 'gates', 'net'];
-const STAGES = ['discover', 'visit', 'extract', 'finalize', 'store', 'publish', 'search', 'export'];
-const LIBRARY = [...BASE, ...STAGES, 'in-page', 'crawl', 'job', 'report'];
+const STAGES = ['discover', 'visit', 'extract', 'finalize', 'store', 'publish', 'search', 'export', 'checks'];
+const LIBRARY = [...BASE, ...STAGES, 'in-page', 'crawl', 'job', 'report', 'server'];
 
 /** What each part of src/ may import besides its own files. `NAME types` allows `import type` only. */
 const MAY_IMPORT: Record<string, string[]> = {
@@ -22,7 +22,10 @@ const MAY_IMPORT: Record<string, string[]> = {
   publish: ['model', 'store'],
   search: ['model', 'store'],
   export: ['model', 'store'],
+  checks: [...BASE, 'extract', 'finalize'],
   report: ['model'],
+  web: ['model'],
+  server: [...BASE, ...STAGES, 'crawl', 'job', 'report'],
   crawl: [...BASE, ...STAGES],
   'index.ts': LIBRARY,
   cli: [...LIBRARY, 'index.ts'],

@@ -1,9 +1,14 @@
 import { Command } from 'commander';
 import { usageError } from '../job/usage-error.ts';
 import { VERSION } from '../job/version.ts';
+import { defineCheck } from './check.ts';
 import { defineCrawl } from './crawl.ts';
 import { defineExplain } from './explain.ts';
+import { defineLogin } from './login.ts';
+import { defineReport } from './report.ts';
+import { defineRun } from './run.ts';
 import { defineSearch } from './search.ts';
+import { defineServe } from './serve.ts';
 
 export function createProgram(): Command {
   // Commands inherit these settings, so they come first. Every error is printed in one place, by `reportFailure`.
@@ -13,8 +18,13 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .helpOption('-h, --help', 'show this help');
 
+  defineCheck(program.command('check'));
   defineSearch(program.command('search'));
   defineExplain(program.command('explain'));
+  defineServe(program.command('serve'));
+  defineReport(program.command('report'));
+  defineRun(program.command('run'));
+  defineLogin(program.command('login'));
   defineCrawl(program);
 
   return program

@@ -71,6 +71,12 @@ export interface Access {
   /** API or sign-in origins: they count as the site's own and are never indexed. */
   trustOrigins: string[];
   insecure: boolean;
+  /** The absolute path of a module whose default export signs in on a Playwright page. */
+  login?: string;
+  /** Sources of regular expressions, searched for in `METHOD URL`: writing requests that a signed-in page may send. */
+  allowRequests?: string[];
+  /** How long to wait for the seeds' servers to come up. */
+  waitForServerMs?: number;
   /** Origins in links and sitemaps, each with the origin that is requested in its place. */
   mapOrigins: Record<string, string>;
 }
@@ -93,6 +99,6 @@ export interface MeiliDestination {
   optional: boolean;
 }
 
-export function isSignedIn(access: Pick<Access, 'credentials' | 'session'>): boolean {
-  return access.session !== undefined || Object.keys(access.credentials).length > 0;
+export function isSignedIn(access: Pick<Access, 'credentials' | 'session' | 'login'>): boolean {
+  return access.session !== undefined || access.login !== undefined || Object.keys(access.credentials).length > 0;
 }

@@ -26,9 +26,14 @@ export type VisitSettings = NetworkSettings &
     | 'browserPath'
     | 'headed'
     | 'session'
+    | 'login'
+    | 'allowRequests'
     | 'trustOrigins'
     | 'mapOrigins'
-  >;
+  > & {
+    /** Pages are loaded as a visitor gets them, with images and fonts, and all that goes wrong is recorded. */
+    inspect?: boolean;
+  };
 
 export interface VisitRequest {
   url: string;

@@ -211,5 +211,5 @@ function isObjection(answer: Visit): boolean {
 
 /** A signed-in browser refreshes its tokens, which plain requests would not know of. */
 export function takesShortcuts(job: Job): boolean {
-  return job.render !== 'always' && job.session === undefined;
+  return job.render !== 'always' && job.session === undefined && job.login === undefined;
 }

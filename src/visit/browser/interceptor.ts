@@ -98,7 +98,8 @@ export class Interceptor {
     }
     if (isPage)
       return this.navigator?.mayRequest(request.url + (request.urlFragment ?? '')) ? this.#send(paused) : cancel();
-    if (resourceType === 'Image') return this.#cdp.send('Fetch.fulfillRequest', { requestId, ...PIXEL });
+    if (resourceType === 'Image' && !this.#settings.inspect)
+      return this.#cdp.send('Fetch.fulfillRequest', { requestId, ...PIXEL });
     if (resourceType === 'Document' && !this.#isOwn(request.url)) {
       return this.#cdp.send('Fetch.fulfillRequest', { requestId, ...EMPTY_PAGE });
     }
@@ -108,7 +109,9 @@ export class Interceptor {
   }
 
   #isWithheld({ request, resourceType }: Paused): boolean {
-    if (NEVER_SENT.some((type) => type === resourceType) || this.#blocklist.blocks(request.url)) return true;
+    const isUnneeded =
+      NEVER_SENT.some((type) => type === resourceType) && !(resourceType === 'Font' && this.#settings.inspect);
+    if (isUnneeded || this.#blocklist.blocks(request.url)) return true;
     // A prefetch would ask for pages that have not passed the gates.
     if (Object.entries(request.headers).some(([name, value]) => /purpose$/i.test(name) && value.includes('prefetch')))
       return true;
