@@ -29,17 +29,7 @@ Exit codes: 0 done, 1 refused, 2 bad usage, 3 could not crawl or publish.`;
 
 export function defineCrawl(command: Command): void {
   addFlags(command, {
-    Bounds: [
-      new Flag('--seeds <file>', 'read more seeds from a file, one a line').sets('seedFiles').repeatable(),
-      ...shared.SCOPE_FLAGS,
-      new Flag('--max-pages <n>', `stop after this many pages; 0 is no cap (default: ${DEFAULTS.maxPages})`).numeric(),
-      new Flag('--max-depth <n>', 'follow this many links from a seed').numeric(),
-      new Flag('--max-time <duration>', 'stop after this long'),
-      new Flag('--max-failures <n>', 'stop after this many failed pages').numeric(),
-    ],
-    Manners: shared.MANNERS_FLAGS,
-    Reading: shared.READING_FLAGS,
-    Access: shared.ACCESS_FLAGS,
+    ...shared.WALK_FLAG_GROUPS,
     Index: [
       ...shared.MEILI_FLAGS,
       shared.SITE_FLAG,
@@ -51,8 +41,7 @@ export function defineCrawl(command: Command): void {
       new Flag('--resume', 'continue a crawl that was interrupted'),
       new Flag('--jsonl <file>', 'write the published documents to a file'),
       shared.JSON_FLAG,
-      new Flag('-q, --quiet', 'print only warnings, errors and the result').conflicts('verbose'),
-      new Flag('-v, --verbose', 'print every page, and lists in full'),
+      ...shared.VERBOSITY_FLAGS,
     ],
   })
     .description('Crawl a site in a real browser and keep a search index in step with it.')
@@ -86,7 +75,7 @@ async function crawl(urls: string[], flags: CrawlFlags, command: Command): Promi
   process.exitCode = EXIT_CODES[result.status];
 }
 
-async function gatherSeeds(urls: string[], files: string[], command: Command): Promise<string[]> {
+export async function gatherSeeds(urls: string[], files: string[], command: Command): Promise<string[]> {
   checkTypedSeeds(urls, ['help', ...command.commands.map((other) => other.name())]);
   if (files.length > 0) {
     const { readSeedFile } = await import('../job/seed-file.ts');

@@ -1,4 +1,5 @@
 import { DEFAULTS } from '../job/defaults.ts';
+import { addHeaderLine } from '../job/header-line.ts';
 import { quote, usageError } from '../job/usage-error.ts';
 import { Flag } from './flag.ts';
 
@@ -9,6 +10,16 @@ export const SCOPE_FLAGS: Flag[] = [
   ),
   new Flag('--include <regex>', 'visit only URLs that match; repeatable').repeatable(),
   new Flag('--exclude <regex>', 'leave out, and remove, URLs that match; repeatable').repeatable(),
+];
+
+/** `--seeds` sets `seedFiles`, which `gatherSeeds` reads. */
+export const BOUNDS_FLAGS: Flag[] = [
+  new Flag('--seeds <file>', 'read more seeds from a file, one a line').sets('seedFiles').repeatable(),
+  ...SCOPE_FLAGS,
+  new Flag('--max-pages <n>', `stop after this many pages; 0 is no cap (default: ${DEFAULTS.maxPages})`).numeric(),
+  new Flag('--max-depth <n>', 'follow this many links from a seed').numeric(),
+  new Flag('--max-time <duration>', 'stop after this long'),
+  new Flag('--max-failures <n>', 'stop after this many failed pages').numeric(),
 ];
 
 export const MANNERS_FLAGS: Flag[] = [
@@ -38,6 +49,11 @@ export const ACCESS_FLAGS: Flag[] = [
   new Flag('-H, --header <line>', 'send "Name: value" to the site; repeatable').sets('headers').argParser(addHeader),
   new Flag('--basic-auth <user:pass>', 'sign in with HTTP basic authentication'),
   new Flag('--storage-state <file>', 'start from cookies and storage saved by Playwright'),
+  new Flag('--login <file>', 'sign in first with this Playwright script'),
+  new Flag('--allow-request <regex>', 'let a signed-in page send writes whose "METHOD URL" matches; repeatable')
+    .sets('allowRequests')
+    .repeatable(),
+  new Flag('--wait-for-server <duration>', "wait this long for the seeds' servers to come up"),
   new Flag('--trust-origin <origin>', 'an API or sign-in host that gets the credentials too; repeatable')
     .sets('trustOrigins')
     .repeatable(),
@@ -61,15 +77,21 @@ export const DATA_DIR_FLAG = new Flag(
   `where crawls and the embedded index are kept (default: ${DEFAULTS.dataDir})`,
 );
 export const JSON_FLAG = new Flag('--json', 'print the result as JSON');
+export const VERBOSITY_FLAGS: Flag[] = [
+  new Flag('-q, --quiet', 'print only warnings, errors and the result').conflicts('verbose'),
+  new Flag('-v, --verbose', 'print every page, and lists in full'),
+];
 
-/** The message leaves the line out, as it is likely to hold a secret. */
+/** How a site is walked, under the headings of `--help`. */
+export const WALK_FLAG_GROUPS: Record<string, Flag[]> = {
+  Bounds: BOUNDS_FLAGS,
+  Manners: MANNERS_FLAGS,
+  Reading: READING_FLAGS,
+  Access: ACCESS_FLAGS,
+};
+
 function addHeader(line: string, earlier: Record<string, string> = {}): Record<string, string> {
-  const [, name, value] = /^\s*([^\s:]+)\s*:\s*(\S.*)$/s.exec(line) ?? [];
-  if (name === undefined || value === undefined)
-    throw usageError('--header must have the form "Name: value", in quotes.');
-  const key = name.toLowerCase();
-  const values = Object.hasOwn(earlier, key) ? [earlier[key], value.trim()] : [value.trim()];
-  return { ...earlier, [key]: values.join(key === 'cookie' ? '; ' : ', ') };
+  return addHeaderLine(earlier, line, '--header must have the form "Name: value", in quotes.');
 }
 
 function addMapping(mapping: string, earlier: Record<string, string> = {}): Record<string, string> {

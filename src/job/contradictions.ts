@@ -4,7 +4,7 @@ import { usageError } from './usage-error.ts';
 
 /** Options that cannot all be honoured are refused, so that none is silently dropped. */
 export function refuseContradictions(options: CheckedOptions, { nameOf }: FrontEnd): void {
-  const needsBrowser = (['waitFor', 'explore', 'headed'] as const).find((option) => options[option]);
+  const needsBrowser = (['waitFor', 'explore', 'headed', 'login'] as const).find((option) => options[option]);
   if (options.render === 'never' && needsBrowser !== undefined) {
     throw usageError(`${nameOf(needsBrowser)} needs a browser, which ${nameOf('render')} never rules out.`);
   }

@@ -9,10 +9,13 @@ import { type FrontEnd, LIBRARY } from './front-end.ts';
 import { meiliDestination } from './meili-destination.ts';
 import { type CheckedOptions, type CrawlOptions, crawlSchema } from './options.ts';
 import { proxyFor } from './proxy.ts';
+import { secretsFromEnvironment } from './secrets-from-environment.ts';
 import { readSession } from './session.ts';
+import { readTextFile } from './text-file.ts';
 
 /** Throws a `usage` error for the first option that is unknown or wrong. */
-export function createJob(input: CrawlOptions, frontEnd: FrontEnd = LIBRARY): Job {
+export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job {
+  const [input, frontEnd] = secretsFromEnvironment(given, source);
   const options = checkOptions(crawlSchema, input, frontEnd);
   refuseContradictions(options, frontEnd);
   const access = accessOf(options, frontEnd);
@@ -62,12 +65,22 @@ export function createJob(input: CrawlOptions, frontEnd: FrontEnd = LIBRARY): Jo
 }
 
 function accessOf(options: CheckedOptions, { nameOf }: FrontEnd): Access {
-  const { storageState, trustOrigins, insecure, mapOrigins } = options;
+  const { storageState, login, allowRequests, waitForServer, trustOrigins, insecure } = options;
+  if (login !== undefined) readTextFile(login, nameOf('login'));
   return {
     credentials: credentialsFor(options),
     session: typeof storageState === 'string' ? readSession(storageState, nameOf('storageState')) : storageState,
     trustOrigins,
     insecure,
-    mapOrigins,
+    login: login === undefined ? undefined : resolve(login),
+    allowRequests,
+    waitForServerMs: waitForServer === undefined ? undefined : durationMs(waitForServer),
+    mapOrigins: originMap(options),
   };
+}
+
+/** A build that will be served at `publicUrl` names that origin in its links and sitemap. */
+function originMap({ mapOrigins, publicUrl, seeds: [seed] }: CheckedOptions): Access['mapOrigins'] {
+  if (publicUrl === undefined || seed === undefined || publicUrl === seed.origin) return mapOrigins;
+  return { [publicUrl]: seed.origin, ...mapOrigins };
 }

@@ -130,6 +130,12 @@ export const crawlSchema = z.strictObject({
   basicAuth: z.string('must have the form USER:PASSWORD').includes(':').optional(),
   /** Playwright's storage state, or the path of a file that holds it. */
   storageState: z.union([text, sessionSchema], "must be a file name or Playwright's storage state").optional(),
+  /** The path of a module whose default export signs in on a Playwright page. */
+  login: text.optional(),
+  /** Regular expressions, searched for in `METHOD URL`: writing requests that a signed-in page may send. */
+  allowRequests: list(pattern).optional(),
+  /** How long to wait for the seeds' servers to come up; a duration such as `60s`. */
+  waitForServer: duration.optional(),
   trustOrigins: list(origin).default([]),
   insecure: toggle.default(false),
   /** Origins in links and sitemaps, each with the origin to request in its place. */

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { runCli, startCli } from '../support/cli.ts';
 import { serve } from '../support/site.ts';
@@ -72,4 +72,20 @@ test('docs/cli.md has the flags and defaults of --help', async () => {
 
   const ownToExplain = Object.entries(await inHelp('explain')).filter(([flag]) => !(flag in crawl));
   expect(documented('Explain')).toStrictEqual(Object.fromEntries(ownToExplain));
+});
+
+test('every flag of the other commands is on some page of the docs', async () => {
+  const folder = new URL('../../docs/', import.meta.url);
+  const pages = readdirSync(folder).filter((name) => name.endsWith('.md'));
+  const docs = pages.map((name) => readFileSync(new URL(name, folder), 'utf8')).join('\n');
+  const mentioned = new Set(docs.match(/--[a-z][a-z-]*/g));
+
+  const { stdout } = await runCli(['--help']);
+  const listed = stdout.split(/^Commands:$/m)[1]?.split('\n\n')[0] ?? '';
+  const commands = listed.match(/(?<=^ {2})(?!help|search|explain)[a-z]+/gm) ?? [];
+  expect(commands).toContain('run');
+  for (const command of commands) {
+    const flags = Object.keys(await inHelp(command)).flatMap((flag) => flag.match(/--[a-z-]+/) ?? []);
+    expect({ command, missing: flags.filter((flag) => !mentioned.has(flag)) }).toEqual({ command, missing: [] });
+  }
 });
