@@ -1,10 +1,12 @@
-// Compiles src/ to dist/ and bundles the code that runs in pages into one script.
+// Compiles src/ to dist/ and bundles the code that runs in browsers.
 import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundle } from './bundle.mjs';
 import { BIN, hashSources, stamp } from './setup/build-stamp.mjs';
 import { ROOT } from './setup/paths.mjs';
+
+const BUNDLED = /^(in-page\.js$|parser-thread\.js$|web\b)/;
 
 const sourceHash = hashSources();
 stamp('');
@@ -24,6 +26,6 @@ function removeStaleOutput() {
   if (!existsSync(dist)) return;
   for (const path of readdirSync(dist, { recursive: true, encoding: 'utf8' })) {
     const source = join(ROOT, 'src', path.replace(/\.(js|d\.ts)$/, '.ts'));
-    if (path !== 'in-page.js' && !existsSync(source)) rmSync(join(dist, path), { recursive: true, force: true });
+    if (!BUNDLED.test(path) && !existsSync(source)) rmSync(join(dist, path), { recursive: true, force: true });
   }
 }

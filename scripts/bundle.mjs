@@ -1,3 +1,5 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -21,7 +23,25 @@ const absWorkingDir = fileURLToPath(new URL('..', import.meta.url));
 
 /** Bundles the code that is not imported, but loaded by its file's name: into pages and into threads. */
 export async function bundle() {
-  await Promise.all([bundleInPage(), bundleParserThread()]);
+  await Promise.all([bundleInPage(), bundleParserThread(), bundleWebPages()]);
+}
+
+/** Each folder src/web/NAME becomes NAME.html, NAME.js and NAME.css in dist/web. */
+function bundleWebPages() {
+  const web = join(absWorkingDir, 'src', 'web');
+  const names = readdirSync(web).filter((name) => existsSync(join(web, name, 'main.ts')));
+  return build({
+    absWorkingDir,
+    entryPoints: names.flatMap((name) =>
+      ['main.ts', 'index.html'].map((file) => ({ in: join(web, name, file), out: name })),
+    ),
+    outdir: 'dist/web',
+    loader: { '.html': 'copy', '.svg': 'dataurl' },
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    target: ['chrome111', 'firefox115', 'safari16.4'],
+  });
 }
 
 function bundleParserThread() {
