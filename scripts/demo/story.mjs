@@ -5,6 +5,7 @@ import { crawl, search } from '../../dist/index.js';
 import { serveApp } from '../../fixtures/serve-app.mjs';
 import { ROOT } from '../setup/paths.mjs';
 import { naiveCrawl } from './naive-crawl.mjs';
+import { offerPage } from './offer-page.mjs';
 
 const NAIVE_FETCH_LIMIT = 8;
 /** The fixture's port changes. Documents carry this origin, so that a second demo updates those of the first. */
@@ -38,6 +39,11 @@ export async function tellStory(meili) {
     app.textFiles.set('/robots.txt', 'User-agent: *\nDisallow: /private/\n');
     showResult(await crawl(options));
     await showHitCount(index, 'roadmap', 'after');
+
+    if (process.stdin.isTTY && process.stdout.isTTY && !process.env.CI) {
+      console.log('\n5. Try it in a browser, as `render-crawl serve` offers it');
+      await offerPage(index);
+    }
   } finally {
     await app.stop();
     await rm(dataDir, { recursive: true, force: true });

@@ -1,8 +1,21 @@
-export interface SearchQuery {
+/** `version` is the page's `docsearch:version` meta tag. */
+export const FILTERS = ['site', 'lang', 'version'] as const;
+export type FilterName = (typeof FILTERS)[number];
+export type Filters = Partial<Record<FilterName, string>>;
+
+/** Neither engine counts beyond this. */
+export const MOST_COUNTED = 1000;
+
+/** Start and end, in UTF-16 code units. */
+export type Span = [number, number];
+
+export interface SearchQuery extends Filters {
   /** Any text is a valid query. */
   text: string;
-  site?: string;
+  /** Hits on a page of results. */
   limit: number;
+  /** Counted from 1, which is the default. */
+  page?: number;
 }
 
 export interface SearchResult {
@@ -10,16 +23,38 @@ export interface SearchResult {
   source: string;
   /** Best first, one for each page. */
   hits: SearchHit[];
+  /** How many pages match, up to `MOST_COUNTED`. */
+  total: number;
+  /** The words that were found in place of misspelt ones. */
+  corrections: string[];
 }
 
 export interface SearchHit {
   url: string;
   title: string;
+  titleHighlights: Span[];
   site: string;
   /** The section that holds the match. */
-  section?: { heading: string; anchor: string };
+  section?: FoundSection;
+  /** The next best sections. */
+  otherSections: FoundSection[];
   /** Plain text around the match. */
   snippet: string;
-  /** The matches within `snippet`, as start and end offsets. */
-  highlights: [number, number][];
+  /** The matches within `snippet`. */
+  highlights: Span[];
+}
+
+export interface FoundSection {
+  heading: string;
+  anchor: string;
+  /** The matches within `heading`. */
+  highlights: Span[];
+}
+
+/** What there is to search. */
+export interface IndexOverview {
+  source: string;
+  isEmpty: boolean;
+  /** The values that each filter can take, in alphabetical order. */
+  filters: Record<FilterName, string[]>;
 }

@@ -4,7 +4,7 @@ import { paragraphs } from './lists.ts';
 import type { Palette } from './palette.ts';
 import { formatCount } from './quantities.ts';
 
-export function formatHits({ source, hits }: SearchResult, palette: Palette): string {
+export function formatHits({ source, hits }: Pick<SearchResult, 'source' | 'hits'>, palette: Palette): string {
   if (hits.length === 0) return `No pages match in ${inert(source)}.`;
   return paragraphs([
     ...hits.map((hit, index) => formatHit(hit, index + 1, palette)),

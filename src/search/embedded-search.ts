@@ -1,49 +1,68 @@
 import { RenderCrawlError } from '../model/errors.ts';
-import type { SearchHit, SearchQuery, SearchResult } from '../model/search.ts';
+import type { IndexOverview, SearchQuery, SearchResult } from '../model/search.ts';
+import { type TextReader, textReader } from '../store/full-text.ts';
 import { hasPublishedStore, openPublishedStore, type PublishedStore } from '../store/published-store.ts';
 import { asStoreError } from '../store/store-error.ts';
-import { indexableText } from '../store/text.ts';
 import { hitOf } from './hit.ts';
-import { findWords, wordsOf } from './words.ts';
+import { overviewOf } from './overview.ts';
+import { isKnown, rank } from './ranking.ts';
+import { isUnspaced, type Term, termsOf } from './terms.ts';
+import { correct } from './typos.ts';
 
-/** BM25 alone lets a word that is repeated in a short text outrank a title, so the fields are asked in turn. */
-const TIERS = ['title', 'title headings', 'title headings description content'];
+export const EMBEDDED = 'the embedded index';
+
+export class NoCrawlError extends RenderCrawlError {
+  constructor(dataDir: string) {
+    super('usage', `No crawl is stored in ${dataDir}. Run "render-crawl <url>" first, or give --data-dir.`);
+  }
+}
 
 export function searchEmbedded(dataDir: string, query: SearchQuery): SearchResult {
-  if (!hasPublishedStore(dataDir)) {
-    throw new RenderCrawlError(
-      'usage',
-      `No crawl is stored in ${dataDir}. Run "render-crawl <url>" first, or give --data-dir.`,
-    );
-  }
+  const { text, limit, page = 1 } = query;
+  return reading(dataDir, (store) => {
+    const typed = termsOf(text);
+    if (typed.length === 0) return { source: EMBEDDED, hits: [], total: 0, corrections: [] };
+
+    const index = textReader(store.db);
+    const meant = typed.map((term) => (isKnown(index, term) ? [term] : reread(term, index)));
+    const terms = meant.flat();
+    const { pages, total } = rank(index, terms, query, page * limit, store.size());
+    const hits = pages
+      .slice((page - 1) * limit, page * limit)
+      .flatMap((number) => store.numbered(number) ?? [])
+      .map((document) => hitOf(document, terms));
+    const corrections = terms.filter((term) => !typed.includes(term)).flatMap(({ spellings }) => spellings);
+    return { source: EMBEDDED, hits, total, corrections: total > 0 ? corrections : [] };
+  });
+}
+
+export function describeEmbedded(dataDir: string): IndexOverview {
+  const rows = reading(dataDir, (store) => store.filterValues());
+  return overviewOf(EMBEDDED, rows.length === 0, (name) => rows.map((row) => row[name] ?? ''));
+}
+
+/** What a term that no page holds may mean: several words, in a script that has no spaces, or else a typo. */
+function reread(term: Term, index: TextReader): Term[] {
+  const [word = ''] = term.spellings;
+  if (!isUnspaced(word)) return [correct(word, index) ?? term];
+  const segments = new Intl.Segmenter('und', { granularity: 'word' }).segment(word);
+  return termsOf(Array.from(segments, ({ segment }) => segment).join(' '));
+}
+
+/** Opens the store for each question, so that a server follows a data directory that is created or replaced. */
+function reading<Result>(dataDir: string, read: (store: PublishedStore) => Result): Result {
+  if (!hasPublishedStore(dataDir)) throw new NoCrawlError(dataDir);
   let store: PublishedStore | undefined;
   try {
     store = openPublishedStore(dataDir);
-    return { source: 'the embedded index', hits: findHits(store, query) };
+    // One snapshot for all statements, though a crawl may publish meanwhile.
+    store.db.exec('BEGIN');
+    const result = read(store);
+    store.db.exec('COMMIT');
+    return result;
   } catch (error) {
     throw asStoreError(error, dataDir);
   } finally {
     store?.close();
   }
-}
-
-function findHits(store: PublishedStore, { text, site, limit }: SearchQuery): SearchHit[] {
-  const words = wordsOf(text);
-  if (words.length === 0) return [];
-  const expression = words.map(wordExpression).join(' AND ');
-  const ids = new Set<string>();
-  for (const fields of TIERS) {
-    if (ids.size >= limit) break;
-    for (const id of store.matching(`{${fields}}: (${expression})`, { site, limit })) ids.add(id);
-  }
-  return [...ids]
-    .slice(0, limit)
-    .flatMap((id) => store.document(id) ?? [])
-    .map((page) => hitOf(page, findWords(page.content, words)));
-}
-
-/** A whole word matches both phrases, and so scores above a word that only starts with it. */
-function wordExpression(word: string): string {
-  const phrase = `"${indexableText(word)}"`;
-  return `(${phrase} OR ${phrase}*)`;
 }

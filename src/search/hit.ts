@@ -1,61 +1,103 @@
-import type { PageDocument } from '../model/document.ts';
-import type { SearchHit } from '../model/search.ts';
-import type { Span } from './words.ts';
+import type { PageDocument, Section } from '../model/document.ts';
+import type { FoundSection, SearchHit, Span } from '../model/search.ts';
+import { findTerms, type Match, type Term } from './terms.ts';
 
 export type FoundPage = Pick<PageDocument, 'url' | 'title' | 'site' | 'description' | 'content' | 'sections'>;
 
+/** The best place to show in one section, or in the text before the first. */
+interface Passage {
+  section: Section | undefined;
+  start: number;
+  /** How many different terms stand close together from `start` on. */
+  terms: number;
+  score: number;
+}
+
 const SNIPPET_LENGTH = 200;
 const LEAD_IN_LENGTH = 50;
-/** Bounds the work for a common word on a long page. */
-const MOST_CANDIDATES = 2000;
+const MOST_OTHER_SECTIONS = 3;
 
-/** `matches` are the places in the page's content that the query matched, in order. */
-export function hitOf(page: FoundPage, matches: Span[]): SearchHit {
-  const { url, title, site, description, content, sections } = page;
-  const best = bestMatch(page, matches.slice(0, MOST_CANDIDATES));
-  if (!best) return { url, title, site, ...excerpt(description || content, 0, []) };
-  const section = sections.findLast(({ offset }) => offset <= best[0]);
-  const start = Math.max(section?.offset ?? 0, wordStartNear(content, best[0]));
+export function hitOf(page: FoundPage, terms: Term[]): SearchHit {
+  const { url, title, site, description, content } = page;
+  const spansIn = (text: string): Span[] => findTerms(text, terms).map(({ span }) => span);
+  const found = ({ heading, anchor }: Section): FoundSection => ({ heading, anchor, highlights: spansIn(heading) });
+  const head = { url, title, titleHighlights: spansIn(title), site };
+
+  const matches = findTerms(content, terms);
+  const [best, ...others] = passagesOf(page, matches);
+  if (!best) {
+    const text = description || content;
+    return { ...head, otherSections: [], ...excerpt(text, 0, description ? spansIn(description) : []) };
+  }
   return {
-    url,
-    title,
-    site,
-    ...(section && { section: { heading: section.heading, anchor: section.anchor } }),
-    ...excerpt(content, start, matches),
+    ...head,
+    ...(best.section && { section: found(best.section) }),
+    otherSections: others
+      .flatMap(({ section, terms }) => (section?.anchor && terms === best.terms ? [section] : []))
+      .slice(0, MOST_OTHER_SECTIONS)
+      .map(found),
+    ...excerpt(
+      content,
+      snippetStart(content, best),
+      matches.map(({ span }) => span),
+    ),
   };
 }
 
-/** The match that the most different words follow closely. Among equals a heading wins, then the first. */
-function bestMatch({ content, sections }: FoundPage, matches: Span[]): Span | undefined {
-  const words = matches.map((match) => content.slice(...match).toLowerCase());
-  const headingStarts = new Set(sections.map(({ offset }) => offset));
-  let best: { match: Span; score: number } | undefined;
+/** Best first: by the terms that meet there, then a heading, then the query's own order, then the page's. */
+function passagesOf({ sections }: FoundPage, matches: Match[]): Passage[] {
+  const bySection = new Map<Section | undefined, Passage>();
+  let current = -1;
   let next = 0;
-  for (const [first, match] of matches.entries()) {
-    while ((matches[next]?.[0] ?? Infinity) < match[0] + SNIPPET_LENGTH - LEAD_IN_LENGTH) next += 1;
-    const inHeading = headingStarts.has(content.lastIndexOf('\n', match[0]) + 1);
-    const score = new Set(words.slice(first, next)).size + (inHeading ? 0.5 : 0);
-    if (!best || score > best.score) best = { match, score };
+  for (const [first, { span }] of matches.entries()) {
+    const [start] = span;
+    while ((sections[current + 1]?.offset ?? Infinity) <= start) current += 1;
+    const reach = Math.min(start + SNIPPET_LENGTH - LEAD_IN_LENGTH, sections[current + 1]?.offset ?? Infinity);
+    while ((matches[next]?.span[0] ?? Infinity) < reach) next += 1;
+
+    const section = sections[current];
+    const near = matches.slice(first, next);
+    const terms = countTerms(near);
+    const inHeading = countTerms(near.filter((match) => match.span[0] < headingEnd(section)));
+    const score = terms + (inHeading / terms) * 0.5 + (isPhrase(near.slice(0, terms)) ? 0.2 : 0);
+    if (score > (bySection.get(section)?.score ?? 0)) bySection.set(section, { section, start, terms, score });
   }
-  return best?.match;
+  return [...bySection.values()].sort((a, b) => b.score - a.score);
 }
 
-/** A little before `position`, within its block. */
-function wordStartNear(text: string, position: number): number {
-  const earliest = Math.max(0, position - LEAD_IN_LENGTH);
-  const leadIn = text.slice(earliest, position);
+function countTerms(matches: Match[]): number {
+  return new Set(matches.map(({ term }) => term)).size;
+}
+
+function isPhrase(matches: Match[]): boolean {
+  return matches.every(({ span, term }, position) => {
+    const before = matches[position - 1];
+    return !before || (term === before.term + 1 && span[0] - before.span[1] <= 2);
+  });
+}
+
+function headingEnd(section: Section | undefined): number {
+  return section ? section.offset + section.heading.length : 0;
+}
+
+/** A little before the passage, within its block. The heading is shown beside the snippet, so it is left out. */
+function snippetStart(content: string, { section, start }: Passage): number {
+  const afterHeading = headingEnd(section) + 1;
+  if (section && start < afterHeading && content.startsWith(`${section.heading}\n`, section.offset)) return afterHeading;
+  const earliest = Math.max(0, start - LEAD_IN_LENGTH);
+  const leadIn = content.slice(earliest, start);
   if (leadIn.includes('\n') || earliest === 0) return earliest + leadIn.lastIndexOf('\n') + 1;
   return earliest + leadIn.indexOf(' ') + 1;
 }
 
-function excerpt(text: string, start: number, matches: Span[]): Pick<SearchHit, 'snippet' | 'highlights'> {
+function excerpt(text: string, start: number, spans: Span[]): Pick<SearchHit, 'snippet' | 'highlights'> {
   const end = wordEndNear(text, start + SNIPPET_LENGTH);
   const opening = start > 0 && text[start - 1] !== '\n' ? '…' : '';
   const closing = end < text.length ? '…' : '';
   const shift = opening.length - start;
   return {
     snippet: opening + text.slice(start, end).replace(/\s/g, ' ').toWellFormed() + closing,
-    highlights: matches
+    highlights: spans
       .filter(([from]) => from >= start && from < end)
       .map(([from, to]) => [from + shift, Math.min(to, end) + shift]),
   };

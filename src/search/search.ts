@@ -1,34 +1,43 @@
 import { RenderCrawlError } from '../model/errors.ts';
 import type { MeiliDestination } from '../model/job.ts';
-import type { SearchQuery, SearchResult } from '../model/search.ts';
-import { searchEmbedded } from './embedded-search.ts';
-import { searchMeili } from './meili-search.ts';
+import type { IndexOverview, SearchQuery, SearchResult } from '../model/search.ts';
+import { describeEmbedded, searchEmbedded } from './embedded-search.ts';
+import { describeMeili, searchMeili } from './meili-search.ts';
 
-export interface SearchOptions {
-  text: string;
-  site?: string;
-  limit?: number;
+/** Meilisearch answers if one is given. Otherwise, or when an optional one cannot, the embedded index does. */
+export interface Indexes {
   dataDir: string;
   meili?: MeiliDestination;
 }
 
+export type SearchOptions = Indexes & Omit<SearchQuery, 'limit'> & { limit?: number };
+
 const DEFAULT_LIMIT = 10;
 
-/** Asks Meilisearch if one is given, and otherwise, or when an optional one cannot answer, the embedded index. */
-export async function search({
-  text,
-  site,
-  limit = DEFAULT_LIMIT,
-  dataDir,
-  meili,
-}: SearchOptions): Promise<SearchResult> {
-  const query: SearchQuery = { text, site, limit };
+export function search({ dataDir, meili, limit = DEFAULT_LIMIT, ...rest }: SearchOptions): Promise<SearchResult> {
+  const query = { ...rest, limit };
+  return askEither(
+    meili,
+    (destination) => searchMeili(destination, query),
+    () => searchEmbedded(dataDir, query),
+  );
+}
+
+export function describeIndex({ dataDir, meili }: Indexes): Promise<IndexOverview> {
+  return askEither(meili, describeMeili, () => describeEmbedded(dataDir));
+}
+
+async function askEither<Answer>(
+  meili: MeiliDestination | undefined,
+  askMeili: (meili: MeiliDestination) => Promise<Answer>,
+  askEmbedded: () => Answer,
+): Promise<Answer> {
   if (meili) {
     try {
-      return await searchMeili(meili, query);
+      return await askMeili(meili);
     } catch (error) {
       if (!(meili.optional && error instanceof RenderCrawlError)) throw error;
     }
   }
-  return searchEmbedded(dataDir, query);
+  return askEmbedded();
 }

@@ -6,6 +6,7 @@ import type { MeiliDestination } from '../model/job.ts';
 import { mapRoutes } from './map-routes.ts';
 import { ownHostOnly } from './own-host.ts';
 import { pageRoutes } from './pages.ts';
+import { searchRoutes } from './search-routes.ts';
 
 export interface AppOptions {
   dataDir: string;
@@ -28,11 +29,12 @@ const POLICY = {
 };
 
 /** Every failure is answered as `{ error }`, a sentence for a person. */
-export function createApp({ dataDir, loopbackOnly, onBug }: AppOptions): Hono {
+export function createApp({ dataDir, meili, loopbackOnly, onBug }: AppOptions): Hono {
   const app = new Hono();
   app.use(secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false, xFrameOptions: 'DENY' }));
   if (loopbackOnly) app.use(ownHostOnly);
 
+  app.route('/api/search', searchRoutes({ dataDir, meili }));
   app.route('/api/map', mapRoutes(dataDir));
   app.route('/', pageRoutes());
 

@@ -19,12 +19,15 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
     content TEXT NOT NULL
   );
   CREATE INDEX documents_by_url ON documents (url);
+  CREATE INDEX documents_by_filters ON documents (site, lang, facets ->> 'version');
 
-  -- Holds no second copy of the text. Its rowid is the document's number.
-  CREATE VIRTUAL TABLE words USING fts5 (
-    title, headings, description, content,
-    content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
-  );
+  -- These hold no second copy of the text. A rowid is the document's number.
+  -- Titles and headings have a table of their own, since a query for one column reads the postings of all.
+  CREATE VIRTUAL TABLE names USING fts5 (title, headings, labels, content = '', contentless_delete = 1);
+  CREATE VIRTUAL TABLE words USING fts5 (title, description, content, labels, content = '', contentless_delete = 1);
+  CREATE VIRTUAL TABLE occurrences USING fts5vocab (words, instance);
+  -- A larger buffer writes fewer segments, which leaves less to merge and fewer places to look a word up.
+  INSERT INTO words (words, rank) VALUES ('hashsize', 16777216);
 
   CREATE TABLE pages (
     site TEXT NOT NULL,

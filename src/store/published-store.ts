@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DocumentSummary, PageDocument, Section } from '../model/document.ts';
+import type { FilterName } from '../model/search.ts';
 import { prepareDataDir } from './data-dir.ts';
 import { type Database, openDatabase } from './database.ts';
+import { textWriter } from './full-text.ts';
 import { PUBLISHED_MIGRATIONS } from './published-schema.ts';
-import { cleanText, indexableText } from './text.ts';
+import { cleanText } from './text.ts';
 
 /** What the accepted plans have left: the documents and their full-text index. Write inside a transaction. */
 export interface PublishedStore {
@@ -13,13 +15,18 @@ export interface PublishedStore {
   documents(sites?: string[]): Iterable<PageDocument>;
   document(id: string): PageDocument | undefined;
   summaries(sites: string[]): DocumentSummary[];
-  /** The ids of the documents that match an FTS5 expression, best first. */
-  matching(expression: string, options: { site?: string; limit: number }): string[];
+  /** By the number that the full-text tables know it by. */
+  numbered(number: number): PageDocument | undefined;
+  /** The number of documents. */
+  size(): number;
+  /** Each combination that some document has. */
+  filterValues(): FilterRow[];
   put(document: PageDocument): void;
   remove(id: string): void;
   close(): void;
 }
 
+type FilterRow = Record<FilterName, string | null>;
 type JsonColumn = 'headings' | 'sections' | 'facets';
 type Row = Omit<PageDocument, JsonColumn> & Record<JsonColumn, string>;
 
@@ -44,27 +51,21 @@ export function openPublishedStore(dataDir: string): PublishedStore {
 
 function storeOver(db: Database): PublishedStore {
   const selectOne = db.prepare(`SELECT ${COLUMNS} FROM documents WHERE id = ?`);
+  const selectNumbered = db.prepare(`SELECT ${COLUMNS} FROM documents WHERE number = ?`);
   const selectNumber = db.prepare('SELECT number FROM documents WHERE id = ?');
   const selectSummaries = db.prepare(
     `SELECT id, site, url, hash, textHash, textLength FROM documents WHERE ${OF_SITES}`,
   );
-  const selectMatching = db.prepare(`
-    SELECT id FROM words JOIN documents ON number = words.rowid
-    WHERE words MATCH :expression AND (:site IS NULL OR site = :site)
-    ORDER BY bm25(words, 10, 4, 2, 1), url LIMIT :limit`);
   const insertDocument = db.prepare(
     `INSERT INTO documents (${COLUMNS}, textLength) VALUES (${COLUMNS.replace(/\w+/g, ':$&')}, :textLength)`,
   );
-  const insertWords = db.prepare(
-    'INSERT INTO words (rowid, title, headings, description, content) VALUES (?, ?, ?, ?, ?)',
-  );
   const deleteDocument = db.prepare('DELETE FROM documents WHERE number = ?');
-  const deleteWords = db.prepare('DELETE FROM words WHERE rowid = ?');
+  const text = textWriter(db);
 
   function remove(id: string): void {
     const held = selectNumber.get(id) as { number: number } | undefined;
     if (!held) return;
-    deleteWords.run(held.number);
+    text.remove(held.number);
     deleteDocument.run(held.number);
   }
 
@@ -80,13 +81,17 @@ function storeOver(db: Database): PublishedStore {
       return row && fromRow(row);
     },
     summaries: (sites) => selectSummaries.all({ sites: JSON.stringify(sites) }) as DocumentSummary[],
-    matching: (expression, { site = null, limit }) =>
-      selectMatching.all({ expression, site, limit }).map((row: { id: string }) => row.id),
+    numbered(number) {
+      const row = selectNumbered.get(number) as Row | undefined;
+      return row && fromRow(row);
+    },
+    size: () => (db.prepare('SELECT count(*) AS size FROM documents').get() as { size: number }).size,
+    filterValues: () =>
+      db.prepare(`SELECT DISTINCT site, lang, facets ->> 'version' AS version FROM documents`).all() as FilterRow[],
     put(document) {
-      const { id, title, headings, description, content } = document;
-      remove(id);
-      const { lastInsertRowid } = insertDocument.run({ ...toRow(document), textLength: content.length });
-      insertWords.run(lastInsertRowid, ...[title, headings.join('\n'), description, content].map(indexableText));
+      remove(document.id);
+      const { lastInsertRowid } = insertDocument.run({ ...toRow(document), textLength: document.content.length });
+      text.add(Number(lastInsertRowid), document);
     },
     remove,
     close() {

@@ -3,9 +3,22 @@ export const UNSPACED = String.raw`\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00
 
 const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'gu');
 
+/** Letters that Unicode does not take apart, with what people type for them. */
+const PLAIN_FORMS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
+const FOLDED = new RegExp(`[\\u0300-\\u036f${Object.keys(PLAIN_FORMS).join('')}]`, 'g');
+
 /** SQLite cuts text at a NUL, and Meilisearch refuses half a surrogate pair. Offsets into the text stay valid. */
 export function cleanText(text: string): string {
   return text.toWellFormed().replaceAll('\0', ' ');
+}
+
+/** In lower case, without accents, ligatures or wide forms. */
+export function foldText(text: string): string {
+  return text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(FOLDED, (character) => PLAIN_FORMS[character] ?? '')
+    .normalize('NFC');
 }
 
 /**
@@ -13,5 +26,5 @@ export function cleanText(text: string): string {
  * token, so a word in such a script is found as a phrase, with no dictionary.
  */
 export function indexableText(text: string): string {
-  return cleanText(text).normalize('NFKC').replace(UNSPACED_CHARACTER, ' $& ');
+  return foldText(cleanText(text)).replace(UNSPACED_CHARACTER, ' $& ');
 }

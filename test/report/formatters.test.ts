@@ -95,7 +95,9 @@ test('a hit links to its section and marks its matches, also after a control cha
     url: 'https://a.com/x',
     title: 'Crawling\x1b[2J',
     site: '',
-    section: { heading: 'Limits', anchor: 'limits' },
+    section: { heading: 'Limits', anchor: 'limits', highlights: [] },
+    titleHighlights: [],
+    otherSections: [],
   };
   const text = formatHits(
     { source: 'the embedded index', hits: [{ ...hit, snippet: 'Caps\x07and timeouts', highlights: [[9, 17]] }] },

@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import type { PageDocument } from '../../src/model/document.ts';
 import type { SearchHit } from '../../src/model/search.ts';
 import { embeddedTarget } from '../../src/publish/embedded-target.ts';
-import { type SearchOptions, search } from '../../src/search/search.ts';
+import { describeIndex, type SearchOptions, search } from '../../src/search/search.ts';
 import { connect, destinationOf, documentAt, openStore, publish, SITE, sentences } from '../publish/documents.ts';
 import { startMeili } from '../support/meili.ts';
 import { freePort } from '../support/ports.ts';
@@ -75,13 +75,74 @@ describe.each([embedded, meilisearch].map((holding) => ({ engine: holding.name, 
     test('shows the description when only the title matches', async () => {
       const source = await holding([documentAt('/a', { title: 'Zeppelin', description: 'About airships' })]);
       expect((await search({ ...source, text: 'zeppelin' })).hits).toEqual([
-        { url: `${SITE}/a`, title: 'Zeppelin', site: SITE, snippet: 'About airships', highlights: [] },
+        {
+          url: `${SITE}/a`,
+          title: 'Zeppelin',
+          titleHighlights: [[0, 8]],
+          site: SITE,
+          snippet: 'About airships',
+          highlights: [],
+          otherSections: [],
+        },
       ]);
     });
 
     test('keeps to the site that is asked for', async () => {
       const source = await holding(['a "b"', 'A "B"', 'c'].map((site) => documentAt('/x', { site })));
       expect(await pathsFor(source, 'text', { site: 'a "b"' })).toEqual(['a "b"/x']);
+      expect(await pathsFor(source, 'text', { version: '1' })).toEqual([]);
+    });
+
+    test('forgives a typo, and marks the word that was meant', async () => {
+      const source = await holding([
+        documentAt('/en', { content: 'The zeppelin hangar' }),
+        documentAt('/ru', { content: 'Большая библиотека' }),
+      ]);
+      for (const text of ['zepelin', 'zeppellin', 'zeppalin', 'zeppeiln', 'zeppali']) {
+        expect((await search({ ...source, text })).hits.map(highlighted), text).toEqual([['zeppelin']]);
+      }
+      expect(await pathsFor(source, 'zepelin hangar')).toEqual(['/en']);
+      expect(await pathsFor(source, 'библеотека')).toEqual(['/ru']);
+      expect(await pathsFor(source, 'zapalin')).toEqual([]);
+    });
+
+    test('names the section whose heading matches, and the others that hold all the words', async () => {
+      const content = '# Intro\nA rate limit applies\n# Rate Limit\nTen a second\n# Rates\nCheap';
+      const { hits } = await search({ ...(await holding([documentAt('/a', { content })])), text: 'rate limit' });
+      expect(hits).toMatchObject([
+        {
+          section: { anchor: 'rate-limit', highlights: [[0, 4], [5, 10]] },
+          snippet: expect.stringMatching(/^Ten a second/),
+          otherSections: [{ anchor: 'intro' }],
+        },
+      ]);
+    });
+
+    test('filters by language and version, offers their values, and pages through every hit once', async () => {
+      const documents = Array.from({ length: 25 }, (_, number) =>
+        documentAt(`/${number}`, {
+          ...(number % 4 === 0 && { title: 'Text' }),
+          lang: number < 5 ? 'de' : 'en',
+          facets: number < 20 ? { version: number % 2 === 0 ? '9.0' : '10.0' } : {},
+        }),
+      );
+      const source = await holding(documents);
+      expect((await describeIndex(source)).filters).toEqual({
+        site: [SITE],
+        lang: ['de', 'en'],
+        version: ['9.0', '10.0'],
+      });
+      expect((await pathsFor(source, 'text', { lang: 'de', version: '10.0' })).sort()).toEqual(['/1', '/3']);
+      expect(await pathsFor(source, 'text', { version: '" OR 1' })).toEqual([]);
+
+      const pages = await Promise.all([1, 2, 3, 4].map((page) => search({ ...source, text: 'text', page })));
+      expect(pages.map(({ hits, total }) => `${hits.length} of ${total}`)).toEqual([
+        '10 of 25',
+        '10 of 25',
+        '5 of 25',
+        '0 of 25',
+      ]);
+      expect(new Set(pages.flatMap(({ hits }) => hits.map(({ url }) => url))).size).toBe(25);
     });
 
     test('takes any text as a query', async () => {
@@ -99,6 +160,43 @@ describe.each([embedded, meilisearch].map((holding) => ({ engine: holding.name, 
     });
   },
 );
+
+test.for([
+  ['strasse', 'Die Straße', ['Straße']],
+  ['lodz', 'Do Łódź', ['Łódź']],
+  ['Café', 'Un cafe\u0301 noir', ['cafe\u0301']],
+  ['οδος', 'Η ΟΔΌΣ', ['ΟΔΌΣ']],
+  ['api', 'ＡＰＩ and rapid', ['ＡＰＩ']],
+  ['検索', '全文検索エンジン', ['検索']],
+  ['python', '用Python写', ['Python']],
+  ['学习北京', '我们在北京学习', ['北京', '学习']],
+  ['हिन्दी', 'यह हिन्दी है', ['हिन्दी']],
+  ['a list', 'A long and short listing', ['A', 'listing']],
+  ['conf fi', 'Configuration files', ['Configuration', 'files']],
+  ['xeppelin', 'A zeppelin', ['zeppelin']],
+] as const)('the embedded index finds %s in %s', async ([text, content, marked]) => {
+  const { hits } = await search({ ...(await embedded([documentAt('/a', { content })])), text });
+  expect(hits.map(highlighted)).toEqual([marked]);
+});
+
+test('the embedded index corrects only a word that no page holds, and says so', async () => {
+  const source = await embedded([documentAt('/form', { content: 'form' }), documentAt('/fork', { content: 'fork' })]);
+  expect(await search({ ...source, text: 'form' })).toMatchObject({ total: 1, corrections: [] });
+  expect(await search({ ...source, text: 'forx' })).toMatchObject({ total: 2, corrections: ['fork', 'form'] });
+});
+
+test('in a large embedded index the count stops, and titles, prefixes and filters still work', async () => {
+  const many = Array.from({ length: 5000 }, (_, number) => documentAt(`/${number}`, { content: 'common text' }));
+  const source = await embedded([
+    ...many,
+    documentAt('/title', { title: 'Common' }),
+    documentAt('/rare', { lang: 'de', content: 'common zeppelin' }),
+  ]);
+  expect((await search({ ...source, text: 'common' })).total).toBe(1000);
+  expect(await pathsFor(source, 'common', { limit: 1 })).toEqual(['/title']);
+  expect(await pathsFor(source, 'common', { lang: 'de' })).toEqual(['/rare']);
+  for (const text of ['common zep', 'zeppelin co']) expect(await pathsFor(source, text), text).toEqual(['/rare']);
+});
 
 test('the embedded index forgets the words of changed and removed pages', async () => {
   const source = await embedded([documentAt('/a', { content: 'monday' }), documentAt('/b', { content: 'monday' })]);

@@ -1,1 +1,121 @@
 import '../theme.css';
+import './search.css';
+import { messageOf } from '../../model/errors.ts';
+import type { IndexOverview } from '../../model/search.ts';
+import { fetchOverview, fetchResults } from './api.ts';
+import { find } from './dom.ts';
+import { chosenFilters, showFilters } from './filters.ts';
+import { handleKeys } from './keyboard.ts';
+import { addressOf, type State, stateOf } from './state.ts';
+import { emptyIndexView, failureView, resultsView, type View, welcomeView } from './views.ts';
+
+/** Shorter than the gap between two keys of a fast typist, but it gathers a key that is held down. */
+const TYPING_PAUSE_MS = 40;
+const EMPTY_INDEX_POLL_MS = 2000;
+
+const form = find('form', HTMLFormElement);
+const input = find('#query', HTMLInputElement);
+const status = find('#status', HTMLElement);
+const area = find('#view', HTMLElement);
+const source = find('#source', HTMLElement);
+
+let overview: IndexOverview | undefined;
+let latest = new AbortController();
+let timer: number | undefined;
+
+/** Shows what the address asks for. What was shown stays until the answer is there, and a later call overtakes it. */
+async function refresh(): Promise<boolean> {
+  cancel();
+  const { signal } = (latest = new AbortController());
+  const state = stateOf(location.search);
+  document.title = `${state.q.trim() || 'Search'} · render-crawl`;
+  showFilters(state, overview?.filters);
+  area.ariaBusy = 'true';
+
+  const view = await viewOf(state, signal).catch((error) => failureView(messageOf(error), () => void retry()));
+  if (signal.aborted) return false;
+  area.ariaBusy = 'false';
+  status.textContent = view.status;
+  // Polling must not take away a selection, such as of the command to copy.
+  if (!view.content[0]?.isEqualNode(area.firstChild) || !overview?.isEmpty) area.replaceChildren(...view.content);
+  if (overview?.isEmpty) timer = setTimeout(() => void refresh(), EMPTY_INDEX_POLL_MS);
+  return true;
+}
+
+async function viewOf(state: State, signal: AbortSignal): Promise<View> {
+  if (!overview || overview.isEmpty) {
+    overview = await fetchOverview(signal);
+    showFilters(state, overview.filters);
+    source.textContent = `From ${overview.source}`;
+  }
+  if (overview.isEmpty) return emptyIndexView();
+  if (state.q.trim() === '') return welcomeView();
+  const result = await fetchResults(state, signal);
+  source.textContent = `From ${result.source}`;
+  return resultsView(state, result);
+}
+
+function cancel(): void {
+  clearTimeout(timer);
+  latest.abort();
+}
+
+function retry(): Promise<boolean> {
+  input.focus();
+  return refresh();
+}
+
+function followForm(): Promise<boolean> {
+  history.replaceState(null, '', addressOf({ q: input.value, ...chosenFilters(), page: 1 }));
+  return refresh();
+}
+
+function followAddress(): Promise<boolean> {
+  input.value = stateOf(location.search).q;
+  return refresh();
+}
+
+function clear(): void {
+  input.value = '';
+  input.focus();
+  void followForm();
+}
+
+function firstHit(): HTMLElement | null {
+  return area.querySelector('.hit .target');
+}
+
+async function openFirstHit(): Promise<void> {
+  const isCurrent = area.ariaBusy === 'false' && input.value === stateOf(location.search).q;
+  // A phone's search key is pressed to put the keyboard away and see the results.
+  if (matchMedia('(hover: none)').matches) input.blur();
+  else if (isCurrent || (await followForm())) firstHit()?.click();
+}
+
+async function step(address: string): Promise<void> {
+  history.pushState(null, '', address);
+  if (!(await followAddress())) return;
+  scrollTo(0, 0);
+  (firstHit() ?? input).focus({ preventScroll: true });
+}
+
+form.addEventListener('input', () => {
+  cancel();
+  timer = setTimeout(() => void followForm(), TYPING_PAUSE_MS);
+});
+form.addEventListener('submit', (event) => {
+  event.preventDefault();
+  void openFirstHit();
+});
+area.addEventListener('click', (event) => {
+  const link = event.target instanceof Element && event.target.closest<HTMLAnchorElement>('a.step');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  void step(link.href);
+});
+find('#clear', HTMLButtonElement).addEventListener('click', clear);
+addEventListener('popstate', () => void followAddress());
+handleKeys(input, clear);
+
+// The box takes keys before this script has loaded.
+void (input.value === '' ? followAddress() : followForm());

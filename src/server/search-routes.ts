@@ -1,0 +1,45 @@
+import { Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import { DEFAULTS } from '../job/defaults.ts';
+import { MOST_COUNTED, type SearchResult } from '../model/search.ts';
+import { EMBEDDED, NoCrawlError } from '../search/embedded-search.ts';
+import { overviewOf } from '../search/overview.ts';
+import { describeIndex, type Indexes, search } from '../search/search.ts';
+import { MeiliClient } from '../store/meili-client.ts';
+import { MeiliError } from '../store/meili-error.ts';
+
+const MOST_HITS = 100;
+
+/** An index that no crawl has made yet answers as an empty one, so the server may be started first. */
+export function searchRoutes(indexes: Indexes): Hono {
+  function missingIndex(error: unknown): string {
+    if (error instanceof NoCrawlError) return EMBEDDED;
+    const isMissing = error instanceof MeiliError && error.fault.code === 'index_not_found';
+    if (isMissing && indexes.meili) return new MeiliClient(indexes.meili).name;
+    throw error;
+  }
+
+  return new Hono()
+    .use(async (context, next) => {
+      context.header('cache-control', 'no-store');
+      await next();
+    })
+    .get('/', async (context) => {
+      const { q: text = '', site, lang, version, ...numbers } = context.req.query();
+      const limit = wholeNumber('limit', numbers.limit, MOST_HITS) ?? DEFAULTS.searchLimit;
+      const page = wholeNumber('page', numbers.page, Math.ceil(MOST_COUNTED / limit)) ?? 1;
+      const result = await search({ ...indexes, text, site, lang, version, limit, page }).catch(
+        (error: unknown): SearchResult => ({ source: missingIndex(error), hits: [], total: 0, corrections: [] }),
+      );
+      return context.json({ ...result, page, limit });
+    })
+    .get('/index', async (context) =>
+      context.json(await describeIndex(indexes).catch((error) => overviewOf(missingIndex(error), true, () => []))),
+    );
+}
+
+function wholeNumber(name: string, value: string | undefined, most: number): number | undefined {
+  if (!value) return undefined;
+  if (/^[1-9]\d*$/.test(value) && Number(value) <= most) return Number(value);
+  throw new HTTPException(400, { message: `"${name}" must be a whole number from 1 to ${most}.` });
+}

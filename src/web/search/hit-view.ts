@@ -1,0 +1,63 @@
+import type { FoundSection, SearchHit } from '../../model/search.ts';
+import { type Child, element, highlighted } from './dom.ts';
+
+export function hitView(hit: SearchHit): HTMLElement {
+  const { url, title, titleHighlights, section, otherSections, snippet, highlights } = hit;
+  const address = webAddress(url);
+  // A page's first heading mostly repeats its title, and the top of the page is then the better place to land.
+  const isNews = ({ heading }: FoundSection): boolean => heading !== '' && !title.startsWith(heading);
+  const shown = section && isNews(section) ? section : undefined;
+  const others = otherSections.filter(isNews);
+
+  const linkTo = (target: FoundSection | undefined, className: string, children: Child[]): HTMLElement =>
+    address
+      ? element('a', { className, href: sectionAddress(address, target) }, ...children)
+      : element('span', {}, ...children);
+
+  return element(
+    'li',
+    { className: 'hit' },
+    element(
+      'h2',
+      { dir: 'auto' },
+      linkTo(shown, 'target', title ? highlighted(title, titleHighlights) : ['Untitled page']),
+    ),
+    element('p', { className: 'breadcrumb' }, address ? breadcrumbOf(address).join(' › ') : url),
+    shown && element('p', { className: 'section', dir: 'auto' }, ...highlighted(shown.heading, shown.highlights)),
+    snippet !== '' && element('p', { className: 'snippet', dir: 'auto' }, ...highlighted(snippet, highlights)),
+    others.length > 0 &&
+      element(
+        'ul',
+        { className: 'others', ariaLabel: 'Other sections that match' },
+        ...others.map((other) => element('li', {}, linkTo(other, '', highlighted(other.heading, other.highlights)))),
+      ),
+  );
+}
+
+/** A shared index can hold any address, and following one such as `javascript:` would run it. */
+function webAddress(url: string): URL | undefined {
+  try {
+    const address = new URL(url);
+    return ['http:', 'https:'].includes(address.protocol) ? address : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A hash route has no room for a second fragment. */
+function sectionAddress({ href, hash }: URL, section: FoundSection | undefined): string {
+  return section?.anchor && hash === '' ? new URL(`#${section.anchor}`, href).href : href;
+}
+
+function breadcrumbOf({ host, pathname, search, hash }: URL): string[] {
+  const steps = `${pathname.replace(/(\/index)?\.html?$/, '')}/${hash.replace(/^#!?/, '')}`.split('/');
+  return [host, ...steps, search].filter(Boolean).map(decoded);
+}
+
+function decoded(step: string): string {
+  try {
+    return decodeURIComponent(step);
+  } catch {
+    return step;
+  }
+}
