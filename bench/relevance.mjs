@@ -18,7 +18,11 @@ import { servePythonDocs } from './lib/sites.mjs';
 import { printTable } from './lib/table.mjs';
 
 async function readDocuments(file) {
-  if (file) return readFileSync(file, 'utf8').trim().split('\n').map((line) => JSON.parse(line));
+  if (file)
+    return readFileSync(file, 'utf8')
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
   const site = await servePythonDocs();
   const { documents } = await renderCrawl(site.origin).finally(site.stop);
   return documents;

@@ -74,7 +74,7 @@ export const HELD_OUT = {
     'truth value testing': 'library/stdtypes',
     'default argument values': 'tutorial/controlflow',
     'multiple inheritance': 'tutorial/classes',
-    'rotatingfilehandler': 'library/logging.handlers',
+    rotatingfilehandler: 'library/logging.handlers',
     'assert statement': 'reference/simple_stmts',
   },
   'name in the text': {

@@ -83,7 +83,8 @@ function headingEnd(section: Section | undefined): number {
 /** A little before the passage, within its block. The heading is shown beside the snippet, so it is left out. */
 function snippetStart(content: string, { section, start }: Passage): number {
   const afterHeading = headingEnd(section) + 1;
-  if (section && start < afterHeading && content.startsWith(`${section.heading}\n`, section.offset)) return afterHeading;
+  if (section && start < afterHeading && content.startsWith(`${section.heading}\n`, section.offset))
+    return afterHeading;
   const earliest = Math.max(0, start - LEAD_IN_LENGTH);
   const leadIn = content.slice(earliest, start);
   if (leadIn.includes('\n') || earliest === 0) return earliest + leadIn.lastIndexOf('\n') + 1;

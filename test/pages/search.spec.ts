@@ -139,7 +139,11 @@ for (const [colorScheme, width] of [
   ['light', 1200],
   ['dark', 320],
 ] as const) {
-  test(`axe finds no violation, and nothing overflows: ${colorScheme}, ${width} px`, async ({ page, serve, dataDir }) => {
+  test(`axe finds no violation, and nothing overflows: ${colorScheme}, ${width} px`, async ({
+    page,
+    serve,
+    dataDir,
+  }) => {
     const origin = await serve(fill(dataDir));
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 800 });

@@ -111,7 +111,13 @@ describe.each([embedded, meilisearch].map((holding) => ({ engine: holding.name, 
       const { hits } = await search({ ...(await holding([documentAt('/a', { content })])), text: 'rate limit' });
       expect(hits).toMatchObject([
         {
-          section: { anchor: 'rate-limit', highlights: [[0, 4], [5, 10]] },
+          section: {
+            anchor: 'rate-limit',
+            highlights: [
+              [0, 4],
+              [5, 10],
+            ],
+          },
           snippet: expect.stringMatching(/^Ten a second/),
           otherSections: [{ anchor: 'intro' }],
         },

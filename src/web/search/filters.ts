@@ -17,7 +17,12 @@ export function showFilters(chosen: Filters, offered?: IndexOverview['filters'])
     const select = selectFor(name);
     const values = [...new Set([...(offered?.[name] ?? []), chosen[name] ?? ''])].filter(Boolean);
     // Replacing the options would close a list that is open.
-    if (values.join() !== Array.from(select.options, ({ value }) => value).slice(1).join()) {
+    if (
+      values.join() !==
+      Array.from(select.options, ({ value }) => value)
+        .slice(1)
+        .join()
+    ) {
       select.length = 1;
       select.append(...values.map((value) => new Option(labelOf(name, value), value)));
     }
