@@ -28,7 +28,9 @@ const wordsIn = (text) => text.match(/\p{L}+/gu) ?? [];
 function readProse() {
   const folder = join(PYTHON_DOCS, '_sources');
   const files = readdirSync(folder, { recursive: true }).filter((file) => file.endsWith('.txt'));
-  const source = files.sort().map((file) => readFileSync(join(folder, file), 'utf8').replace(/:[\w:]+:`|`/g, ''));
+  const source = files
+    .sort((a, b) => (a < b ? -1 : 1))
+    .map((file) => readFileSync(join(folder, file), 'utf8').replace(/:[\w:]+:`|`/g, ''));
   const blocks = source.flatMap((text) => text.split(/\n\s*\n/));
   return {
     headings: blocks.flatMap((block) => /^(\p{L}.*)\n[-=^~*]{4,}$/u.exec(block)?.[1] ?? []),

@@ -26,7 +26,7 @@ export const test = base.extend<Fixtures>({
     await use(dir);
     await rm(dir, { recursive: true, force: true, maxRetries: 3 });
   },
-  // Naming `dataDir` makes that folder outlast the servers.
+  // oxlint-disable-next-line no-unused-vars -- Naming `dataDir` makes that folder outlast the servers.
   async serve({ dataDir: _ }, use) {
     const servers: ChildProcess[] = [];
     await use(async (dataDir, indexFlags = ['--no-meili']) => {
