@@ -1,28 +1,43 @@
+import { runCheck } from './crawl/check/run-check.ts';
 import { explainUrl } from './crawl/explain.ts';
 import { runCrawl } from './crawl/run-crawl.ts';
+import { type CheckOptions, createCheckJob } from './job/check-job.ts';
 import { checkSelectors } from './job/check-selectors.ts';
 import { createExplainJob, type ExplainOptions } from './job/create-explain-job.ts';
 import { createJob } from './job/create-job.ts';
 import { createSearch } from './job/create-search.ts';
 import type { CrawlOptions, SearchOptions } from './job/options.ts';
+import { VERSION } from './job/version.ts';
 import type { RunControls } from './model/events.ts';
 import type { Explanation } from './model/explanation.ts';
+import type { CheckResult } from './model/finding.ts';
 import type { CrawlResult } from './model/result.ts';
 import type { SearchResult } from './model/search.ts';
+import { writeReports } from './report/check/write-reports.ts';
 import { search as searchIndex } from './search/search.ts';
 
 export { type ErrorCode, RenderCrawlError } from './model/errors.ts';
 export type { CrawlEvent, Progress } from './model/events.ts';
+export type { BaselineEntry, Finding, RuleName, Severity } from './model/finding.ts';
 export type { LoadPath, Outcome } from './model/outcome.ts';
 export type { PageNote, TargetReport } from './model/result.ts';
 export type { SearchHit } from './model/search.ts';
-export type { CrawlOptions, CrawlResult, ExplainOptions, Explanation, RunControls, SearchOptions, SearchResult };
+export type { CheckOptions, CheckResult, CrawlOptions, CrawlResult, ExplainOptions, Explanation, RunControls, SearchOptions, SearchResult };
 
 /** Crawls from the seeds and brings the index in step. It also resolves when nothing was written: see `status`. */
 export async function crawl({ signal, onEvent, ...options }: CrawlOptions & RunControls): Promise<CrawlResult> {
   const job = createJob(options);
   await checkSelectors(job);
   return runCrawl(job, { signal, onEvent });
+}
+
+/** Loads every page in full and reports what is broken. It touches no index, and also resolves when it fails: see `status`. */
+export async function check({ signal, onEvent, ...options }: CheckOptions & RunControls): Promise<CheckResult> {
+  const job = createCheckJob(options);
+  await checkSelectors(job.crawl);
+  const report = await runCheck(job, { signal, onEvent });
+  await writeReports(report, job, VERSION);
+  return report.result;
 }
 
 /** Searches the Meilisearch that is named, or else the embedded index. */

@@ -19,7 +19,7 @@ export function createAgent(tracker: Tracker): Agent {
   const sync = (): Promise<boolean> =>
     new Promise((resolve) => {
       resumeReading = resolve;
-      reply({ kind: 'sync', clicking: tracker.clicking });
+      reply({ kind: 'sync', ready: tracker.ready, clicking: tracker.clicking });
     });
 
   async function run(options: ReadOptions): Promise<void> {

@@ -31,8 +31,8 @@ export interface ReadOptions {
 }
 
 export type Reply =
-  /** `clicking`: from now on the host must refuse requests that could write. */
-  | { kind: 'sync'; clicking: boolean }
+  /** `ready`: the page has loaded, and is being scrolled. `clicking`: the host must refuse requests that could write. */
+  | { kind: 'sync'; ready: boolean; clicking: boolean }
   | { kind: 'too-large' }
   /** The document that was being read has given way to this one. */
   | { kind: 'new-document' }

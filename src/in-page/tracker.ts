@@ -29,6 +29,8 @@ export class Tracker {
   departures = 0;
   /** An observer waits for the next frame. */
   needsFrame = false;
+  /** The page's own loading is over. What follows is the reader's doing. */
+  ready = false;
   clicking = false;
   usedDatabase = false;
   usedWorker = false;
@@ -62,6 +64,7 @@ export class Tracker {
   /** Starts afresh for another route of the same app. */
   restart(): void {
     this.readingSince = realNow();
+    this.ready = false;
     this.errors = [];
     this.routes = new Set();
     this.holdsPage = () => false;

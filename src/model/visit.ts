@@ -1,3 +1,4 @@
+import type { Inspection } from './inspection.ts';
 import type { Job } from './job.ts';
 import type { LoadPath } from './outcome.ts';
 import type { Session } from './session.ts';
@@ -48,6 +49,8 @@ export interface VisitRequest {
   captureSession?: boolean;
   /** Asks for what the shortcuts learn from: the page's source, and a validator for each resource. */
   captureSource?: boolean;
+  /** With `inspect`: asks for a picture of the page. */
+  captureScreenshot?: boolean;
   /** `plain`: makes the request conditional, so that it may be `answered` with 304. */
   validator?: Validator;
   /** `in-app`: the hash of the source that the tab must have booted from. With no such tab it is a full load. */
@@ -85,6 +88,8 @@ export interface VisitFailure {
   kind: 'failed';
   rule: 'network' | 'timeout' | 'crash' | 'too-large' | 'redirect-loop';
   reason: string;
+  /** With `inspect`, for a page that was shown and then timed out. */
+  inspection?: Inspection;
 }
 
 export interface LoadedPage {
@@ -109,6 +114,8 @@ export interface LoadedPage {
   routes: string[];
   wait?: WaitReport;
   session?: Session;
+  /** With `inspect`. */
+  inspection?: Inspection;
 }
 
 export interface Resource {

@@ -29,6 +29,7 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
     startedAt + 0.9 * options.remainingMs,
   );
   checkpoint.close();
+  tracker.ready = true;
   const skippedMs = tracker.clock.offsetMs - offsetMs;
 
   if (!checkpoint.overrules) {

@@ -8,6 +8,7 @@ import { BODY_TOO_LARGE, DOM_TOO_LARGE, holdsPage, isRedirect, recordedHeaders }
 import { Hops, REDIRECT_LOOP } from '../hops.ts';
 import { hashOf, sourceHash } from '../validator.ts';
 import { adoptClosedRoots, declaresClosedRoots } from './closed-roots.ts';
+import { Inspector } from './inspect/inspector.ts';
 import type { Navigator } from './interceptor.ts';
 import type { SiteMemory } from './site-memory.ts';
 import type { Tab } from './tab.ts';
@@ -36,6 +37,7 @@ export class Load implements Navigator {
   #source: { requestId: string; html: string | undefined } | undefined;
   /** How many of the tab's resources were asked for by earlier routes. */
   #earlierResources = 0;
+  #inspector: Inspector | undefined;
   readonly #withheld: string[] = [];
   readonly #tab: Tab;
   readonly #request: VisitRequest;
@@ -72,13 +74,17 @@ export class Load implements Navigator {
     const end = await ended;
 
     clearTimeout(deadline);
+    const inspection = await this.#inspector?.close({
+      stalled: this.#withheld,
+      captureScreenshot: this.#request.captureScreenshot === true && !signal.aborted,
+    });
     signal.removeEventListener('abort', crash);
     tab.onCrash = tab.interceptor.navigator = undefined;
     for (const event of ['pageFailed', 'pageTooLarge', 'stalled'] as const) tab.traffic.removeAllListeners(event);
     const leftHalfRead = end === AGAIN || end.kind === 'failed' || (end.kind !== 'loaded' && this.#shown !== undefined);
     tab.isSpoiled ||= leftHalfRead || (end.kind === 'loaded' && !end.address.startsWith(`${tab.origin}/`));
     signal.throwIfAborted();
-    return end;
+    return inspection && end !== AGAIN && (end.kind === 'loaded' || end.kind === 'failed') ? { ...end, inspection } : end;
   }
 
   mayRequest(url: string): boolean {
@@ -129,6 +135,7 @@ export class Load implements Navigator {
     if (url.includes('#') && tab.loads > 0) await tab.cdp.send('Page.navigate', { url: 'about:blank' });
     await Promise.all([tab.interceptor.refuseWrites(false), tab.interceptor.watchFor(this.#memory.stalled)]);
     if (this.#isOver) return;
+    if (this.#settings.inspect) this.#inspector = new Inspector(tab, this.#settings);
 
     tab.loads += 1;
     tab.interceptor.navigator = this;
@@ -165,8 +172,9 @@ export class Load implements Navigator {
     }
   }
 
-  async #resume({ clicking }: { clicking: boolean }): Promise<string> {
+  async #resume({ ready, clicking }: { ready: boolean; clicking: boolean }): Promise<string> {
     const tab = this.#tab;
+    this.#inspector?.follow({ ready, clicking });
     await tab.interceptor.refuseWrites(clicking);
     const loaded = await tab.traffic.idle();
     const requestId = tab.traffic.pageRequestId;

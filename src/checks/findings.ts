@@ -1,0 +1,61 @@
+import { type CheckJob, type Finding, RULE_NAMES, RULES } from '../model/finding.ts';
+import type { Observation } from './rule.ts';
+import { stableMessage, stableUrl, withoutCacheBusters } from './stable.ts';
+
+const MOST_PAGES_LISTED = 1000;
+
+export type Filters = Pick<CheckJob, 'disableRules' | 'ignoreMessages' | 'ignoreUrls'>;
+
+/** Where something was observed. */
+export interface Place {
+  /** Left out for a seed, which is found on no page. */
+  foundOn?: string;
+  trail: () => string[];
+}
+
+/** Gathers observations into findings. The first of a kind sets the wording and the trail. */
+export class Findings {
+  readonly #byKey = new Map<string, { finding: Finding; lastPage?: string }>();
+  readonly #isIgnored: (observation: Observation) => boolean;
+  readonly #ownOrigins: string[];
+
+  constructor({ disableRules, ignoreMessages, ignoreUrls }: Filters, ownOrigins: string[]) {
+    const [messages, urls] = [matcherOf(ignoreMessages), matcherOf(ignoreUrls)];
+    this.#isIgnored = ({ rule, message, url }) => disableRules.includes(rule) || messages(message) || urls(url);
+    this.#ownOrigins = ownOrigins;
+  }
+
+  /** All of one page's observations come before the next page's. */
+  add(observations: Observation[], { foundOn, trail }: Place): void {
+    for (const observation of observations.filter((each) => !this.#isIgnored(each))) {
+      const { rule, url, message, stack, knownByMessage } = observation;
+      const subject = knownByMessage ? stableMessage(message, this.#ownOrigins) : stableUrl(url, this.#ownOrigins);
+      const key = `${rule} ${knownByMessage ? subject : withoutCacheBusters(url)}`;
+      const { severity } = RULES[rule];
+      const group = this.#byKey.get(key) ?? {
+        finding: { rule, severity, url, message, foundOn: [], foundOnCount: 0, trail: trail(), ...(stack?.length && { stack }), subject },
+      };
+      this.#byKey.set(key, group);
+      if (foundOn === undefined || foundOn === group.lastPage) continue;
+      group.lastPage = foundOn;
+      if (++group.finding.foundOnCount <= MOST_PAGES_LISTED) group.finding.foundOn.push(foundOn);
+    }
+  }
+
+  /** By rule, the most widespread first. */
+  list(): Finding[] {
+    return [...this.#byKey.values()]
+      .map(({ finding }) => finding)
+      .sort(
+        (a, b) =>
+          RULE_NAMES.indexOf(a.rule) - RULE_NAMES.indexOf(b.rule) ||
+          b.foundOnCount - a.foundOnCount ||
+          (a.subject < b.subject ? -1 : 1),
+      );
+  }
+}
+
+export function matcherOf(sources: string[]): (text: string) => boolean {
+  const patterns = sources.map((source) => new RegExp(source));
+  return (text) => patterns.some((pattern) => pattern.test(text));
+}

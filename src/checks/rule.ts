@@ -1,0 +1,43 @@
+import type { RuleName } from '../model/finding.ts';
+import type { Frame, Inspection } from '../model/inspection.ts';
+import type { Outcome } from '../model/outcome.ts';
+
+/** What a rule has seen in one place. Those that are alike become one finding. */
+export interface Observation {
+  rule: RuleName;
+  url: string;
+  message: string;
+  stack?: Frame[];
+  /** It is the same wherever this message comes up. Otherwise its URL tells it from others. */
+  knownByMessage?: boolean;
+}
+
+/** An address that is linked to, and how following it ended, past all redirects. */
+export interface Target {
+  url: string;
+  outcome: Outcome;
+  /** It lies outside the crawl. */
+  external: boolean;
+}
+
+/** A page that the browser showed. */
+export interface Page {
+  url: string;
+  title: string;
+  outcome: Outcome;
+  inspection: Inspection;
+}
+
+export interface Standards {
+  signedIn: boolean;
+  slowPageMs: number;
+}
+
+export type TargetRule = (target: Target) => Observation[];
+export type PageRule = (page: Page, standards: Standards) => Observation[];
+
+/** The HTTP status that an outcome is due to. */
+export function statusOf(outcome: Outcome): number | undefined {
+  const status = outcome.kind === 'indexed' || outcome.rule !== 'status' ? undefined : /\bHTTP (\d+)/.exec(outcome.reason);
+  return status ? Number(status[1]) : undefined;
+}

@@ -1,0 +1,8 @@
+import { type Observation, statusOf, type Target } from '../rule.ts';
+
+export function loginRequired({ url, outcome, external }: Target): Observation[] {
+  if (external || outcome.kind !== 'failed') return [];
+  const status = statusOf(outcome);
+  const isLocked = outcome.rule === 'login-wall' || status === 401 || status === 403;
+  return isLocked ? [{ rule: 'login-required', url, message: outcome.reason }] : [];
+}

@@ -1,0 +1,15 @@
+import { isEcho, isHydrationMismatch } from '../complaints.ts';
+import type { Observation, Page, Target } from '../rule.ts';
+
+/** React throws for a hydration mismatch and then recovers, so that is left to `console-error`. */
+export function pageError({ url, inspection }: Page): Observation[] {
+  return inspection.exceptions
+    .filter((exception) => !isHydrationMismatch(exception) && !isEcho(exception, inspection))
+    .map((exception) => ({ rule: 'page-error', url, ...exception, knownByMessage: true }));
+}
+
+/** A page that crashes its tab, or that a development server covers with an error. */
+export function pageCrash({ url, outcome }: Target): Observation[] {
+  if (outcome.kind !== 'failed' || (outcome.rule !== 'crash' && outcome.rule !== 'dev-error')) return [];
+  return [{ rule: 'page-error', url, message: outcome.reason }];
+}

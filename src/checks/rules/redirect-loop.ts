@@ -1,0 +1,6 @@
+import type { Observation, Target } from '../rule.ts';
+
+export function redirectLoop({ url, outcome, external }: Target): Observation[] {
+  if (external || outcome.kind !== 'failed' || outcome.rule !== 'redirect-loop') return [];
+  return [{ rule: 'redirect-loop', url, message: outcome.reason }];
+}

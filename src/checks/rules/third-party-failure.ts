@@ -1,0 +1,18 @@
+import { requestFault } from '../request-fault.ts';
+import { type Observation, type Page, statusOf, type Target } from '../rule.ts';
+import { isGone } from './broken-link.ts';
+
+export function thirdPartyRequest({ inspection }: Page): Observation[] {
+  return inspection.requests.flatMap((request) => {
+    const message = request.own ? undefined : requestFault(request);
+    return message ? [{ rule: 'third-party-failure', url: request.url, message }] : [];
+  });
+}
+
+/** A link to a site that is down. One that only turns robots away (403, 429, LinkedIn's 999) works for a person. */
+export function thirdPartyLink({ url, outcome, external }: Target): Observation[] {
+  if (!external || outcome.kind !== 'failed' || outcome.rule === 'too-large' || isGone({ outcome })) return [];
+  const status = statusOf(outcome);
+  const isDown = status === undefined || (status >= 500 && status < 600);
+  return isDown ? [{ rule: 'third-party-failure', url, message: `link failed: ${outcome.reason}` }] : [];
+}

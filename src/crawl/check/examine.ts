@@ -1,0 +1,56 @@
+import { Findings } from '../../checks/findings.ts';
+import { judgeSite } from '../../checks/judge-site.ts';
+import { minPages } from '../../checks/rules/min-pages.ts';
+import { SiteGraph } from '../../checks/site-graph.ts';
+import { finalize } from '../../finalize/finalize.ts';
+import { foldersToProbe } from '../../finalize/soft-404.ts';
+import type { CheckJob, Finding } from '../../model/finding.ts';
+import type { Outcome } from '../../model/outcome.ts';
+import type { PageRecord } from '../../model/page-record.ts';
+import type { NotesStore } from '../../store/notes-store.ts';
+import type { Run } from '../run.ts';
+import { type Stops, unlessStopped } from '../stops.ts';
+import { fetchLinks } from './fetch-links.ts';
+
+const AS_MADE_UP: Outcome = { kind: 'gone', rule: 'soft-404', reason: 'reads as a made-up address does' };
+
+export interface Examination {
+  records: PageRecord[];
+  pages: number;
+  found: Finding[];
+}
+
+/** Gathers what a finished walk has left open, and puts it all before the rules. */
+export async function examine(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): Promise<Examination> {
+  const { frontier, territory } = run;
+  const graph = new SiteGraph({
+    pages: await settleOutcomes(run, stops.probes),
+    seeds: territory.rules.seeds,
+    redirectTargets: new Set([...frontier.pages.values()].flatMap(({ redirect }) => redirect?.to ?? [])),
+    notesOf: (key) => notes.get(key),
+  });
+  const fetched = await fetchLinks(run, graph, job, stops.probes);
+
+  const findings = new Findings(job, [...territory.hosts.keys(), ...run.job.trustOrigins]);
+  const evidence = { graph, fetched, hasAnchor: (key: string, name: string) => notes.hasAnchor(key, name) };
+  const pages = judgeSite(evidence, { signedIn: territory.rules.signedIn, slowPageMs: job.slowPageMs }, findings);
+  findings.add(minPages(graph.entrances()[0]?.url ?? '', pages, job.minPages), { trail: () => [] });
+  return { records: [...graph.pages.values()], pages, found: findings.list() };
+}
+
+async function settleOutcomes(run: Run, stop: AbortSignal): Promise<Map<string, PageRecord>> {
+  const { frontier, territory, store, naming } = run;
+  const { rules } = territory;
+  const read = [...frontier.pages.values()].filter(({ text }) => text !== undefined);
+  const folders = read.length > 1 ? foldersToProbe(read, rules.scopes) : [];
+  const probes = (await unlessStopped(stop, run.probes.of(folders, stop))) ?? [];
+  const { pages, outages } = finalize({ pages: frontier.pages, readingOf: (key) => store.reading(key), probes, rules, naming });
+
+  // An index waits for such a site to come back. A visitor finds that no link leads anywhere.
+  for (const page of read) {
+    const isDown = outages.some((origin) => page.key.startsWith(`${origin}/`));
+    const isHome = page.depth === 0 || rules.scopes.includes(page.key.replace(/(index\.\w+)?(\?.*)?$/s, ''));
+    if (isDown && !isHome) pages.set(page.key, { ...page, outcome: AS_MADE_UP });
+  }
+  return pages;
+}

@@ -1,0 +1,52 @@
+import pLimit from 'p-limit';
+import { createStackMapper, type Download } from '../../checks/map-stack.ts';
+import { createUrlGate } from '../../gates/admit.ts';
+import type { Finding, RuleName, Screenshots } from '../../model/finding.ts';
+import { LIMITS } from '../../model/limits.ts';
+import { withDeadline } from '../../net/deadline.ts';
+import type { Run } from '../run.ts';
+import { unlessStopped } from '../stops.ts';
+
+const MOST_SCREENSHOTS = 200;
+const SCREENSHOTS_AT_ONCE = 4;
+/** These are about a page that can be looked at. For the others it is the page where they were found. */
+const SHOWN_ITSELF: RuleName[] = ['soft-404', 'blank-page', 'timeout', 'page-error', 'min-pages'];
+
+/** Rewrites the findings' stacks through the source maps that the site's own origins serve. */
+export async function mapStacks({ job, territory, discovery }: Run, findings: Finding[], stop: AbortSignal): Promise<void> {
+  const download: Download = (url) =>
+    withDeadline(job.timeoutMs, stop, async (signal) => {
+      const host = territory.hostOf(url);
+      if (!host && !job.trustOrigins.includes(new URL(url).origin)) return undefined;
+      await host?.pace.takeTurn(signal);
+      const response = await discovery.client.get(url, { signal, headers: discovery.headersFor?.(url) });
+      if (response.status !== 200) return void response.discard();
+      return { text: Buffer.from(await response.bytes(LIMITS.pageBytes)).toString(), headers: response.headers };
+    });
+  const mapStack = createStackMapper(download);
+  for (const finding of findings) if (finding.stack) finding.stack = await mapStack(finding.stack);
+}
+
+/** Which pages fail is known only after the crawl, so those are loaded once more for their pictures. */
+export async function takeScreenshots({ territory, reader }: Run, findings: Finding[], stop: AbortSignal): Promise<Screenshots> {
+  const pageOf = ({ rule, url, foundOn }: Finding): string => (SHOWN_ITSELF.includes(rule) ? url : (foundOn[0] ?? url));
+  const pictures = new Map<string, string | undefined>();
+
+  async function take(url: string): Promise<void> {
+    const host = territory.hostOf(url);
+    if (!host || createUrlGate(territory.rules)(url)) return;
+    await host.pace.takeTurn(stop);
+    const visit = await reader.visit(url, host, stop, { captureScreenshot: true });
+    if ('inspection' in visit) pictures.set(url, visit.inspection?.screenshot);
+  }
+
+  const urls = [...new Set(findings.map(pageOf))].slice(0, MOST_SCREENSHOTS);
+  await pLimit(SCREENSHOTS_AT_ONCE).map(urls, (url) => (stop.aborted ? undefined : unlessStopped(stop, take(url))));
+  return new Map(
+    findings.flatMap((finding) => {
+      const url = pageOf(finding);
+      const jpeg = pictures.get(url);
+      return jpeg === undefined ? [] : [[finding, { url, jpeg }] as const];
+    }),
+  );
+}

@@ -1,0 +1,106 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { compare } from '../../checks/baseline.ts';
+import type { RunControls } from '../../model/events.ts';
+import { type CheckJob, type CheckReport, type CheckResult, failsOn } from '../../model/finding.ts';
+import type { PageRecord } from '../../model/page-record.ts';
+import { NotesStore } from '../../store/notes-store.ts';
+import { openPublishedStore } from '../../store/published-store.ts';
+import { asStoreError } from '../../store/store-error.ts';
+import { createLocalVisitor } from '../../visit/local-visitor.ts';
+import { Notices } from '../notices.ts';
+import { Parsers } from '../parsers.ts';
+import { Resources } from '../resources.ts';
+import { createDiscovery, createRun, type Run } from '../run.ts';
+import { capsHit, limitsHit } from '../shortfalls.ts';
+import { Stops } from '../stops.ts';
+import { walk } from '../walk.ts';
+import { examine } from './examine.ts';
+import { mapStacks, takeScreenshots } from './illustrate.ts';
+import { NoteTaker } from './note-taker.ts';
+import { withSecondTry } from './second-try.ts';
+import { whyUnreachable } from './why-unreachable.ts';
+
+/** Loads every page in full and judges what a visitor would meet. All its state is in a folder that it removes. */
+export async function runCheck(job: CheckJob, { signal, onEvent }: RunControls = {}): Promise<CheckReport> {
+  signal?.throwIfAborted();
+  const resources = new Resources();
+  const stops = resources.hold(new Stops(job.crawl, signal));
+  const notices = new Notices((event) => {
+    stops.watch(event);
+    onEvent?.(event);
+  });
+
+  try {
+    const dataDir = mkdtempSync(join(tmpdir(), 'render-crawl-check-'));
+    resources.hold({ close: () => rmSync(dataDir, { recursive: true, force: true, maxRetries: 3 }) });
+    const crawl = { ...job.crawl, dataDir };
+    const notes = resources.hold(new NotesStore(dataDir));
+    const local = resources.hold(createLocalVisitor({ ...crawl, inspect: true }, (message) => notices.warn(message)));
+    const patient = crawl.maxRetries > 0 ? withSecondTry(local, job.slowPageMs) : local;
+    const visitor = new NoteTaker(patient, notes, crawl.mapOrigins);
+    const discovery = await createDiscovery(crawl, stops.visits);
+    resources.hold(discovery.client);
+    const parsers = resources.hold(new Parsers(crawl));
+    const published = resources.hold(openPublishedStore(dataDir));
+    const run = await createRun(crawl, { visitor, parsers, discovery, published, notices });
+    resources.hold(run.store);
+
+    const report = await check(run, notes, job, stops);
+    stops.run.throwIfAborted();
+    return report;
+  } catch (error) {
+    throw stops.run.aborted ? stops.run.reason : asStoreError(error, tmpdir());
+  } finally {
+    await resources.close();
+  }
+}
+
+async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): Promise<CheckReport> {
+  const startedAt = new Date();
+  run.notices.emit({ type: 'phase', phase: 'crawling' });
+  const gaps = await walk(run, stops.visits);
+  stops.run.throwIfAborted();
+  const { records, pages, found } = await examine(run, notes, job, stops);
+
+  const caps = capsHit(run);
+  if (stops.probes.aborted) caps.push('--max-time stopped it before every link was judged');
+  const incompleteBecause = [...caps, ...limitsHit(run), ...gaps];
+  const problem = pages === 0 ? whyUnreachable(records, incompleteBecause) : undefined;
+
+  const coverage = { sawAll: caps.length === 0 && pages > 0, disableRules: job.disableRules };
+  const before = compare(problem === undefined ? found : [], job.baseline?.entries ?? [], coverage);
+  const baseline = job.baseline?.update && problem === undefined ? before.next : undefined;
+  const { findings, known } = baseline ? compare(found, baseline, coverage) : before;
+
+  await mapStacks(run, [...findings, ...known], stops.probes);
+  const screenshots = await takeScreenshots(run, job.reports.html ? [...findings, ...known] : [], stops.probes);
+  const verdict = findings.some((finding) => failsOn(finding, job.failOn)) ? 'failed' : 'passed';
+  const result: CheckResult = {
+    status: problem === undefined ? verdict : 'unreachable',
+    problem,
+    seeds: run.job.seeds,
+    failOn: job.failOn,
+    pages,
+    findings,
+    known,
+    mended: before.mended,
+    skipped: leftAlone(records),
+    complete: incompleteBecause.length === 0,
+    incompleteBecause,
+    startedAt: startedAt.toISOString(),
+    durationMs: Date.now() - startedAt.getTime(),
+  };
+  return { result, screenshots, baseline };
+}
+
+function leftAlone(records: PageRecord[]): CheckResult['skipped'] {
+  const notes = records.flatMap(({ url, outcome }) =>
+    outcome?.kind === 'skipped' || (outcome?.kind === 'failed' && outcome.rule === 'too-large')
+      ? [{ url, rule: outcome.rule, reason: outcome.reason }]
+      : [],
+  );
+  const untold = ['robots', 'action', 'sign-out', 'trap', 'url-length', 'too-large'];
+  return notes.filter(({ rule }) => untold.includes(rule)).sort((a, b) => (a.url < b.url ? -1 : 1));
+}

@@ -1,0 +1,60 @@
+/** All that went wrong while a page was loaded as a visitor gets it. */
+export interface Inspection {
+  /** Uncaught exceptions and unhandled rejections. */
+  exceptions: Complaint[];
+  consoleErrors: Complaint[];
+  requests: TroubledRequest[];
+  /** What an https page asked for over http. */
+  insecureUrls: string[];
+  /** Requests that the crawl itself kept back, which the page may complain about. */
+  withheld: { url: string; type: RequestType }[];
+  /** How long the site's own servers kept the page waiting before it was ready. */
+  waitedMs: number;
+  /** A JPEG in base64, if one was asked for. */
+  screenshot?: string;
+}
+
+export interface Complaint {
+  message: string;
+  /** The innermost call comes first. */
+  stack: Frame[];
+}
+
+export interface Frame {
+  name: string;
+  file: string;
+  /** Both count from 1. */
+  line: number;
+  column: number;
+}
+
+export type RequestType = 'script' | 'style' | 'image' | 'font' | 'frame' | 'data';
+
+/** A request that failed, or whose answer was HTML, and that no later one made up for. */
+export interface TroubledRequest {
+  url: string;
+  method: string;
+  type: RequestType;
+  /** From the page's origin or a trusted one. */
+  own: boolean;
+  status?: number;
+  isHtml?: boolean;
+  /** Why it did not arrive, as a phrase for a person. */
+  error?: string;
+}
+
+/** What a check keeps of one page that was shown. */
+export interface PageNotes {
+  title: string;
+  links: NotedLink[];
+  inspection: Inspection;
+}
+
+export interface NotedLink {
+  /** As it is to be requested. */
+  url: string;
+  /** The places in that page that are linked to, as written after `#`. */
+  fragments: string[];
+  isDownload?: boolean;
+  isAction?: boolean;
+}

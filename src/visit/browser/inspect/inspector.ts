@@ -1,0 +1,82 @@
+import type { Complaint, Inspection } from '../../../model/inspection.ts';
+import type { VisitSettings } from '../../../model/visit.ts';
+import type { Tab } from '../tab.ts';
+import { complaintOf } from './complaint.ts';
+import { RequestLog } from './request-log.ts';
+import { takeScreenshot } from './screenshot.ts';
+import { subscriptionsOf } from './subscriptions.ts';
+
+const MOST_COMPLAINTS = 20;
+/** Chromium upgrades some requests to https before it tells of them. Only its log still has the address as written. */
+const MIXED_CONTENT = /^Mixed Content: .* insecure [\w ]+ '((?:http|ws):\/\/[^']+)'/;
+
+/** Records what goes wrong in a tab, from just before a page is requested until `close`. */
+export class Inspector {
+  /** The page's address, once its document has replaced the one before. */
+  #address: string | undefined;
+  #isClicking = false;
+  readonly #exceptions = new Map<number, Complaint>();
+  readonly #consoleErrors = new Map<string, Complaint>();
+  readonly #insecureUrls = new Set<string>();
+  readonly #requests: RequestLog;
+  readonly #stopListening: () => void;
+  readonly #tab: Tab;
+  readonly #patienceMs: number;
+
+  constructor(tab: Tab, { trustOrigins, timeoutMs }: VisitSettings) {
+    const { on, cancel } = subscriptionsOf(tab.cdp);
+    const isOwn = (url: string): boolean => [tab.origin, ...trustOrigins].some((own) => url.startsWith(`${own}/`));
+    this.#tab = tab;
+    this.#patienceMs = timeoutMs / 6;
+    this.#stopListening = cancel;
+    this.#requests = new RequestLog(on, isOwn, () => this.#address !== undefined);
+
+    on('Page.frameNavigated', ({ frame }) => {
+      if (frame.parentId === undefined && frame.url.startsWith('http')) this.#address = frame.url;
+    });
+    on('Runtime.exceptionThrown', ({ exceptionDetails: details }) => {
+      const { exceptionId, exception, text, stackTrace, url = '', lineNumber, columnNumber } = details;
+      // A syntax error has a place, but no stack.
+      const place = stackTrace ?? { callFrames: [{ functionName: '', url, lineNumber, columnNumber }] };
+      const thrown = exception ?? { type: 'string', value: text.replace(/^Uncaught (\(in promise\) )?/, '') };
+      if (this.#takes(this.#exceptions)) this.#exceptions.set(exceptionId, complaintOf([thrown], place));
+    });
+    // A rejection that is handled late.
+    on('Runtime.exceptionRevoked', ({ exceptionId }) => this.#exceptions.delete(exceptionId));
+    on('Runtime.consoleAPICalled', ({ type, args, stackTrace }) => {
+      if ((type !== 'error' && type !== 'assert') || !this.#takes(this.#consoleErrors)) return;
+      const complaint = complaintOf(args, stackTrace);
+      this.#consoleErrors.set(complaint.message, complaint);
+    });
+    on('Log.entryAdded', ({ entry }) => {
+      const url = MIXED_CONTENT.exec(entry.text)?.[1];
+      if (url && this.#takes(this.#insecureUrls)) this.#insecureUrls.add(url);
+    });
+    // Commands run in order, so these hold before the page is requested. If they fail, so does the load.
+    for (const domain of ['Runtime', 'Log'] as const) tab.cdp.send(`${domain}.enable`).catch(() => {});
+  }
+
+  /** Once the reader clicks, writes are refused, and what scripts say to that is not the page's fault. */
+  follow({ ready, clicking }: { ready: boolean; clicking: boolean }): void {
+    this.#requests.countsWaits = !ready;
+    this.#isClicking = clicking;
+  }
+
+  /** Gives nothing if no page was shown. */
+  async close(wish: { stalled: string[]; captureScreenshot: boolean }): Promise<Inspection | undefined> {
+    this.#stopListening();
+    if (this.#address === undefined) return undefined;
+    const overHttp = this.#address.startsWith('https:') ? this.#requests.urls.filter((url) => url.startsWith('http:')) : [];
+    return {
+      exceptions: [...this.#exceptions.values()],
+      consoleErrors: [...this.#consoleErrors.values()],
+      insecureUrls: [...new Set([...this.#insecureUrls, ...overHttp])],
+      ...this.#requests.report(wish.stalled, this.#patienceMs),
+      screenshot: wish.captureScreenshot ? await takeScreenshot(this.#tab.cdp) : undefined,
+    };
+  }
+
+  #takes({ size }: { size: number }): boolean {
+    return this.#address !== undefined && !this.#isClicking && size < MOST_COMPLAINTS;
+  }
+}

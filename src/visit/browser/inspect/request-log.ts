@@ -1,0 +1,114 @@
+import type { CDPSession } from 'playwright';
+import type { Inspection, RequestType, TroubledRequest } from '../../../model/inspection.ts';
+import { describeNetworkError } from '../../../net/network-error.ts';
+
+/** Icons and prefetches are of other types, and nobody misses them. */
+const TYPES: Record<string, RequestType | undefined> = {
+  Script: 'script',
+  Stylesheet: 'style',
+  Image: 'image',
+  Font: 'font',
+  Document: 'frame',
+  Fetch: 'data',
+  XHR: 'data',
+};
+const MOST_REQUESTS = 5000;
+const MOST_REPORTED = 100;
+
+interface Entry extends TroubledRequest {
+  sentAt: number;
+  isPage: boolean;
+  fate?: 'aborted' | 'withheld' | 'insecure';
+}
+
+/** The requests of one load, with how each ended. */
+export class RequestLog {
+  /** Once the page is ready, no wait is held against it. */
+  countsWaits = true;
+  #mainFrameId: string | undefined;
+  readonly #entries = new Map<string, Entry>();
+  readonly #waits: [fromMs: number, toMs: number][] = [];
+
+  constructor(on: CDPSession['on'], isOwn: (url: string) => boolean, isShown: () => boolean) {
+    on('Network.requestWillBeSent', ({ requestId, loaderId, frameId, request, type: name = '', redirectResponse }) => {
+      if (redirectResponse) return this.#noteWait(this.#entries.get(requestId), redirectResponse.timing);
+      // Until its document is shown, all but the page's own request belongs to the page before.
+      if (!isShown() && name !== 'Document') return;
+      const { url, method, headers } = request;
+      const type = TYPES[name];
+      this.#mainFrameId ??= frameId;
+      // A worker's script has no loader, and finishes where we cannot hear it.
+      if (!type || loaderId === '' || !url.startsWith('http') || isPrefetch(headers)) return;
+      if (this.#entries.size >= MOST_REQUESTS) return;
+      const isPage = type === 'frame' && (!isShown() || frameId === this.#mainFrameId);
+      this.#entries.set(requestId, { url, method, type, own: isOwn(url), sentAt: performance.now(), isPage });
+    });
+    on('Network.responseReceived', ({ requestId, response }) => {
+      const entry = this.#entries.get(requestId);
+      if (!entry) return;
+      entry.status = response.status;
+      entry.isHtml = response.mimeType === 'text/html';
+      this.#noteWait(entry, response.timing);
+    });
+    on('Network.loadingFailed', ({ requestId, errorText, canceled, blockedReason, corsErrorStatus }) => {
+      const entry = this.#entries.get(requestId);
+      if (!entry) return;
+      if (blockedReason === 'inspector' || errorText.includes('BLOCKED_BY_CLIENT')) entry.fate = 'withheld';
+      else if (blockedReason === 'mixed-content') entry.fate = 'insecure';
+      else if (blockedReason) entry.error = `blocked by the browser (${blockedReason})`;
+      else if (corsErrorStatus) entry.error = `refused by CORS (${corsErrorStatus.corsError})`;
+      else if (errorText.includes('BLOCKED_BY_ORB')) entry.error = `the answer is no ${entry.type}`;
+      else if (canceled) entry.fate = 'aborted';
+      else entry.error = describeNetworkError(errorText);
+    });
+  }
+
+  get urls(): string[] {
+    return [...this.#entries.values()].filter(({ isPage }) => !isPage).map(({ url }) => url);
+  }
+
+  /** `stalled` was withheld because it hangs. Anything else but data has hung if it was silent for `patienceMs`. */
+  report(stalled: string[], patienceMs: number): Pick<Inspection, 'requests' | 'withheld' | 'waitedMs'> {
+    const troubled = new Map<string, TroubledRequest>();
+    const withheld: Inspection['withheld'] = [];
+    for (const { sentAt, isPage, fate, ...request } of this.#entries.values()) {
+      const { url, method, type, status, isHtml, error } = request;
+      if (isPage) continue;
+      if (fate === 'withheld') withheld.push({ url, type });
+      const isSilent = status === undefined && error === undefined;
+      const hasHung = fate ? stalled.includes(url) : type !== 'data' && performance.now() - sentAt > patienceMs;
+      const key = `${method} ${url}`;
+      if (isSilent && hasHung) troubled.set(key, { ...request, error: 'no answer' });
+      else if (error !== undefined || (status ?? 0) >= 400 || (isHtml && type !== 'frame')) troubled.set(key, request);
+      else if (!isSilent) troubled.delete(key);
+    }
+    return {
+      requests: [...troubled.values()].slice(0, MOST_REPORTED),
+      withheld: withheld.slice(0, MOST_REPORTED),
+      waitedMs: Math.round(coveredMs(this.#waits)),
+    };
+  }
+
+  /** By the network's own clock, which a busy renderer does not hold up. */
+  #noteWait(entry: Entry | undefined, timing?: { requestTime: number; sendEnd: number; receiveHeadersEnd: number }): void {
+    if (!timing || !entry?.own || entry.type === 'image' || !this.countsWaits) return;
+    const startMs = timing.requestTime * 1000;
+    this.#waits.push([startMs + timing.sendEnd, startMs + timing.receiveHeadersEnd]);
+  }
+}
+
+/** Routers mark theirs by a header, as Next.js does. */
+function isPrefetch(headers: Record<string, string>): boolean {
+  return Object.entries(headers).some(([name, value]) => /prefetch/i.test(/purpose$/i.test(name) ? value : name));
+}
+
+/** Waits that overlap count once. */
+function coveredMs(spans: [number, number][]): number {
+  let total = 0;
+  let reached = 0;
+  for (const [from, to] of spans.toSorted(([a], [b]) => a - b)) {
+    total += Math.max(0, to - Math.max(from, reached));
+    reached = Math.max(reached, to);
+  }
+  return total;
+}
