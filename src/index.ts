@@ -22,7 +22,17 @@ export type { BaselineEntry, Finding, RuleName, Severity } from './model/finding
 export type { LoadPath, Outcome } from './model/outcome.ts';
 export type { PageNote, TargetReport } from './model/result.ts';
 export type { SearchHit } from './model/search.ts';
-export type { CheckOptions, CheckResult, CrawlOptions, CrawlResult, ExplainOptions, Explanation, RunControls, SearchOptions, SearchResult };
+export type {
+  CheckOptions,
+  CheckResult,
+  CrawlOptions,
+  CrawlResult,
+  ExplainOptions,
+  Explanation,
+  RunControls,
+  SearchOptions,
+  SearchResult,
+};
 
 /** Crawls from the seeds and brings the index in step. It also resolves when nothing was written: see `status`. */
 export async function crawl({ signal, onEvent, ...options }: CrawlOptions & RunControls): Promise<CrawlResult> {

@@ -33,7 +33,17 @@ export class Findings {
       const key = `${rule} ${knownByMessage ? subject : withoutCacheBusters(url)}`;
       const { severity } = RULES[rule];
       const group = this.#byKey.get(key) ?? {
-        finding: { rule, severity, url, message, foundOn: [], foundOnCount: 0, trail: trail(), ...(stack?.length && { stack }), subject },
+        finding: {
+          rule,
+          severity,
+          url,
+          message,
+          foundOn: [],
+          foundOnCount: 0,
+          trail: trail(),
+          ...(stack?.length && { stack }),
+          subject,
+        },
       };
       this.#byKey.set(key, group);
       if (foundOn === undefined || foundOn === group.lastPage) continue;

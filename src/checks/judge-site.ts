@@ -28,7 +28,10 @@ export function judgeSite({ graph, fetched, hasAnchor }: Evidence, standards: St
     const via = end === key || outcome === LOOP ? '' : ` (after a redirect to ${end.replace(/\?.*/s, '')})`;
     const verdict =
       verdicts.get(key) ??
-      TARGET_RULES.flatMap((rule) => rule({ url, outcome, external })).map((seen) => ({ ...seen, message: seen.message + via }));
+      TARGET_RULES.flatMap((rule) => rule({ url, outcome, external })).map((seen) => ({
+        ...seen,
+        message: seen.message + via,
+      }));
     verdicts.set(key, verdict);
     return verdict;
   }

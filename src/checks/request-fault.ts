@@ -6,6 +6,7 @@ const NOUNS: Record<RequestType, string> = {
   style: 'style sheet',
   image: 'image',
   font: 'font',
+  media: 'media file',
   frame: 'frame',
   data: 'request',
 };

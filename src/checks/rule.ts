@@ -38,6 +38,7 @@ export type PageRule = (page: Page, standards: Standards) => Observation[];
 
 /** The HTTP status that an outcome is due to. */
 export function statusOf(outcome: Outcome): number | undefined {
-  const status = outcome.kind === 'indexed' || outcome.rule !== 'status' ? undefined : /\bHTTP (\d+)/.exec(outcome.reason);
+  const status =
+    outcome.kind === 'indexed' || outcome.rule !== 'status' ? undefined : /\bHTTP (\d+)/.exec(outcome.reason);
   return status ? Number(status[1]) : undefined;
 }

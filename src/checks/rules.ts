@@ -14,7 +14,24 @@ import { thirdPartyLink, thirdPartyRequest } from './rules/third-party-failure.t
 import { timeout } from './rules/timeout.ts';
 
 /** Asked of every address that is linked to. */
-export const TARGET_RULES: TargetRule[] = [brokenLink, soft404, blankPage, timeout, redirectLoop, loginRequired, pageCrash, thirdPartyLink];
+export const TARGET_RULES: TargetRule[] = [
+  brokenLink,
+  soft404,
+  blankPage,
+  timeout,
+  redirectLoop,
+  loginRequired,
+  pageCrash,
+  thirdPartyLink,
+];
 
 /** Asked of every page that was shown. */
-export const PAGE_RULES: PageRule[] = [pageError, failedRequest, consoleError, mixedContent, missingTitle, slowPage, thirdPartyRequest];
+export const PAGE_RULES: PageRule[] = [
+  pageError,
+  failedRequest,
+  consoleError,
+  mixedContent,
+  missingTitle,
+  slowPage,
+  thirdPartyRequest,
+];

@@ -35,7 +35,8 @@ export class SiteGraph {
     this.#spread(seeds.flatMap((key) => pages.get(key) ?? []));
     for (const key of [...pages.keys()].sort()) {
       const page = pages.get(key);
-      if (page && !this.#before.has(key) && !redirectTargets.has(key) && !pages.has(page.foundOn ?? '')) this.#spread([page]);
+      if (page && !this.#before.has(key) && !redirectTargets.has(key) && !pages.has(page.foundOn ?? ''))
+        this.#spread([page]);
     }
     // A page that read differently on a later visit may have lost the link that led here.
     this.#spread([...pages.values()].filter(({ key }) => !this.#before.has(key) && !redirectTargets.has(key)));
@@ -60,7 +61,8 @@ export class SiteGraph {
 
   trailTo(key: string): string[] {
     const trail: PageRecord[] = [];
-    for (let page = this.pages.get(key); page; page = this.pages.get(this.#before.get(page.key) ?? '')) trail.unshift(page);
+    for (let page = this.pages.get(key); page; page = this.pages.get(this.#before.get(page.key) ?? ''))
+      trail.unshift(page);
     const sitemap = trail[0]?.depth === 0 ? undefined : trail[0]?.foundOn;
     // A redirect is no step that a visitor takes.
     const steps = trail.filter((page) => !page.redirect || page.key === key).map(({ url }) => url);

@@ -33,7 +33,9 @@ export function defineCheck(command: Command): void {
       new Flag('--min-pages <n>', 'fail if fewer pages are found').numeric(),
       new Flag('--slow-page <duration>', `warn when the server takes longer (default: ${CHECK_DEFAULTS.slowPage})`),
       new Flag('--disable-rule <rule>', 'switch a rule off; repeatable').sets('disableRules').repeatable(),
-      new Flag('--ignore-message <regex>', 'drop findings whose message matches; repeatable').sets('ignoreMessages').repeatable(),
+      new Flag('--ignore-message <regex>', 'drop findings whose message matches; repeatable')
+        .sets('ignoreMessages')
+        .repeatable(),
       new Flag('--ignore-url <regex>', 'drop findings whose URL matches; repeatable').sets('ignoreUrls').repeatable(),
       new Flag('--baseline <file>', 'fail only on findings that this file does not hold'),
       new Flag('--update-baseline', "write this check's findings to that file"),
@@ -58,7 +60,8 @@ export function defineCheck(command: Command): void {
 
 async function check(urls: string[], flags: CheckFlags, command: Command): Promise<void> {
   const { seedFiles = [], json, quiet, verbose = false, ...options } = flags;
-  if (urls.length + seedFiles.length === 0) throw usageError('Give a URL to check, as in "render-crawl check localhost:4173".');
+  if (urls.length + seedFiles.length === 0)
+    throw usageError('Give a URL to check, as in "render-crawl check localhost:4173".');
   const seeds = await gatherSeeds(urls, seedFiles, command);
 
   const frontEnd = commandLine(command);
@@ -76,7 +79,8 @@ async function check(urls: string[], flags: CheckFlags, command: Command): Promi
   const { result } = report;
   const { formatCheckSummary } = await import('../report/check/summary.ts');
   if (json) printResult(formatJson(result));
-  else if (result.problem === undefined) printResult(formatCheckSummary(result, { verbose, palette: paletteFor(process.stdout) }));
+  else if (result.problem === undefined)
+    printResult(formatCheckSummary(result, { verbose, palette: paletteFor(process.stdout) }));
   if (result.problem !== undefined) printNotice('error', result.problem);
 
   const { writeReports } = await import('../report/check/write-reports.ts');

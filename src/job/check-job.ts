@@ -56,7 +56,8 @@ export function createCheckJob(input: CheckOptions, frontEnd: FrontEnd = LIBRARY
   }
   const files = [options.baseline, junit, sarif, html].flatMap((file) => (file === undefined ? [] : resolve(file)));
   const twice = files.find((file, index) => files.indexOf(file) < index);
-  if (twice !== undefined) throw usageError(`Each report and the baseline need a file of their own, but two name ${quote(twice)}.`);
+  if (twice !== undefined)
+    throw usageError(`Each report and the baseline need a file of their own, but two name ${quote(twice)}.`);
 
   return {
     crawl,

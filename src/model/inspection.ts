@@ -28,7 +28,7 @@ export interface Frame {
   column: number;
 }
 
-export type RequestType = 'script' | 'style' | 'image' | 'font' | 'frame' | 'data';
+export type RequestType = 'script' | 'style' | 'image' | 'font' | 'media' | 'frame' | 'data';
 
 /** A request that failed, or whose answer was HTML, and that no later one made up for. */
 export interface TroubledRequest {

@@ -4,11 +4,28 @@ import { transform } from 'esbuild';
 import { expect, test } from 'vitest';
 import { type CheckResult, check } from '../../src/index.ts';
 import { runCli } from '../support/cli.ts';
-import { app, delayed, hang, html, htmlDocument, inTurn, json, page, redirect, script, send, serve, sitemap, status, text } from '../support/site.ts';
+import {
+  app,
+  delayed,
+  hang,
+  html,
+  htmlDocument,
+  inTurn,
+  json,
+  page,
+  redirect,
+  script,
+  send,
+  serve,
+  sitemap,
+  status,
+  text,
+} from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
 
 const pathOf = (url: string): string => url.replace(/^http:\/\/[^/]+/, '');
-const listed = ({ findings }: CheckResult): string[] => findings.map(({ rule, url }) => `${rule} ${pathOf(url)}`).sort();
+const listed = ({ findings }: CheckResult): string[] =>
+  findings.map(({ rule, url }) => `${rule} ${pathOf(url)}`).sort();
 const running = (title: string, source: string): string => page(title, { body: `<script>${source}</script>` });
 
 test('each fault of a site is one finding, with its pages and the way there', async () => {
@@ -17,11 +34,27 @@ test('each fault of a site is one finding, with its pages and the way there', as
     sourcemap: true,
     sourcefile: 'src/cart.js',
   });
-  const links = ['/shop', '/gone', '/moved', '/loop', '/account', '/blank', '/untitled', '/a.pdf', '/shop#no', '/shop#yes'];
+  const links = [
+    '/shop',
+    '/gone',
+    '/moved',
+    '/loop',
+    '/account',
+    '/blank',
+    '/untitled',
+    '/a.pdf',
+    '/shop#no',
+    '/shop#yes',
+  ];
   const site = await serve({
-    '/': html(page('Home', { links, head: '<meta name="robots" content="noindex, nofollow">' }), { 'x-robots-tag': 'none' }),
+    '/': html(page('Home', { links, head: '<meta name="robots" content="noindex, nofollow">' }), {
+      'x-robots-tag': 'none',
+    }),
     '/sitemap.xml': (req) => sitemap([`http://${req.headers.host}/orphan`]),
-    '/shop': page('Shop', { links: ['/cart', '/gone'], body: '<img id="yes" src="/logo.png"><a download href="/a.csv">CSV</a>' }),
+    '/shop': page('Shop', {
+      links: ['/cart', '/gone'],
+      body: '<img id="yes" src="/logo.png"><a download href="/a.csv">CSV</a>',
+    }),
     '/cart': page('Cart', {
       links: ['/gone'],
       body: `<img src="/logo.png"><script type="module" src="/cart.js"></script><script src="/shell.js" type="module"></script>
@@ -68,7 +101,10 @@ test('each fault of a site is one finding, with its pages and the way there', as
 
 test('what passes on a second try, or troubles no visitor, is no finding', async () => {
   const site = await serve({
-    '/': page('Home', { links: ['/late', '/once', '/calm', '/a.pdf'], head: '<link rel="prefetch" href="/no.js"><link rel="icon" href="/no.png">' }),
+    '/': page('Home', {
+      links: ['/late', '/once', '/calm', '/a.pdf'],
+      head: '<link rel="prefetch" href="/no.js"><link rel="icon" href="/no.png">',
+    }),
     '/late': inTurn(status(404), page('Late')),
     '/once': inTurn(running('Once', 'fetch("/api"); throw new Error("once")'), running('Once', 'fetch("/api")')),
     '/api': inTurn(status(404), json({})),
@@ -76,11 +112,16 @@ test('what passes on a second try, or troubles no visitor, is no finding', async
     '/calm': running(
       'Calm',
       `const stop = new AbortController(); fetch('/hang', { signal: stop.signal }); stop.abort();
+       new Audio('/a.mp3').play();
        const late = Promise.reject(new Error('handled late')); setTimeout(() => late.catch(() => {}), 100);`,
     ),
     '/hang': hang(),
   });
-  expect(await check({ seeds: [site.origin], failOn: 'warning' })).toMatchObject({ status: 'passed', pages: 4, findings: [] });
+  expect(await check({ seeds: [site.origin], failOn: 'warning' })).toMatchObject({
+    status: 'passed',
+    pages: 4,
+    findings: [],
+  });
 });
 
 test("an app's shell stands neither for a route nor for a file", async () => {
@@ -90,7 +131,9 @@ test("an app's shell stands neither for a route nor for a file", async () => {
     '*': app('App', 'main.innerHTML = "<h1>We looked everywhere</h1>"'),
   });
   const result = await check({ seeds: [site.origin], slowPage: '300ms', minPages: 3 });
-  expect(listed(result)).toEqual(expect.arrayContaining(['broken-link /a.pdf', 'min-pages /', 'slow-page /slow', 'soft-404 /dead']));
+  expect(listed(result)).toEqual(
+    expect.arrayContaining(['broken-link /a.pdf', 'min-pages /', 'slow-page /slow', 'soft-404 /dead']),
+  );
 });
 
 test('other sites are asked only on request, once each and within their robots.txt', async () => {
@@ -114,7 +157,8 @@ test('other sites are asked only on request, once each and within their robots.t
 
 test('a baseline holds on another port, and the command writes only its reports', async () => {
   const cwd = tempDir();
-  const home = (hash: string, links: string[]): string => page('Home', { links, body: `<img src="/logo-${hash}.png">` });
+  const home = (hash: string, links: string[]): string =>
+    page('Home', { links, body: `<img src="/logo-${hash}.png">` });
   const first = await serve({ '/': home('0a1b2c3d', ['/old']) });
   const second = await serve({ '/': home('9f8e7d6c', ['/new']) });
   const env = { GITHUB_ACTIONS: 'true', GITHUB_STEP_SUMMARY: join(cwd, 'step.md') };
@@ -136,7 +180,10 @@ test('a baseline holds on another port, and the command writes only its reports'
 test('a site that turns the check away is no pass, and leaves the baseline alone', async () => {
   const site = await serve({ '*': status(401) });
   const cwd = tempDir();
-  const { code, stderr } = await runCli(['check', site.origin, '--fail-on', 'never', '--baseline', 'b', '--update-baseline'], { cwd });
+  const { code, stderr } = await runCli(
+    ['check', site.origin, '--fail-on', 'never', '--baseline', 'b', '--update-baseline'],
+    { cwd },
+  );
   expect({ code, files: readdirSync(cwd) }).toEqual({ code: 3, files: [] });
   expect(stderr).toMatch(/HTTP 401.*--basic-auth/);
 });

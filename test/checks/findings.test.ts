@@ -26,16 +26,27 @@ test('a fault on many pages is one finding with a bounded list', () => {
   expect(findings[0]?.foundOn).toHaveLength(1000);
 });
 
-test.for<Partial<Filters>>([{ disableRules: ['page-error'] }, { ignoreMessages: ['^Late'] }, { ignoreUrls: ['/\\d$'] }])(
-  '%j drops only what it names',
-  (filters) => {
-    expect(gather(2, filters).list()).toMatchObject([{ rule: 'broken-link', foundOnCount: 2 }]);
-  },
-);
+test.for<Partial<Filters>>([
+  { disableRules: ['page-error'] },
+  { ignoreMessages: ['^Late'] },
+  { ignoreUrls: ['/\\d$'] },
+])('%j drops only what it names', (filters) => {
+  expect(gather(2, filters).list()).toMatchObject([{ rule: 'broken-link', foundOnCount: 2 }]);
+});
 
 test('an error recurs if its wording or its place does', () => {
-  const thrown = (message: string, line: number): Complaint => ({ message, stack: [{ name: '', file: 'a.js', line, column: 1 }] });
-  const visit = (...exceptions: Complaint[]): Inspection => ({ exceptions, consoleErrors: [], requests: [], insecureUrls: [], withheld: [], waitedMs: 0 });
+  const thrown = (message: string, line: number): Complaint => ({
+    message,
+    stack: [{ name: '', file: 'a.js', line, column: 1 }],
+  });
+  const visit = (...exceptions: Complaint[]): Inspection => ({
+    exceptions,
+    consoleErrors: [],
+    requests: [],
+    insecureUrls: [],
+    withheld: [],
+    waitedMs: 0,
+  });
   const second = visit(thrown('order xyz', 1), thrown('only now', 2), thrown('known', 3));
   const { exceptions } = recurring(visit(thrown('order abc', 1)), second, new Set(['known']));
   expect(exceptions.map(({ message }) => message)).toEqual(['order xyz', 'known']);

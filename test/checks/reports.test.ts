@@ -79,15 +79,23 @@ test('JUnit fails the findings that fail the check, and skips the others', () =>
   const findings = [footer, finding({ rule: 'slow-page', severity: 'warning' })];
   const known = [finding({ subject: '/known' })];
   expect(formatJunit(resultWith({ findings, known }))).toContain('failures="1" errors="0" skipped="2"');
-  expect(formatJunit(resultWith({ findings, known, failOn: 'warning' }))).toContain('failures="2" errors="0" skipped="1"');
+  expect(formatJunit(resultWith({ findings, known, failOn: 'warning' }))).toContain(
+    'failures="2" errors="0" skipped="1"',
+  );
   expect(formatJunit(resultWith({ problem: 'down' }))).toContain('tests="1" failures="0" errors="1"');
 });
 
 test('SARIF has valid URIs, no links from the site, and the state of each result', () => {
-  const sarif = JSON.parse(formatSarif(resultWith({ findings: [hostile], known: [footer] }), { version: '1', hasBaseline: true }));
+  const sarif = JSON.parse(
+    formatSarif(resultWith({ findings: [hostile], known: [footer] }), { version: '1', hasBaseline: true }),
+  );
   const [{ tool, results }] = sarif.runs;
   expect(results).toMatchObject([
-    { level: 'error', baselineState: 'new', locations: [{ physicalLocation: { artifactLocation: { uri: 'https://site.test/a?b=%5B1%5D%7C2' } } }] },
+    {
+      level: 'error',
+      baselineState: 'new',
+      locations: [{ physicalLocation: { artifactLocation: { uri: 'https://site.test/a?b=%5B1%5D%7C2' } } }],
+    },
     { ruleId: 'broken-link', baselineState: 'unchanged' },
   ]);
   expect(results[0].message.text).toContain('\\[a\\](b) {{0}}');

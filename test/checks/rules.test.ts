@@ -41,10 +41,18 @@ test.for<[Outcome, string]>([
 describe('a page', () => {
   type Facts = Partial<Inspection> & { title?: string; outcome?: Outcome; signedIn?: boolean };
   function judged({ title = 'A', outcome = { kind: 'indexed' }, signedIn = false, ...rest }: Facts): string[] {
-    const inspection = { exceptions: [], consoleErrors: [], requests: [], insecureUrls: [], withheld: [], waitedMs: 0, ...rest };
-    return PAGE_RULES.flatMap((rule) => rule({ url: URL, title, outcome, inspection }, { signedIn, slowPageMs: 3000 })).map(
-      ({ rule, message }) => `${rule}: ${message}`,
-    );
+    const inspection = {
+      exceptions: [],
+      consoleErrors: [],
+      requests: [],
+      insecureUrls: [],
+      withheld: [],
+      waitedMs: 0,
+      ...rest,
+    };
+    return PAGE_RULES.flatMap((rule) =>
+      rule({ url: URL, title, outcome, inspection }, { signedIn, slowPageMs: 3000 }),
+    ).map(({ rule, message }) => `${rule}: ${message}`);
   }
   const said = (message: string): Inspection['exceptions'] => [{ message, stack: [] }];
   const asked = (request: Partial<TroubledRequest>): TroubledRequest[] => [
@@ -54,14 +62,29 @@ describe('a page', () => {
 
   test.for<[Facts, string]>([
     [{ exceptions: said('Error: boom'), consoleErrors: said('Error: boom') }, 'page-error: Error: boom'],
-    [{ exceptions: said('ReferenceError: cart is not defined'), withheld: tracker }, 'page-error: ReferenceError: cart is not defined'],
+    [
+      { exceptions: said('ReferenceError: cart is not defined'), withheld: tracker },
+      'page-error: ReferenceError: cart is not defined',
+    ],
     [{ exceptions: said('TypeError: Failed to fetch') }, 'page-error: TypeError: Failed to fetch'],
     [{ exceptions: said('Minified React error #418') }, 'console-error: hydration mismatch: Minified React error #418'],
-    [{ consoleErrors: said('Hydration completed but contains mismatches.') }, 'console-error: hydration mismatch: Hydration completed but contains mismatches.'],
-    [{ requests: asked({ method: 'POST', status: 500 }) }, 'failed-request: POST request failed: HTTP 500 Internal Server Error'],
+    [
+      { consoleErrors: said('Hydration completed but contains mismatches.') },
+      'console-error: hydration mismatch: Hydration completed but contains mismatches.',
+    ],
+    [
+      { requests: asked({ method: 'POST', status: 500 }) },
+      'failed-request: POST request failed: HTTP 500 Internal Server Error',
+    ],
     [{ requests: asked({ status: 401 }), signedIn: true }, 'failed-request: GET request failed: HTTP 401 Unauthorized'],
-    [{ requests: asked({ type: 'script', status: 200, isHtml: true }) }, 'failed-request: script was answered with an HTML page'],
-    [{ requests: asked({ type: 'font', own: false, error: 'host not found' }) }, 'third-party-failure: font failed: host not found'],
+    [
+      { requests: asked({ type: 'script', status: 200, isHtml: true }) },
+      'failed-request: script was answered with an HTML page',
+    ],
+    [
+      { requests: asked({ type: 'font', own: false, error: 'host not found' }) },
+      'third-party-failure: font failed: host not found',
+    ],
     [{ insecureUrls: ['http://site.test/a.png'] }, 'mixed-content: requested without TLS by an https page'],
     [{ title: '' }, 'missing-title: the page has no title'],
     [{ waitedMs: 4200 }, 'slow-page: waited 4.2s for the server'],
@@ -72,7 +95,7 @@ describe('a page', () => {
   test.for<Facts>([
     { exceptions: said('AbortError: signal is aborted without reason') },
     { exceptions: said('ReferenceError: Sentry is not defined'), withheld: tracker },
-    { exceptions: said('TypeError: Failed to fetch'), withheld: tracker },
+    { exceptions: said('TypeError: Failed to fetch'), withheld: [{ type: 'data', url: 'https://sentry.io/' }] },
     { requests: asked({ status: 401 }) },
     { requests: asked({ status: 200, isHtml: true }) },
     { requests: asked({ url: 'https://site.test/favicon.ico', type: 'image', status: 404 }) },

@@ -8,7 +8,9 @@ export function brokenAnchor(url: string, fragment: string, has: (name: string) 
   const needsNoElement = name === '' || name.toLowerCase() === 'top' || /[=&]/.test(name);
   // Sanitized Markdown has its ids prefixed, and a script that scrolls to them.
   if (needsNoElement || [written, name, `user-content-${name}`].some(has)) return [];
-  return [{ rule: 'broken-anchor', url: `${url}#${fragment}`, message: `the page has no element with the id "${name}"` }];
+  return [
+    { rule: 'broken-anchor', url: `${url}#${fragment}`, message: `the page has no element with the id "${name}"` },
+  ];
 }
 
 function decoded(text: string): string {

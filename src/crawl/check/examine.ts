@@ -44,7 +44,13 @@ async function settleOutcomes(run: Run, stop: AbortSignal): Promise<Map<string, 
   const read = [...frontier.pages.values()].filter(({ text }) => text !== undefined);
   const folders = read.length > 1 ? foldersToProbe(read, rules.scopes) : [];
   const probes = (await unlessStopped(stop, run.probes.of(folders, stop))) ?? [];
-  const { pages, outages } = finalize({ pages: frontier.pages, readingOf: (key) => store.reading(key), probes, rules, naming });
+  const { pages, outages } = finalize({
+    pages: frontier.pages,
+    readingOf: (key) => store.reading(key),
+    probes,
+    rules,
+    naming,
+  });
 
   // An index waits for such a site to come back. A visitor finds that no link leads anywhere.
   for (const page of read) {

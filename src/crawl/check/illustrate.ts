@@ -13,7 +13,11 @@ const SCREENSHOTS_AT_ONCE = 4;
 const SHOWN_ITSELF: RuleName[] = ['soft-404', 'blank-page', 'timeout', 'page-error', 'min-pages'];
 
 /** Rewrites the findings' stacks through the source maps that the site's own origins serve. */
-export async function mapStacks({ job, territory, discovery }: Run, findings: Finding[], stop: AbortSignal): Promise<void> {
+export async function mapStacks(
+  { job, territory, discovery }: Run,
+  findings: Finding[],
+  stop: AbortSignal,
+): Promise<void> {
   const download: Download = (url) =>
     withDeadline(job.timeoutMs, stop, async (signal) => {
       const host = territory.hostOf(url);
@@ -28,7 +32,11 @@ export async function mapStacks({ job, territory, discovery }: Run, findings: Fi
 }
 
 /** Which pages fail is known only after the crawl, so those are loaded once more for their pictures. */
-export async function takeScreenshots({ territory, reader }: Run, findings: Finding[], stop: AbortSignal): Promise<Screenshots> {
+export async function takeScreenshots(
+  { territory, reader }: Run,
+  findings: Finding[],
+  stop: AbortSignal,
+): Promise<Screenshots> {
   const pageOf = ({ rule, url, foundOn }: Finding): string => (SHOWN_ITSELF.includes(rule) ? url : (foundOn[0] ?? url));
   const pictures = new Map<string, string | undefined>();
 

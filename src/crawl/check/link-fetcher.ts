@@ -99,8 +99,10 @@ export class LinkFetcher {
     const own = territory.hosts.get(origin);
     if (own) return { host: own, robots: parseRobots(territory.rules.robots[origin] ?? ''), isOffLimits: false };
 
-    const isOffLimits = !job.trustOrigins.includes(origin) && (await isPrivateHost(hostname)) && !(await this.#isInside());
-    if (isOffLimits) notices.warn(`Links to ${origin} are not checked: it is a private address, and the site is public.`);
+    const isOffLimits =
+      !job.trustOrigins.includes(origin) && (await isPrivateHost(hostname)) && !(await this.#isInside());
+    if (isOffLimits)
+      notices.warn(`Links to ${origin} are not checked: it is a private address, and the site is public.`);
     // A host that is down is what the check looks for, so its link is asked for all the same.
     const answer = isOffLimits ? undefined : await fetchRobots(origin, { ...discovery, maxRetries: 0 });
     const text = answer?.kind === 'rules' ? answer.text : '';

@@ -33,7 +33,8 @@ export class NoteTaker implements Visitor {
     const asked = urlKey(visit.url);
     const inspection = 'inspection' in visit ? visit.inspection : undefined;
     if (!inspection) return this.#store.drop(asked);
-    if (visit.kind !== 'loaded' || !visit.snapshot) return this.#store.put(asked, { title: '', links: [], inspection }, []);
+    if (visit.kind !== 'loaded' || !visit.snapshot)
+      return this.#store.put(asked, { title: '', links: [], inspection }, []);
 
     const { anchors, ...notes } = survey(visit.snapshot, visit.routes, this.#mapOrigins);
     // After a redirect, the crawl may book the page under either address.

@@ -22,18 +22,24 @@ export function formatAnnotations({ findings, problem }: CheckResult): string {
 export function formatStepSummary(result: CheckResult): string {
   const { status, problem, pages, findings, mended, incompleteBecause } = result;
   const list = (heading: string, items: string[]): Markup | false =>
-    items.length > 0 && markup`<p>${heading}</p><ul>${items.slice(0, LISTED.rows).map((item) => markup`<li>${code(item)}</li>`)}</ul>`;
+    items.length > 0 &&
+    markup`<p>${heading}</p><ul>${items.slice(0, LISTED.rows).map((item) => markup`<li>${code(item)}</li>`)}</ul>`;
   const more = findings.length - LISTED.rows;
   const blocks = [
     markup`## render-crawl check: ${status}`,
-    problem === undefined ? `${formatCount(pages, 'page')} checked: ${formatTally(result)}` : markup`<pre>${problem}</pre>`,
+    problem === undefined
+      ? `${formatCount(pages, 'page')} checked: ${formatTally(result)}`
+      : markup`<pre>${problem}</pre>`,
     findings.length > 0 &&
       markup`<table>
 <tr><th>Level</th><th>Rule</th><th>Finding</th><th>Found on</th></tr>
 ${lines(findings.slice(0, LISTED.rows).map(row))}
 </table>`,
     more > 0 && `… and ${more} more.`,
-    list('Mended since the baseline:', mended.map(({ rule, subject }) => `${rule} ${subject}`)),
+    list(
+      'Mended since the baseline:',
+      mended.map(({ rule, subject }) => `${rule} ${subject}`),
+    ),
     list('The check is incomplete:', incompleteBecause),
   ];
   return lines(blocks.filter(Boolean).map((block) => markup`${block}\n`)).text;

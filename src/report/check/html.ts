@@ -6,7 +6,11 @@ import { SCRIPT, STYLE } from './html-assets.ts';
 import { lines, Markup, markup } from './markup.ts';
 import { formatFrame, formatTally, isFoundElsewhere } from './wording.ts';
 
-const VERDICTS: Record<CheckResult['status'], string> = { passed: 'Passed', failed: 'Failed', unreachable: 'Not checked' };
+const VERDICTS: Record<CheckResult['status'], string> = {
+  passed: 'Passed',
+  failed: 'Failed',
+  unreachable: 'Not checked',
+};
 const PAGES_LISTED = 200;
 
 /** One file that loads nothing. Its policy lets no script run but its own. */
@@ -39,8 +43,14 @@ ${section('The check is incomplete', incompleteBecause)}
 ${findings.length + known.length > 0 && markup`<h2>Findings</h2>${filters([...findings, ...known])}`}
 ${lines(findings.map((finding) => card(finding, finding.severity, figure(finding))))}
 ${lines(known.map((finding) => card(finding, 'known', figure(finding))))}
-${section('Mended since the baseline', mended.map(({ rule, subject }) => `${rule} ${subject}`))}
-${section('Not checked', skipped.map(({ url, reason }) => `${url} (${reason})`))}
+${section(
+  'Mended since the baseline',
+  mended.map(({ rule, subject }) => `${rule} ${subject}`),
+)}
+${section(
+  'Not checked',
+  skipped.map(({ url, reason }) => `${url} (${reason})`),
+)}
 </main>
 <script>${new Markup(SCRIPT)}</script>
 </body>

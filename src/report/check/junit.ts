@@ -30,7 +30,9 @@ ${lines(cases.map(formatCase))}
 
 function casesOf({ problem, findings, known, failOn }: CheckResult): Case[] {
   if (problem !== undefined) {
-    return [{ classname: 'crawl', name: 'The site answers', verdict: { tag: 'error', message: problem, details: [problem] } }];
+    return [
+      { classname: 'crawl', name: 'The site answers', verdict: { tag: 'error', message: problem, details: [problem] } },
+    ];
   }
   // The name holds across deploys, so that a CI server can follow a case's history.
   const caseOf = (finding: Finding, excuse?: string): Case => ({
@@ -45,7 +47,9 @@ function casesOf({ problem, findings, known, failOn }: CheckResult): Case[] {
   return RULE_NAMES.flatMap((rule) => {
     const isOfRule = (finding: Finding): boolean => finding.rule === rule;
     const cases = [
-      ...findings.filter(isOfRule).map((finding) => caseOf(finding, failsOn(finding, failOn) ? undefined : RULES[rule].severity)),
+      ...findings
+        .filter(isOfRule)
+        .map((finding) => caseOf(finding, failsOn(finding, failOn) ? undefined : RULES[rule].severity)),
       ...known.filter(isOfRule).map((finding) => caseOf(finding, 'known')),
     ];
     return cases.length > 0 ? cases : [{ classname: rule, name: 'no findings' }];

@@ -17,7 +17,10 @@ export function formatCheckSummary(result: CheckResult, view: SummaryView): stri
     const group = findings.filter((finding) => finding.rule === rule);
     const { severity } = RULES[rule];
     const label = (severity === 'error' ? palette.red : palette.yellow)(severity);
-    return list(`${label} ${palette.bold(rule)} (${group.length})`, group.map((finding) => entry(finding, view)));
+    return list(
+      `${label} ${palette.bold(rule)} (${group.length})`,
+      group.map((finding) => entry(finding, view)),
+    );
   });
   const named = ({ rule, subject }: Pick<Finding, 'rule' | 'subject'>): string => `${rule} ${inert(subject)}`;
   const skips = grouped(skipped, ({ rule }) => rule).map(([rule, group]) => `${group.length} ${rule}`);
@@ -26,13 +29,21 @@ export function formatCheckSummary(result: CheckResult, view: SummaryView): stri
   return paragraphs([
     ...byRule,
     list(palette.bold(`Known from the baseline (${known.length}):`), verbose ? known.map(named) : []),
-    list(palette.green(`Mended since the baseline (${mended.length}); --update-baseline drops them:`), mended.map(named)),
-    skipped.length === 0 ? [] : [
-      `${palette.bold(`Not checked (${skipped.length}):`)} ${skips.join(', ')}`,
-      ...indent(verbose ? skipped.map(({ url, reason }) => `${inert(url)} (${inert(reason)})`) : []),
-    ],
+    list(
+      palette.green(`Mended since the baseline (${mended.length}); --update-baseline drops them:`),
+      mended.map(named),
+    ),
+    skipped.length === 0
+      ? []
+      : [
+          `${palette.bold(`Not checked (${skipped.length}):`)} ${skips.join(', ')}`,
+          ...indent(verbose ? skipped.map(({ url, reason }) => `${inert(url)} (${inert(reason)})`) : []),
+        ],
     list(palette.yellow('The check is incomplete:'), incompleteBecause.map(inert)),
-    [`Checked ${formatCount(pages, 'page')} in ${formatDuration(durationMs)}`, palette.bold(`${verdict}: ${formatTally(result)}`)],
+    [
+      `Checked ${formatCount(pages, 'page')} in ${formatDuration(durationMs)}`,
+      palette.bold(`${verdict}: ${formatTally(result)}`),
+    ],
   ]);
 }
 
@@ -41,7 +52,8 @@ function entry(finding: Finding, { verbose, palette }: SummaryView): string {
   const most = (limit: number): number => (verbose ? Infinity : limit);
   // The first line or the trail's start has the origin already.
   const origin = `${new URL(trail[0] ?? url).origin}/`;
-  const short = (address: string): string => inert(address.startsWith(origin) ? address.slice(origin.length - 1) : address);
+  const short = (address: string): string =>
+    inert(address.startsWith(origin) ? address.slice(origin.length - 1) : address);
   const pages = foundOn.slice(0, most(LISTED.pages));
   const more = foundOnCount > pages.length ? ` and ${foundOnCount - pages.length} more` : '';
   const text = inert(message);

@@ -9,7 +9,11 @@ import { formatJunit } from './junit.ts';
 import { formatSarif } from './sarif.ts';
 
 /** Writes the files that the job names. `version` is this program's. */
-export async function writeReports(report: CheckReport, { reports, baseline }: CheckJob, version: string): Promise<void> {
+export async function writeReports(
+  report: CheckReport,
+  { reports, baseline }: CheckJob,
+  version: string,
+): Promise<void> {
   const { junit, sarif, html } = reports;
   if (junit) await replaceFile(junit, formatJunit(report.result));
   if (sarif) await replaceFile(sarif, formatSarif(report.result, { version, hasBaseline: baseline !== undefined }));

@@ -84,7 +84,9 @@ export class Load implements Navigator {
     const leftHalfRead = end === AGAIN || end.kind === 'failed' || (end.kind !== 'loaded' && this.#shown !== undefined);
     tab.isSpoiled ||= leftHalfRead || (end.kind === 'loaded' && !end.address.startsWith(`${tab.origin}/`));
     signal.throwIfAborted();
-    return inspection && end !== AGAIN && (end.kind === 'loaded' || end.kind === 'failed') ? { ...end, inspection } : end;
+    return inspection && end !== AGAIN && (end.kind === 'loaded' || end.kind === 'failed')
+      ? { ...end, inspection }
+      : end;
   }
 
   mayRequest(url: string): boolean {

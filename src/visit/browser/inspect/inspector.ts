@@ -39,7 +39,10 @@ export class Inspector {
       // A syntax error has a place, but no stack.
       const place = stackTrace ?? { callFrames: [{ functionName: '', url, lineNumber, columnNumber }] };
       const thrown = exception ?? { type: 'string', value: text.replace(/^Uncaught (\(in promise\) )?/, '') };
-      if (this.#takes(this.#exceptions)) this.#exceptions.set(exceptionId, complaintOf([thrown], place));
+      if (!this.#takes(this.#exceptions)) return;
+      const complaint = complaintOf([thrown], place);
+      const isRepeat = [...this.#exceptions.values()].some(({ message }) => message === complaint.message);
+      if (!isRepeat) this.#exceptions.set(exceptionId, complaint);
     });
     // A rejection that is handled late.
     on('Runtime.exceptionRevoked', ({ exceptionId }) => this.#exceptions.delete(exceptionId));
@@ -66,7 +69,9 @@ export class Inspector {
   async close(wish: { stalled: string[]; captureScreenshot: boolean }): Promise<Inspection | undefined> {
     this.#stopListening();
     if (this.#address === undefined) return undefined;
-    const overHttp = this.#address.startsWith('https:') ? this.#requests.urls.filter((url) => url.startsWith('http:')) : [];
+    const overHttp = this.#address.startsWith('https:')
+      ? this.#requests.urls.filter((url) => url.startsWith('http:'))
+      : [];
     return {
       exceptions: [...this.#exceptions.values()],
       consoleErrors: [...this.#consoleErrors.values()],

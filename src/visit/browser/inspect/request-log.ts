@@ -11,6 +11,7 @@ const TYPES: Record<string, RequestType | undefined> = {
   Document: 'frame',
   Fetch: 'data',
   XHR: 'data',
+  Media: 'media',
 };
 const MOST_REQUESTS = 5000;
 const MOST_REPORTED = 100;
@@ -18,6 +19,7 @@ const MOST_REPORTED = 100;
 interface Entry extends TroubledRequest {
   sentAt: number;
   isPage: boolean;
+  isPrefetch: boolean;
   fate?: 'aborted' | 'withheld' | 'insecure';
 }
 
@@ -38,10 +40,11 @@ export class RequestLog {
       const type = TYPES[name];
       this.#mainFrameId ??= frameId;
       // A worker's script has no loader, and finishes where we cannot hear it.
-      if (!type || loaderId === '' || !url.startsWith('http') || isPrefetch(headers)) return;
+      if (!type || loaderId === '' || !url.startsWith('http')) return;
       if (this.#entries.size >= MOST_REQUESTS) return;
       const isPage = type === 'frame' && (!isShown() || frameId === this.#mainFrameId);
-      this.#entries.set(requestId, { url, method, type, own: isOwn(url), sentAt: performance.now(), isPage });
+      const facts = { sentAt: performance.now(), isPage, isPrefetch: isMarkedAsPrefetch(headers) };
+      this.#entries.set(requestId, { url, method, type, own: isOwn(url), ...facts });
     });
     on('Network.responseReceived', ({ requestId, response }) => {
       const entry = this.#entries.get(requestId);
@@ -71,10 +74,10 @@ export class RequestLog {
   report(stalled: string[], patienceMs: number): Pick<Inspection, 'requests' | 'withheld' | 'waitedMs'> {
     const troubled = new Map<string, TroubledRequest>();
     const withheld: Inspection['withheld'] = [];
-    for (const { sentAt, isPage, fate, ...request } of this.#entries.values()) {
+    for (const { sentAt, isPage, isPrefetch, fate, ...request } of this.#entries.values()) {
       const { url, method, type, status, isHtml, error } = request;
-      if (isPage) continue;
       if (fate === 'withheld') withheld.push({ url, type });
+      if (isPage || isPrefetch) continue;
       const isSilent = status === undefined && error === undefined;
       const hasHung = fate ? stalled.includes(url) : type !== 'data' && performance.now() - sentAt > patienceMs;
       const key = `${method} ${url}`;
@@ -90,15 +93,18 @@ export class RequestLog {
   }
 
   /** By the network's own clock, which a busy renderer does not hold up. */
-  #noteWait(entry: Entry | undefined, timing?: { requestTime: number; sendEnd: number; receiveHeadersEnd: number }): void {
-    if (!timing || !entry?.own || entry.type === 'image' || !this.countsWaits) return;
+  #noteWait(
+    entry: Entry | undefined,
+    timing?: { requestTime: number; sendEnd: number; receiveHeadersEnd: number },
+  ): void {
+    if (!timing || !entry?.own || entry.isPrefetch || entry.type === 'image' || !this.countsWaits) return;
     const startMs = timing.requestTime * 1000;
     this.#waits.push([startMs + timing.sendEnd, startMs + timing.receiveHeadersEnd]);
   }
 }
 
 /** Routers mark theirs by a header, as Next.js does. */
-function isPrefetch(headers: Record<string, string>): boolean {
+function isMarkedAsPrefetch(headers: Record<string, string>): boolean {
   return Object.entries(headers).some(([name, value]) => /prefetch/i.test(/purpose$/i.test(name) ? value : name));
 }
 
