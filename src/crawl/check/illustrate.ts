@@ -24,7 +24,10 @@ export async function mapStacks(
       if (!host && !job.trustOrigins.includes(new URL(url).origin)) return undefined;
       await host?.pace.takeTurn(signal);
       const response = await discovery.client.get(url, { signal, headers: discovery.headersFor?.(url) });
-      if (response.status !== 200) return void response.discard();
+      if (response.status !== 200) {
+        response.discard();
+        return undefined;
+      }
       return { text: Buffer.from(await response.bytes(LIMITS.pageBytes)).toString(), headers: response.headers };
     });
   const mapStack = createStackMapper(download);

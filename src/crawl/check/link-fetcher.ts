@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { statusOf } from '../../checks/rule.ts';
 import { fetchRobots } from '../../discover/fetch-robots.ts';
 import { MADE_UP } from '../../finalize/soft-404.ts';
 import { actionGate } from '../../gates/action.ts';
@@ -41,9 +42,10 @@ export class LinkFetcher {
   /** Gives nothing if the link may not be followed to its end. Another site's "not found" is taken at its word. */
   async fetch(url: string, { external, isFile }: { external: boolean; isFile: boolean }): Promise<Outcome | undefined> {
     const outcome = await this.#follow(url, isFile);
-    const mayPass =
-      outcome?.kind === 'failed' ? !external || !/^HTTP 4/.test(outcome.reason) : outcome?.kind === 'gone' && !external;
-    if (!mayPass || this.#run.job.maxRetries === 0) return outcome;
+    if (outcome?.kind !== 'failed' && outcome?.kind !== 'gone') return outcome;
+    const status = statusOf(outcome) ?? 0;
+    const isFinal = external && (outcome.kind === 'gone' || (status >= 400 && status < 500));
+    if (isFinal || this.#run.job.maxRetries === 0) return outcome;
     await sleep(PAUSE_MS, undefined, { signal: this.#signal });
     return this.#follow(url, isFile);
   }
