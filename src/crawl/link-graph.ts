@@ -1,11 +1,14 @@
 import type { Finalized } from '../finalize/finalize.ts';
 import { sha256 } from '../finalize/hash.ts';
+import type { Naming } from '../finalize/naming.ts';
 import { createUrlGate } from '../gates/admit.ts';
 import { urlKey } from '../gates/normalize.ts';
+import type { Changes } from '../model/link-graph.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Plan } from '../publish/plan.ts';
+import { isListed } from '../store/link-graph.ts';
 import { pack, unpack } from '../store/packed.ts';
-import type { SitePages } from '../store/site-pages.ts';
+import type { PlacedPage, SitePages } from '../store/site-pages.ts';
 import { crawledUrl } from './evidence.ts';
 import type { Run } from './run.ts';
 
@@ -28,22 +31,24 @@ export interface Publication {
   withheld: string[];
 }
 
-/** Stores this run's outcomes and links. A page that was not read well keeps the links that it had. */
+/** Stores this run's outcomes, links and changes. A page that was not read well keeps the links that it had. */
 export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, complete, withheld }: Publication): void {
   const { naming, store, territory } = run;
   const withheldKeys = withheld.map((url) => urlKey(url));
 
-  function linksOf({ key, outcome, text }: PageRecord, site: string, found: Uint8Array | undefined): Uint8Array | null {
-    const isDoubtful = outcome?.kind === 'failed' || text?.partial === 'failed' || plan.keptIds.has(naming.idOf(key));
-    if (!isDoubtful) return found ?? null;
-    // One that has never been read may lead to any of the pages that went missing with it.
-    const before = pages.links(site, naming.publicKey(key)) ?? withheldKeys;
-    return pack([...new Set([...before, ...(found ? (unpack(found) as string[]) : [])])]);
+  function doubtfulLinks(site: string, key: string, found: Uint8Array | undefined): Record<string, Uint8Array> {
+    const fresh = found ? (unpack(found) as string[]) : [];
+    const withFresh = (before: string[]): Uint8Array => pack([...new Set([...before, ...fresh])]);
+    return {
+      // One that has never been read may lead to any of the pages that went missing with it.
+      links: withFresh(pages.links(site, key) ?? withheldKeys),
+      seenLinks: withFresh(pages.seenLinks(site, key) ?? []),
+    };
   }
 
   const seen = new Set<string>();
   for (const page of final.pages.values()) {
-    const { outcome, foundOn, path } = page;
+    const { outcome, path } = page;
     const key = naming.publicKey(page.key);
     const site = naming.siteOf(page.key);
     // What this run did not ask for may be another run's page, as with two folders of one site.
@@ -52,16 +57,13 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
     if (page.redirect && territory.hostOf(page.redirect.to) && naming.publicKey(page.redirect.to) === key) continue;
     seen.add(key);
     const content = store.content(page.key);
-    const entry = {
-      site,
-      key,
-      url: naming.publicKey(page.url),
-      outcome,
-      path,
-      foundOn: foundOn && naming.publicKey(foundOn),
-    };
-    pages.put(entry, { ...content, links: linksOf(page, site, content?.links) });
+    const entry = placed(page, naming, final);
+    const isDoubtful = outcome.kind === 'failed' || page.text?.partial === 'failed' || plan.keptIds.has(entry.document);
+    pages.put({ ...entry, site, key, outcome }, { ...content, ...(isDoubtful && doubtfulLinks(site, key, content?.links)) });
   }
+
+  const publishedAt = new Date().toISOString();
+  for (const site of sites) pages.putLastRun({ site, publishedAt, complete, ...changesOf(plan, site, naming) });
 
   for (const [url, { memo, reading }] of run.probes.memos) {
     pages.putProbe(naming.siteOf(url), naming.publicKey(urlKey(url)), memo, reading);
@@ -76,4 +78,29 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
       if (rule !== 'scope' && rule !== 'include') pages.remove(site, key);
     }
   }
+}
+
+function placed(page: PageRecord, naming: Naming, final: Finalized): Omit<PlacedPage, 'site' | 'key' | 'outcome'> {
+  const { key, url, path, foundOn, depth, redirect } = page;
+  const target = final.duplicateOf.get(key) ?? redirect?.to;
+  const isFromSitemap = isListed(page, (from) => final.pages.get(from)?.text !== undefined);
+  return {
+    url: naming.publicKey(url),
+    path,
+    foundOn: foundOn && naming.publicKey(foundOn),
+    document: naming.idOf(key),
+    entrance: depth === 0 ? 'seed' : isFromSitemap ? 'sitemap' : undefined,
+    // A redirect may leave the site, and then its destination keeps its own origin.
+    target: target && final.pages.has(target) ? naming.publicKey(target) : target,
+  };
+}
+
+function changesOf({ report }: Plan, site: string, naming: Naming): Changes {
+  const isOfSite = (url: string): boolean => naming.siteOf(url) === site;
+  return {
+    added: report.added.filter(isOfSite),
+    changed: report.changed.filter(isOfSite),
+    removed: report.removed.filter(({ url }) => isOfSite(url)),
+    kept: report.kept.filter(({ url }) => isOfSite(url)),
+  };
 }

@@ -1,18 +1,50 @@
-import { Hono } from 'hono';
-import { hasPublishedStore, openPublishedStore } from '../store/published-store.ts';
+import { type Context, Hono } from 'hono';
+import { HTTPException } from 'hono/http-exception';
+import type { MapUpdate } from '../model/crawl-map.ts';
+import { type Offer, offersIn } from './map-sources.ts';
+import { MapView } from './map-view.ts';
 
-/** What the crawl map asks for. */
+/** Enough for a few tabs that show different crawls. */
+const KEPT_VIEWS = 4;
+
+/** What the crawl map asks for. docs/map.md describes the routes. */
 export function mapRoutes(dataDir: string): Hono {
-  return new Hono().get('/sites', (context) => context.json({ sites: sitesIn(dataDir) }));
+  /** The one used last comes last. */
+  let views: { id: string; stamp: string; view: MapView }[] = [];
+
+  function viewOf({ source: { id }, stamp, read }: Offer): MapView {
+    const view = views.find((kept) => kept.id === id && kept.stamp === stamp)?.view ?? new MapView(read());
+    views = [...views.filter((kept) => kept.id !== id), { id, stamp, view }].slice(-KEPT_VIEWS);
+    return view;
+  }
+
+  return new Hono()
+    .use(async (context, next) => {
+      context.header('cache-control', 'no-store');
+      await next();
+    })
+    .get('/pages', (context) => {
+      const since = wholeNumber(context, 'since', '0');
+      const offers = offersIn(dataDir);
+      // A run stops being on offer when it ends, and its client then wants what it has published.
+      const offer = offers.find(({ source }) => source.id === context.req.query('source')) ?? offers[0];
+      const news = offer && viewOf(offer).update(context.req.query('edition'), since);
+      return context.json<MapUpdate>({
+        sources: offers.map(({ source }) => source),
+        source: offer?.source,
+        ...(news ?? { edition: '', revision: 0, pages: [] }),
+      });
+    })
+    .get('/links', (context) => {
+      const id = wholeNumber(context, 'id');
+      const links = views.find(({ view }) => view.edition === context.req.query('edition'))?.view.linksOf(id);
+      if (!links) throw new HTTPException(404, { message: 'This edition of the map is over, or has no such page.' });
+      return context.json(links);
+    });
 }
 
-function sitesIn(dataDir: string): string[] {
-  if (!hasPublishedStore(dataDir)) return [];
-  const store = openPublishedStore(dataDir);
-  try {
-    const rows = store.db.prepare('SELECT DISTINCT site FROM pages ORDER BY site').all();
-    return rows.map((row: { site: string }) => row.site);
-  } finally {
-    store.close();
-  }
+function wholeNumber(context: Context, name: string, fallback = ''): number {
+  const value = context.req.query(name) ?? fallback;
+  if (!/^\d{1,15}$/.test(value)) throw new HTTPException(400, { message: `${name} must be a whole number.` });
+  return Number(value);
 }

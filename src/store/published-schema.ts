@@ -36,6 +36,10 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
     outcome TEXT NOT NULL,
     found_on TEXT,
     path TEXT,
+    document TEXT NOT NULL, -- The id that its document has, or would have.
+    entrance TEXT, -- 'seed' or 'sitemap', if no link led the crawl to it.
+    target TEXT, -- The key of the page that it redirects to or is a duplicate of.
+    seen_links BLOB, -- Set where "links" also holds those that a page which was not read well may have.
     links BLOB,
     memo BLOB,
     reading BLOB,
@@ -44,5 +48,12 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
 
   -- How made-up routes were rendered.
   CREATE TABLE probes (site TEXT NOT NULL, key TEXT NOT NULL, memo BLOB, reading BLOB, PRIMARY KEY (site, key));
+
+  CREATE TABLE last_runs (
+    site TEXT PRIMARY KEY,
+    published_at TEXT NOT NULL,
+    complete INTEGER NOT NULL,
+    changes BLOB NOT NULL
+  );
   `,
 ];

@@ -6,11 +6,15 @@ import type { Reading } from '../model/reading.ts';
 import { type Database, openDatabase, type Statement, transaction } from './database.ts';
 import { pack, unpack } from './packed.ts';
 
-const MIGRATIONS = [
+/** How often an open run notes that its process is alive. */
+export const HEARTBEAT_MS = 2000;
+
+export const RUN_MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
   -- The frontier is the records that have no outcome yet, in the order of their rowids.
-  CREATE TABLE records (key TEXT PRIMARY KEY, record TEXT NOT NULL);
+  -- Each save has a higher revision, so that a reader can ask for what is new.
+  CREATE TABLE records (key TEXT PRIMARY KEY, revision INTEGER NOT NULL, record TEXT NOT NULL);
   CREATE TABLE contents (key TEXT PRIMARY KEY, links BLOB NOT NULL, reading BLOB, memo BLOB);
   `,
 ];
@@ -37,20 +41,28 @@ export class RunStore {
   readonly #putRecord: Statement;
   readonly #putContent: Statement;
   readonly #getContent: Statement;
+  readonly #heartbeat: NodeJS.Timeout;
+  #revision: number;
 
   /** Opens what an earlier run of that name has left if `resume` says so, and else starts empty. */
   constructor(dataDir: string, name: string, resume: boolean) {
     mkdirSync(join(dataDir, 'runs'), { recursive: true });
     this.#file = join(dataDir, 'runs', `${name}.db`);
     if (!resume) this.#removeFiles();
-    this.#db = openDatabase(this.#file, MIGRATIONS);
+    this.#db = openDatabase(this.#file, RUN_MIGRATIONS);
     this.#putRecord = this.#db.prepare(
       // A resumed run meets pages again before it takes them over. Waiting must not overwrite an outcome.
-      `INSERT INTO records VALUES (?, ?) ON CONFLICT DO UPDATE SET record = excluded.record
+      `INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET revision = excluded.revision, record = excluded.record
        WHERE excluded.record ->> 'outcome' IS NOT NULL OR record ->> 'outcome' IS NULL`,
     );
     this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?)');
     this.#getContent = this.#db.prepare('SELECT links, reading, memo FROM contents WHERE key = ?');
+    const latest = this.#db.prepare('SELECT max(revision) AS revision FROM records').get() as { revision: number | null };
+    this.#revision = latest.revision ?? 0;
+
+    this.setFact('started', new Date().toISOString());
+    this.#noteAlive(Date.now());
+    this.#heartbeat = setInterval(() => this.#noteAlive(Date.now()), HEARTBEAT_MS).unref();
   }
 
   fact(name: string): string | undefined {
@@ -70,8 +82,9 @@ export class RunStore {
 
   /** A page's outcome and the URLs that it led to are saved together or not at all. */
   save(records: Iterable<PageRecord>, contents: PageContent[]): void {
+    const revision = ++this.#revision;
     transaction(this.#db, () => {
-      for (const record of records) this.#putRecord.run(record.key, JSON.stringify(record));
+      for (const record of records) this.#putRecord.run(record.key, revision, JSON.stringify(record));
       for (const { key, links, reading, memo } of contents) {
         this.#putContent.run(key, pack(links), reading ? pack(reading) : null, memo ? pack(memo) : null);
       }
@@ -80,9 +93,10 @@ export class RunStore {
 
   /** Takes back what was saved of these pages, so that a resumed run visits them too. */
   unsettle(records: PageRecord[]): void {
-    const update = this.#db.prepare('UPDATE records SET record = ? WHERE key = ?');
+    const update = this.#db.prepare('UPDATE records SET revision = ?, record = ? WHERE key = ?');
+    const revision = ++this.#revision;
     transaction(this.#db, () => {
-      for (const record of records) update.run(JSON.stringify(record), record.key);
+      for (const record of records) update.run(revision, JSON.stringify(record), record.key);
     });
   }
 
@@ -97,15 +111,32 @@ export class RunStore {
   }
 
   close(): void {
-    if (this.#db.isOpen) this.#db.close();
+    if (!this.#db.isOpen) return;
+    clearInterval(this.#heartbeat);
+    this.#noteAlive(0);
+    this.#db.close();
   }
 
   discard(): void {
     this.close();
-    this.#removeFiles();
+    try {
+      this.#removeFiles();
+    } catch {
+      // The run has published all the same. The next one of these seeds removes what Windows still held open.
+    }
+  }
+
+  #noteAlive(atMs: number): void {
+    try {
+      this.setFact('heartbeat', String(atMs));
+    } catch {
+      // Only the map reads it. A full disk is for the next save to report.
+    }
   }
 
   #removeFiles(): void {
-    for (const suffix of ['', '-wal', '-shm']) rmSync(this.#file + suffix, { force: true });
+    // Windows refuses for the moment in which the map reads a file. Node retries only with `recursive`.
+    const patiently = { force: true, recursive: true, maxRetries: 5 };
+    for (const suffix of ['', '-wal', '-shm']) rmSync(this.#file + suffix, patiently);
   }
 }

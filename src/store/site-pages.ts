@@ -1,3 +1,4 @@
+import type { LastRun } from '../model/link-graph.ts';
 import type { Memo } from '../model/memo.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
 import type { Reading } from '../model/reading.ts';
@@ -14,7 +15,14 @@ export interface SitePage {
   path?: LoadPath;
 }
 
-type Blobs = Partial<Record<'links' | 'memo' | 'reading', Uint8Array | null>>;
+/** What the report and the map need besides. The table's columns describe the fields. */
+export interface PlacedPage extends SitePage {
+  document: string;
+  entrance?: 'seed' | 'sitemap';
+  target?: string;
+}
+
+type Blobs = Partial<Record<'links' | 'seenLinks' | 'memo' | 'reading', Uint8Array | null>>;
 
 interface Row {
   url: string;
@@ -34,10 +42,10 @@ export class SitePages {
 
   constructor(db: Database) {
     this.#db = db;
-    this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
+    this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
     this.#getMemo = db.prepare(ofPageOrProbe('memo'));
     this.#getReading = db.prepare(ofPageOrProbe('reading'));
-    this.#getLinks = db.prepare('SELECT links FROM pages WHERE site = ? AND key = ?');
+    this.#getLinks = db.prepare('SELECT links, coalesce(seen_links, links) AS seenLinks FROM pages WHERE site = ? AND key = ?');
     this.#remove = db.prepare('DELETE FROM pages WHERE site = ? AND key = ?');
   }
 
@@ -60,6 +68,11 @@ export class SitePages {
     return unpacked(this.#getLinks.get(site, key), 'links') as string[] | undefined;
   }
 
+  /** Like `links`, but without those that it was only assumed to have. */
+  seenLinks(site: string, key: string): string[] | undefined {
+    return unpacked(this.#getLinks.get(site, key), 'seenLinks') as string[] | undefined;
+  }
+
   memo(site: string, key: string): Memo | undefined {
     return unpacked(this.#getMemo.get({ site, key }), 'memo') as Memo | undefined;
   }
@@ -68,7 +81,8 @@ export class SitePages {
     return unpacked(this.#getReading.get({ site, key }), 'reading') as Reading | undefined;
   }
 
-  put({ site, key, url, outcome, foundOn, path }: SitePage, { links, memo, reading }: Blobs): void {
+  put(page: PlacedPage, { links, seenLinks, memo, reading }: Blobs): void {
+    const { site, key, url, outcome, foundOn, path, document, entrance, target } = page;
     this.#put.run(
       site,
       key,
@@ -76,6 +90,10 @@ export class SitePages {
       JSON.stringify(outcome),
       foundOn ?? null,
       path ?? null,
+      document,
+      entrance ?? null,
+      target ?? null,
+      seenLinks ?? null,
       links ?? null,
       memo ?? null,
       reading ?? null,
@@ -84,6 +102,11 @@ export class SitePages {
 
   putProbe(site: string, key: string, memo: Memo, reading: Reading): void {
     this.#db.prepare('INSERT OR REPLACE INTO probes VALUES (?, ?, ?, ?)').run(site, key, pack(memo), pack(reading));
+  }
+
+  putLastRun({ site, publishedAt, complete, ...changes }: LastRun): void {
+    const put = this.#db.prepare('INSERT OR REPLACE INTO last_runs VALUES (?, ?, ?, ?)');
+    put.run(site, publishedAt, Number(complete), pack(changes));
   }
 
   remove(site: string, key: string): void {

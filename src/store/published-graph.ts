@@ -1,0 +1,108 @@
+import { join } from 'node:path';
+import { urlKey } from '../gates/normalize.ts';
+import type { Changes, LastRun, LinkedPage } from '../model/link-graph.ts';
+import type { LoadPath, Outcome } from '../model/outcome.ts';
+import { LinkGraph } from './link-graph.ts';
+import { unpack } from './packed.ts';
+import { peek, type Select } from './peek.ts';
+import { PUBLISHED_MIGRATIONS } from './published-schema.ts';
+import { asStoreError } from './store-error.ts';
+
+export interface PublishedSite {
+  site: string;
+  publishedAt: string;
+}
+
+export interface PublishedGraph {
+  graph: LinkGraph;
+  lastRuns: LastRun[];
+}
+
+type PageRow = [
+  site: string,
+  key: string,
+  url: string,
+  outcome: string,
+  foundOn: string | null,
+  path: LoadPath | null,
+  entrance: 'seed' | 'sitemap' | null,
+  target: string | null,
+  title: string | null,
+  links: Uint8Array | null,
+];
+
+/** The latest comes first. */
+export function publishedSites(dataDir: string): PublishedSite[] {
+  const rows = peekPublished(dataDir, (select) => select<[string, string]>('site, published_at', 'FROM last_runs'));
+  return (rows ?? [])
+    .map(([site, publishedAt]) => ({ site, publishedAt }))
+    .sort((a, b) => b.publishedAt.localeCompare(a.publishedAt) || a.site.localeCompare(b.site));
+}
+
+/** The published crawls of one site, or of all. */
+export function readPublishedGraph(dataDir: string, site?: string): PublishedGraph {
+  const read = (select: Select): PublishedGraph => {
+    const lastRuns = readLastRuns(select, site);
+    return { graph: readGraph(select, site, lastRuns), lastRuns };
+  };
+  return peekPublished(dataDir, read) ?? { graph: new LinkGraph(), lastRuns: [] };
+}
+
+function peekPublished<T>(dataDir: string, read: (select: Select) => T): T | undefined {
+  try {
+    return peek(join(dataDir, 'index.db'), PUBLISHED_MIGRATIONS.length, read);
+  } catch (error) {
+    throw asStoreError(error, dataDir);
+  }
+}
+
+function readLastRuns(select: Select, only: string | undefined): LastRun[] {
+  return select<[string, string, number, Uint8Array]>(
+    'site, published_at, complete, changes',
+    'FROM last_runs WHERE argument() IS NULL OR site = argument()',
+    only,
+  ).map(([site, publishedAt, complete, changes]) => ({
+    site,
+    publishedAt,
+    complete: complete === 1,
+    ...(unpack(changes) as Changes),
+  }));
+}
+
+function readGraph(select: Select, only: string | undefined, lastRuns: LastRun[]): LinkGraph {
+  const rows = select<PageRow>(
+    'p.site, key, p.url, outcome, found_on, path, entrance, target, title, coalesce(seen_links, links)',
+    `FROM pages p LEFT JOIN documents d ON d.id = p.document AND d.site = p.site
+     WHERE argument() IS NULL OR p.site = argument()`,
+    only,
+  );
+  const changes = new Map(lastRuns.map((run) => [run.site, changesByKey(run)]));
+  const graph = new LinkGraph();
+  const put = rows.map(([site, key, url, outcome, foundOn, path, entrance, target, title, links]) => ({
+    links,
+    id: graph.put({
+      site,
+      key,
+      url,
+      title: title || undefined,
+      outcome: JSON.parse(outcome) as Outcome,
+      foundOn: foundOn ?? undefined,
+      path: path ?? undefined,
+      isSeed: entrance === 'seed',
+      isListed: entrance === 'sitemap',
+      target: target ?? undefined,
+      change: changes.get(site)?.get(key),
+    }),
+  }));
+  for (const { id, links } of put) if (links) graph.link(id, unpack(links) as string[]);
+  return graph;
+}
+
+function changesByKey({ added, changed, kept, removed }: Changes): Map<string, LinkedPage['change']> {
+  return new Map<string, LinkedPage['change']>([
+    ...added.map((url) => [urlKey(url), 'added'] as const),
+    ...changed.map((url) => [urlKey(url), 'changed'] as const),
+    ...kept.map(({ url }) => [urlKey(url), 'kept'] as const),
+    ...removed.map(({ url }) => [urlKey(url), 'removed'] as const),
+  ]);
+}
