@@ -1,0 +1,112 @@
+import '../theme.css';
+import './map.css';
+import type { PageLinks } from '../../model/crawl-map.ts';
+import { messageOf } from '../../model/errors.ts';
+import { type Choices, readChoices, writeChoices } from './address.ts';
+import { fetchLinks, fetchUpdate } from './api.ts';
+import { Crawl } from './crawl.ts';
+import { Details } from './details.ts';
+import { byId, onPress, render } from './dom.ts';
+import { matchingPages, renderFilters } from './filters.ts';
+import { loadForceGraph } from './force-graph.ts';
+import { GraphView } from './graph.ts';
+import { RunPanel } from './run-panel.ts';
+import { PageTable } from './table.ts';
+import { renderTitleBar } from './title-bar.ts';
+
+const POLL_MS = 1000;
+
+const choices = readChoices();
+const crawl = new Crawl();
+const table = new PageTable(crawl);
+const details = new Details(crawl);
+const runPanel = new RunPanel(crawl);
+const graph = new GraphView(await loadForceGraph(), crawl, (page) => choose({ page: page?.url }));
+
+/** The links that were fetched last, and the state of the crawl that they were asked for in. */
+let fetched: (PageLinks & { edition: string; revision: number; id: number }) | undefined;
+let opener: Element | null = null;
+let wake = (): void => {};
+
+function show(): void {
+  renderTitleBar(crawl);
+  byId('empty').hidden = crawl.source !== undefined;
+  byId('crawl').hidden = crawl.source === undefined;
+
+  const selected = crawl.pageAt(choices.page);
+  const links = fetched?.edition === crawl.edition && fetched.id === selected?.id ? fetched : undefined;
+  const matching = matchingPages(crawl, choices);
+  renderFilters(crawl, choices);
+  graph.show(matching, selected, links);
+  table.show(matching, selected);
+  details.show(selected, links);
+  runPanel.show();
+  if (selected && links?.revision !== crawl.revision) void loadLinks(selected.id);
+}
+
+async function loadLinks(id: number): Promise<void> {
+  const { edition, revision } = crawl;
+  // If this fails, so does the next poll, or it brings a new edition.
+  const links = await fetchLinks(crawl, id).catch(() => undefined);
+  if (!links || crawl.pageAt(choices.page)?.id !== id) return;
+  fetched = { ...links, edition, revision, id };
+  show();
+}
+
+function choose(change: Choices): void {
+  writeChoices(Object.assign(choices, change));
+  show();
+}
+
+function filterBy(change: Choices): void {
+  table.rewind();
+  choose({ ...change, page: undefined });
+}
+
+/** Takes the focus to the details, and back when they close. */
+function select(url: string): void {
+  if (!byId('details').contains(document.activeElement)) opener = document.activeElement;
+  choose({ page: url });
+  const page = crawl.pageAt(url);
+  if (page) graph.reveal(page);
+  const next = page ? byId('details') : opener;
+  if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+}
+
+async function poll(): Promise<void> {
+  const problem = byId('problem');
+  const { source } = choices;
+  try {
+    const update = await fetchUpdate(crawl, source);
+    const hadProblem = !problem.hidden;
+    problem.hidden = true;
+    if (source === choices.source && (crawl.apply(update) || hadProblem || !crawl.source)) show();
+  } catch (error) {
+    problem.hidden = false;
+    render(problem, messageOf(error));
+    render(byId('state'), 'Not up to date');
+    byId('state').className = '';
+  }
+}
+
+const find = byId<HTMLInputElement>('find');
+const sources = byId<HTMLSelectElement>('sources');
+find.value = choices.find ?? '';
+find.addEventListener('input', () => filterBy({ find: find.value }));
+onPress(byId('filters'), 'show', (name) => filterBy({ show: name === choices.show ? undefined : name }));
+onPress(byId('crawl'), 'page', select);
+sources.addEventListener('change', () => {
+  writeChoices(Object.assign(choices, { source: sources.value, page: undefined }));
+  table.rewind();
+  wake();
+});
+document.addEventListener('keydown', ({ key }) => key === 'Escape' && choices.page && select(''));
+document.addEventListener('visibilitychange', () => wake());
+
+for (;;) {
+  if (!document.hidden) await poll();
+  await new Promise<void>((resolve) => {
+    wake = resolve;
+    setTimeout(resolve, POLL_MS);
+  });
+}

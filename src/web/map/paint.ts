@@ -1,0 +1,193 @@
+import type { MapPage, PageLinks } from '../../model/crawl-map.ts';
+import type { PageStatus } from '../../model/link-graph.ts';
+import { type Dot, type Layout, type Point, UNLINKED } from './layout.ts';
+
+/** Trouble is painted last, and so lies on top. */
+const STATUSES: PageStatus[] = ['waiting', 'skipped', 'indexed', 'gone', 'failed'];
+const FADED = 0.16;
+const MOST_LABELS = 28;
+const MOST_LINKS = 400;
+const LONGEST_LABEL = 30;
+
+export interface Scene {
+  layout: Layout;
+  /** The dots that have the first claim to a label come first. */
+  byImportance: Dot[];
+  /** The pages that stand out. Absent if all do. */
+  lit?: ReadonlySet<number>;
+  selected?: MapPage;
+  links?: PageLinks;
+  nameOf: (url: string) => string;
+}
+
+/** One frame, in the units of the graph. */
+export class Painter {
+  readonly #context: CanvasRenderingContext2D;
+  readonly #scene: Scene;
+  readonly #style: CSSStyleDeclaration;
+  /** One pixel of the screen. */
+  readonly #pixel: number;
+  readonly #view: { from: Point; to: Point };
+
+  constructor(context: CanvasRenderingContext2D, scale: number, scene: Scene) {
+    this.#context = context;
+    this.#scene = scene;
+    this.#style = getComputedStyle(context.canvas);
+    this.#pixel = 1 / scale;
+    const toGraph = context.getTransform().inverse();
+    const { width: x, height: y } = context.canvas;
+    this.#view = { from: toGraph.transformPoint({ x: 0, y: 0 }), to: toGraph.transformPoint({ x, y }) };
+  }
+
+  paint(): void {
+    const { layout, lit, selected, links } = this.#scene;
+    const visible = layout.dots.filter((dot) => this.#isInView(dot));
+    const chosen = selected && layout.dots[selected.id];
+    this.#context.save();
+    this.#branches(visible);
+    if (lit) this.#dots(visible.filter(({ page }) => !lit.has(page.id)), FADED);
+    if (chosen && links) {
+      this.#arcs(chosen, links.linksIn, 'link-in');
+      this.#arcs(chosen, links.linksOut, 'link-out');
+    }
+    this.#dots(lit ? visible.filter(({ page }) => lit.has(page.id)) : visible, 1);
+    if (chosen) this.#ring(chosen);
+    this.#labels(chosen);
+    this.#context.restore();
+  }
+
+  #branches(visible: Dot[]): void {
+    const { layout, lit } = this.#scene;
+    const context = this.#context;
+    const line = (from: Point, to: Point): void => {
+      context.beginPath();
+      context.moveTo(from.x, from.y);
+      context.lineTo(to.x, to.y);
+      context.stroke();
+    };
+    context.strokeStyle = this.#colour('branch');
+    context.lineWidth = this.#pixel;
+    context.globalAlpha = lit ? 0.2 : 0.5;
+    for (const { id, children } of layout.hubs.values()) {
+      const from = layout.dots[id];
+      if (from) for (const child of children) line(from, layout.dots[child.id] ?? child);
+    }
+    // From afar, a flower shows by itself which hub it belongs to.
+    context.globalAlpha *= 0.6;
+    if (visible.length < 1500) for (const dot of visible) if (dot.hub.id !== dot.page.id) line(layout.dots[dot.hub.id] ?? dot, dot);
+
+    const unlinked = layout.hubs.get(UNLINKED);
+    if (!unlinked) return;
+    context.globalAlpha = 1;
+    context.setLineDash([4 * this.#pixel, 4 * this.#pixel]);
+    context.beginPath();
+    context.arc(unlinked.x, unlinked.y, unlinked.radius + 8, 0, 2 * Math.PI);
+    context.stroke();
+    for (const child of unlinked.children) line(unlinked, child);
+    context.setLineDash([]);
+  }
+
+  /** Bent to one side, so that a link and its way back do not cover each other. */
+  #arcs(page: Dot, ids: number[], direction: 'link-in' | 'link-out'): void {
+    const context = this.#context;
+    const step = Math.ceil(ids.length / MOST_LINKS);
+    const bend = direction === 'link-in' ? -0.12 : 0.12;
+    context.strokeStyle = this.#colour(direction);
+    context.lineWidth = (ids.length > 30 ? 1 : 1.5) * this.#pixel;
+    context.globalAlpha = ids.length > 30 ? 0.4 : 0.85;
+    for (const id of ids.filter((_, index) => index % step === 0)) {
+      const { x, y } = this.#scene.layout.dots[id] ?? page;
+      context.beginPath();
+      context.moveTo(page.x, page.y);
+      context.quadraticCurveTo((page.x + x) / 2 + (y - page.y) * bend, (page.y + y) / 2 - (x - page.x) * bend, x, y);
+      context.stroke();
+    }
+  }
+
+  /** Each outcome has a shape as well as a colour. */
+  #dots(dots: Dot[], alpha: number): void {
+    const context = this.#context;
+    context.globalAlpha = alpha;
+    context.lineWidth = this.#pixel;
+    for (const status of STATUSES) {
+      context.fillStyle = context.strokeStyle = this.#colour(status);
+      for (const dot of dots) {
+        if (dot.page.outcome !== status) continue;
+        const { x, y } = dot;
+        const radius = this.#radiusOf(dot);
+        // A speck looks the same in any shape, and squares are by far the cheapest.
+        if (status === 'gone' || radius < 1.5 * this.#pixel) {
+          context.fillRect(x - radius * 0.9, y - radius * 0.9, radius * 1.8, radius * 1.8);
+          continue;
+        }
+        context.beginPath();
+        if (status === 'failed') {
+          for (const [dx, dy] of [[1, 0], [0, 1], [-1, 0], [0, -1]] as const) context.lineTo(x + dx * radius * 1.3, y + dy * radius * 1.3);
+        } else context.arc(x, y, radius, 0, 2 * Math.PI);
+        if (status === 'waiting') context.stroke();
+        else context.fill();
+      }
+    }
+  }
+
+  #ring(dot: Dot): void {
+    const context = this.#context;
+    context.strokeStyle = this.#colour('text');
+    context.lineWidth = 2 * this.#pixel;
+    context.beginPath();
+    context.arc(dot.x, dot.y, this.#radiusOf(dot) * 1.2 + 4 * this.#pixel, 0, 2 * Math.PI);
+    context.stroke();
+  }
+
+  /** As many as fit without touching each other. Zooming in brings out more. */
+  #labels(chosen: Dot | undefined): void {
+    const { layout, byImportance, lit, nameOf } = this.#scene;
+    const [context, pixel] = [this.#context, this.#pixel];
+    // Browsers round the size of a font, so the text is drawn in pixels.
+    context.scale(pixel, pixel);
+    Object.assign(context, { font: `500 12px ${this.#style.fontFamily}`, textAlign: 'center', textBaseline: 'top', lineJoin: 'round' });
+    Object.assign(context, { lineWidth: 4, strokeStyle: this.#colour('surface'), fillStyle: this.#colour('text') });
+
+    const taken: (Point & { width: number })[] = [];
+    const label = (text: string, at: Point, radius: number): void => {
+      const { width } = context.measureText(text);
+      const [left, right] = [this.#view.from.x / pixel + width / 2 + 4, this.#view.to.x / pixel - width / 2 - 4];
+      const [x, y] = [Math.min(Math.max(at.x / pixel, left), right), (at.y + radius) / pixel + 5];
+      if (taken.some((other) => Math.abs(other.x - x) < (other.width + width) / 2 + 14 && Math.abs(other.y - y) < 24)) return;
+      taken.push({ x, y, width });
+      context.strokeText(text, x, y);
+      context.fillText(text, x, y);
+    };
+
+    if (chosen && this.#isInView(chosen)) label(shorten(nameOf(chosen.page.url)), chosen, this.#radiusOf(chosen) + 4 * pixel);
+    const unlinked = layout.hubs.get(UNLINKED);
+    if (unlinked && this.#isInView(unlinked)) label('Not reached by links', unlinked, unlinked.radius + 8);
+    const candidates = byImportance.filter((dot) => dot !== chosen && this.#isInView(dot) && (lit?.has(dot.page.id) ?? true));
+    const hasRoom = (dot: Dot): boolean => candidates.length <= 2 * MOST_LABELS || pixel < 0.5 || dot.hub.id === dot.page.id;
+    for (const dot of candidates.slice(0, 4 * MOST_LABELS).filter(hasRoom)) {
+      if (taken.length < MOST_LABELS) label(shorten(nameOf(dot.page.url)), dot, this.#radiusOf(dot));
+    }
+  }
+
+  /** It grows with the links that lead to it. However far out the view is, a page in trouble stays large enough to see. */
+  #radiusOf({ page: { id, inlinks, outcome }, hub }: Dot): number {
+    const { lit } = this.#scene;
+    const size = 3.2 + Math.min(2.8, Math.log2(1 + inlinks) * 0.35) + (hub.id === id ? 1.5 : 0);
+    const standsOut = outcome === 'failed' || outcome === 'gone' || (lit !== undefined && lit.size < 1000 && lit.has(id));
+    return Math.max(Math.min(size, size * 1.8 * this.#pixel), (standsOut ? 2.5 : 0.7) * this.#pixel);
+  }
+
+  #isInView({ x, y }: Point): boolean {
+    const { from, to } = this.#view;
+    return x > from.x && x < to.x && y > from.y && y < to.y;
+  }
+
+  #colour(name: string): string {
+    return this.#style.getPropertyValue(`--${name}`);
+  }
+}
+
+/** The end of an address says the most. */
+function shorten(name: string): string {
+  return name.length > LONGEST_LABEL ? `…${Array.from(name).slice(1 - LONGEST_LABEL).join("")}` : name;
+}
