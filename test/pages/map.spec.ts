@@ -1,0 +1,179 @@
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import type { Locator, Page } from '@playwright/test';
+import { page as html } from '../support/pages.ts';
+import { accessibilityViolations, test as base, expect } from './fixtures.ts';
+
+const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+interface Site {
+  /** By path: HTML, or a status. A promise holds the answer back. */
+  pages: Record<string, string | number | Promise<string>>;
+  /** Runs the command, in a process of its own. */
+  crawl: () => Promise<unknown>;
+}
+
+const test = base.extend<{ site: Site }>({
+  async site({ dataDir, page }, use) {
+    const pages: Site['pages'] = {};
+    const server = createServer(({ url = '/' }, res) => {
+      void Promise.resolve(pages[url] ?? 404).then((answer) => {
+        if (typeof answer === 'number') res.writeHead(answer).end();
+        else res.setHeader('content-type', 'text/html').end(answer);
+      });
+    });
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const args = [MAIN, origin, '--no-meili', '--render', 'never', '--max-retries', '0', '--data-dir', dataDir];
+    const ended = new AbortController();
+    const faults: string[] = [];
+    page.on('pageerror', ({ message }) => faults.push(message));
+    page.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+
+    await use({ pages, crawl: () => promisify(execFile)(process.execPath, args, { signal: ended.signal }) });
+    ended.abort();
+    server.close().closeAllConnections();
+    expect(faults).toEqual([]);
+  },
+});
+
+function handbook(): Site['pages'] {
+  return {
+    '/': html('Home', { links: ['/guide', '/hub', '/private', '/down'] }),
+    '/guide': html(MARKUP.replace('<', '&lt;'), { links: ['/hub', '/missing'] }),
+    '/hub': html('Hub'),
+    '/private': html('Private', { head: '<meta name="robots" content="noindex">' }),
+    '/down': 500,
+  };
+}
+
+const table = (page: Page): Locator => page.getByRole('region', { name: 'Table' });
+const addresses = (page: Page): Locator => table(page).getByRole('cell').getByRole('button');
+const details = (page: Page): Locator => page.getByRole('region', { name: 'Page details' });
+
+/** Where on the screen the canvas has the full colour of an outcome, if anywhere. */
+function spotOf(page: Page, outcome: string): Promise<{ x: number; y: number } | undefined> {
+  return page.locator('canvas').evaluate((canvas: HTMLCanvasElement, name) => {
+    const wanted = Number.parseInt(`${getComputedStyle(canvas).getPropertyValue(`--${name}`).slice(1)}ff`, 16);
+    const pixels = canvas.getContext('2d')?.getImageData(0, 0, canvas.width, canvas.height);
+    const view = new DataView(pixels?.data.buffer ?? new ArrayBuffer(0));
+    const { left, top } = canvas.getBoundingClientRect();
+    for (let at = 0; at < view.byteLength / 4; at++) {
+      if (view.getUint32(at * 4) === wanted) return { x: left + (at % canvas.width), y: top + at / canvas.width };
+    }
+    return undefined;
+  }, outcome);
+}
+
+test('the graph grows while a crawl runs, and then shows what was published', async ({ page, site, dataDir, serve }) => {
+  let answer = (_: string): void => {};
+  const held = (): Promise<string> => new Promise((resolve) => (answer = resolve));
+  Object.assign(site.pages, { '/': html('Home', { links: ['/first'] }), '/first': held() });
+  await page.goto(`${await serve(dataDir)}/map`);
+  await expect(page.getByRole('heading', { name: 'Nothing has been crawled yet' })).toBeVisible();
+  expect(await accessibilityViolations(page)).toEqual([]);
+
+  const crawled = site.crawl();
+  await expect(page.getByRole('status')).toHaveText('Crawling now', { timeout: 20_000 });
+  await expect(page.getByRole('row', { name: '/first Waiting' })).toBeVisible();
+  await expect.poll(() => spotOf(page, 'indexed')).toBeDefined();
+  expect(await spotOf(page, 'gone')).toBeUndefined();
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await page.getByRole('button', { name: 'Links out' }).focus();
+
+  const answerFirst = answer;
+  site.pages['/last'] = held();
+  answerFirst(html('First', { links: ['/missing', '/last'] }));
+  await expect(page.getByRole('img', { name: 'A graph of 4 pages' })).toBeVisible();
+  await expect.poll(() => spotOf(page, 'gone')).toBeDefined();
+  await expect(page.getByText('3 done of 4 pages')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Links out' })).toBeFocused();
+
+  answer(html('Last'));
+  await crawled;
+  await expect(page.getByRole('status')).toHaveText('Published');
+  await expect(page.getByRole('list', { name: 'Added' }).getByRole('listitem')).toHaveCount(3);
+});
+
+test('a click in the graph or the table tells all about a page', async ({ page, site, dataDir, serve }) => {
+  Object.assign(site.pages, handbook());
+  await site.crawl();
+  await page.goto(`${await serve(dataDir)}/map`);
+  await expect(async () => {
+    const { x, y } = (await spotOf(page, 'gone')) ?? { x: 0, y: 0 };
+    await page.mouse.click(x + 2, y + 2);
+    await expect(details(page).getByRole('heading', { name: '/missing' })).toBeVisible({ timeout: 1000 });
+  }).toPass();
+  await expect(details(page)).toContainText('404');
+
+  await details(page).getByRole('list', { name: 'Links in' }).getByRole('button', { name: '/guide' }).click();
+  await expect(details(page).getByRole('heading', { level: 2 })).toHaveText(MARKUP);
+  await expect(details(page)).toContainText('Plain HTTP');
+  await page.reload();
+  await expect(details(page).getByRole('list', { name: 'Links out' }).getByRole('listitem')).toHaveText(['/missing', '/hub']);
+  await expect(page.locator('img')).toHaveCount(0);
+
+  const row = table(page).getByRole('button', { name: '/private' });
+  await row.press('Enter');
+  await expect(details(page)).toBeFocused();
+  await expect(details(page)).toContainText('noindex');
+  await page.keyboard.press('Escape');
+  await expect(details(page)).toBeHidden();
+  await expect(row).toBeFocused();
+});
+
+test('the table sorts, filters and turns its pages', async ({ page, site, dataDir, serve }) => {
+  const paths = Array.from({ length: 60 }, (_, index) => `/p${index + 1}`);
+  for (const path of paths) site.pages[path] = html(`Number ${path}`, { links: ['/p7'] });
+  site.pages['/'] = html('Home', { links: [...paths, '/missing'] });
+  await site.crawl();
+  await page.goto(`${await serve(dataDir)}/map`);
+  await expect(addresses(page).first()).toHaveText('/p7');
+
+  await page.getByRole('button', { name: 'Page', exact: true }).click();
+  await expect(page.getByRole('columnheader', { name: 'Page' })).toHaveAttribute('aria-sort', 'ascending');
+  await page.getByRole('button', { name: 'Next' }).click();
+  await expect(addresses(page)).toHaveText(paths.slice(48));
+  await expect(table(page)).toContainText('51–62 of 62 pages');
+
+  await page.getByRole('searchbox').fill('number p6');
+  await expect(addresses(page)).toHaveText(['/p6', '/p60']);
+  await page.getByRole('button', { name: 'Gone 1' }).click();
+  await expect(table(page)).toContainText('No page matches.');
+  await page.getByRole('searchbox').clear();
+  await expect(addresses(page)).toHaveText(['/missing']);
+});
+
+test('the changes of the last run are listed, accessibly in the light and the dark, wide and narrow', async ({ page, site, dataDir, serve }) => {
+  Object.assign(site.pages, handbook());
+  await site.crawl();
+  Object.assign(site.pages, { '/hub': 410, '/missing': html('Found'), '/guide': html('Guide', { links: ['/missing'] }) });
+  await site.crawl();
+  await page.goto(`${await serve(dataDir)}/map`);
+  for (const [name, text] of Object.entries({ Added: '/missing', Changed: '/guide', Removed: /^\/hub.*410/ })) {
+    await expect(page.getByRole('list', { name })).toHaveText(text);
+  }
+  expect(await accessibilityViolations(page)).toEqual([]);
+
+  await page.getByRole('list', { name: 'Changed' }).getByRole('button').click();
+  await expect(details(page).getByRole('list', { name: 'Links in' })).toBeVisible();
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.setViewportSize({ width: 360, height: 740 });
+  expect(await accessibilityViolations(page)).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+});
+
+test('it says when the server is out of reach, and goes on when it is back', async ({ page, dataDir, serve }) => {
+  await page.goto(`${await serve(dataDir)}/map`);
+  await expect(page.getByRole('status')).toHaveText('Waiting for a crawl');
+  await page.context().setOffline(true);
+  await expect(page.getByRole('alert')).toContainText('The server does not answer');
+  await page.context().setOffline(false);
+  await expect(page.getByRole('alert')).toBeHidden();
+});
