@@ -78,7 +78,9 @@ try {
     await page.mouse.move(600, 450, { steps: 60 });
     await page.mouse.up();
   });
-  await timed('Sorting by address', () => page.getByRole('button', { name: 'Page', exact: true }).dispatchEvent('click'));
+  await timed('Sorting by address', () =>
+    page.getByRole('button', { name: 'Page', exact: true }).dispatchEvent('click'),
+  );
   await timed('Selecting a page that all others link to', async () => {
     await page.locator('tbody button').first().dispatchEvent('click');
     await page.locator('.links-in li').first().waitFor();

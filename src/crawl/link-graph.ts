@@ -59,7 +59,10 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
     const content = store.content(page.key);
     const entry = placed(page, naming, final);
     const isDoubtful = outcome.kind === 'failed' || page.text?.partial === 'failed' || plan.keptIds.has(entry.document);
-    pages.put({ ...entry, site, key, outcome }, { ...content, ...(isDoubtful && doubtfulLinks(site, key, content?.links)) });
+    pages.put(
+      { ...entry, site, key, outcome },
+      { ...content, ...(isDoubtful && doubtfulLinks(site, key, content?.links)) },
+    );
   }
 
   const publishedAt = new Date().toISOString();

@@ -5,9 +5,31 @@ import { indent, paragraphs } from './lists.ts';
 import type { Palette } from './palette.ts';
 
 const CSV_COLUMNS: (keyof LinkedPage)[] = [
-  'url', 'inlinks', 'outlinks', 'outcome', 'rule', 'reason', 'title', 'depth', 'orphan', 'redirectsTo', 'duplicateOf', 'foundOn', 'loadedBy', 'change',
+  'url',
+  'inlinks',
+  'outlinks',
+  'outcome',
+  'rule',
+  'reason',
+  'title',
+  'depth',
+  'orphan',
+  'redirectsTo',
+  'duplicateOf',
+  'foundOn',
+  'loadedBy',
+  'change',
 ];
-const TOTALS: (keyof Totals)[] = ['pages', 'indexed', 'skipped', 'gone', 'failed', 'orphans', 'redirects', 'duplicates'];
+const TOTALS: (keyof Totals)[] = [
+  'pages',
+  'indexed',
+  'skipped',
+  'gone',
+  'failed',
+  'orphans',
+  'redirects',
+  'duplicates',
+];
 
 export function formatLinksCsv({ pages }: LinkReport): string {
   return formatCsv([CSV_COLUMNS, ...pages.map((page) => CSV_COLUMNS.map((column) => page[column]))]);
@@ -21,15 +43,27 @@ export function formatLinks(report: LinkReport, palette: Palette): string {
   return paragraphs([
     pageLines(pages, palette),
     section('Orphans: in a sitemap, but linked from nowhere', orphans),
-    section('Redirects', redirects.map(({ url, to }) => `${url} → ${to}`)),
-    section('Duplicates', duplicates.map(({ url, of }) => `${url} = ${of}`)),
+    section(
+      'Redirects',
+      redirects.map(({ url, to }) => `${url} → ${to}`),
+    ),
+    section(
+      'Duplicates',
+      duplicates.map(({ url, of }) => `${url} = ${of}`),
+    ),
     hostLines(report, palette),
     lastRuns.flatMap((run) => lastRunLines(run, palette)),
   ]);
 }
 
 function pageLines(pages: LinkedPage[], palette: Palette): string[] {
-  const paints = { indexed: palette.green, skipped: palette.dim, waiting: palette.dim, gone: palette.yellow, failed: palette.red };
+  const paints = {
+    indexed: palette.green,
+    skipped: palette.dim,
+    waiting: palette.dim,
+    gone: palette.yellow,
+    failed: palette.red,
+  };
   const heading = 'Links in';
   return [
     palette.bold(`${heading}  Outcome  Page`),

@@ -165,6 +165,9 @@ function isRedirect({ entry: { outcome } }: Node): boolean {
 }
 
 /** Whether no other page led the crawl to this one. A page that links to itself takes its sitemap's place in `foundOn`. */
-export function isListed({ key, foundOn }: { key: string; foundOn?: string }, wasRead: (key: string) => boolean): boolean {
+export function isListed(
+  { key, foundOn }: { key: string; foundOn?: string },
+  wasRead: (key: string) => boolean,
+): boolean {
   return foundOn !== undefined && (foundOn === key || !wasRead(foundOn));
 }

@@ -62,7 +62,11 @@ export class RunGraph {
     const { name, startedAt } = this.#run;
     const read = (select: Select): [number, string, Uint8Array | null][] =>
       describe(name, select)?.startedAt === startedAt
-        ? select('revision, record, links', 'FROM records LEFT JOIN contents USING (key) WHERE revision > argument()', this.#revision)
+        ? select(
+            'revision, record, links',
+            'FROM records LEFT JOIN contents USING (key) WHERE revision > argument()',
+            this.#revision,
+          )
         : [];
     return peekRun(this.#dataDir, name, read) ?? [];
   }

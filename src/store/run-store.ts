@@ -57,7 +57,9 @@ export class RunStore {
     );
     this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?)');
     this.#getContent = this.#db.prepare('SELECT links, reading, memo FROM contents WHERE key = ?');
-    const latest = this.#db.prepare('SELECT max(revision) AS revision FROM records').get() as { revision: number | null };
+    const latest = this.#db.prepare('SELECT max(revision) AS revision FROM records').get() as {
+      revision: number | null;
+    };
     this.#revision = latest.revision ?? 0;
 
     this.setFact('started', new Date().toISOString());

@@ -45,7 +45,9 @@ export class SitePages {
     this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
     this.#getMemo = db.prepare(ofPageOrProbe('memo'));
     this.#getReading = db.prepare(ofPageOrProbe('reading'));
-    this.#getLinks = db.prepare('SELECT links, coalesce(seen_links, links) AS seenLinks FROM pages WHERE site = ? AND key = ?');
+    this.#getLinks = db.prepare(
+      'SELECT links, coalesce(seen_links, links) AS seenLinks FROM pages WHERE site = ? AND key = ?',
+    );
     this.#remove = db.prepare('DELETE FROM pages WHERE site = ? AND key = ?');
   }
 

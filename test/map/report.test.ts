@@ -7,15 +7,8 @@ import { formatCsv } from '../../src/report/csv.ts';
 import { readLinkReport } from '../../src/store/link-report.ts';
 import { pathOf, star, subject } from '../crawl/harness.ts';
 import { runCli } from '../support/cli.ts';
-import { type Handler, page, type Routes, redirect, serve, status } from '../support/site.ts';
+import { page, type Routes, redirect, serve, sitemap, status } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
-
-function sitemap(...paths: string[]): Handler {
-  return (req, res) => {
-    const entries = paths.map((path) => `<url><loc>http://${req.headers.host}${path}</loc></url>`).join('');
-    res.setHeader('content-type', 'application/xml').end(`<urlset>${entries}</urlset>`);
-  };
-}
 
 function tangle(): Routes {
   return {
@@ -27,7 +20,8 @@ function tangle(): Routes {
     '/hub': page('Hub'),
     '/lonely': page('Lonely', { links: ['/lonely', '/behind'] }),
     '/behind': page('Behind'),
-    '/sitemap.xml': sitemap('/', '/hub', '/lonely', '/behind'),
+    '/sitemap.xml': (req) =>
+      sitemap(['/', '/hub', '/lonely', '/behind'].map((path) => `http://${req.headers.host}${path}`)),
   };
 }
 
@@ -69,9 +63,17 @@ test('tells what the last run added, changed and removed', async () => {
 });
 
 test('a page that failed keeps the links that it was seen to have, and gets no others', async () => {
-  const { site, dataDir, crawl } = await subject({ ...star(2), '/p1': page('One', { links: ['/deep'] }), '/deep': page('Deep') });
+  const { site, dataDir, crawl } = await subject({
+    ...star(2),
+    '/p1': page('One', { links: ['/deep'] }),
+    '/deep': page('Deep'),
+  });
   await crawl();
-  Object.assign(site.routes, { '/': page('Home', { links: ['/p1', '/never-read'] }), '/p1': status(500), '/never-read': status(500) });
+  Object.assign(site.routes, {
+    '/': page('Home', { links: ['/p1', '/never-read'] }),
+    '/p1': status(500),
+    '/never-read': status(500),
+  });
   await crawl();
 
   expect(byPath(readLinkReport(dataDir))).toMatchObject({
@@ -120,7 +122,9 @@ test('the command prints text, JSON and CSV', async () => {
 test('the command says what is wrong with its input', async () => {
   const damaged = tempDir();
   writeFileSync(join(damaged, 'index.db'), 'no database '.repeat(100));
-  const results = await Promise.all([[], ['--json', '--csv'], ['--data-dir', damaged]].map((flags) => runCli(['report', ...flags])));
+  const results = await Promise.all(
+    [[], ['--json', '--csv'], ['--data-dir', damaged]].map((flags) => runCli(['report', ...flags])),
+  );
   expect(results).toMatchObject([
     { code: 2, stdout: '', stderr: expect.stringContaining('No crawl is stored') },
     { code: 2, stdout: '', stderr: expect.stringContaining('cannot be used with') },

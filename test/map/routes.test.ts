@@ -54,7 +54,10 @@ test.for([ORIGIN, 'https://public.example'])('a run that links to %s is followed
   expect((await poll()).pages).toEqual([]);
 
   run.save([record('/a', { outcome: INDEXED }), record('/c')], [{ key: `${ORIGIN}/a`, links: [`${origin}/c`] }]);
-  expect((await poll()).pages).toMatchObject([{ id: 1, outcome: 'indexed' }, { id: 3, parent: 1, depth: 2 }]);
+  expect((await poll()).pages).toMatchObject([
+    { id: 1, outcome: 'indexed' },
+    { id: 3, parent: 1, depth: 2 },
+  ]);
 
   run.unsettle([record('/a')]);
   expect((await poll()).pages[0]).toMatchObject({ id: 1, outcome: 'waiting', outlinks: 0 });
@@ -90,7 +93,12 @@ test('the published crawl comes before what a capped or a broken run has left, a
   await crawl();
   const whole = await poll(capped.sources[1]?.id);
   expect(whole.sources).toHaveLength(1);
-  expect(Object.fromEntries(whole.pages.map(({ url, inlinks }) => [pathOf(url), inlinks]))).toEqual({ '/': 0, '/p1': 2, '/p2': 1, '/p3': 1 });
+  expect(Object.fromEntries(whole.pages.map(({ url, inlinks }) => [pathOf(url), inlinks]))).toEqual({
+    '/': 0,
+    '/p1': 2,
+    '/p2': 1,
+    '/p3': 1,
+  });
 });
 
 test('links are given for a page of a known edition only', async () => {
@@ -100,7 +108,12 @@ test('links are given for a page of a known edition only', async () => {
   const { edition } = (await (await routes.request('/pages')).json()) as MapUpdate;
   expect(await (await routes.request(`/links?edition=${edition}&id=1`)).json()).toEqual({ linksIn: [0], linksOut: [] });
 
-  const bad = [`/links?edition=${edition}&id=3`, '/links?edition=old&id=1', `/links?edition=${edition}`, '/pages?since=-1'];
+  const bad = [
+    `/links?edition=${edition}&id=3`,
+    '/links?edition=old&id=1',
+    `/links?edition=${edition}`,
+    '/pages?since=-1',
+  ];
   expect(await Promise.all(bad.map(async (path) => (await routes.request(path)).status))).toEqual([404, 404, 400, 400]);
 });
 

@@ -70,7 +70,12 @@ function spotOf(page: Page, outcome: string): Promise<{ x: number; y: number } |
   }, outcome);
 }
 
-test('the graph grows while a crawl runs, and then shows what was published', async ({ page, site, dataDir, serve }) => {
+test('the graph grows while a crawl runs, and then shows what was published', async ({
+  page,
+  site,
+  dataDir,
+  serve,
+}) => {
   let answer = (_: string): void => {};
   const held = (): Promise<string> => new Promise((resolve) => (answer = resolve));
   Object.assign(site.pages, { '/': html('Home', { links: ['/first'] }), '/first': held() });
@@ -115,7 +120,10 @@ test('a click in the graph or the table tells all about a page', async ({ page, 
   await expect(details(page).getByRole('heading', { level: 2 })).toHaveText(MARKUP);
   await expect(details(page)).toContainText('Plain HTTP');
   await page.reload();
-  await expect(details(page).getByRole('list', { name: 'Links out' }).getByRole('listitem')).toHaveText(['/missing', '/hub']);
+  await expect(details(page).getByRole('list', { name: 'Links out' }).getByRole('listitem')).toHaveText([
+    '/missing',
+    '/hub',
+  ]);
   await expect(page.locator('img')).toHaveCount(0);
 
   const row = table(page).getByRole('button', { name: '/private' });
@@ -149,10 +157,19 @@ test('the table sorts, filters and turns its pages', async ({ page, site, dataDi
   await expect(addresses(page)).toHaveText(['/missing']);
 });
 
-test('the changes of the last run are listed, accessibly in the light and the dark, wide and narrow', async ({ page, site, dataDir, serve }) => {
+test('the changes of the last run are listed, accessibly in the light and the dark, wide and narrow', async ({
+  page,
+  site,
+  dataDir,
+  serve,
+}) => {
   Object.assign(site.pages, handbook());
   await site.crawl();
-  Object.assign(site.pages, { '/hub': 410, '/missing': html('Found'), '/guide': html('Guide', { links: ['/missing'] }) });
+  Object.assign(site.pages, {
+    '/hub': 410,
+    '/missing': html('Found'),
+    '/guide': html('Guide', { links: ['/missing'] }),
+  });
   await site.crawl();
   await page.goto(`${await serve(dataDir)}/map`);
   for (const [name, text] of Object.entries({ Added: '/missing', Changed: '/guide', Removed: /^\/hub.*410/ })) {

@@ -15,6 +15,8 @@ export function readChoices(): Choices {
 }
 
 export function writeChoices(choices: Choices): void {
-  const query = new URLSearchParams(Object.entries({ ...choices }).flatMap(([name, value]) => (value ? [[name, value]] : [])));
+  const query = new URLSearchParams(
+    Object.entries({ ...choices }).flatMap(([name, value]) => (value ? [[name, value]] : [])),
+  );
   history.replaceState(null, '', `${location.pathname}?${query}`.replace(/\?$/, ''));
 }

@@ -37,7 +37,14 @@ export class Details {
       button('page', '', { class: 'close', 'aria-label': 'Close the details' }, '×'),
       element('h2', {}, element('bdi', {}, title ?? this.#crawl.nameOf(url))),
       element('a', { class: 'address', href, target: '_blank', rel: 'noreferrer' }, url),
-      element('p', { class: 'verdict' }, mark(outcome), STATUS_NAMES[outcome], orphan && tag('orphan'), change && tag(change)),
+      element(
+        'p',
+        { class: 'verdict' },
+        mark(outcome),
+        STATUS_NAMES[outcome],
+        orphan && tag('orphan'),
+        change && tag(change),
+      ),
       element('dl', {}, ...this.#facts(this.#page)),
       this.#links && this.#list('Links in', this.#links.linksIn),
       this.#links && this.#list('Links out', this.#links.linksOut),
@@ -53,9 +60,16 @@ export class Details {
       Orphan: orphan && 'A sitemap lists it, but no page links to it',
       Loaded: loadedBy ? LOAD_NAMES[loadedBy] : outcome === 'waiting' ? 'Not yet' : 'Never requested',
       'Found on': foundOn === url ? 'A sitemap' : link(foundOn),
-      Depth: depth === undefined ? 'No links lead here from a seed' : depth === 0 ? 'A seed' : `${formatCount(depth, 'click')} from a seed`,
+      Depth:
+        depth === undefined
+          ? 'No links lead here from a seed'
+          : depth === 0
+            ? 'A seed'
+            : `${formatCount(depth, 'click')} from a seed`,
     };
-    return Object.entries(facts).flatMap(([name, value]) => (value ? [element('dt', {}, name), element('dd', {}, value)] : []));
+    return Object.entries(facts).flatMap(([name, value]) =>
+      value ? [element('dt', {}, name), element('dd', {}, value)] : [],
+    );
   }
 
   /** Broken pages come first, as they are what somebody has to mend. */

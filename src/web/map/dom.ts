@@ -5,7 +5,11 @@ export function byId<Type extends HTMLElement = HTMLElement>(id: string): Type {
 }
 
 /** Strings become text, never markup. */
-export function element(tag: string, attributes: Record<string, string | undefined>, ...children: Child[]): HTMLElement {
+export function element(
+  tag: string,
+  attributes: Record<string, string | undefined>,
+  ...children: Child[]
+): HTMLElement {
   const created = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) if (value !== undefined) created.setAttribute(name, value);
   created.append(...present(children));
@@ -13,7 +17,12 @@ export function element(tag: string, attributes: Record<string, string | undefin
 }
 
 /** A button that `onPress` hears of as `data-NAME`. */
-export function button(name: string, value: string, attributes: Record<string, string | undefined>, ...children: Child[]): HTMLElement {
+export function button(
+  name: string,
+  value: string,
+  attributes: Record<string, string | undefined>,
+  ...children: Child[]
+): HTMLElement {
   return element('button', { type: 'button', [`data-${name}`]: value, ...attributes }, ...children);
 }
 
@@ -26,7 +35,10 @@ export function onPress(container: HTMLElement, name: string, handle: (value: st
 
 /** Changes only what differs, so that focus, a selection and a click under way outlast the updates of a live crawl. */
 export function render(container: Element, ...children: Child[]): void {
-  patch(container, present(children).map((child) => (typeof child === 'string' ? new Text(child) : child)));
+  patch(
+    container,
+    present(children).map((child) => (typeof child === 'string' ? new Text(child) : child)),
+  );
 }
 
 function patch(container: Element, wanted: Node[]): void {
@@ -37,7 +49,8 @@ function patch(container: Element, wanted: Node[]): void {
     if (!old) container.append(node);
     else if (old instanceof Element && node instanceof Element && old.tagName === node.tagName) {
       for (const { name } of [...old.attributes]) if (!node.hasAttribute(name)) old.removeAttribute(name);
-      for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+      for (const { name, value } of node.attributes)
+        if (old.getAttribute(name) !== value) old.setAttribute(name, value);
       patch(old, [...node.childNodes]);
     } else if (!old.isEqualNode(node)) old.replaceWith(node);
   }

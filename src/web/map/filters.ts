@@ -38,7 +38,11 @@ export function matchingPages(crawl: Crawl, { show, find = '' }: Choices): MapPa
 export function renderFilters({ pages }: Crawl, { show }: Choices): void {
   const chips = FILTERS.map(({ name, status, passes }) => {
     const [value, count] = [name.toLowerCase(), pages.filter(passes).length];
-    const attributes = { class: 'chip', 'aria-pressed': String(value === show), hidden: count === 0 && value !== show ? '' : undefined };
+    const attributes = {
+      class: 'chip',
+      'aria-pressed': String(value === show),
+      hidden: count === 0 && value !== show ? '' : undefined,
+    };
     return button('show', value, attributes, status && mark(status), `${name} `, element('b', {}, formatNumber(count)));
   });
   render(byId('filters'), ...chips);

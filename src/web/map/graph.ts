@@ -42,8 +42,18 @@ export class GraphView {
       .enableNodeDrag(false)
       .maxZoom(12)
       .d3Force('center', null)
-      .d3Force('link', forceLink<Hub, Branch>().distance(({ source, target }) => source.radius + target.radius + 2 * HUB_GAP).strength(0.25))
-      .d3Force('charge', forceManyBody<Hub>().strength(({ radius }) => -4 * radius).theta(1.2))
+      .d3Force(
+        'link',
+        forceLink<Hub, Branch>()
+          .distance(({ source, target }) => source.radius + target.radius + 2 * HUB_GAP)
+          .strength(0.25),
+      )
+      .d3Force(
+        'charge',
+        forceManyBody<Hub>()
+          .strength(({ radius }) => -4 * radius)
+          .theta(1.2),
+      )
       .d3Force('collide', forceCollide<Hub>(({ radius }) => radius + HUB_GAP / 2).iterations(2))
       .d3Force('x', forceX<Hub>().strength(0.02))
       .d3Force('y', forceY<Hub>().strength(0.05))
@@ -67,7 +77,8 @@ export class GraphView {
     this.#arrange();
     const matches = matching.length < pages.length ? matching.map(({ id }) => id) : undefined;
     const lit = selected ? [selected.id, ...(links?.linksIn ?? []), ...(links?.linksOut ?? [])] : matches;
-    const weightOf = ({ page, hub }: Dot): number => (page.depth === 0 ? 1e9 : hub.id === page.id ? 1e6 + hub.radius : page.inlinks);
+    const weightOf = ({ page, hub }: Dot): number =>
+      page.depth === 0 ? 1e9 : hub.id === page.id ? 1e6 + hub.radius : page.inlinks;
     const byImportance = this.#scene.layout.dots.toSorted((a, b) => weightOf(b) - weightOf(a));
     Object.assign(this.#scene, { byImportance, lit: lit && new Set(lit), selected, links });
     this.#box.setAttribute('aria-label', `A graph of ${formatCount(pages.length, 'page')}. The table lists the same.`);
@@ -79,7 +90,8 @@ export class GraphView {
     const dot = this.#scene.layout.dots[id];
     if (!dot || this.#follows) return;
     const { x, y } = this.#graph.graph2ScreenCoords(dot.x, dot.y);
-    if (x < 0 || y < 0 || x > this.#box.clientWidth || y > this.#box.clientHeight) this.#graph.centerAt(dot.x, dot.y, glideMs());
+    if (x < 0 || y < 0 || x > this.#box.clientWidth || y > this.#box.clientHeight)
+      this.#graph.centerAt(dot.x, dot.y, glideMs());
   }
 
   #arrange(): void {
@@ -116,7 +128,11 @@ export class GraphView {
     };
     const [x, y] = [spanOf('x'), spanOf('y')];
     const { clientWidth, clientHeight } = this.#box;
-    const scale = Math.min(CLOSEST_FIT, (clientWidth - 2 * MARGIN_PX) / x.size, (clientHeight - 2 * MARGIN_PX) / y.size);
+    const scale = Math.min(
+      CLOSEST_FIT,
+      (clientWidth - 2 * MARGIN_PX) / x.size,
+      (clientHeight - 2 * MARGIN_PX) / y.size,
+    );
     this.#graph.centerAt(x.middle, y.middle, durationMs).zoom(scale, durationMs);
   }
 
@@ -155,7 +171,11 @@ export class GraphView {
     this.#box.classList.toggle('pointing', page !== undefined);
     if (!page) return;
     const facts = `${STATUS_NAMES[page.outcome]} · ${formatCount(page.inlinks, 'link')} in`;
-    render(tooltip, element('span', { class: 'address' }, this.#crawl.nameOf(page.url)), element('span', { class: 'note' }, mark(page.outcome), facts));
+    render(
+      tooltip,
+      element('span', { class: 'address' }, this.#crawl.nameOf(page.url)),
+      element('span', { class: 'note' }, mark(page.outcome), facts),
+    );
     const left = Math.max(0, Math.min(offsetX + 14, this.#box.clientWidth - tooltip.offsetWidth - 4));
     const top = offsetY > this.#box.clientHeight / 2 ? offsetY - tooltip.offsetHeight - 12 : offsetY + 16;
     tooltip.style.translate = `${left}px ${top}px`;

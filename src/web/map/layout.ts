@@ -41,8 +41,11 @@ export class Layout {
 
   /** What has been placed before stays where it is. Says whether the tree has changed. */
   arrange(pages: MapPage[]): boolean {
-    const parentOf = ({ parent, depth }: MapPage): number | undefined => parent ?? (depth === undefined ? UNLINKED : undefined);
-    const isSameTree = pages.length === this.dots.length && this.dots.every(({ page }) => parentOf(page) === parentOf(pages[page.id] ?? page));
+    const parentOf = ({ parent, depth }: MapPage): number | undefined =>
+      parent ?? (depth === undefined ? UNLINKED : undefined);
+    const isSameTree =
+      pages.length === this.dots.length &&
+      this.dots.every(({ page }) => parentOf(page) === parentOf(pages[page.id] ?? page));
     if (isSameTree) {
       for (const dot of this.dots) dot.page = pages[dot.page.id] ?? dot.page;
       return false;
@@ -53,7 +56,13 @@ export class Layout {
     const hubOf = (id: number): Hub => {
       const { x, y } = this.dots[id] ?? this.dots[pages[id]?.parent ?? UNLINKED] ?? { x: 0, y: 0 };
       // Two hubs in the very same spot would not know which way to part.
-      const hub = hubs.get(id) ?? Object.assign(this.hubs.get(id) ?? { x: x + Math.cos(id), y: y + Math.sin(id) }, { id, radius: LEAF_SPACING, children: [] });
+      const hub =
+        hubs.get(id) ??
+        Object.assign(this.hubs.get(id) ?? { x: x + Math.cos(id), y: y + Math.sin(id) }, {
+          id,
+          radius: LEAF_SPACING,
+          children: [],
+        });
       hubs.set(id, hub);
       return hub;
     };

@@ -26,7 +26,8 @@ export class LongLists {
       'div',
       { class: `list ${name.toLowerCase().replace(' ', '-')}` },
       element('h3', {}, `${name} `, element('b', {}, formatNumber(items.length))),
-      shown.length > 0 && element('ul', { 'aria-label': name }, ...shown.map((item) => element('li', {}, ...describe(item)))),
+      shown.length > 0 &&
+        element('ul', { 'aria-label': name }, ...shown.map((item) => element('li', {}, ...describe(item)))),
       left > 0 && button('more', name, { class: 'more' }, `Show ${formatNumber(Math.min(left, STEP))} more`),
     );
   }

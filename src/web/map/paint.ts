@@ -45,7 +45,11 @@ export class Painter {
     const chosen = selected && layout.dots[selected.id];
     this.#context.save();
     this.#branches(visible);
-    if (lit) this.#dots(visible.filter(({ page }) => !lit.has(page.id)), FADED);
+    if (lit)
+      this.#dots(
+        visible.filter(({ page }) => !lit.has(page.id)),
+        FADED,
+      );
     if (chosen && links) {
       this.#arcs(chosen, links.linksIn, 'link-in');
       this.#arcs(chosen, links.linksOut, 'link-out');
@@ -74,7 +78,8 @@ export class Painter {
     }
     // From afar, a flower shows by itself which hub it belongs to.
     context.globalAlpha *= 0.6;
-    if (visible.length < 1500) for (const dot of visible) if (dot.hub.id !== dot.page.id) line(layout.dots[dot.hub.id] ?? dot, dot);
+    if (visible.length < 1500)
+      for (const dot of visible) if (dot.hub.id !== dot.page.id) line(layout.dots[dot.hub.id] ?? dot, dot);
 
     const unlinked = layout.hubs.get(UNLINKED);
     if (!unlinked) return;
@@ -122,7 +127,13 @@ export class Painter {
         }
         context.beginPath();
         if (status === 'failed') {
-          for (const [dx, dy] of [[1, 0], [0, 1], [-1, 0], [0, -1]] as const) context.lineTo(x + dx * radius * 1.3, y + dy * radius * 1.3);
+          for (const [dx, dy] of [
+            [1, 0],
+            [0, 1],
+            [-1, 0],
+            [0, -1],
+          ] as const)
+            context.lineTo(x + dx * radius * 1.3, y + dy * radius * 1.3);
         } else context.arc(x, y, radius, 0, 2 * Math.PI);
         if (status === 'waiting') context.stroke();
         else context.fill();
@@ -145,7 +156,12 @@ export class Painter {
     const [context, pixel] = [this.#context, this.#pixel];
     // Browsers round the size of a font, so the text is drawn in pixels.
     context.scale(pixel, pixel);
-    Object.assign(context, { font: `500 12px ${this.#style.fontFamily}`, textAlign: 'center', textBaseline: 'top', lineJoin: 'round' });
+    Object.assign(context, {
+      font: `500 12px ${this.#style.fontFamily}`,
+      textAlign: 'center',
+      textBaseline: 'top',
+      lineJoin: 'round',
+    });
     Object.assign(context, { lineWidth: 4, strokeStyle: this.#colour('surface'), fillStyle: this.#colour('text') });
 
     const taken: (Point & { width: number })[] = [];
@@ -153,17 +169,22 @@ export class Painter {
       const { width } = context.measureText(text);
       const [left, right] = [this.#view.from.x / pixel + width / 2 + 4, this.#view.to.x / pixel - width / 2 - 4];
       const [x, y] = [Math.min(Math.max(at.x / pixel, left), right), (at.y + radius) / pixel + 5];
-      if (taken.some((other) => Math.abs(other.x - x) < (other.width + width) / 2 + 14 && Math.abs(other.y - y) < 24)) return;
+      if (taken.some((other) => Math.abs(other.x - x) < (other.width + width) / 2 + 14 && Math.abs(other.y - y) < 24))
+        return;
       taken.push({ x, y, width });
       context.strokeText(text, x, y);
       context.fillText(text, x, y);
     };
 
-    if (chosen && this.#isInView(chosen)) label(shorten(nameOf(chosen.page.url)), chosen, this.#radiusOf(chosen) + 4 * pixel);
+    if (chosen && this.#isInView(chosen))
+      label(shorten(nameOf(chosen.page.url)), chosen, this.#radiusOf(chosen) + 4 * pixel);
     const unlinked = layout.hubs.get(UNLINKED);
     if (unlinked && this.#isInView(unlinked)) label('Not reached by links', unlinked, unlinked.radius + 8);
-    const candidates = byImportance.filter((dot) => dot !== chosen && this.#isInView(dot) && (lit?.has(dot.page.id) ?? true));
-    const hasRoom = (dot: Dot): boolean => candidates.length <= 2 * MOST_LABELS || pixel < 0.5 || dot.hub.id === dot.page.id;
+    const candidates = byImportance.filter(
+      (dot) => dot !== chosen && this.#isInView(dot) && (lit?.has(dot.page.id) ?? true),
+    );
+    const hasRoom = (dot: Dot): boolean =>
+      candidates.length <= 2 * MOST_LABELS || pixel < 0.5 || dot.hub.id === dot.page.id;
     for (const dot of candidates.slice(0, 4 * MOST_LABELS).filter(hasRoom)) {
       if (taken.length < MOST_LABELS) label(shorten(nameOf(dot.page.url)), dot, this.#radiusOf(dot));
     }
@@ -173,7 +194,8 @@ export class Painter {
   #radiusOf({ page: { id, inlinks, outcome }, hub }: Dot): number {
     const { lit } = this.#scene;
     const size = 3.2 + Math.min(2.8, Math.log2(1 + inlinks) * 0.35) + (hub.id === id ? 1.5 : 0);
-    const standsOut = outcome === 'failed' || outcome === 'gone' || (lit !== undefined && lit.size < 1000 && lit.has(id));
+    const standsOut =
+      outcome === 'failed' || outcome === 'gone' || (lit !== undefined && lit.size < 1000 && lit.has(id));
     return Math.max(Math.min(size, size * 1.8 * this.#pixel), (standsOut ? 2.5 : 0.7) * this.#pixel);
   }
 
@@ -189,5 +211,9 @@ export class Painter {
 
 /** The end of an address says the most. */
 function shorten(name: string): string {
-  return name.length > LONGEST_LABEL ? `…${Array.from(name).slice(1 - LONGEST_LABEL).join("")}` : name;
+  return name.length > LONGEST_LABEL
+    ? `…${Array.from(name)
+        .slice(1 - LONGEST_LABEL)
+        .join('')}`
+    : name;
 }

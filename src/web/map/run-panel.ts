@@ -35,7 +35,10 @@ export class RunPanel {
 
   #changes(): Child[] {
     const { lastRuns } = this.#crawl;
-    const publishedAt = lastRuns.map((run) => run.publishedAt).sort().at(-1);
+    const publishedAt = lastRuns
+      .map((run) => run.publishedAt)
+      .sort()
+      .at(-1);
     const changes: Record<string, { url: string; reason?: string }[]> = {
       Added: lastRuns.flatMap(({ added }) => added.map((url) => ({ url }))),
       Changed: lastRuns.flatMap(({ changed }) => changed.map((url) => ({ url }))),
@@ -46,9 +49,13 @@ export class RunPanel {
     return [
       element('h2', {}, lastRuns.length > 1 ? 'Last run of each site' : 'Last run'),
       publishedAt && element('time', { class: 'note', datetime: publishedAt }, formatTime(publishedAt)),
-      lastRuns.some(({ complete }) => !complete) && element('p', { class: 'caution' }, 'It was not complete, so pages and links may be missing.'),
+      lastRuns.some(({ complete }) => !complete) &&
+        element('p', { class: 'caution' }, 'It was not complete, so pages and links may be missing.'),
       ...lists.map(([name, pages]) =>
-        this.#lists.list(name, pages, ({ url, reason }) => [pageLink(this.#crawl, url), reason && element('span', { class: 'note' }, reason)]),
+        this.#lists.list(name, pages, ({ url, reason }) => [
+          pageLink(this.#crawl, url),
+          reason && element('span', { class: 'note' }, reason),
+        ]),
       ),
     ];
   }

@@ -14,13 +14,26 @@ interface Column {
   startsDescending?: boolean;
 }
 
-const LINKS_IN: Column = { name: 'Links in', class: 'number', compare: (a, b) => a.inlinks - b.inlinks, startsDescending: true };
+const LINKS_IN: Column = {
+  name: 'Links in',
+  class: 'number',
+  compare: (a, b) => a.inlinks - b.inlinks,
+  startsDescending: true,
+};
 const COLUMNS: Column[] = [
   { name: 'Page', class: 'page', compare: (a, b) => ALPHABET.compare(a.url, b.url) },
-  { name: 'Outcome', class: 'outcome', compare: (a, b) => ALPHABET.compare(`${a.outcome} ${a.rule}`, `${b.outcome} ${b.rule}`) },
+  {
+    name: 'Outcome',
+    class: 'outcome',
+    compare: (a, b) => ALPHABET.compare(`${a.outcome} ${a.rule}`, `${b.outcome} ${b.rule}`),
+  },
   LINKS_IN,
   { name: 'Links out', class: 'number extra', compare: (a, b) => a.outlinks - b.outlinks, startsDescending: true },
-  { name: 'Depth', class: 'number extra', compare: (a, b) => (a.depth ?? Number.MAX_VALUE) - (b.depth ?? Number.MAX_VALUE) },
+  {
+    name: 'Depth',
+    class: 'number extra',
+    compare: (a, b) => (a.depth ?? Number.MAX_VALUE) - (b.depth ?? Number.MAX_VALUE),
+  },
 ];
 
 /** The pages as a sorted table, a screenful or two at a time. */
@@ -34,7 +47,9 @@ export class PageTable {
 
   constructor(crawl: Crawl) {
     this.#crawl = crawl;
-    onPress(byId('columns'), 'sort', (name) => this.#sortBy(COLUMNS.find((column) => column.name === name) ?? LINKS_IN));
+    onPress(byId('columns'), 'sort', (name) =>
+      this.#sortBy(COLUMNS.find((column) => column.name === name) ?? LINKS_IN),
+    );
     byId('previous').addEventListener('click', () => this.#turn(-ROWS_AT_ONCE));
     byId('next').addEventListener('click', () => this.#turn(ROWS_AT_ONCE));
   }

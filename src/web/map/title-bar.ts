@@ -15,6 +15,11 @@ export function renderTitleBar({ source, sources }: Crawl): void {
 
   const picker = byId<HTMLSelectElement>('sources');
   picker.hidden = sources.length < 2;
-  render(picker, ...sources.map(({ id, name, state }) => element('option', { value: id }, `${name} · ${STATE_NAMES[state].toLowerCase()}`)));
+  render(
+    picker,
+    ...sources.map(({ id, name, state }) =>
+      element('option', { value: id }, `${name} · ${STATE_NAMES[state].toLowerCase()}`),
+    ),
+  );
   if (picker.value !== source?.id) picker.value = source?.id ?? '';
 }
