@@ -76,7 +76,7 @@ test('the graph grows while a crawl runs, and then shows what was published', as
   dataDir,
   serve,
 }) => {
-  let answer = (_: string): void => {};
+  let answer: (html: string) => void = () => {};
   const held = (): Promise<string> => new Promise((resolve) => (answer = resolve));
   Object.assign(site.pages, { '/': html('Home', { links: ['/first'] }), '/first': held() });
   await page.goto(`${await serve(dataDir)}/map`);
