@@ -1,8 +1,9 @@
-import { type CheckJob, type Finding, RULE_NAMES, RULES } from '../model/finding.ts';
+import { type CheckJob, type Finding, RULE_NAMES, RULES, type RuleName } from '../model/finding.ts';
 import type { Observation } from './rule.ts';
 import { stableMessage, stableUrl, withoutCacheBusters } from './stable.ts';
 
 const MOST_PAGES_LISTED = 1000;
+const MOST_FINDINGS_PER_RULE = 10_000;
 
 export type Filters = Pick<CheckJob, 'disableRules' | 'ignoreMessages' | 'ignoreUrls'>;
 
@@ -16,6 +17,7 @@ export interface Place {
 /** Gathers observations into findings. The first of a kind sets the wording and the trail. */
 export class Findings {
   readonly #byKey = new Map<string, { finding: Finding; lastPage?: string }>();
+  readonly #counts = new Map<RuleName, number>();
   readonly #isIgnored: (observation: Observation) => boolean;
   readonly #ownOrigins: string[];
 
@@ -28,9 +30,10 @@ export class Findings {
   /** All of one page's observations come before the next page's. */
   add(observations: Observation[], { foundOn, trail }: Place): void {
     for (const observation of observations.filter((each) => !this.#isIgnored(each))) {
-      const { rule, url, message, stack, knownByMessage } = observation;
-      const subject = knownByMessage ? stableMessage(message, this.#ownOrigins) : stableUrl(url, this.#ownOrigins);
-      const key = `${rule} ${knownByMessage ? subject : withoutCacheBusters(url)}`;
+      const { rule, url, message, stack, knownByMessage, knownAs = url } = observation;
+      const subject = knownByMessage ? stableMessage(message, this.#ownOrigins) : stableUrl(knownAs, this.#ownOrigins);
+      const key = `${rule} ${knownByMessage ? subject : withoutCacheBusters(knownAs)}`;
+      if (!this.#byKey.has(key) && !this.#makesRoomFor(rule)) continue;
       const { severity } = RULES[rule];
       const group = this.#byKey.get(key) ?? {
         finding: {
@@ -62,6 +65,19 @@ export class Findings {
           b.foundOnCount - a.foundOnCount ||
           (a.subject < b.subject ? -1 : 1),
       );
+  }
+
+  /** A phrase for each rule that had more findings than are kept. */
+  get overflows(): string[] {
+    return [...this.#counts].flatMap(([rule, count]) =>
+      count > MOST_FINDINGS_PER_RULE ? `only the first ${MOST_FINDINGS_PER_RULE} findings of ${rule} are listed` : [],
+    );
+  }
+
+  #makesRoomFor(rule: RuleName): boolean {
+    const count = (this.#counts.get(rule) ?? 0) + 1;
+    this.#counts.set(rule, count);
+    return count <= MOST_FINDINGS_PER_RULE;
   }
 }
 

@@ -11,6 +11,11 @@ const NOUNS: Record<RequestType, string> = {
   data: 'request',
 };
 
+/** An API that is down is one finding, whatever each page asks it. A picture's query may well name the picture. */
+export function identityOf({ url, type }: TroubledRequest): string {
+  return type === 'data' ? url.replace(/\?.*/s, '') : url;
+}
+
 /** What is wrong with a request, if a visitor would miss its answer. */
 export function requestFault({ url, method, type, status = 0, isHtml, error }: TroubledRequest): string | undefined {
   const path = url.replace(/[?#].*/s, '');

@@ -10,6 +10,8 @@ export interface Observation {
   stack?: Frame[];
   /** It is the same wherever this message comes up. Otherwise its URL tells it from others. */
   knownByMessage?: boolean;
+  /** Stands in for the URL in that. */
+  knownAs?: string;
 }
 
 /** An address that is linked to, and how following it ended, past all redirects. */

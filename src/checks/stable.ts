@@ -1,5 +1,6 @@
-const ASSET = /[\w.~@-]+\.(m?js|css|map|wasm|json|woff2?|ttf|png|jpe?g|gif|svg|webp|avif|ico)\b/g;
+const ASSET = /[\w.~@-]{1,200}\.(m?js|css|map|wasm|json|woff2?|ttf|png|jpe?g|gif|svg|webp|avif|ico)\b/g;
 const CACHE_BUSTER = /([?&](?:_|t|ts|v|ver|version|cb|hash|dpl|_rsc)=)[^&#\s]*/g;
+const RANDOM_QUERY = /(?<=[?&=])(?:0\.\d{6,}|1\d{9}(?:\d{3})?)(?=&|$)/g;
 const BUILD_FOLDER = /(\/_next\/(?:data|static)\/)[\w-]{16,}/g;
 const VOLATILE = [
   /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/gi,
@@ -10,7 +11,7 @@ const VOLATILE = [
 
 /** A URL without what changes from one request to the next. */
 export function withoutCacheBusters(url: string): string {
-  return url.replace(CACHE_BUSTER, '$1*');
+  return url.replace(CACHE_BUSTER, '$1*').replace(RANDOM_QUERY, '*');
 }
 
 /** A URL as it reads on every deploy: without the site's own origin, ports and the hashes in file names. */

@@ -1,5 +1,5 @@
 import type { Complaint, Inspection, TroubledRequest } from '../model/inspection.ts';
-import { requestFault } from './request-fault.ts';
+import { identityOf, requestFault } from './request-fault.ts';
 import { stableMessage, withoutCacheBusters } from './stable.ts';
 
 /** A name for each thing that went wrong, which it has on every page that suffers from it. */
@@ -31,8 +31,8 @@ function placeOf({ stack: [frame] }: Complaint): string | undefined {
   return frame && `${frame.file}:${frame.line}:${frame.column}`;
 }
 
-function addressOf({ method, url }: TroubledRequest): string {
-  return `${method} ${withoutCacheBusters(url)}`;
+function addressOf(request: TroubledRequest): string {
+  return `${request.method} ${withoutCacheBusters(identityOf(request))}`;
 }
 
 function pathOf({ method, url }: TroubledRequest): string {

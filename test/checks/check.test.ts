@@ -57,7 +57,7 @@ test('each fault of a site is one finding, with its pages and the way there', as
     }),
     '/cart': page('Cart', {
       links: ['/gone'],
-      body: `<img src="/logo.png"><script type="module" src="/cart.js"></script><script src="/shell.js" type="module"></script>
+      body: `<img src="/logo.png"><script type="module" src="/cart.js"></script><script src="/shell.js"></script>
         <script>fetch('/api'); console.error('%s is %d', 'stock', 3); Promise.reject({ code: 7 })</script>`,
     }),
     '/cart.js': script(`${bundle.code}//# sourceMappingURL=cart.js.map`),

@@ -51,3 +51,13 @@ test('an error recurs if its wording or its place does', () => {
   const { exceptions } = recurring(visit(thrown('order abc', 1)), second, new Set(['known']));
   expect(exceptions.map(({ message }) => message)).toEqual(['order xyz', 'known']);
 });
+
+test('a rule with too many findings says so', () => {
+  const findings = gather(0);
+  findings.add(
+    Array.from({ length: 10_001 }, (_, index) => ({ ...link, url: `${ORIGIN}/${index}` })),
+    { trail: () => [] },
+  );
+  expect(findings.list()).toHaveLength(10_000);
+  expect(findings.overflows).toEqual(['only the first 10000 findings of broken-link are listed']);
+});

@@ -51,7 +51,7 @@ test('the summary says where a finding is, and how to get there', () => {
     found on /a, /b, /c and 497 more
     way there: / → /a → /gone
 
-Mended since the baseline (1); --update-baseline drops them:
+Mended since the baseline (1):
   soft-404 /old
 
 Checked 500 pages in 1m12s

@@ -1,4 +1,4 @@
-import { requestFault } from '../request-fault.ts';
+import { identityOf, requestFault } from '../request-fault.ts';
 import type { Observation, Page, Standards } from '../rule.ts';
 
 export function failedRequest({ outcome, inspection }: Page, { signedIn }: Standards): Observation[] {
@@ -9,6 +9,6 @@ export function failedRequest({ outcome, inspection }: Page, { signedIn }: Stand
     // The dead route is the finding, and its missing data only the cause.
     const explainsDeadRoute = type === 'data' && outcome.kind === 'gone' && (status === 404 || status === 410);
     const message = own && !asksWhoIsThere && !explainsDeadRoute ? requestFault(request) : undefined;
-    return message ? [{ rule: 'failed-request', url, message }] : [];
+    return message ? [{ rule: 'failed-request', url, message, knownAs: identityOf(request) }] : [];
   });
 }

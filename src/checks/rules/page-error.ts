@@ -1,10 +1,16 @@
+import type { Complaint } from '../../model/inspection.ts';
 import { isEcho, isHydrationMismatch } from '../complaints.ts';
 import type { Observation, Page, Target } from '../rule.ts';
 
 /** React throws for a hydration mismatch and then recovers, so that is left to `console-error`. */
 export function pageError({ url, inspection }: Page): Observation[] {
+  // HTML in place of a script does not parse, and `failed-request` says why.
+  const isShell = ({ stack }: Complaint): boolean =>
+    inspection.requests.some(
+      (request) => request.isHtml && request.type === 'script' && request.url === stack[0]?.file,
+    );
   return inspection.exceptions
-    .filter((exception) => !isHydrationMismatch(exception) && !isEcho(exception, inspection))
+    .filter((exception) => !isHydrationMismatch(exception) && !isEcho(exception, inspection) && !isShell(exception))
     .map((exception) => ({ rule: 'page-error', url, ...exception, knownByMessage: true }));
 }
 

@@ -1,11 +1,11 @@
-import { requestFault } from '../request-fault.ts';
+import { identityOf, requestFault } from '../request-fault.ts';
 import { type Observation, type Page, statusOf, type Target } from '../rule.ts';
 import { isGone } from './broken-link.ts';
 
 export function thirdPartyRequest({ inspection }: Page): Observation[] {
   return inspection.requests.flatMap((request) => {
     const message = request.own ? undefined : requestFault(request);
-    return message ? [{ rule: 'third-party-failure', url: request.url, message }] : [];
+    return message ? [{ rule: 'third-party-failure', url: request.url, message, knownAs: identityOf(request) }] : [];
   });
 }
 

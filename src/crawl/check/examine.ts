@@ -18,6 +18,7 @@ export interface Examination {
   records: PageRecord[];
   pages: number;
   found: Finding[];
+  overflows: string[];
 }
 
 /** Gathers what a finished walk has left open, and puts it all before the rules. */
@@ -35,7 +36,7 @@ export async function examine(run: Run, notes: NotesStore, job: CheckJob, stops:
   const evidence = { graph, fetched, hasAnchor: (key: string, name: string) => notes.hasAnchor(key, name) };
   const pages = judgeSite(evidence, { signedIn: territory.rules.signedIn, slowPageMs: job.slowPageMs }, findings);
   findings.add(minPages(graph.entrances()[0]?.url ?? '', pages, job.minPages), { trail: () => [] });
-  return { records: [...graph.pages.values()], pages, found: findings.list() };
+  return { records: [...graph.pages.values()], pages, found: findings.list(), overflows: findings.overflows };
 }
 
 async function settleOutcomes(run: Run, stop: AbortSignal): Promise<Map<string, PageRecord>> {

@@ -1,16 +1,16 @@
 import pLimit from 'p-limit';
 import { createStackMapper, type Download } from '../../checks/map-stack.ts';
 import { createUrlGate } from '../../gates/admit.ts';
-import type { Finding, RuleName, Screenshots } from '../../model/finding.ts';
+import { urlKey } from '../../gates/normalize.ts';
+import type { Finding, Screenshots } from '../../model/finding.ts';
 import { LIMITS } from '../../model/limits.ts';
 import { withDeadline } from '../../net/deadline.ts';
+import type { NotesStore } from '../../store/notes-store.ts';
 import type { Run } from '../run.ts';
 import { unlessStopped } from '../stops.ts';
 
 const MOST_SCREENSHOTS = 200;
 const SCREENSHOTS_AT_ONCE = 4;
-/** These are about a page that can be looked at. For the others it is the page where they were found. */
-const SHOWN_ITSELF: RuleName[] = ['soft-404', 'blank-page', 'timeout', 'page-error', 'min-pages'];
 
 /** Rewrites the findings' stacks through the source maps that the site's own origins serve. */
 export async function mapStacks(
@@ -37,10 +37,13 @@ export async function mapStacks(
 /** Which pages fail is known only after the crawl, so those are loaded once more for their pictures. */
 export async function takeScreenshots(
   { territory, reader }: Run,
+  notes: NotesStore,
   findings: Finding[],
   stop: AbortSignal,
 ): Promise<Screenshots> {
-  const pageOf = ({ rule, url, foundOn }: Finding): string => (SHOWN_ITSELF.includes(rule) ? url : (foundOn[0] ?? url));
+  // What is no page that a browser shows is pictured by the page where it was found.
+  const pageOf = ({ rule, url, foundOn }: Finding): string =>
+    rule !== 'broken-anchor' && notes.get(urlKey(url)) ? url : (foundOn[0] ?? url);
   const pictures = new Map<string, string | undefined>();
 
   async function take(url: string): Promise<void> {

@@ -106,7 +106,9 @@ export class LinkFetcher {
     if (isOffLimits)
       notices.warn(`Links to ${origin} are not checked: it is a private address, and the site is public.`);
     // A host that is down is what the check looks for, so its link is asked for all the same.
-    const answer = isOffLimits ? undefined : await fetchRobots(origin, { ...discovery, maxRetries: 0 });
+    const answer = isOffLimits
+      ? undefined
+      : await fetchRobots(origin, { ...discovery, signal: this.#signal, maxRetries: 0 });
     const text = answer?.kind === 'rules' ? answer.text : '';
     // `--own-site` and `--ignore-robots` speak for the user's site only.
     const manners = { ...job, ownSite: false, ignoreRobots: false };

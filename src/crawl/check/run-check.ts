@@ -62,9 +62,9 @@ async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): 
   run.notices.emit({ type: 'phase', phase: 'crawling' });
   const gaps = await walk(run, stops.visits);
   stops.run.throwIfAborted();
-  const { records, pages, found } = await examine(run, notes, job, stops);
+  const { records, pages, found, overflows } = await examine(run, notes, job, stops);
 
-  const caps = capsHit(run);
+  const caps = [...capsHit(run), ...overflows];
   if (stops.probes.aborted) caps.push('--max-time stopped it before every link was judged');
   const incompleteBecause = [...caps, ...limitsHit(run), ...gaps];
   const problem = pages === 0 ? whyUnreachable(records, incompleteBecause) : undefined;
@@ -75,7 +75,7 @@ async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): 
   const { findings, known } = baseline ? compare(found, baseline, coverage) : before;
 
   await mapStacks(run, [...findings, ...known], stops.probes);
-  const screenshots = await takeScreenshots(run, job.reports.html ? [...findings, ...known] : [], stops.probes);
+  const screenshots = await takeScreenshots(run, notes, job.reports.html ? [...findings, ...known] : [], stops.probes);
   const verdict = findings.some((finding) => failsOn(finding, job.failOn)) ? 'failed' : 'passed';
   const result: CheckResult = {
     status: problem === undefined ? verdict : 'unreachable',

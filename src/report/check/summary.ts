@@ -29,10 +29,7 @@ export function formatCheckSummary(result: CheckResult, view: SummaryView): stri
   return paragraphs([
     ...byRule,
     list(palette.bold(`Known from the baseline (${known.length}):`), verbose ? known.map(named) : []),
-    list(
-      palette.green(`Mended since the baseline (${mended.length}); --update-baseline drops them:`),
-      mended.map(named),
-    ),
+    list(palette.green(`Mended since the baseline (${mended.length}):`), mended.map(named)),
     skipped.length === 0
       ? []
       : [
