@@ -27,15 +27,16 @@ import { createDiscovery } from './run.ts';
 import { Territory } from './territory.ts';
 
 /** Takes one URL through the gates and a full load, as a crawl of the job's seeds would. It stores nothing. */
-export async function explainUrl(job: Job, url: string, controls: RunControls = {}): Promise<Explanation> {
+export async function explainUrl(job: Job, given: string, controls: RunControls = {}): Promise<Explanation> {
   const signal = controls.signal ?? new AbortController().signal;
   const notices = new Notices(controls.onEvent);
   const discovery = await createDiscovery(job, signal);
   const visitor = createLocalVisitor(job, (message) => notices.warn(message));
   const parsers = new Parsers(job);
   try {
-    const known = { url, key: urlKey(url), lastCrawl: lastCrawlOf(job, url) };
     const territory = new Territory(job, discovery, notices);
+    const url = territory.secrets.maskUrl(given);
+    const known = { url, key: urlKey(url), lastCrawl: lastCrawlOf(job, url) };
     const seeds = job.seeds.filter((seed) => new URL(seed).origin === new URL(url).origin);
     const [unreachable] = await Promise.all(seeds.map((seed) => territory.addSeed(seed)));
     if (unreachable !== undefined) {

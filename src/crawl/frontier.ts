@@ -59,7 +59,9 @@ export class Frontier {
   }
 
   /** Passes a URL through dedupe and the gates in one step. One on an origin that is not crawled leaves no record. */
-  admit(lead: Lead): PageRecord | undefined {
+  admit(found: Lead): PageRecord | undefined {
+    const { secrets } = this.#territory;
+    const lead = { ...found, url: secrets.maskUrl(found.url), foundOn: found.foundOn && secrets.maskUrl(found.foundOn) };
     const { url, depth, foundOn } = lead;
     if (!this.#territory.hostOf(url)) return undefined;
     const key = this.pages.has(url) ? url : urlKey(url);

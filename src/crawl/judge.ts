@@ -5,9 +5,10 @@ import { createUrlGate } from '../gates/admit.ts';
 import { parseHttpUrl, requestUrl, urlKey } from '../gates/normalize.ts';
 import { blankGate } from '../gates/page/blank.ts';
 import { readDirectives } from '../gates/page/directives.ts';
-import { loginWallGate } from '../gates/page/login-wall.ts';
+import { leadsToSignIn, loginWallGate } from '../gates/page/login-wall.ts';
 import { refreshTarget } from '../gates/page/refresh.ts';
 import { judgeStatus } from '../gates/page/status.ts';
+import { isOwnForm } from '../gates/scope.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { TextFacts } from '../model/page-record.ts';
 import type { Link, Reading } from '../model/reading.ts';
@@ -41,7 +42,11 @@ export function judge(visit: Visit, extraction: Extraction | undefined, standard
 
   if (visit.kind === 'failed')
     return [{ url, outcome: { kind: 'failed', rule: visit.rule, reason: visit.reason }, links: [] }];
-  if (visit.kind === 'refused-hop') return [redirect(url, lastHop, permanent, visit.refusal.reason)];
+  if (visit.kind === 'refused-hop') {
+    const isShutOut = standards.rules.signedIn && leadsToSignIn(url, lastHop) && !isOwnForm(url, lastHop);
+    const outcome = loginWallGate(url, lastHop, isShutOut);
+    return [outcome ? { url, outcome, links: [] } : redirect(url, lastHop, permanent, visit.refusal.reason)];
+  }
 
   const address = parseHttpUrl(visit.kind === 'loaded' ? visit.address : lastHop);
   if (!address)

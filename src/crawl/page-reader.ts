@@ -1,4 +1,5 @@
 import type { Extraction, Extractor } from '../extract/extractor.ts';
+import { type SignedOut, signOfSignedOut } from '../gates/page/signed-out.ts';
 import type { Job } from '../model/job.ts';
 import type { Memo } from '../model/memo.ts';
 import type { Visit, Visitor, VisitRequest } from '../model/visit.ts';
@@ -37,17 +38,33 @@ export class PageReader {
     return this.#job.render === 'never' ? 'plain' : 'full';
   }
 
+  /** A page that shows the login to have expired is read again after the next one. */
   async read(url: string, host: Host, signal: AbortSignal, wish: Partial<VisitRequest> = {}): Promise<Read> {
-    return this.interpret(await this.visit(url, host, signal, wish));
+    const { login } = this.#territory;
+    const used = await login?.session();
+    const read = await this.interpret(await this.visit(url, host, signal, wish));
+    if (!login || !used) return read;
+
+    const again = async (other: string, itsWish: Partial<VisitRequest>): Promise<Read> => {
+      const itsHost = this.#territory.hostOf(other) ?? host;
+      await itsHost.pace.takeTurn(signal);
+      return this.interpret(await this.visit(other, itsHost, signal, itsWish));
+    };
+    const page = { url, sign: signOf(read), isRead: read.extraction !== undefined };
+    const isRenewed = await login.renews(used, page, async (witness) => signOf(await again(witness, {})));
+    return isRenewed ? again(url, wish) : read;
   }
 
   async visit(url: string, host: Host, signal: AbortSignal, wish: Partial<VisitRequest>): Promise<Visit> {
-    const { rules } = this.#territory;
-    const request = { url, path: this.fullPath, rules, spacingMs: host.pace.delayMs, session: host.session, ...wish };
-    const visit = await this.#visitor.visit(request, signal);
+    const { rules, login, secrets } = this.#territory;
+    const shared = await login?.session();
+    const request = { url: secrets.unmaskUrl(url), path: this.fullPath, rules, spacingMs: host.pace.delayMs };
+    const state = shared ? { session: shared, captureSession: true } : {};
+    const visit = await this.#visitor.visit({ ...request, session: host.session, ...wish, ...state }, signal);
+    if (login && shared && visit.kind === 'loaded' && visit.session) await login.update(shared, visit.session);
     if ('status' in visit)
       host.pace.answered(visit.status, retryAfterMs(visit.headers['retry-after']), performance.now());
-    return visit;
+    return { ...secrets.maskVisit(visit), url };
   }
 
   async interpret(visit: Visit): Promise<Read> {
@@ -61,4 +78,8 @@ export class PageReader {
     const standards = { rules: this.#territory.rules, ignoreRobots: this.#job.ignoreRobots };
     return { visit, extraction, findings: judge(visit, extraction, standards) };
   }
+}
+
+function signOf({ visit, findings: [{ outcome }], extraction }: Read): SignedOut | undefined {
+  return signOfSignedOut(visit, outcome, extraction?.reading);
 }

@@ -37,6 +37,7 @@ export class Seeds {
     if (isOwnForm(seed, to)) {
       const { origin } = new URL(to);
       if (!this.#territory.hosts.has(origin)) this.#notices.info(`${seed} redirects to ${origin}, so that is crawled.`);
+      this.#territory.moveCredentials(seed, to);
       await this.#take(to, origin + new URL(scope).pathname);
       return;
     }
@@ -48,7 +49,7 @@ export class Seeds {
     const reason = await this.#territory.addSeed(seed, scope);
     if (reason === undefined) return true;
     this.unreachable.add(new URL(seed).origin);
-    this.#frontier.reject(seed, { kind: 'failed', rule: 'robots', reason });
+    this.#frontier.reject(this.#territory.secrets.maskUrl(seed), { kind: 'failed', rule: 'robots', reason });
     return false;
   }
 }

@@ -53,7 +53,7 @@ function adviceFor({ kind, rule, reason }: Exclude<Outcome, { kind: 'indexed' }>
   if (rule === 'noindex' || (rule === 'robots' && kind === 'skipped'))
     return ' If the site is yours, add --ignore-robots.';
   if (rule === 'login-wall' || /^HTTP 40[13]/.test(reason))
-    return ' Sign in with --header, --basic-auth or --storage-state.';
+    return ' Sign in with --header, --basic-auth, --storage-state or --login.';
   if (rule === 'redirect' || rule === 'scope') return ' To crawl that address, name it as the seed.';
   return '';
 }

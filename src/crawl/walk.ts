@@ -1,6 +1,9 @@
+import { isSignedIn } from '../model/job.ts';
 import type { Run } from './run.ts';
 import { admitSitemaps } from './sitemaps.ts';
 import { unlessStopped } from './stops.ts';
+
+const MOST_LISTED = 20;
 
 /** Visits the seeds, then all that their links and the sitemaps lead to. Says which of those could not be read. */
 export async function walk(run: Run, stop: AbortSignal): Promise<string[]> {
@@ -23,5 +26,18 @@ export async function walk(run: Run, stop: AbortSignal): Promise<string[]> {
 
   const unreadable = await unlessStopped(stop, admitSitemaps(run, discovery));
   await crawler.drain(stop);
-  return unreadable ?? [`${crawler.cap ?? '--max-time'} stopped it before the sitemaps were read`];
+  if (isSignedIn(run.job)) listActions(run);
+  const gaps = unreadable ?? [`${crawler.cap ?? '--max-time'} stopped it before the sitemaps were read`];
+  return gaps.map((gap) => territory.secrets.maskMessage(gap));
+}
+
+/** A page that was taken for an action by mistake would otherwise be missed in silence. */
+function listActions({ frontier, notices }: Run): void {
+  const lines = [...frontier.pages.values()].flatMap(({ url, outcome }) =>
+    outcome?.kind === 'skipped' && ['action', 'sign-out'].includes(outcome.rule) ? `${url}: ${outcome.reason}` : [],
+  );
+  if (lines.length === 0) return;
+  const more = lines.length > MOST_LISTED ? [`… and ${lines.length - MOST_LISTED} more`] : [];
+  const heading = 'Links that were not followed, since they may change something (a seed always is):';
+  notices.info([heading, ...lines.slice(0, MOST_LISTED), ...more].join('\n'));
 }

@@ -2,6 +2,8 @@
 export interface Session {
   cookies: Cookie[];
   origins: OriginStorage[];
+  /** Which sign-in of the run it stems from. A browser that meets a later one leaves its own session for it. */
+  signIn?: number;
 }
 
 export interface Cookie {
@@ -21,6 +23,8 @@ export interface OriginStorage {
   origin: string;
   localStorage: StorageItem[];
   sessionStorage?: StorageItem[];
+  /** The databases, in Playwright's own format. */
+  indexedDB?: unknown[];
 }
 
 export interface StorageItem {

@@ -9,9 +9,10 @@ export async function openContext(
   settings: VisitSettings,
   origin: string,
   session: Session | undefined,
+  options: BrowserContextOptions = {},
 ): Promise<BrowserContext> {
   const context = await browser.newContext({
-    userAgent: settings.userAgent,
+    userAgent: settings.userAgent || undefined,
     viewport: null,
     // Fixed, so that a page reads the same on every machine.
     locale: 'en-US',
@@ -19,6 +20,9 @@ export async function openContext(
     acceptDownloads: false,
     ignoreHTTPSErrors: settings.insecure,
     proxy: proxyOf(settings.proxy, origin),
+    // Playwright opens a page for each origin to restore it, which only databases are worth. Tabs fill the rest.
+    storageState: session?.origins.some(({ indexedDB }) => indexedDB?.length) ? session : undefined,
+    ...options,
   });
   if (session?.cookies.length) await context.addCookies(session.cookies);
   return context;

@@ -1,6 +1,9 @@
 import type { CDPSession } from 'playwright';
+import { isAllowed, renewsSession, writeGate } from '../../gates/write.ts';
+import { isSignedIn } from '../../model/job.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { couldWrite } from './could-write.ts';
+import { refusalOf } from './guard.ts';
 import { type Blocklist, createBlocklist } from './telemetry.ts';
 
 /** Decides on the navigations of a tab's main frame. `false` cancels one, and the tab keeps the page it has. */
@@ -63,7 +66,6 @@ export class Interceptor {
     const byUrl = [
       ...this.#blocklist.patterns,
       ...this.#stalled.map((url) => `${url}*`),
-      ...Object.keys(this.#settings.credentials).map((origin) => `${origin}/*`),
       ...(this.#refusesWrites ? ['*'] : []),
     ];
     await this.#cdp.send('Fetch.enable', {
@@ -96,11 +98,13 @@ export class Interceptor {
       const isShown = !isPage || !responseStatusCode || this.navigator?.mayShow(responseStatusCode, headersOf(paused));
       return isShown ? this.#cdp.send('Fetch.continueRequest', { requestId }) : cancel();
     }
+    // The guard answers it with a 204. It is no hop, so no gate may end the visit for it.
+    if (isPage && isSignedIn(this.#settings) && refusalOf(paused, this.#settings)) return this.#send(paused);
     if (isPage)
       return this.navigator?.mayRequest(request.url + (request.urlFragment ?? '')) ? this.#send(paused) : cancel();
     if (resourceType === 'Image' && !this.#settings.inspect)
       return this.#cdp.send('Fetch.fulfillRequest', { requestId, ...PIXEL });
-    if (resourceType === 'Document' && !this.#isOwn(request.url)) {
+    if (resourceType === 'Document' && (!this.#isOwn(request.url) || this.#framesAction(paused))) {
       return this.#cdp.send('Fetch.fulfillRequest', { requestId, ...EMPTY_PAGE });
     }
     if (this.#isWithheld(paused))
@@ -115,7 +119,17 @@ export class Interceptor {
     // A prefetch would ask for pages that have not passed the gates.
     if (Object.entries(request.headers).some(([name, value]) => /purpose$/i.test(name) && value.includes('prefetch')))
       return true;
-    return this.navigator?.isStalled(request.url) === true || (this.#refusesWrites && couldWrite(request));
+    return this.navigator?.isStalled(request.url) === true || (this.#refusesWrites && this.#couldWrite(request));
+  }
+
+  #couldWrite(request: Paused['request']): boolean {
+    return couldWrite(request) && !renewsSession(request) && !isAllowed(request, this.#settings.allowRequests);
+  }
+
+  /** The guard cannot tell a frame from a page, whose address has passed the gates. */
+  #framesAction({ request }: Paused): boolean {
+    if (request.method !== 'GET' || !isSignedIn(this.#settings)) return false;
+    return writeGate(request) !== undefined && !isAllowed(request, this.#settings.allowRequests);
   }
 
   #isOwn(url: string): boolean {
@@ -123,13 +137,8 @@ export class Interceptor {
     return origin === this.#origin || this.#settings.trustOrigins.includes(origin);
   }
 
-  /** Headers that are added here hold for this hop alone. */
-  #send({ requestId, request }: Paused): Promise<unknown> {
-    const credentials = this.#settings.credentials[new URL(request.url).origin];
-    if (!credentials) return this.#cdp.send('Fetch.continueRequest', { requestId });
-    const others = Object.entries(request.headers).filter(([name]) => !(name.toLowerCase() in credentials));
-    const headers = [...others, ...Object.entries(credentials)].map(([name, value]) => ({ name, value }));
-    return this.#cdp.send('Fetch.continueRequest', { requestId, headers });
+  #send({ requestId }: Paused): Promise<unknown> {
+    return this.#cdp.send('Fetch.continueRequest', { requestId });
   }
 }
 

@@ -27,24 +27,26 @@ const DISABLED_FEATURES = [
 const ARGS = [
   `--disable-features=${DISABLED_FEATURES.join(',')}`,
   '--blink-settings=lazyLoadEnabled=false,dnsPrefetchingEnabled=false',
-  '--block-new-web-contents',
   '--disable-domain-reliability',
   '--no-pings',
   // Proxies are set for each context, from the job and never from the browser's environment.
   '--no-proxy-server',
 ];
 
-const HEADLESS_ARGS = ['--disable-gpu', '--in-process-gpu', '--window-size=16,16'];
+const HEADLESS_ARGS = ['--disable-gpu', '--in-process-gpu'];
 
-export async function launchBrowser(settings: VisitSettings, onNotice: (message: string) => void): Promise<Browser> {
+export async function launchBrowser(settings: VisitSettings, onNotice: (message: string) => void, purpose: 'crawl' | 'sign-in' = 'crawl'): Promise<Browser> {
   const executablePath = await findBrowser(settings, onNotice);
   const { chromium } = loadPlaywright();
+  const args = settings.headed ? [...ARGS] : [...ARGS, ...HEADLESS_ARGS];
+  // Signing in may take a second window.
+  if (purpose === 'crawl') args.push('--block-new-web-contents', ...(settings.headed ? [] : ['--window-size=16,16']));
   const launch = (chromiumSandbox: boolean): Promise<Browser> =>
     chromium.launch({
       executablePath,
       chromiumSandbox,
       headless: !settings.headed,
-      args: settings.headed ? ARGS : [...ARGS, ...HEADLESS_ARGS],
+      args,
       // The caller owns the signals, and closes the browser itself.
       handleSIGINT: false,
       handleSIGTERM: false,

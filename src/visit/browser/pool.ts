@@ -5,7 +5,9 @@ import type { Session } from '../../model/session.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { defaultTabs } from '../capacity.ts';
 import { openContext } from './context.ts';
+import { guardBrowser, type OnRefusal } from './guard.ts';
 import { launchBrowser } from './launch.ts';
+import { listRefusals } from './refusals.ts';
 import { Tab } from './tab.ts';
 
 /** A renderer's memory creeps up with every page. */
@@ -23,7 +25,9 @@ export interface TabWish {
 export class Pool {
   #browser: Promise<Browser> | undefined;
   #sharedContext: Promise<BrowserContext> | undefined;
+  #signIn = 0;
   #idle: Tab[] = [];
+  readonly #onRefusal: OnRefusal;
   #isClosed = false;
   readonly #limit: ReturnType<typeof pLimit>;
   readonly #settings: VisitSettings;
@@ -32,16 +36,19 @@ export class Pool {
   constructor(settings: VisitSettings, onNotice: (message: string) => void) {
     this.#settings = settings;
     this.#onNotice = onNotice;
+    this.#onRefusal = listRefusals(onNotice);
     this.#limit = pLimit(settings.concurrency ?? defaultTabs());
   }
 
   withTab<T>(wish: TabWish, work: (tab: Tab) => Promise<T>): Promise<T> {
     return this.#limit(async () => {
+      this.#follow(wish.session);
+      const signIn = this.#signIn;
       const tab = this.#takeIdle(wish) ?? (await this.#open(wish));
       try {
         return await work(tab);
       } finally {
-        if (tab.isSpoiled || tab.loads >= LOADS_PER_TAB) discard(tab);
+        if (tab.isSpoiled || tab.loads >= LOADS_PER_TAB || signIn !== this.#signIn) discard(tab);
         else this.#idle.push(tab);
       }
     });
@@ -51,6 +58,14 @@ export class Pool {
     this.#isClosed = true;
     const browser = await this.#browser?.catch(() => undefined);
     await browser?.close();
+  }
+
+  /** After a new sign-in, tabs start from a new context. Those that are under way finish in the old one. */
+  #follow({ signIn = 0 }: Partial<Session> = {}): void {
+    if (signIn <= this.#signIn) return;
+    this.#signIn = signIn;
+    this.#sharedContext = undefined;
+    for (const tab of this.#idle.splice(0)) discard(tab);
   }
 
   #takeIdle({ origin, prefers }: TabWish): Tab | undefined {
@@ -76,6 +91,7 @@ export class Pool {
 
   async #launch(): Promise<Browser> {
     const browser = await launchBrowser(this.#settings, this.#onNotice);
+    if (isSignedIn(this.#settings)) await guardBrowser(browser, this.#settings, this.#onRefusal);
     return browser.on('disconnected', () => {
       if (!this.#isClosed) this.#onNotice('The browser has died. Starting another.');
       this.#browser = this.#sharedContext = undefined;

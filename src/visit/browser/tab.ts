@@ -1,6 +1,6 @@
 import type { BrowserContext, CDPSession, Page } from 'playwright';
 import type { Agent } from '../../in-page/protocol.ts';
-import type { OriginStorage, Session } from '../../model/session.ts';
+import type { OriginStorage, Session, StorageItem } from '../../model/session.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { inPageScript } from './in-page-script.ts';
 import { Interceptor } from './interceptor.ts';
@@ -89,13 +89,16 @@ export class Tab {
   /** Stops the page that is shown and returns cookies and storage to `session`, so that the next sees nothing of it. */
   async reset(session: Session | undefined): Promise<void> {
     const saved = session?.origins.find(({ origin }) => origin === this.origin);
-    const storage = saved ?? { origin: this.origin, localStorage: [] };
+    const storage: OriginStorage = saved ?? { origin: this.origin, localStorage: [] };
     const showsPage = this.traffic.pageRequestId !== undefined;
     await this.#seedStorage(showsPage ? undefined : session?.origins);
     if (this.loads === 0) return;
 
     const usedDatabase = showsPage && (await this.call('retire', this.#sharesSession ? undefined : storage));
-    if (this.#sharesSession) return;
+    if (this.#sharesSession) {
+      if (showsPage && session?.signIn !== undefined) await this.#setSessionStorage(storage.sessionStorage);
+      return;
+    }
     const storageTypes = 'indexeddb,cache_storage,file_systems';
     await Promise.all([
       usedDatabase && this.cdp.send('Storage.clearDataForOrigin', { origin: this.origin, storageTypes }),
@@ -114,9 +117,18 @@ export class Tab {
     await (this.#sharesSession ? this.page : this.page.context()).close();
   }
 
+  /** The one part of a session that tabs do not share, though a refreshed token may be kept in it. */
+  async #setSessionStorage(items: StorageItem[] = []): Promise<void> {
+    const expression = `sessionStorage.clear();
+      for (const item of ${JSON.stringify(items)}) sessionStorage.setItem(item.name, item.value);`;
+    await this.cdp.send('Runtime.evaluate', { expression });
+  }
+
   /** Storage can be written only from a page of its origin, so a new tab's first page does it before its scripts run. */
   async #seedStorage(origins: OriginStorage[] | undefined): Promise<void> {
-    const filled = origins?.filter((saved) => saved.localStorage.length > 0 || saved.sessionStorage?.length);
+    const filled = origins
+      ?.filter((saved) => saved.localStorage.length > 0 || saved.sessionStorage?.length)
+      .map((saved) => ({ ...saved, indexedDB: undefined }));
     if (this.#storageScript !== undefined && !filled?.length) {
       await this.cdp.send('Page.removeScriptToEvaluateOnNewDocument', { identifier: this.#storageScript });
       this.#storageScript = undefined;

@@ -1,0 +1,102 @@
+import { actionGate } from './action.ts';
+import { type Candidate, toCandidate } from './candidate.ts';
+import { parseHttpUrl } from './normalize.ts';
+import { signOutGate } from './sign-out.ts';
+
+/** A request that a page makes. */
+export interface PageRequest {
+  method: string;
+  url: string;
+  headers?: Record<string, string>;
+  postData?: string;
+}
+
+const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
+const WRITES = /^(?:PUT|PATCH|DELETE)$/i;
+const FORM_TYPE = /^\s*(?:application\/x-www-form-urlencoded|multipart\/form-data)/i;
+/** The start of a procedure's name, as in `/api/createOrder` or `/rpc/order.update`. */
+const WRITING_NAME =
+  /(?:^|\.)(?:[Cc]reate|[Uu]pdate|[Dd]elete|[Rr]emove|[Ss]ave|[Ss]et|[Aa]dd|[Mm]ark|[Ss]end)(?![a-z])|Mutation$/;
+const RENEWING_PATH = /\/(?:token|(?:(?:token|session)[-_]?)?(?:refresh|renew)(?:[-_]?(?:token|session))?)\/?$/i;
+const RENEWING_BODY = /\bgrant_type\W{1,8}refresh_token\b|(?:^|&)(?:SAMLRe(?:quest|sponse)|id_token)=/;
+/** Strings and comments, whose words and braces mean nothing. */
+const GRAPHQL_PROSE = /"""[^]*?"""|"(?:\\.|[^"\\])*"|#.*/g;
+
+/** What kind of write a request is, as a phrase for a person. Any other POST is taken for a query. */
+export function writeGate(request: PageRequest): string | undefined {
+  const url = parseHttpUrl(request.url);
+  if (!url || request.method === 'OPTIONS') return undefined;
+  const { method, postData = '' } = request;
+  const command = commandIn(url);
+  if (command) return command;
+  if (READS.has(method)) return isMutation(url.searchParams.get('query')) ? 'a GraphQL mutation' : undefined;
+  if (renewsSession(request)) return undefined;
+
+  const override = headerOf(request, /^x-(?:http-)?method(?:-override)?$/i) ?? url.searchParams.get('_method') ?? '';
+  if (method !== 'POST' || WRITES.test(override)) return 'a write';
+
+  const json = parseJson(postData);
+  const operations = operationsIn(json, postData);
+  if (operations.some((operation) => operation.writes)) return 'a GraphQL mutation';
+  if (operations.length > 0) return undefined;
+  // Search services label their JSON as a form, which spares them a preflight.
+  if (json === undefined && FORM_TYPE.test(headerOf(request, /^content-type$/i) ?? '')) return 'a form post';
+  return WRITING_NAME.test(url.pathname.split('/').findLast(Boolean) ?? '') ? 'named like a write' : undefined;
+}
+
+/** A token refresh, or a sign-in host's answer on its way back to the site. */
+export function renewsSession({ method, url, postData = '' }: PageRequest): boolean {
+  return method === 'POST' && (RENEWING_PATH.test(new URL(url).pathname) || RENEWING_BODY.test(postData));
+}
+
+/** Whether one of the user's patterns lets the request through. */
+export function isAllowed({ method, url }: PageRequest, patterns: string[] = []): boolean {
+  return patterns.some((pattern) => new RegExp(pattern).test(`${method} ${url}`));
+}
+
+function commandIn(url: URL): string | undefined {
+  const candidate = toCandidate(url);
+  // An app sends its token against forgery, and flags such as `reset`, with its reads too.
+  const bare: Candidate = { ...candidate, parameters: candidate.parameters.filter(([name]) => name === 'action') };
+  return signOutGate(false)(bare) ? 'a sign-out' : actionGate(bare);
+}
+
+function operationsIn(json: unknown, body: string): { writes: boolean }[] {
+  if (json === undefined) {
+    const query = new URLSearchParams(body).get('query') ?? body;
+    return /^\s*(?:(?:query|mutation|fragment)\b[^=]*)?\{/.test(query) ? [{ writes: isMutation(query) }] : [];
+  }
+  return [json].flat().flatMap((entry) => {
+    const { query, operationName, variables, extensions } = (entry ?? {}) as Record<string, unknown>;
+    if (typeof query === 'string') return [{ writes: isMutation(query) }];
+    // A persisted operation shows only its name.
+    const isPersisted = typeof operationName === 'string' && (variables ?? extensions) !== undefined;
+    return isPersisted ? [{ writes: WRITING_NAME.test(operationName) }] : [];
+  });
+}
+
+/** The keyword counts only where a definition starts: a field or an argument may have that name too. */
+function isMutation(document: string | null): boolean {
+  if (!document?.includes('mutation')) return false;
+  let depth = 0;
+  let startsDefinition = true;
+  for (const [token] of document.replace(GRAPHQL_PROSE, ' ').matchAll(/[{}()]|\w+/g)) {
+    if (startsDefinition && token === 'mutation') return document.includes('{');
+    if (token === '{' || token === '(') depth += 1;
+    if (token === '}' || token === ')') depth -= 1;
+    startsDefinition = depth === 0 && token === '}';
+  }
+  return false;
+}
+
+function headerOf({ headers = {} }: PageRequest, name: RegExp): string | undefined {
+  return Object.entries(headers).find(([key]) => name.test(key))?.[1];
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

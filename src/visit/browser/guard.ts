@@ -1,0 +1,76 @@
+import type { Browser } from 'playwright';
+import { isAllowed, type PageRequest, writeGate } from '../../gates/write.ts';
+import type { VisitSettings } from '../../model/visit.ts';
+
+interface Header {
+  name: string;
+  value: string;
+}
+
+interface Held {
+  resourceType: string;
+  request: PageRequest & { headers: Record<string, string>; postDataEntries?: { bytes?: string }[] };
+}
+
+/** Hears of a request that was not sent, and what kind of write it was. */
+export type OnRefusal = (request: PageRequest, kind: string) => void;
+
+/** A GET for one of these is no command, or has passed a tab's gates already. */
+const PLAIN_READS = new Set(['Document', 'Script', 'Stylesheet', 'Font']);
+
+/**
+ * Stands between the whole browser and the network, so that it also sees workers, windows and frames of other sites.
+ * It adds the credentials of each hop's origin and, if `onRefusal` is given, keeps writes back. The HTTP cache stays on.
+ */
+export async function guardBrowser(browser: Browser, settings: VisitSettings, onRefusal?: OnRefusal): Promise<void> {
+  const cdp = await browser.newBrowserCDPSession();
+  cdp.on('Fetch.requestPaused', (held) => {
+    const { requestId, request } = held;
+    const refusal = onRefusal && refusalOf(held, settings);
+    if (refusal) onRefusal(request, refusal);
+    const decided = refusal
+      ? cdp.send('Fetch.fulfillRequest', { requestId, ...standIn(held) })
+      : cdp.send('Fetch.continueRequest', { requestId, headers: headersFor(request, settings) });
+    // It fails when the request is gone already.
+    decided.catch(() => {});
+  });
+  await cdp.send('Fetch.enable');
+}
+
+/** Why a signed-in page may not send a request, if so. */
+export function refusalOf({ request, resourceType }: Held, { allowRequests }: VisitSettings): string | undefined {
+  if (request.method === 'GET' && PLAIN_READS.has(resourceType)) return undefined;
+  if (isAllowed(request, allowRequests)) return undefined;
+  const parts = request.postDataEntries?.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'));
+  return writeGate({ ...request, postData: request.postData ?? (parts && Buffer.concat(parts).toString()) });
+}
+
+/** An error would make the page throw or retry for what is our doing. After a 204 a form's page stays where it is. */
+function standIn({ request, resourceType }: Held): { responseCode: number; responseHeaders: Header[]; body: string } {
+  const origin = Object.entries(request.headers).find(([name]) => name.toLowerCase() === 'origin')?.[1];
+  const isForm = resourceType === 'Document';
+  return {
+    responseCode: isForm ? 204 : 200,
+    responseHeaders: toList({
+      'content-type': 'application/json',
+      'cache-control': 'no-store',
+      'access-control-allow-origin': origin ?? '*',
+      'access-control-allow-credentials': 'true',
+    }),
+    body: isForm ? '' : Buffer.from('{"data":{}}').toString('base64'),
+  };
+}
+
+/** They hold for this hop alone. Nothing means the page's own headers. */
+function headersFor({ url, headers }: Held['request'], { credentials }: VisitSettings): Header[] | undefined {
+  const added = credentials[URL.parse(url)?.origin ?? ''];
+  if (!added) return undefined;
+  const own = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+  // As in any browser, an app's own token takes the place of basic authentication.
+  const token = added.authorization?.startsWith('Basic ') && own.authorization;
+  return toList({ ...own, ...added, ...(token && { authorization: token }) });
+}
+
+function toList(headers: Record<string, string>): Header[] {
+  return Object.entries(headers).map(([name, value]) => ({ name, value }));
+}

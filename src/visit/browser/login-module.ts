@@ -1,0 +1,103 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import { stripVTControlCharacters } from 'node:util';
+import type { BrowserContext, Page, Request } from 'playwright';
+import { messageOf, RenderCrawlError } from '../../model/errors.ts';
+import type { Session } from '../../model/session.ts';
+import type { VisitSettings } from '../../model/visit.ts';
+import { DeadlineError, withDeadline } from '../../net/deadline.ts';
+import { SignInWindow } from './sign-in-window.ts';
+
+export type LoginModule = (page: Page, site: { url: string }) => unknown;
+
+export interface LoginHooks {
+  signal: AbortSignal;
+  onNotice: (message: string) => void;
+  /** Hears what is typed into a password field, which the site may repeat later. */
+  onPassword: (password: string) => void;
+}
+
+/** A login takes several steps, each of which may take as long as a page. */
+const TIMEOUTS_PER_LOGIN = 4;
+const QUIET_MS = 250;
+const LONGEST_AFTERMATH_MS = 5000;
+const REPORT_PASSWORDS = `addEventListener('input', (event) => {
+  const [field] = event.composedPath();
+  if (field.type === 'password') __renderCrawlPassword(field.value);
+}, true)`;
+
+export async function importLoginModule(file: string): Promise<LoginModule> {
+  const loaded = (await import(pathToFileURL(file).href).catch((error: unknown) => {
+    throw new RenderCrawlError('usage', `The login module ${file} cannot be loaded: ${gistOf(error)}`);
+  })) as { default?: unknown };
+  if (typeof loaded.default === 'function') return loaded.default as LoginModule;
+  throw new RenderCrawlError('usage', `The login module ${file} needs "export default async (page) => { … }".`);
+}
+
+/** Opens `url`, hands the page to the module and returns the session that it leaves. */
+export async function runLoginModule(
+  logIn: LoginModule,
+  url: string,
+  settings: VisitSettings,
+  { signal, onNotice, onPassword }: LoginHooks,
+): Promise<Session> {
+  const window = await SignInWindow.open(settings, url, onNotice);
+  const { page, context } = window;
+  const passwords = new Set<string>();
+  const run = async (): Promise<Session> => {
+    context.setDefaultTimeout(settings.timeoutMs);
+    await context.exposeFunction('__renderCrawlPassword', (typed: unknown) => {
+      passwords.delete(String(typed).slice(0, -1));
+      passwords.add(String(typed));
+    });
+    await context.addInitScript(REPORT_PASSWORDS);
+    const settled = watchRequests(context);
+    // The module may know a way in even if the seed turns strangers away.
+    await page.goto(url).catch(() => {});
+    await settled();
+    await logIn(page, { url });
+    await settled();
+    return window.session();
+  };
+
+  const limitMs = settings.timeoutMs * TIMEOUTS_PER_LOGIN;
+  try {
+    return await withDeadline(limitMs, signal, (deadline) =>
+      Promise.race([run(), once(deadline, 'abort').then(() => Promise.reject(deadline.reason as Error))]),
+    );
+  } catch (error) {
+    signal.throwIfAborted();
+    const cause = error instanceof DeadlineError ? `it did not finish within ${limitMs / 1000} s` : gistOf(error);
+    throw new RenderCrawlError('login', `The login module failed: ${cause}. Watch it with --headed.`);
+  } finally {
+    for (const password of passwords) onPassword(password);
+    await window.close();
+  }
+}
+
+/** A module often ends with the click on the button, while the answer that signs it in is still under way. */
+function watchRequests(context: BrowserContext): () => Promise<void> {
+  const open = new Set<Request>();
+  let activeAt = 0;
+  const end = (request: Request): void => {
+    if (open.delete(request)) activeAt = performance.now();
+  };
+  context.on('request', (request) => request.resourceType() !== 'eventsource' && open.add(request));
+  context.on('requestfinished', end).on('requestfailed', end);
+
+  return async () => {
+    activeAt = performance.now();
+    const endsAt = activeAt + LONGEST_AFTERMATH_MS;
+    const isBusy = (): boolean => open.size > 0 || performance.now() < activeAt + QUIET_MS;
+    while (isBusy() && performance.now() < endsAt) await sleep(QUIET_MS / 5);
+    open.clear();
+  };
+}
+
+/** The rest of Playwright's log quotes what was typed. */
+function gistOf(error: unknown): string {
+  const [first = '', ...log] = stripVTControlCharacters(messageOf(error)).split('\n');
+  const awaited = log.map((line) => /waiting for .*/.exec(line)?.[0]).find(Boolean);
+  return first.replace(/\.$/, '') + (awaited ? `, ${awaited}` : '');
+}

@@ -1,0 +1,71 @@
+import type { Browser, BrowserContext, Page } from 'playwright';
+import type { Session, StorageItem } from '../../model/session.ts';
+import type { VisitSettings } from '../../model/visit.ts';
+import { openContext } from './context.ts';
+import { guardBrowser } from './guard.ts';
+import { launchBrowser } from './launch.ts';
+
+const READ_SESSION_STORAGE = `({
+  origin: location.origin,
+  items: Object.entries(sessionStorage).map(([name, value]) => ({ name, value })),
+})`;
+
+/** A browser of its own for signing in. Unlike a tab of the crawl it may write, and Playwright drives it as usual. */
+export class SignInWindow {
+  readonly page: Page;
+  readonly context: BrowserContext;
+  readonly #browser: Browser;
+  readonly #sessionStorage = new Map<string, StorageItem[]>();
+
+  private constructor(browser: Browser, page: Page) {
+    this.#browser = browser;
+    this.page = page;
+    this.context = page.context();
+  }
+
+  static async open(settings: VisitSettings, url: string, onNotice: (message: string) => void): Promise<SignInWindow> {
+    const browser = await launchBrowser(settings, onNotice, 'sign-in');
+    try {
+      await guardBrowser(browser, settings);
+      const { session } = settings;
+      const context = await openContext(browser, settings, new URL(url).origin, session, {
+        baseURL: url,
+        storageState: session,
+        viewport: settings.headed ? null : { width: 1280, height: 800 },
+      });
+      return new SignInWindow(browser, await context.newPage());
+    } catch (error) {
+      await browser.close();
+      throw error;
+    }
+  }
+
+  /** Playwright does not save `sessionStorage`, and it ends with its page. */
+  async noteSessionStorage(): Promise<void> {
+    for (const page of this.context.pages().toReversed()) {
+      const read = page.evaluate<{ origin: string; items: StorageItem[] }>(READ_SESSION_STORAGE);
+      // A page that is just being replaced or closed has none to give.
+      const found = await read.catch(() => undefined);
+      if (found?.items.length) this.#sessionStorage.set(found.origin, found.items);
+    }
+  }
+
+  async session(): Promise<Session> {
+    await this.noteSessionStorage();
+    const { cookies, origins } = await this.context.storageState({ indexedDB: true });
+    const names = new Set([...origins.map(({ origin }) => origin), ...this.#sessionStorage.keys()]);
+    return {
+      cookies,
+      origins: [...names].map((origin) => ({
+        origin,
+        localStorage: [],
+        ...origins.find((saved) => saved.origin === origin),
+        sessionStorage: this.#sessionStorage.get(origin),
+      })),
+    };
+  }
+
+  close(): Promise<void> {
+    return this.#browser.close();
+  }
+}
