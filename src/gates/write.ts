@@ -19,6 +19,7 @@ const WRITING_NAME =
   /(?:^|\.)(?:[Cc]reate|[Uu]pdate|[Dd]elete|[Rr]emove|[Ss]ave|[Ss]et|[Aa]dd|[Mm]ark|[Ss]end)(?![a-z])|Mutation$/;
 const RENEWING_PATH = /\/(?:token|(?:(?:token|session)[-_]?)?(?:refresh|renew)(?:[-_]?(?:token|session))?)\/?$/i;
 const RENEWING_BODY = /\bgrant_type\W{1,8}refresh_token\b|(?:^|&)(?:SAMLRe(?:quest|sponse)|id_token)=/;
+const RENEWING_FIELD = /^(?:(?:refresh|renew)_?(?:access|auth)?_?(?:token|session)s?|token_?refresh)$/i;
 /** Strings and comments, whose words and braces mean nothing. */
 const GRAPHQL_PROSE = /"""[^]*?"""|"(?:\\.|[^"\\])*"|#.*/g;
 
@@ -75,16 +76,19 @@ function operationsIn(json: unknown, body: string): { writes: boolean }[] {
   });
 }
 
-/** The keyword counts only where a definition starts: a field or an argument may have that name too. */
+/** Whether a GraphQL document holds a mutation that does more than refresh a token. */
 function isMutation(document: string | null): boolean {
   if (!document?.includes('mutation')) return false;
+  // Parentheses count double, so that only an operation's own fields are at depth 1.
   let depth = 0;
-  let startsDefinition = true;
-  for (const [token] of document.replace(GRAPHQL_PROSE, ' ').matchAll(/[{}()]|\w+/g)) {
-    if (startsDefinition && token === 'mutation') return document.includes('{');
-    if (token === '{' || token === '(') depth += 1;
-    if (token === '}' || token === ')') depth -= 1;
-    startsDefinition = depth === 0 && token === '}';
+  // The keyword counts only where a definition starts: a field or an argument may have that name too.
+  let keyword: string | undefined;
+  for (const [token] of document.replace(GRAPHQL_PROSE, ' ').matchAll(/[{}()]|\$?\w+/g)) {
+    keyword ??= token;
+    if (token === '{' || token === '(') depth += token === '{' ? 1 : 2;
+    else if (token === '}' || token === ')') depth -= token === '}' ? 1 : 2;
+    else if (keyword === 'mutation' && depth === 1 && !RENEWING_FIELD.test(token)) return true;
+    if (depth === 0 && token === '}') keyword = undefined;
   }
   return false;
 }

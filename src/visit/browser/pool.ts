@@ -46,7 +46,10 @@ export class Pool {
       const signIn = this.#signIn;
       const tab = this.#takeIdle(wish) ?? (await this.#open(wish));
       try {
-        return await work(tab);
+        const result = await work(tab);
+        // The page may be busy again by now, so nothing waits for its answer.
+        if (!tab.isSpoiled) this.#listRefusedMessages(tab).catch(() => {});
+        return result;
       } finally {
         if (tab.isSpoiled || tab.loads >= LOADS_PER_TAB || signIn !== this.#signIn) discard(tab);
         else this.#idle.push(tab);
@@ -58,6 +61,10 @@ export class Pool {
     this.#isClosed = true;
     const browser = await this.#browser?.catch(() => undefined);
     await browser?.close();
+  }
+
+  async #listRefusedMessages(tab: Tab): Promise<void> {
+    for (const url of await tab.refusedMessages()) this.#onRefusal({ method: 'SEND', url }, 'a GraphQL mutation');
   }
 
   /** After a new sign-in, tabs start from a new context. Those that are under way finish in the old one. */

@@ -5,6 +5,7 @@ import type { VisitSettings } from '../../model/visit.ts';
 import { inPageScript } from './in-page-script.ts';
 import { Interceptor } from './interceptor.ts';
 import { mutePlaywright } from './mute-playwright.ts';
+import { socketGuardScript, TAKE_REFUSED_MESSAGES } from './socket-guard.ts';
 import { Traffic } from './traffic.ts';
 
 /** Pages are laid out at this size, but drawn only as far as the window goes, which is tiny when nobody looks. */
@@ -63,6 +64,8 @@ export class Tab {
       // Playwright needs its connection to answer a proxy's challenge.
       settings.proxy ? undefined : mutePlaywright(page),
       cdp.send('Page.enable'),
+      options.sharesSession &&
+        cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: socketGuardScript(settings, options.origin) }),
       cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: inPageScript() }),
       cdp.send('Emulation.setDeviceMetricsOverride', VIEWPORT),
       cdp.send('Network.enable'),
@@ -105,6 +108,13 @@ export class Tab {
       this.cdp.send('Network.clearBrowserCookies'),
     ]);
     if (session?.cookies.length) await this.page.context().addCookies(session.cookies);
+  }
+
+  /** The web sockets on which the page has tried to send a mutation since this was last asked. */
+  async refusedMessages(): Promise<string[]> {
+    if (!this.#sharesSession || !this.traffic.resources.some(({ type }) => type === 'socket')) return [];
+    const { result } = await this.cdp.send('Runtime.evaluate', { expression: TAKE_REFUSED_MESSAGES, returnByValue: true });
+    return Array.isArray(result.value) ? result.value.filter((url) => URL.canParse(String(url))).map(String) : [];
   }
 
   /** The text of a response, while the browser still holds it. */

@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest';
+import { writeGate } from '../../src/gates/write.ts';
+import { rulesByPath, subject } from '../crawl/harness.ts';
+import { scripted } from '../reading/browser.ts';
+import { json, page, script } from '../support/site.ts';
+import { acceptSockets, published } from './locks.ts';
+
+const FORM = { 'Content-Type': 'application/x-www-form-urlencoded' };
+const graphql = (query: string): string => JSON.stringify({ query });
+
+test.for<[string, string, string | undefined, string | undefined, Record<string, string>?]>([
+  ['PUT', '/a', '', 'a write'],
+  ['PATCH', '/a', '', 'a write'],
+  ['DELETE', '/token', '', 'a write'],
+  ['POST', '/a', '{}', 'a write', { 'X-HTTP-Method-Override': 'DELETE' }],
+  ['POST', '/a', 'name=x', 'a form post', FORM],
+  ['POST', '/a', undefined, 'a form post', { 'content-type': 'multipart/form-data; boundary=x' }],
+  ['POST', '/graphql', graphql('mutation { pay }'), 'a GraphQL mutation'],
+  ['POST', '/graphql', graphql('# Pays.\nfragment F on A { id } mutation Pay($a: In = {b: 1}) { pay }'), 'a GraphQL mutation'],
+  ['POST', '/graphql', `[${graphql('{ a }')},${graphql('mutation{b}')}]`, 'a GraphQL mutation'],
+  ['POST', '/graphql', 'mutation { pay }', 'a GraphQL mutation'],
+  ['POST', '/graphql', '{"operationName":"DeleteOrder","extensions":{}}', 'a GraphQL mutation'],
+  ['GET', '/graphql?query=mutation{pay}', undefined, 'a GraphQL mutation'],
+  ['POST', '/rpc/order.create', '{}', 'named like a write'],
+  ['POST', '/orders/7/cancel', '{}', 'looks like an action (cancel)'],
+  ['GET', '/api/logout', undefined, 'a sign-out'],
+  ['GET', '/api/orders?_csrf=1&reset=1', undefined, undefined],
+  ['GET', '/search?query=mutation', undefined, undefined],
+  ['POST', '/graphql', graphql('query mutation { mutation(a: "} mutation {") { id } }'), undefined],
+  ['POST', '/graphql', 'query=%7B+orders+%7D', undefined, FORM],
+  ['POST', '/graphql', '{"operationName":"Settings","extensions":{}}', undefined],
+  ['POST', '/search', '{"q":"delete"}', undefined, FORM],
+  ['POST', '/api/addresses', '{}', undefined],
+  ['POST', '/auth/refresh', 'a=1', undefined, FORM],
+  ['POST', '/oauth', 'grant_type=refresh_token&refresh_token=x', undefined, FORM],
+  ['POST', '/graphql', graphql('mutation Renew { refreshToken(token: "x") { token } }'), undefined],
+  ['POST', '/graphql', graphql('mutation { refreshToken { token } pay }'), 'a GraphQL mutation'],
+])('%s %s with %s is %s', ([method, path, postData, kind, headers]) => {
+  expect(writeGate({ method, url: `https://example.com${path}`, postData, headers })).toBe(kind);
+});
+
+test('a signed-in crawl sends queries and what is allowed, lists the rest, and reads every page', async () => {
+  const { site, crawl, dataDir } = await subject({
+    '/': page('Home', {
+      links: ['/writes', '/submits', '/orders/7/delete', '/logout'],
+      body: '<p>Welcome</p><a href="/orders/8" data-method="delete">x</a><a href="/wipe" data-confirm="Sure?">y</a><iframe src="/keys/revoke"></iframe>',
+    }),
+    '/writes': scripted(`
+      const send = async (method, url, body) => (await fetch(url, { method, body })).json();
+      for (const id of [1, 2]) await send('PUT', '/no/' + id);
+      await send('POST', '/no/form', new URLSearchParams({ a: 1 }));
+      await send('POST', '/no/graphql', new Blob(['${graphql('mutation { pay }')}']));
+      await send('PUT', '/yes/allowed');
+      await send('POST', '/yes/token', new URLSearchParams({ a: 1 }));
+      say(await send('POST', '/yes/graphql', '${graphql('{ orders }')}'));
+      new Worker('/worker.js').onmessage = ({ data }) => say(data);
+      new SharedWorker('/shared.js').port.onmessage = ({ data }) => say(data);
+      const socket = new WebSocket('/live');
+      socket.onopen = () => ['${graphql('mutation { pay }')}', '${graphql('{ a }')}'].forEach((text) => socket.send(text));
+      socket.onmessage = ({ data }) => say(data);`),
+    '/submits': scripted(`main.insertAdjacentHTML('beforeend', '<p>Stays</p><form method="post" action="/no/7/approve"></form>'); document.forms[0].submit();`),
+    '/worker.js': script(`fetch('/no/worker', { method: 'DELETE' }).then(() => postMessage('worked'))`),
+    '/shared.js': script(`onconnect = ({ ports }) => fetch('/no/shared', { method: 'PATCH' }).then(() => ports[0].postMessage('shared'))`),
+    '/yes/allowed': json(1),
+    '/yes/token': json(1),
+    '/yes/graphql': json('orderlist'),
+  });
+  const { messages } = acceptSockets(site, () => true);
+
+  const result = await crawl({ render: 'always', headers: { Authorization: 'Bearer abc' }, allowRequests: ['^PUT .*/allowed$'] });
+
+  expect(site.requests.filter(({ method }) => method !== 'GET').map(({ path }) => path)).toEqual(['/yes/allowed', '/yes/token', '/yes/graphql']);
+  expect(messages).toEqual([graphql('{ a }')]);
+  expect(site.requests.filter(({ path }) => /orders|logout|wipe|revoke/.test(path))).toEqual([]);
+  expect([result.failures, result.heldPaths]).toEqual([[], ['/', '/submits', '/writes']]);
+  expect(await published(dataDir, result)).toContain('orderlist');
+  expect(rulesByPath(result.skipped)).toEqual({ '/orders/7/delete': 'action', '/orders/8': 'action', '/wipe': 'action', '/logout': 'sign-out' });
+  const refused = result.notices.flatMap((notice) => /^Refused (\w+) \w+:\/\/[^/]+(\S+):/.exec(notice)?.slice(1).join(' ') ?? []);
+  expect(refused.sort()).toEqual(['DELETE /no/worker', 'PATCH /no/shared', 'POST /no/7/approve', 'POST /no/form', 'POST /no/graphql', 'PUT /no/1', 'SEND /live']);
+  expect(result.notices.join('\n')).toContain(`${site.url('/orders/7/delete')}: looks like an action (delete)`);
+});
