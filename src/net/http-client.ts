@@ -2,6 +2,7 @@ import type { NetworkSettings } from '../model/visit.ts';
 import { Connections } from './connections.ts';
 import { ACCEPT_ENCODING } from './content-encoding.ts';
 import { type HttpResponse, toHttpResponse } from './http-response.ts';
+import { joinCookies } from './join-cookies.ts';
 import { send } from './send.ts';
 
 export { BodyTooLargeError } from './byte-stream.ts';
@@ -36,6 +37,6 @@ function withCredentials(
   credentials: Record<string, string> = {},
 ): Record<string, string> {
   const headers = Object.fromEntries(Object.entries(given).map(([name, value]) => [name.toLowerCase(), value]));
-  const cookie = [credentials.cookie, headers.cookie].filter(Boolean).join('; ');
+  const cookie = joinCookies(credentials.cookie, headers.cookie);
   return { ...headers, ...credentials, ...(cookie && { cookie }) };
 }

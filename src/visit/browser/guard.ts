@@ -1,6 +1,7 @@
 import type { Browser } from 'playwright';
 import { isAllowed, type PageRequest, writeGate } from '../../gates/write.ts';
 import type { VisitSettings } from '../../model/visit.ts';
+import { joinCookies } from '../../net/join-cookies.ts';
 
 interface Header {
   name: string;
@@ -68,7 +69,8 @@ function headersFor({ url, headers }: Held['request'], { credentials }: VisitSet
   const own = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
   // As in any browser, an app's own token takes the place of basic authentication.
   const token = added.authorization?.startsWith('Basic ') && own.authorization;
-  return toList({ ...own, ...added, ...(token && { authorization: token }) });
+  const cookie = added.cookie && joinCookies(added.cookie, own.cookie);
+  return toList({ ...own, ...added, ...(cookie && { cookie }), ...(token && { authorization: token }) });
 }
 
 function toList(headers: Record<string, string>): Header[] {
