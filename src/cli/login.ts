@@ -33,7 +33,11 @@ export function defineLogin(command: Command): void {
     .action(login);
 }
 
-async function login(url: string, { output = DEFAULT_OUTPUT, ...options }: LoginFlags, command: Command): Promise<void> {
+async function login(
+  url: string,
+  { output = DEFAULT_OUTPUT, ...options }: LoginFlags,
+  command: Command,
+): Promise<void> {
   const frontEnd = commandLine(command);
   // That variable may name the very file that is yet to be written.
   const env = { ...frontEnd.env, RENDER_CRAWL_STORAGE_STATE: undefined };

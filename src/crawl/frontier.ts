@@ -61,7 +61,11 @@ export class Frontier {
   /** Passes a URL through dedupe and the gates in one step. One on an origin that is not crawled leaves no record. */
   admit(found: Lead): PageRecord | undefined {
     const { secrets } = this.#territory;
-    const lead = { ...found, url: secrets.maskUrl(found.url), foundOn: found.foundOn && secrets.maskUrl(found.foundOn) };
+    const lead = {
+      ...found,
+      url: secrets.maskUrl(found.url),
+      foundOn: found.foundOn && secrets.maskUrl(found.foundOn),
+    };
     const { url, depth, foundOn } = lead;
     if (!this.#territory.hostOf(url)) return undefined;
     const key = this.pages.has(url) ? url : urlKey(url);

@@ -8,7 +8,10 @@ export function mergeSession(current: Session, before: Session, after: Session):
   const origins = new Map(current.origins.map((saved) => [saved.origin, saved]));
   for (const { origin, localStorage, sessionStorage } of after.origins) {
     const known: Partial<OriginStorage> = origins.get(origin) ?? {};
-    const [was, is] = [toMap(before.origins.find((saved) => saved.origin === origin)?.sessionStorage), toMap(sessionStorage)];
+    const [was, is] = [
+      toMap(before.origins.find((saved) => saved.origin === origin)?.sessionStorage),
+      toMap(sessionStorage),
+    ];
     const merged = toMap(known.sessionStorage);
     for (const name of was.keys()) if (!is.has(name)) merged.delete(name);
     for (const [name, value] of is) if (was.get(name) !== value) merged.set(name, value);

@@ -108,10 +108,15 @@ export class Secrets {
     if (secrets.length === 0) return;
     const isWord = (secret: string): boolean => WORD.test(secret) || this.#origins.includes(secret);
     const either = (before: string, after: string): RegExp => {
-      const sources = secrets.map((secret) => (isWord(secret) ? before + spellings(secret) + after : spellings(secret)));
+      const sources = secrets.map((secret) =>
+        isWord(secret) ? before + spellings(secret) + after : spellings(secret),
+      );
       return new RegExp(sources.join('|'), 'g');
     };
-    this.#patterns = { inText: either('(?<=[?&;][\\w.-]+=)', '(?![\\w-])'), inMessage: either('(?<![\\w/.-])', '(?![\\w-])') };
+    this.#patterns = {
+      inText: either('(?<=[?&;][\\w.-]+=)', '(?![\\w-])'),
+      inMessage: either('(?<![\\w/.-])', '(?![\\w-])'),
+    };
   }
 }
 

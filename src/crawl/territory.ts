@@ -94,7 +94,8 @@ export class Territory {
       onPause: (cause) => this.#notices.info(`Waiting for ${origin} (${cause}).`),
       onMove: (from, to) => this.moveCredentials(from, to),
     });
-    if (reason !== undefined && limitMs > 0) this.#notices.warn(`${origin} was not up after ${limitMs / 1000} s (${reason}).`);
+    if (reason !== undefined && limitMs > 0)
+      this.#notices.warn(`${origin} was not up after ${limitMs / 1000} s (${reason}).`);
   }
 
   async #open(origin: string): Promise<string | undefined> {

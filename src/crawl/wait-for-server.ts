@@ -28,9 +28,9 @@ export async function waitForServer(seed: string, context: DiscoverContext, wait
   const leftMs = (): number => endsAt - performance.now();
   for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
     const timeoutMs = Math.min(context.timeoutMs, Math.max(leftMs(), LONGEST_PAUSE_MS));
-    const down = await withDeadline(timeoutMs, context.signal, (signal) => knock(seed, { ...context, signal }, wait)).catch(
-      (error: unknown): Down => ({ reason: describeNetworkError(error) }),
-    );
+    const down = await withDeadline(timeoutMs, context.signal, (signal) =>
+      knock(seed, { ...context, signal }, wait),
+    ).catch((error: unknown): Down => ({ reason: describeNetworkError(error) }));
     context.signal.throwIfAborted();
     if (!down || leftMs() <= 0) return down?.reason;
     wait.onPause(down.reason);
@@ -44,7 +44,11 @@ interface Down {
 }
 
 /** A proxy redirects to https long before the app behind it is up, so such a move is followed. */
-async function knock(seed: string, { client, signal, headersFor }: DiscoverContext, wait: Wait): Promise<Down | undefined> {
+async function knock(
+  seed: string,
+  { client, signal, headersFor }: DiscoverContext,
+  wait: Wait,
+): Promise<Down | undefined> {
   for (let url = seed, hops = 0; hops <= MOST_REDIRECTS; hops++) {
     const response = await client.get(url, { signal, headers: headersFor?.(url) });
     response.discard();

@@ -13,17 +13,31 @@ async function runAction(env: Record<string, string>): Promise<Finished & { outp
   mkdirSync(join(home, 'dist/cli'), { recursive: true });
   writeFileSync(join(home, 'dist/cli/main.js'), 'console.log(JSON.stringify(process.argv.slice(2))); process.exit(1);');
   const runner = { GITHUB_ACTION_PATH: home, GITHUB_OUTPUT: join(home, 'output') };
-  const finished = await startProcess('bash', ['-eo', 'pipefail', '-c', SCRIPT], { cwd, env: { ...runner, ...env } }).finished;
+  const finished = await startProcess('bash', ['-eo', 'pipefail', '-c', SCRIPT], { cwd, env: { ...runner, ...env } })
+    .finished;
   return { ...finished, output: readFileSync(runner.GITHUB_OUTPUT, 'utf8'), files: readdirSync(cwd) };
 }
 
 test('each input is one argument, whatever it holds, and the exit code is passed on', async () => {
   const odd = `a b * "'; $(touch made) \`touch made\` \\n`;
 
-  const run = await runAction({ INPUT_COMMAND: 'check', INPUT_URL: `${odd}\n--second\n`, INPUT_BASELINE: odd, INPUT_ARGS: `--exclude=${odd}\n\n-v` });
+  const run = await runAction({
+    INPUT_COMMAND: 'check',
+    INPUT_URL: `${odd}\n--second\n`,
+    INPUT_BASELINE: odd,
+    INPUT_ARGS: `--exclude=${odd}\n\n-v`,
+  });
 
   expect(SCRIPT).not.toContain('${{');
-  expect(JSON.parse(run.stdout)).toEqual(['check', `--baseline=${odd}`, `--exclude=${odd}`, '-v', '--', odd, '--second']);
+  expect(JSON.parse(run.stdout)).toEqual([
+    'check',
+    `--baseline=${odd}`,
+    `--exclude=${odd}`,
+    '-v',
+    '--',
+    odd,
+    '--second',
+  ]);
   expect(run).toMatchObject({ code: 1, output: 'exit-code=1\n', files: [] });
 });
 

@@ -37,7 +37,9 @@ test('a header and a password go to the site and a trusted origin, and on no hop
       '/hop': redirect(other.url('/data-hop')),
       '/hop.js': redirect(other.url('/script-hop')),
       '/worker.js': script(`fetch('/hop').then(() => fetch('/one')).then((r) => r.text()).then(postMessage)`),
-      '/shared.js': script(`onconnect = ({ ports }) => fetch('/two').then((r) => r.text()).then((t) => ports[0].postMessage(t))`),
+      '/shared.js': script(
+        `onconnect = ({ ports }) => fetch('/two').then((r) => r.text()).then((t) => ports[0].postMessage(t))`,
+      ),
       '/one': text('fromworker'),
       '/two': text('fromshared'),
     },
@@ -45,7 +47,12 @@ test('a header and a password go to the site and a trusted origin, and on no hop
   );
   acceptSockets(site, ({ headers }) => headers.authorization === basic('ann:pa55 w@rd'));
 
-  const result = await crawl({ render: 'auto', headers: { 'X-Bypass': KEY }, basicAuth: 'ann:pa55 w@rd', trustOrigins: [api.origin] });
+  const result = await crawl({
+    render: 'auto',
+    headers: { 'X-Bypass': KEY },
+    basicAuth: 'ann:pa55 w@rd',
+    trustOrigins: [api.origin],
+  });
 
   const documents = await published(dataDir, result);
   for (const word of ['fromapi', 'fromworker', 'fromshared', 'fromsocketown']) expect(documents).toContain(word);
@@ -62,7 +69,10 @@ test('shortcuts and revalidation carry the credentials to the site alone, and th
   const other = await serve({ '*': css('p { color: gray }', { etag: '"1"' }) });
   const head = '<link rel="stylesheet" href="/moved.css"><script src="/app.js"></script>';
   const pages = Object.fromEntries(numbered(20).map((path) => [path, page(`Page ${path}`, { head })]));
-  const assets = { '/moved.css': redirect(other.url('/site.css')), '/app.js': script('', { 'cache-control': 'max-age=600', etag: '"1"' }) };
+  const assets = {
+    '/moved.css': redirect(other.url('/site.css')),
+    '/app.js': script('', { 'cache-control': 'max-age=600', etag: '"1"' }),
+  };
   const { site, crawl } = await subject(
     locked({ ...star(20), ...pages, ...assets }, ({ headers }) => headers['x-bypass'] === KEY),
     { render: 'auto', headers: { 'X-Bypass': KEY }, concurrency: 1 },
@@ -81,25 +91,28 @@ test('shortcuts and revalidation carry the credentials to the site alone, and th
   expect(JSON.stringify(other.requests)).not.toContain(KEY);
 });
 
-test.for(['always', 'never'] as const)('a Cookie header joins the cookies that the site sets (render %s)', async (render) => {
-  const other = await serve({ '*': script('') });
-  const head = `<script src="${other.url('/direct.js')}"></script><script src="/hop.js"></script>`;
-  const both: Handler = ({ headers }) => page(headers.cookie?.includes('theme=dark') ? 'Both' : 'One', { head });
-  const routes = {
-    '/': html(page('Home', { links: ['/a'], head }), { 'set-cookie': 'seen=1' }),
-    '/a': (_req, res) => res.writeHead(302, { location: '/b', 'set-cookie': 'theme=dark' }).end(),
-    '/b': both,
-    '/hop.js': redirect(other.url('/hopped.js')),
-  } satisfies Record<string, Handler>;
-  const { crawl, dataDir } = await subject(locked(routes, ({ headers }) => headers.cookie?.includes(`sid=${KEY}`)));
+test.for(['always', 'never'] as const)(
+  'a Cookie header joins the cookies that the site sets (render %s)',
+  async (render) => {
+    const other = await serve({ '*': script('') });
+    const head = `<script src="${other.url('/direct.js')}"></script><script src="/hop.js"></script>`;
+    const both: Handler = ({ headers }) => page(headers.cookie?.includes('theme=dark') ? 'Both' : 'One', { head });
+    const routes = {
+      '/': html(page('Home', { links: ['/a'], head }), { 'set-cookie': 'seen=1' }),
+      '/a': (_req, res) => res.writeHead(302, { location: '/b', 'set-cookie': 'theme=dark' }).end(),
+      '/b': both,
+      '/hop.js': redirect(other.url('/hopped.js')),
+    } satisfies Record<string, Handler>;
+    const { crawl, dataDir } = await subject(locked(routes, ({ headers }) => headers.cookie?.includes(`sid=${KEY}`)));
 
-  const result = await crawl({ render, headers: { Cookie: `sid=${KEY}` } });
+    const result = await crawl({ render, headers: { Cookie: `sid=${KEY}` } });
 
-  expect(result.heldPaths).toEqual(['/', '/b']);
-  expect(await published(dataDir, result)).toContain('Both');
-  expect(other.hits('/hopped.js') > 0).toBe(render === 'always');
-  expect(JSON.stringify(other.requests)).not.toContain(KEY);
-});
+    expect(result.heldPaths).toEqual(['/', '/b']);
+    expect(await published(dataDir, result)).toContain('Both');
+    expect(other.hits('/hopped.js') > 0).toBe(render === 'always');
+    expect(JSON.stringify(other.requests)).not.toContain(KEY);
+  },
+);
 
 test('credentials in a seed count for its origin, and those in a link for none', async () => {
   const second = await serve({ '/': page('Second'), '/a': page('A') });
@@ -120,8 +133,14 @@ test('credentials in a seed count for its origin, and those in a link for none',
 test('a seed that moves to its www form takes its credentials along', async () => {
   const { site, crawl } = await subject({});
   const [bare, www] = ['site', 'www.site'].map((name) => site.origin.replace('127.0.0.1', `${name}.localhost`));
-  const routes = locked({ ...star(1), '/robots.txt': text('User-agent: *\nDisallow: /p1') }, ({ headers }) => headers['x-bypass'] === KEY);
-  site.routes = { '*': ({ headers, url = '' }) => (headers.host?.startsWith('www.') ? (routes[url] ?? routes['*']) : redirect(www + url, 301)) };
+  const routes = locked(
+    { ...star(1), '/robots.txt': text('User-agent: *\nDisallow: /p1') },
+    ({ headers }) => headers['x-bypass'] === KEY,
+  );
+  site.routes = {
+    '*': ({ headers, url = '' }) =>
+      headers.host?.startsWith('www.') ? (routes[url] ?? routes['*']) : redirect(www + url, 301),
+  };
 
   const result = await crawl({ seeds: [bare!], render: 'always', headers: { 'X-Bypass': KEY } });
 

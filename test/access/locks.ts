@@ -16,9 +16,18 @@ export function basic(pair: string): string {
 }
 
 /** The same routes, for requests that pass the test. */
-export function locked(routes: Routes, passes: (req: IncomingMessage) => unknown, otherwise: Route = CHALLENGE): Routes {
-  const lock = (route: Route): Handler => (req) => (passes(req) ? route : otherwise);
-  return Object.fromEntries(Object.entries({ '*': status(404), ...routes }).map(([path, route]) => [path, lock(route)]));
+export function locked(
+  routes: Routes,
+  passes: (req: IncomingMessage) => unknown,
+  otherwise: Route = CHALLENGE,
+): Routes {
+  const lock =
+    (route: Route): Handler =>
+    (req) =>
+      passes(req) ? route : otherwise;
+  return Object.fromEntries(
+    Object.entries({ '*': status(404), ...routes }).map(([path, route]) => [path, lock(route)]),
+  );
 }
 
 export function moduleFile(source: string): string {
@@ -41,34 +50,49 @@ export async function published(dataDir: string, { sites }: Pick<Crawled, 'sites
 /** All that the files below a folder hold, with the compressed values of databases unpacked. */
 export function bytesIn(folder: string): string {
   const paths = readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name));
-  const files = paths.filter((path) => statSync(path).isFile()).map((path) => ({ path, bytes: readFileSync(path, 'latin1') }));
+  const files = paths
+    .filter((path) => statSync(path).isFile())
+    .map((path) => ({ path, bytes: readFileSync(path, 'latin1') }));
   return files.map(({ path, bytes }) => bytes + (bytes.startsWith('SQLite format') ? packedIn(path) : '')).join('\n');
 }
 
 function packedIn(file: string): string {
   const db = new DatabaseSync(file);
   const tables = db.prepare("SELECT name FROM pragma_table_list WHERE type = 'table'").all() as { name: string }[];
-  const values = tables.flatMap(({ name }) => (db.prepare(`SELECT * FROM "${name}"`).all() as object[]).flatMap((row) => Object.values(row) as unknown[]));
+  const values = tables.flatMap(({ name }) =>
+    (db.prepare(`SELECT * FROM "${name}"`).all() as object[]).flatMap((row) => Object.values(row) as unknown[]),
+  );
   db.close();
   return JSON.stringify(values.filter((value) => value instanceof Uint8Array).map(unpack));
 }
 
 /** Greets each web socket that passes the test, and collects the short text messages that it sends. */
-export function acceptSockets(site: Site, passes: (req: IncomingMessage) => unknown): { handshakes: IncomingMessage[]; messages: string[] } {
+export function acceptSockets(
+  site: Site,
+  passes: (req: IncomingMessage) => unknown,
+): { handshakes: IncomingMessage[]; messages: string[] } {
   const seen = { handshakes: [] as IncomingMessage[], messages: [] as string[] };
   site.server.on('upgrade', (req, socket) => {
     seen.handshakes.push(req);
     socket.on('error', () => {});
     if (!passes(req)) {
-      socket.end('HTTP/1.1 401 No\r\nWWW-Authenticate: Basic realm="staging"\r\nContent-Length: 0\r\nConnection: close\r\n\r\n');
+      socket.end(
+        'HTTP/1.1 401 No\r\nWWW-Authenticate: Basic realm="staging"\r\nContent-Length: 0\r\nConnection: close\r\n\r\n',
+      );
       return;
     }
-    const accept = createHash('sha1').update(`${req.headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`).digest('base64');
-    socket.write(`HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`);
+    const accept = createHash('sha1')
+      .update(`${req.headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`)
+      .digest('base64');
+    socket.write(
+      `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
+    );
     socket.on('data', (frames: Buffer) => {
       for (let at = 0; frames[at] === 0x81; ) {
         const [mask, end] = [frames.subarray(at + 2, at + 6), at + 6 + (frames[at + 1]! & 0x7f)];
-        seen.messages.push(Buffer.from(frames.subarray(at + 6, end).map((byte, index) => byte ^ mask[index % 4]!)).toString());
+        seen.messages.push(
+          Buffer.from(frames.subarray(at + 6, end).map((byte, index) => byte ^ mask[index % 4]!)).toString(),
+        );
         socket.write(Buffer.from([0x81, 10, ...Buffer.from('fromsocket')]));
         at = end;
       }

@@ -34,6 +34,13 @@ test.skipIf(!hasXvfb)('login saves all that the site has stored, in a file for i
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(JSON.parse(readFileSync(file, 'utf8')) as Session).toMatchObject({
     cookies: [{ name: 'sid', value: 'member-1' }],
-    origins: [{ origin: site.origin, localStorage: [{ name: 'a', value: 'local' }], sessionStorage: [{ name: 'b', value: 'session' }], indexedDB: [{ name: 'auth' }] }],
+    origins: [
+      {
+        origin: site.origin,
+        localStorage: [{ name: 'a', value: 'local' }],
+        sessionStorage: [{ name: 'b', value: 'session' }],
+        indexedDB: [{ name: 'auth' }],
+      },
+    ],
   });
 });

@@ -7,7 +7,9 @@ import { scripted } from '../reading/browser.ts';
 import { delayed, type Handler, json, page, redirect, type Routes, sitemap, status, text } from '../support/site.ts';
 import { basic, cookie, locked, moduleFile, published } from './locks.ts';
 
-const FORM = page('Sign in', { body: '<form method="post" action="/session"><input type="password" name="pw"><button>Go</button></form>' });
+const FORM = page('Sign in', {
+  body: '<form method="post" action="/session"><input type="password" name="pw"><button>Go</button></form>',
+});
 const FILLS_THE_FORM = `export default async (page) => {
   await page.fill('[name=pw]', 'typed-pw-9');
   await page.click('button');
@@ -42,7 +44,12 @@ test('the module signs in before robots.txt and the sitemap, and again when the 
   );
   site.routes = locked(members.routes, ({ headers }) => headers.authorization === basic('ann:outer-pw-1'));
 
-  const result = await crawl({ render: 'auto', concurrency: 2, login: moduleFile(FILLS_THE_FORM), basicAuth: 'ann:outer-pw-1' });
+  const result = await crawl({
+    render: 'auto',
+    concurrency: 2,
+    login: moduleFile(FILLS_THE_FORM),
+    basicAuth: 'ann:outer-pw-1',
+  });
 
   expect([result.failures, result.heldPaths]).toEqual([[], ['/', '/listed', ...numbered(5)]]);
   expect(members.logins()).toBe(2);
@@ -81,9 +88,12 @@ test('an app that keeps its token in storage is signed in, and again when its AP
       [logins, left] = [logins + 1, 2];
       return delayed(100, json(logins));
     },
-    '/api': ({ headers }) => (headers.token === [logins, logins, logins].join() && left-- > 0 ? text('inside') : status(401)),
+    '/api': ({ headers }) =>
+      headers.token === [logins, logins, logins].join() && left-- > 0 ? text('inside') : status(401),
   });
-  const login = moduleFile(`export default async (page) => { await page.goto('/login'); await page.click('text=Sign in'); }`);
+  const login = moduleFile(
+    `export default async (page) => { await page.goto('/login'); await page.click('text=Sign in'); }`,
+  );
 
   const result = await crawl({ render: 'auto', concurrency: 1, login });
 
@@ -94,11 +104,18 @@ test('an app that keeps its token in storage is signed in, and again when its AP
 test.for([
   ['export const a = 1;', 'usage', /needs "export default/],
   ['export default (', 'usage', /cannot be loaded/],
-  [`export default (page) => page.fill('#absent', 'typed-pw-9', { timeout: 50 })`, 'login', /^(?!.*typed-pw).*failed.*#absent/s],
+  [
+    `export default (page) => page.fill('#absent', 'typed-pw-9', { timeout: 50 })`,
+    'login',
+    /^(?!.*typed-pw).*failed.*#absent/s,
+  ],
 ] as const)('the module %s is an error', async ([source, code, message]) => {
   const { crawl } = await subject(star(1));
 
-  await expect(crawl({ render: 'auto', login: moduleFile(source) })).rejects.toMatchObject({ code, message: expect.stringMatching(message) as string });
+  await expect(crawl({ render: 'auto', login: moduleFile(source) })).rejects.toMatchObject({
+    code,
+    message: expect.stringMatching(message) as string,
+  });
 });
 
 test('in a signed-in crawl, a redirect to a sign-in host is a wall', async () => {

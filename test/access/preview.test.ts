@@ -33,12 +33,17 @@ test('a self-signed certificate takes --insecure', async () => {
   const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=preview -days 1';
   execFileSync('openssl', [...request.split(' '), '-keyout', `${pem}.key`, '-out', pem], { stdio: 'ignore' });
   const { site, crawl } = await subject(star(1));
-  const server = createServer({ key: readFileSync(`${pem}.key`), cert: readFileSync(pem) }, (req, res) => site.server.emit('request', req, res));
+  const server = createServer({ key: readFileSync(`${pem}.key`), cert: readFileSync(pem) }, (req, res) =>
+    site.server.emit('request', req, res),
+  );
   onTestFinished(() => server.close().closeAllConnections());
   const seeds = [`https://127.0.0.1:${await listen(server)}`];
 
   expect((await crawl({ seeds })).problem).toContain('--insecure accepts it');
-  expect((await crawl({ seeds, insecure: true, render: 'always', basicAuth: 'ann:outer-pw-1' })).heldPaths).toEqual(['/', '/p1']);
+  expect((await crawl({ seeds, insecure: true, render: 'always', basicAuth: 'ann:outer-pw-1' })).heldPaths).toEqual([
+    '/',
+    '/p1',
+  ]);
 });
 
 test('a preview is indexed under its production addresses, which its links and sitemap use', async () => {

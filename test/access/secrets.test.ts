@@ -13,40 +13,60 @@ const KEY = 'k3y/with+signs=0451';
 const ESCAPED = encodeURIComponent(KEY);
 const ANY_SECRET = new RegExp(`0451|hunter22|${basic('ann:hunter22').slice(6)}`);
 
-test.for(['auto', 'never'])('a site that repeats secrets gets none into any output or file (render %s)', async (render) => {
-  const site = await serve({});
-  const echo: Handler = ({ headers }) => page('Echo', { body: `<p>You sent ${JSON.stringify(headers)}, which is hunter22.</p>` });
-  site.routes = locked(
-    {
-      '/': page('Home', { links: ['/echo', '/moved', '/away', '/throws', `/needs?key=${ESCAPED}`, `/dead?key=${ESCAPED}`, `/${ESCAPED}/delete`] }),
-      '/robots.txt': text(`Sitemap: /map.xml?key=${ESCAPED}\nSitemap: /down.xml?key=${ESCAPED}`),
-      '/map.xml': sitemap([site.url(`/listed?key=${ESCAPED}`)]),
-      '/down.xml': status(500),
-      '/echo': echo,
-      '/moved': redirect(`/target?key=${ESCAPED}`),
-      '/away': redirect(site.url(`/${ESCAPED}.pdf`).replace('//', '//ann:hunter22@')),
-      '/target': page('Target'),
-      '/throws': scripted(`await fetch('/api/hunter22', { method: 'PUT' }); await fetch('/down.xml?${ESCAPED}'); throw new Error('${KEY}');`),
-      [`/needs?key=${ESCAPED}`]: page('Needs'),
-      [`/listed?key=${ESCAPED}`]: page('Listed'),
-    },
-    ({ headers }) => headers['x-key'] === KEY && headers.authorization === basic('ann:hunter22'),
-  );
-  const cwd = tempDir();
-  const env = { RENDER_CRAWL_HEADERS: `X-Key: ${KEY}`, RENDER_CRAWL_BASIC_AUTH: 'ann:hunter22' };
-  const flags = ['--no-meili', '--json', '-v', '--jsonl', 'pages.jsonl', '--max-retries', '0', '--render', render];
+test.for(['auto', 'never'])(
+  'a site that repeats secrets gets none into any output or file (render %s)',
+  async (render) => {
+    const site = await serve({});
+    const echo: Handler = ({ headers }) =>
+      page('Echo', { body: `<p>You sent ${JSON.stringify(headers)}, which is hunter22.</p>` });
+    site.routes = locked(
+      {
+        '/': page('Home', {
+          links: [
+            '/echo',
+            '/moved',
+            '/away',
+            '/throws',
+            `/needs?key=${ESCAPED}`,
+            `/dead?key=${ESCAPED}`,
+            `/${ESCAPED}/delete`,
+          ],
+        }),
+        '/robots.txt': text(`Sitemap: /map.xml?key=${ESCAPED}\nSitemap: /down.xml?key=${ESCAPED}`),
+        '/map.xml': sitemap([site.url(`/listed?key=${ESCAPED}`)]),
+        '/down.xml': status(500),
+        '/echo': echo,
+        '/moved': redirect(`/target?key=${ESCAPED}`),
+        '/away': redirect(site.url(`/${ESCAPED}.pdf`).replace('//', '//ann:hunter22@')),
+        '/target': page('Target'),
+        '/throws': scripted(
+          `await fetch('/api/hunter22', { method: 'PUT' }); await fetch('/down.xml?${ESCAPED}'); throw new Error('${KEY}');`,
+        ),
+        [`/needs?key=${ESCAPED}`]: page('Needs'),
+        [`/listed?key=${ESCAPED}`]: page('Listed'),
+      },
+      ({ headers }) => headers['x-key'] === KEY && headers.authorization === basic('ann:hunter22'),
+    );
+    const cwd = tempDir();
+    const env = { RENDER_CRAWL_HEADERS: `X-Key: ${KEY}`, RENDER_CRAWL_BASIC_AUTH: 'ann:hunter22' };
+    const flags = ['--no-meili', '--json', '-v', '--jsonl', 'pages.jsonl', '--max-retries', '0', '--render', render];
 
-  const { code, stdout, stderr } = await runCli([site.origin, ...flags], { cwd, env });
+    const { code, stdout, stderr } = await runCli([site.origin, ...flags], { cwd, env });
 
-  expect(code).toBe(0);
-  for (const path of ['/needs', '/listed', '/target']) expect(bytesIn(cwd)).toContain(`"url":"${site.url(path)}?key=REDACTED"`);
-  expect(stdout + stderr).not.toMatch(ANY_SECRET);
-  expect(ANY_SECRET.exec(bytesIn(cwd))?.[0]).toBeUndefined();
-});
+    expect(code).toBe(0);
+    for (const path of ['/needs', '/listed', '/target'])
+      expect(bytesIn(cwd)).toContain(`"url":"${site.url(path)}?key=REDACTED"`);
+    expect(stdout + stderr).not.toMatch(ANY_SECRET);
+    expect(ANY_SECRET.exec(bytesIn(cwd))?.[0]).toBeUndefined();
+  },
+);
 
 test('events and explanations hold no secret of a session', async () => {
   const token = 'tok-0451-abcdef';
-  const { site, crawl, dataDir } = await subject({ '/': redirect(`/home?sid=${token}`), '/home': page('Home', { body: `<p>${token}</p>` }) });
+  const { site, crawl, dataDir } = await subject({
+    '/': redirect(`/home?sid=${token}`),
+    '/home': page('Home', { body: `<p>${token}</p>` }),
+  });
   const storageState = { cookies: [cookie('sid', token)] };
   const events: unknown[] = [];
 

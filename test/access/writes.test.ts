@@ -16,7 +16,12 @@ test.for<[string, string, string | undefined, string | undefined, Record<string,
   ['POST', '/a', 'name=x', 'a form post', FORM],
   ['POST', '/a', undefined, 'a form post', { 'content-type': 'multipart/form-data; boundary=x' }],
   ['POST', '/graphql', graphql('mutation { pay }'), 'a GraphQL mutation'],
-  ['POST', '/graphql', graphql('# Pays.\nfragment F on A { id } mutation Pay($a: In = {b: 1}) { pay }'), 'a GraphQL mutation'],
+  [
+    'POST',
+    '/graphql',
+    graphql('# Pays.\nfragment F on A { id } mutation Pay($a: In = {b: 1}) { pay }'),
+    'a GraphQL mutation',
+  ],
   ['POST', '/graphql', `[${graphql('{ a }')},${graphql('mutation{b}')}]`, 'a GraphQL mutation'],
   ['POST', '/graphql', 'mutation { pay }', 'a GraphQL mutation'],
   ['POST', '/graphql', '{"operationName":"DeleteOrder","extensions":{}}', 'a GraphQL mutation'],
@@ -58,24 +63,51 @@ test('a signed-in crawl sends queries and what is allowed, lists the rest, and r
       const socket = new WebSocket('/live');
       socket.onopen = () => ['${graphql('mutation { pay }')}', '${graphql('{ a }')}'].forEach((text) => socket.send(text));
       socket.onmessage = ({ data }) => say(data);`),
-    '/submits': scripted(`main.insertAdjacentHTML('beforeend', '<p>Stays</p><form method="post" action="/no/7/approve"></form>'); document.forms[0].submit();`),
+    '/submits': scripted(
+      `main.insertAdjacentHTML('beforeend', '<p>Stays</p><form method="post" action="/no/7/approve"></form>'); document.forms[0].submit();`,
+    ),
     '/worker.js': script(`fetch('/no/worker', { method: 'DELETE' }).then(() => postMessage('worked'))`),
-    '/shared.js': script(`onconnect = ({ ports }) => fetch('/no/shared', { method: 'PATCH' }).then(() => ports[0].postMessage('shared'))`),
+    '/shared.js': script(
+      `onconnect = ({ ports }) => fetch('/no/shared', { method: 'PATCH' }).then(() => ports[0].postMessage('shared'))`,
+    ),
     '/yes/allowed': json(1),
     '/yes/token': json(1),
     '/yes/graphql': json('orderlist'),
   });
   const { messages } = acceptSockets(site, () => true);
 
-  const result = await crawl({ render: 'always', headers: { Authorization: 'Bearer abc' }, allowRequests: ['^PUT .*/allowed$'] });
+  const result = await crawl({
+    render: 'always',
+    headers: { Authorization: 'Bearer abc' },
+    allowRequests: ['^PUT .*/allowed$'],
+  });
 
-  expect(site.requests.filter(({ method }) => method !== 'GET').map(({ path }) => path)).toEqual(['/yes/allowed', '/yes/token', '/yes/graphql']);
+  expect(site.requests.filter(({ method }) => method !== 'GET').map(({ path }) => path)).toEqual([
+    '/yes/allowed',
+    '/yes/token',
+    '/yes/graphql',
+  ]);
   expect(messages).toEqual([graphql('{ a }')]);
   expect(site.requests.filter(({ path }) => /orders|logout|wipe|revoke/.test(path))).toEqual([]);
   expect([result.failures, result.heldPaths]).toEqual([[], ['/', '/submits', '/writes']]);
   expect(await published(dataDir, result)).toContain('orderlist');
-  expect(rulesByPath(result.skipped)).toEqual({ '/orders/7/delete': 'action', '/orders/8': 'action', '/wipe': 'action', '/logout': 'sign-out' });
-  const refused = result.notices.flatMap((notice) => /^Refused (\w+) \w+:\/\/[^/]+(\S+):/.exec(notice)?.slice(1).join(' ') ?? []);
-  expect(refused.sort()).toEqual(['DELETE /no/worker', 'PATCH /no/shared', 'POST /no/7/approve', 'POST /no/form', 'POST /no/graphql', 'PUT /no/1', 'SEND /live']);
+  expect(rulesByPath(result.skipped)).toEqual({
+    '/orders/7/delete': 'action',
+    '/orders/8': 'action',
+    '/wipe': 'action',
+    '/logout': 'sign-out',
+  });
+  const refused = result.notices.flatMap(
+    (notice) => /^Refused (\w+) \w+:\/\/[^/]+(\S+):/.exec(notice)?.slice(1).join(' ') ?? [],
+  );
+  expect(refused.sort()).toEqual([
+    'DELETE /no/worker',
+    'PATCH /no/shared',
+    'POST /no/7/approve',
+    'POST /no/form',
+    'POST /no/graphql',
+    'PUT /no/1',
+    'SEND /live',
+  ]);
   expect(result.notices.join('\n')).toContain(`${site.url('/orders/7/delete')}: looks like an action (delete)`);
 });

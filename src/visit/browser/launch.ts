@@ -35,7 +35,11 @@ const ARGS = [
 
 const HEADLESS_ARGS = ['--disable-gpu', '--in-process-gpu'];
 
-export async function launchBrowser(settings: VisitSettings, onNotice: (message: string) => void, purpose: 'crawl' | 'sign-in' = 'crawl'): Promise<Browser> {
+export async function launchBrowser(
+  settings: VisitSettings,
+  onNotice: (message: string) => void,
+  purpose: 'crawl' | 'sign-in' = 'crawl',
+): Promise<Browser> {
   const executablePath = await findBrowser(settings, onNotice);
   const { chromium } = loadPlaywright();
   const args = settings.headed ? [...ARGS] : [...ARGS, ...HEADLESS_ARGS];

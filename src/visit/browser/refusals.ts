@@ -10,7 +10,8 @@ export function listRefusals(onNotice: (message: string) => void): OnRefusal {
     const shape = `${method} ${origin}${pathname.replace(/\/[\da-f-]*\d[\da-f-]*(?=\/|$)/gi, '/*')}`;
     if (listed.has(shape) || listed.size > MOST_LISTED) return;
     listed.add(shape);
-    const advice = listed.size === 1 ? ' A signed-in crawl changes nothing; --allow-request lets a request through.' : '';
+    const advice =
+      listed.size === 1 ? ' A signed-in crawl changes nothing; --allow-request lets a request through.' : '';
     onNotice(
       listed.size > MOST_LISTED
         ? 'Further requests were refused, and are not listed.'

@@ -113,7 +113,10 @@ export class Tab {
   /** The web sockets on which the page has tried to send a mutation since this was last asked. */
   async refusedMessages(): Promise<string[]> {
     if (!this.#sharesSession || !this.traffic.resources.some(({ type }) => type === 'socket')) return [];
-    const { result } = await this.cdp.send('Runtime.evaluate', { expression: TAKE_REFUSED_MESSAGES, returnByValue: true });
+    const { result } = await this.cdp.send('Runtime.evaluate', {
+      expression: TAKE_REFUSED_MESSAGES,
+      returnByValue: true,
+    });
     return Array.isArray(result.value) ? result.value.filter((url) => URL.canParse(String(url))).map(String) : [];
   }
 
