@@ -1,11 +1,11 @@
 import { closest } from 'fastest-levenshtein';
+import type { SearchParams } from 'meilisearch';
 import type { Section } from '../model/document.ts';
 import type { MeiliDestination } from '../model/job.ts';
 import {
   FILTERS,
   type IndexOverview,
   MOST_COUNTED,
-  type SearchHit,
   type SearchQuery,
   type SearchResult,
 } from '../model/search.ts';
@@ -14,10 +14,13 @@ import { MeiliError } from '../store/meili-error.ts';
 import { cleanText } from '../store/text.ts';
 import { type FoundPage, hitOf } from './hit.ts';
 import { overviewOf } from './overview.ts';
-import { type Term, termsOf } from './terms.ts';
+import { findTerms, type Term, termsOf } from './terms.ts';
 
 /** A shared index may hold documents of any shape. */
-type Found = Partial<Record<keyof FoundPage, unknown>> & { _formatted?: { title?: unknown; content?: unknown } };
+type Found = Partial<Record<(typeof RETRIEVED)[number], unknown>> & { _formatted?: Record<string, unknown> };
+
+/** The last two name the page of a section record, which `--format docsearch` writes. */
+const RETRIEVED = ['url', 'title', 'site', 'description', 'content', 'sections', 'hierarchy_lvl1', 'hierarchy_lvl0'] as const;
 
 /** Stands on both sides of a match. Unicode sets it aside for such use, so no text holds it. */
 const MARK = '\ufdd0';
@@ -33,21 +36,21 @@ export async function searchMeili(destination: MeiliDestination, query: SearchQu
   // Meilisearch answers a query without words with every document. It is asked all the same, to show a fault.
   const wanted = terms.length > 0 ? limit : 0;
 
-  let { found, total } = await ask(meili, query, wanted);
-  const usable = (): Found[] =>
-    found.filter(
-      (hit, position) =>
-        asText(hit.url) !== '' &&
-        (!site || hit.site === site) &&
-        found.findIndex(({ url }) => url === hit.url) === position,
-    );
-  if (page === 1 && usable().length < found.length) ({ found, total } = await ask(meili, query, wanted + SPARE_HITS));
+  let answer = await ask(meili, query, { hitsPerPage: wanted });
+  if (page === 1 && pagesIn(answer.found, site).length < answer.found.length) {
+    answer = await ask(meili, query, { hitsPerPage: wanted + SPARE_HITS });
+  }
+  const { found, total } = answer;
+  const usable = pagesIn(found, site);
+  const pages = usable.slice(0, limit);
 
-  const hits = usable();
+  // To mark matches Meilisearch reads each page whole, which takes far longer than the search. So it is asked
+  // for them only when it has found something other than the words as they were typed.
+  const matched = areExplained(pages, terms) ? terms : withSpellings(terms, await markedWords(meili, query));
   return {
     source: meili.name,
-    hits: hits.slice(0, limit).map((hit) => toHit(hit, terms)),
-    total: wanted === 0 ? 0 : Math.min(total - (found.length - hits.length), MOST_COUNTED),
+    hits: pages.map((shown) => hitOf(shown, matched)),
+    total: wanted === 0 ? 0 : Math.min(total - (found.length - usable.length), MOST_COUNTED),
     corrections: [],
   };
 }
@@ -72,7 +75,7 @@ async function connect(destination: MeiliDestination): Promise<MeiliClient> {
 async function ask(
   meili: MeiliClient,
   query: SearchQuery,
-  hitsPerPage: number,
+  wishes: Pick<SearchParams, 'attributesToHighlight'> & { hitsPerPage: number },
 ): Promise<{ found: Found[]; total: number }> {
   const filter = FILTERS.flatMap((name) => {
     const value = query[name];
@@ -81,9 +84,8 @@ async function ask(
   const parameters = {
     filter,
     page: query.page ?? 1,
-    hitsPerPage,
-    attributesToRetrieve: ['url', 'site', 'description', 'sections'],
-    attributesToHighlight: ['title', 'content'],
+    attributesToRetrieve: [...RETRIEVED],
+    ...wishes,
     highlightPreTag: MARK,
     highlightPostTag: MARK,
   };
@@ -107,19 +109,34 @@ function plainQuery(text: string): string {
   return cleanText(text).replace(/(?<=^|\s)-+/g, '');
 }
 
-function toHit(found: Found, terms: Term[]): SearchHit {
-  const title = asText(found._formatted?.title).split(MARK);
-  const content = asText(found._formatted?.content).split(MARK);
-  const page: FoundPage = {
-    url: asText(found.url),
-    title: title.join(''),
-    site: asText(found.site),
-    description: asText(found.description),
-    sections: Array.isArray(found.sections) ? found.sections.filter(isSection) : [],
-    content: content.join(''),
-  };
-  const marked = [title, content].flatMap((pieces) => pieces.filter((_, position) => position % 2 === 1));
-  return hitOf(page, withSpellings(terms, marked));
+/** A filter ignores case, so the site is checked again. */
+function pagesIn(found: Found[], site: string | undefined): FoundPage[] {
+  return found
+    .map((record) => ({
+      url: asText(record.url),
+      title: asText(record.title ?? record.hierarchy_lvl1 ?? record.hierarchy_lvl0),
+      site: asText(record.site),
+      description: asText(record.description),
+      content: asText(record.content),
+      sections: Array.isArray(record.sections) ? record.sections.filter(isSection) : [],
+    }))
+    .filter((page) => page.url !== '' && (!site || page.site === site))
+    .filter((page, position, all) => all.findIndex(({ url }) => url === page.url) === position);
+}
+
+/** Each page holds some term, and each term is on some page. */
+function areExplained(pages: FoundPage[], terms: Term[]): boolean {
+  const matches = pages.map(({ title, description, content }) => findTerms(`${title}\n${description}\n${content}`, terms));
+  const seen = new Set(matches.flat().map(({ term }) => term));
+  return pages.length === 0 || (seen.size === terms.length && matches.every(({ length }) => length > 0));
+}
+
+async function markedWords(meili: MeiliClient, query: SearchQuery): Promise<string[]> {
+  const attributesToHighlight = ['title', 'description', 'content'];
+  const { found } = await ask(meili, query, { hitsPerPage: query.limit, attributesToHighlight });
+  return found
+    .flatMap(({ _formatted }) => attributesToHighlight.map((name) => asText(_formatted?.[name])))
+    .flatMap((text) => text.split(MARK).filter((_, position) => position % 2 === 1));
 }
 
 /** Meilisearch also matches typos, synonyms and parts of words. Each joins the term that it is most like. */

@@ -14,7 +14,7 @@ const DOCUMENTS = [
   documentAt('/timeouts', { title: 'Timeouts' }),
   ...Array.from({ length: 23 }, (_, number) =>
     documentAt(`/recipes/${number}`, {
-      title: `Recipe ${number}`,
+      title: `Recipe ${number} | Cookbook`,
       lang: number < 3 ? 'de' : 'en',
       facets: { version: `${(number % 2) + 1}.0` },
     }),
@@ -79,7 +79,7 @@ test('filters and paging live in the address', async ({ page, serve, dataDir }) 
   const origin = await serve(fill(dataDir));
   await page.goto(`${origin}/?q=recipe&page=2`);
   await page.getByRole('link', { name: 'Next' }).click();
-  await expect(titles(page)).toHaveCount(3);
+  await expect(titles(page)).toHaveText(['Recipe 20', 'Recipe 21', 'Recipe 22']);
   await expect(page).toHaveURL(`${origin}/?q=recipe&page=3`);
   await page.goBack();
   await expect(page.getByText('Page 2 of 3')).toBeVisible();
@@ -89,7 +89,7 @@ test('filters and paging live in the address', async ({ page, serve, dataDir }) 
   await page.getByLabel('Version').selectOption('2.0');
   await expect(page).toHaveURL(`${origin}/?q=recipe&lang=de&version=2.0`);
   await page.reload();
-  await expect(titles(page)).toHaveText(['Recipe 1']);
+  await expect(titles(page)).toHaveText(['Recipe 1 | Cookbook']);
 
   await box(page).fill('timeouts');
   await page.getByRole('link', { name: 'Search without filters' }).click();

@@ -13,12 +13,19 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return created;
 }
 
+/** Neighbours share a mark, so that `lru_cache` or a phrase reads as one match. */
 export function highlighted(text: string, spans: Span[]): Child[] {
-  const pieces = spans.flatMap(([start, end], index) => [
-    text.slice(spans[index - 1]?.[1] ?? 0, start),
+  const joined: Span[] = [];
+  for (const [start, end] of spans.filter(([start]) => start < text.length)) {
+    const last = joined.at(-1);
+    if (last && start - last[1] <= 1) last[1] = end;
+    else joined.push([start, end]);
+  }
+  const pieces = joined.flatMap(([start, end], index) => [
+    text.slice(joined[index - 1]?.[1] ?? 0, start),
     element('mark', {}, text.slice(start, end)),
   ]);
-  return [...pieces, text.slice(spans.at(-1)?.[1] ?? 0)];
+  return [...pieces, text.slice(joined.at(-1)?.[1] ?? 0)];
 }
 
 export function find<Found extends Element>(selector: string, kind: new () => Found): Found {

@@ -1,6 +1,6 @@
 import { FILTERS, MOST_COUNTED, type SearchResult } from '../../model/search.ts';
 import { type Child, element } from './dom.ts';
-import { hitView } from './hit-view.ts';
+import { hitViews } from './hit-view.ts';
 import { addressOf, PAGE_SIZE, type State } from './state.ts';
 
 /** What stands under the search box. A link with the class `step` leads to another state of this page. */
@@ -19,7 +19,7 @@ export function welcomeView(): View {
 export function emptyIndexView(): View {
   return notice(
     'Nothing has been crawled yet',
-    ['Crawl a site from the folder that this server was started in. This page notices when it is done.'],
+    ['Crawl a site, from the same folder and with the same index flags as this server. This page notices when it is done.'],
     element('code', { className: 'command' }, 'render-crawl https://docs.example.com/'),
   );
 }
@@ -33,7 +33,7 @@ export function resultsView(state: State, result: SearchResult): View {
   const { hits, total, corrections } = result;
   if (hits.length === 0) return noResultsView(state, total);
   const count = `${total.toLocaleString('en')}${total >= MOST_COUNTED ? '+' : ''} ${total === 1 ? 'result' : 'results'}`;
-  const list = element('ol', { className: 'hits', ariaLabel: 'Results' }, ...hits.map(hitView));
+  const list = element('ol', { className: 'hits', ariaLabel: 'Results' }, ...hitViews(hits));
   const spellings = new Intl.ListFormat('en', { type: 'disjunction' }).format(corrections.map((word) => `“${word}”`));
   return {
     status: corrections.length > 0 ? `${count} with ${spellings}` : count,
