@@ -33,13 +33,11 @@ export class SiteGraph {
     this.pages = pages;
     this.#notesOf = notesOf;
     this.#spread(seeds.flatMap((key) => pages.get(key) ?? []));
-    for (const key of [...pages.keys()].sort()) {
-      const page = pages.get(key);
-      if (page && !this.#before.has(key) && !redirectTargets.has(key) && !pages.has(page.foundOn ?? ''))
-        this.#spread([page]);
-    }
-    // A page that read differently on a later visit may have lost the link that led here.
-    this.#spread([...pages.values()].filter(({ key }) => !this.#before.has(key) && !redirectTargets.has(key)));
+    const isLinked = ({ foundOn = '' }: PageRecord): number => Number(pages.has(foundOn));
+    const others = [...pages.values()]
+      .filter(({ key }) => !this.#before.has(key) && !redirectTargets.has(key))
+      .sort((a, b) => a.depth - b.depth || isLinked(a) - isLinked(b) || (a.key < b.key ? -1 : 1));
+    for (const page of others) if (!this.#before.has(page.key)) this.#spread([page]);
   }
 
   /** The seeds, and what only a sitemap leads to. */
@@ -63,7 +61,8 @@ export class SiteGraph {
     const trail: PageRecord[] = [];
     for (let page = this.pages.get(key); page; page = this.pages.get(this.#before.get(page.key) ?? ''))
       trail.unshift(page);
-    const sitemap = trail[0]?.depth === 0 ? undefined : trail[0]?.foundOn;
+    const { foundOn } = trail[0] ?? {};
+    const sitemap = foundOn === undefined || this.pages.has(foundOn) || trail[0]?.depth === 0 ? undefined : foundOn;
     // A redirect is no step that a visitor takes.
     const steps = trail.filter((page) => !page.redirect || page.key === key).map(({ url }) => url);
     return sitemap === undefined ? steps : [sitemap, ...steps];
