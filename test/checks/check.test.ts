@@ -155,6 +155,21 @@ test('other sites are asked only on request, once each and within their robots.t
   expect(JSON.stringify(other.requests)).not.toContain('open-sesame');
 });
 
+test('a signed-in check follows no action, and repeats no secret', async () => {
+  const key = 'open-sesame-123';
+  const site = await serve({
+    '/': page('Home', {
+      links: [`/a.pdf?key=${key}`, `/gone?key=${key}`, '/delete/a.pdf'],
+      body: `<a download data-method="post" href="/export">Export</a><script>throw new Error('bad key ${key}')</script>`,
+    }),
+    [`/a.pdf?key=${key}`]: send(200, 'application/pdf', '%PDF'),
+  });
+  const result = await check({ seeds: [site.origin], headers: { 'x-key': key } });
+  expect(result.findings.map(({ rule }) => rule)).toEqual(['broken-link', 'page-error']);
+  expect(JSON.stringify(result)).not.toContain(key);
+  expect(['/delete/a.pdf', '/export'].map(site.hits)).toEqual([0, 0]);
+});
+
 test('a baseline holds on another port, and the command writes only its reports', async () => {
   const cwd = tempDir();
   const home = (hash: string, links: string[]): string =>

@@ -18,12 +18,13 @@ export async function mapStacks(
   findings: Finding[],
   stop: AbortSignal,
 ): Promise<void> {
+  const { secrets } = territory;
   const download: Download = (url) =>
     withDeadline(job.timeoutMs, stop, async (signal) => {
       const host = territory.hostOf(url);
       if (!host && !job.trustOrigins.includes(new URL(url).origin)) return undefined;
       await host?.pace.takeTurn(signal);
-      const response = await discovery.client.get(url, { signal, headers: discovery.headersFor?.(url) });
+      const response = await discovery.client.get(secrets.unmaskUrl(url), { signal, headers: discovery.headersFor?.(url) });
       if (response.status !== 200) {
         response.discard();
         return undefined;
@@ -31,7 +32,10 @@ export async function mapStacks(
       return { text: Buffer.from(await response.bytes(LIMITS.pageBytes)).toString(), headers: response.headers };
     });
   const mapStack = createStackMapper(download);
-  for (const finding of findings) if (finding.stack) finding.stack = await mapStack(finding.stack);
+  for (const finding of findings) {
+    if (!finding.stack) continue;
+    finding.stack = (await mapStack(finding.stack)).map((frame) => ({ ...frame, file: secrets.maskUrl(frame.file) }));
+  }
 }
 
 /** Which pages fail is known only after the crawl, so those are loaded once more for their pictures. */

@@ -46,6 +46,7 @@ export async function runCheck(job: CheckJob, { signal, onEvent }: RunControls =
     const published = resources.hold(openPublishedStore(dataDir));
     const run = await createRun(crawl, { visitor, parsers, discovery, published, notices });
     resources.hold(run.store);
+    visitor.mask = (visit) => run.territory.secrets.maskVisit(visit);
 
     const report = await check(run, notes, job, stops);
     stops.run.throwIfAborted();
@@ -80,7 +81,7 @@ async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): 
   const result: CheckResult = {
     status: problem === undefined ? verdict : 'unreachable',
     problem,
-    seeds: run.job.seeds,
+    seeds: run.job.seeds.map((seed) => run.territory.secrets.maskUrl(seed)),
     failOn: job.failOn,
     pages,
     findings,
