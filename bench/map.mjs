@@ -4,12 +4,14 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { tmpdir } from 'node:os';
+import { loadavg, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright';
+import { readLinkReport } from '../dist/store/link-report.js';
 import { findInstalledBrowser } from '../dist/visit/browser/find-browser.js';
+import { printMachine, printTable } from './lib/table.mjs';
 
 const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const PAGES = Number(process.argv[2] ?? 10_000);
@@ -20,29 +22,6 @@ function linksOf(number) {
   for (let child = number * 20 + 1; child <= number * 20 + 20 && child < PAGES; child++) links.add(child);
   for (let step = 1; links.size < Math.min(100, PAGES); step++) links.add((number * 613 + step * 7919) % PAGES);
   return [...links].map((to) => `<a href="/${to || ''}">More</a>`).join('');
-}
-
-async function timed(name, work) {
-  const startedAt = performance.now();
-  await work();
-  console.log(`${name.padEnd(44)}${Math.round(performance.now() - startedAt)} ms`);
-}
-
-/** Gives the median time between the frames that are drawn while `work` runs. */
-async function frames(page, name, work) {
-  const times = await page.evaluateHandle(() => {
-    const list = [];
-    requestAnimationFrame(function note(atMs) {
-      list.push(atMs);
-      requestAnimationFrame(note);
-    });
-    return list;
-  });
-  await work();
-  const gaps = (await times.jsonValue()).map((atMs, index, all) => atMs - all[index - 1]).slice(1);
-  gaps.sort((a, b) => a - b);
-  const at = (share) => Math.round(gaps[Math.floor(gaps.length * share)]);
-  console.log(`${name.padEnd(44)}${at(0.5)} ms a frame, ${at(0.95)} ms at the 95th percentile`);
 }
 
 const site = createServer(({ url }, res) => {
@@ -61,30 +40,47 @@ const browser = await chromium.launch({ executablePath: await findInstalledBrows
 
 try {
   await run(`http://127.0.0.1:${site.address().port}`, '--render', 'never', '--max-pages', '0');
-  await timed('report --json', () => run('report', '--json'));
+  const rows = [];
+  const measure = async (name, cpuMs, work, times = 1) => {
+    const [cpuBefore, startedAt] = [await cpuMs(), performance.now()];
+    for (let time = 0; time < times; time++) await work(time);
+    const spans = [performance.now() - startedAt, (await cpuMs()) - cpuBefore];
+    rows.push([name, ...spans.map((spanMs) => Math.round(spanMs / times))]);
+  };
+
+  const ownCpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
+  await measure('Reading the link graph', ownCpuMs, () => readLinkReport(dataDir));
 
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  const load = async () => {
-    await page.goto(map);
-    await page.locator('tbody tr').first().waitFor();
+  const session = await page.context().newCDPSession(page);
+  await page.goto(map);
+  await page.locator('tbody tr').first().waitFor();
+  await session.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const pageCpuMs = async () => {
+    const { metrics } = await session.send('Performance.getMetrics');
+    return metrics.find(({ name }) => name === 'ThreadTime').value * 1000;
   };
-  await timed('First load, until the table shows', load);
-  await timed('Later load', load);
-  await frames(page, 'While the layout settles', () => page.waitForTimeout(3000));
-  await page.waitForTimeout(6000);
-  await frames(page, 'While panning', async () => {
-    await page.mouse.move(400, 400);
-    await page.mouse.down();
-    await page.mouse.move(600, 450, { steps: 60 });
-    await page.mouse.up();
+  const painted = () => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  const inPage = (name, work, times) => measure(name, pageCpuMs, (time) => work(time).then(painted), times);
+
+  await inPage('Loading the page, until the table shows', async () => {
+    await page.reload();
+    await page.locator('tbody tr').first().waitFor();
   });
-  await timed('Sorting by address', () =>
-    page.getByRole('button', { name: 'Page', exact: true }).dispatchEvent('click'),
-  );
-  await timed('Selecting a page that all others link to', async () => {
+  // The layout stops by itself within 8 seconds.
+  await page.waitForTimeout(9000);
+  await page.mouse.move(400, 400);
+  await page.mouse.down();
+  await inPage('One frame of panning', (time) => page.mouse.move(405 + time * 5, 400), 40);
+  await page.mouse.up();
+  await inPage('Sorting by address', () => page.locator('[data-sort=Page]').dispatchEvent('click'));
+  await inPage('Selecting a page that all others link to', async () => {
     await page.locator('tbody button').first().dispatchEvent('click');
     await page.locator('.links-in li').first().waitFor();
   });
+  printMachine();
+  console.log(`Load average: ${loadavg()[0].toFixed(1)}`);
+  printTable(['Step', 'Elapsed, ms', 'CPU, ms'], rows);
 } finally {
   await browser.close();
   server.kill();

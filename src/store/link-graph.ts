@@ -77,7 +77,8 @@ export class LinkGraph {
     return this.#nodes.map((node) => {
       const { url, title, outcome, foundOn, path, change, isListed, target } = node.entry;
       const why = outcome?.kind === 'indexed' ? undefined : outcome;
-      const targetUrl = this.#target(node)?.entry.url ?? target;
+      // A redirect that leaves the crawl often goes to a sign-in, with a token in its query.
+      const targetUrl = this.#target(node)?.entry.url ?? target?.replace(/\?.*/s, '');
       const page: LinkedPage = {
         url,
         title,

@@ -83,6 +83,15 @@ test('a page that failed keeps the links that it was seen to have, and gets no o
   });
 });
 
+test('a redirect that leaves the crawl is listed without its query', async () => {
+  const other = await serve({});
+  const { dataDir, crawl } = await subject({ ...star(2), '/p2': redirect(other.url('/in?token=hunter2')) });
+  await crawl();
+  const report = readLinkReport(dataDir);
+  expect(report.redirects).toMatchObject([{ to: other.url('/in') }]);
+  expect(JSON.stringify(report)).not.toContain('hunter2');
+});
+
 test('names pages by their public URL', async () => {
   const { dataDir, crawl } = await subject(tangle(), { publicUrl: 'https://docs.example' });
   await crawl();

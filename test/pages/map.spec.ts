@@ -6,10 +6,13 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import type { Locator, Page } from '@playwright/test';
 import { page as html } from '../support/pages.ts';
-import { accessibilityViolations, test as base, expect } from './fixtures.ts';
+import { accessibilityViolations, test as base, expect as baseExpect } from './fixtures.ts';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const MARKUP = '<img src=x onerror=alert(1)>';
+
+// The map rests between polls, the longer the busier the machine is.
+const expect = baseExpect.configure({ timeout: 30_000 });
 
 interface Site {
   /** By path: HTML, or a status. A promise holds the answer back. */
@@ -41,6 +44,8 @@ const test = base.extend<{ site: Site }>({
     expect(faults).toEqual([]);
   },
 });
+
+test.describe.configure({ timeout: 120_000 });
 
 function handbook(): Site['pages'] {
   return {
@@ -84,7 +89,7 @@ test('the graph grows while a crawl runs, and then shows what was published', as
   expect(await accessibilityViolations(page)).toEqual([]);
 
   const crawled = site.crawl();
-  await expect(page.getByRole('status')).toHaveText('Crawling now', { timeout: 20_000 });
+  await expect(page.getByRole('status')).toHaveText('Crawling now');
   await expect(page.getByRole('row', { name: '/first Waiting' })).toBeVisible();
   await expect.poll(() => spotOf(page, 'indexed')).toBeDefined();
   expect(await spotOf(page, 'gone')).toBeUndefined();

@@ -2,7 +2,7 @@ import type { MapPage, PageLinks } from '../../model/crawl-map.ts';
 import type { Crawl } from './crawl.ts';
 import { button, byId, type Child, element, render } from './dom.ts';
 import { LongLists } from './long-lists.ts';
-import { mark, pageLink, tag } from './marks.ts';
+import { isInTrouble, mark, pageLink, tag } from './marks.ts';
 import { formatCount, LOAD_NAMES, STATUS_NAMES } from './words.ts';
 
 /** All that is known of the selected page. */
@@ -74,8 +74,9 @@ export class Details {
 
   /** Broken pages come first, as they are what somebody has to mend. */
   #list(name: string, ids: number[]): HTMLElement {
-    const isBroken = ({ outcome }: MapPage): number => Number(outcome === 'gone' || outcome === 'failed');
-    const pages = ids.flatMap((id) => this.#crawl.pages[id] ?? []).sort((a, b) => isBroken(b) - isBroken(a));
+    const pages = ids
+      .flatMap((id) => this.#crawl.pages[id] ?? [])
+      .sort((a, b) => Number(isInTrouble(b)) - Number(isInTrouble(a)));
     return this.#lists.list(name, pages, ({ url }) => [pageLink(this.#crawl, url)]);
   }
 }

@@ -28,8 +28,8 @@ export function matchingPages(crawl: Crawl, { show, find = '' }: Choices): MapPa
   const pages = filter ? crawl.pages.filter(filter.passes) : crawl.pages;
   const words = find.toLowerCase().match(/\S+/g);
   if (!words) return pages;
-  return pages.filter(({ url, title = '' }) => {
-    const text = `${crawl.nameOf(url)} ${title}`.toLowerCase();
+  return pages.filter(({ url, title = '', reason = '' }) => {
+    const text = `${crawl.nameOf(url)} ${title} ${reason}`.toLowerCase();
     return words.every((word) => text.includes(word) || (word.includes('://') && url.toLowerCase().startsWith(word)));
   });
 }

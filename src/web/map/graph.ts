@@ -17,7 +17,7 @@ const TICKS = 120;
 /** A tick takes time in proportion to the hubs. This many of both may pass before the first frame. */
 const HUB_TICKS_AHEAD = 20_000;
 const CLOSEST_FIT = 4;
-const MARGIN_PX = 36;
+const MARGIN_PX = 28;
 const REACH_PX = 14;
 const STILL = matchMedia('(prefers-reduced-motion: reduce)');
 
@@ -45,8 +45,8 @@ export class GraphView {
       .d3Force(
         'link',
         forceLink<Hub, Branch>()
-          .distance(({ source, target }) => source.radius + target.radius + 2 * HUB_GAP)
-          .strength(0.25),
+          .distance(branchLength)
+          .strength(({ source }) => 0.3 / Math.sqrt(source.children.length)),
       )
       .d3Force(
         'charge',
@@ -54,9 +54,7 @@ export class GraphView {
           .strength(({ radius }) => -4 * radius)
           .theta(1.2),
       )
-      .d3Force('collide', forceCollide<Hub>(({ radius }) => radius + HUB_GAP / 2).iterations(2))
-      .d3Force('x', forceX<Hub>().strength(0.02))
-      .d3Force('y', forceY<Hub>().strength(0.05))
+      .d3Force('collide', forceCollide<Hub>(({ radius }) => radius + HUB_GAP * 0.7).iterations(2))
       .d3AlphaDecay(1 - 0.002 ** (1 / TICKS))
       .d3VelocityDecay(0.5)
       .cooldownTime(8000)
@@ -106,7 +104,11 @@ export class GraphView {
     if (!layout.arrange(pages)) return;
     const nodes = [...layout.hubs.values()];
     const ticksAhead = isFirst || STILL.matches ? Math.min(TICKS, Math.ceil(HUB_TICKS_AHEAD / nodes.length)) : 0;
+    // The picture is pressed towards the shape of its frame.
+    const wideness = this.#box.clientWidth / this.#box.clientHeight || 1;
     this.#graph
+      .d3Force('x', forceX<Hub>().strength(0.025 / wideness ** 2))
+      .d3Force('y', forceY<Hub>().strength(0.025 * wideness ** 2))
       .warmupTicks(ticksAhead)
       .cooldownTicks(STILL.matches ? 0 : TICKS - ticksAhead)
       .graphData({ nodes, links: nodes.flatMap((source) => source.children.map((target) => ({ source, target }))) });
@@ -180,6 +182,14 @@ export class GraphView {
     const top = offsetY > this.#box.clientHeight / 2 ? offsetY - tooltip.offsetHeight - 12 : offsetY + 16;
     tooltip.style.translate = `${left}px ${top}px`;
   }
+}
+
+/** Long enough for all the branches of a hub to fit around it, or they would be pulled into each other. */
+function branchLength({ source, target }: Branch): number {
+  return Math.max(
+    source.radius + target.radius + 2 * HUB_GAP,
+    Math.sqrt(source.children.length) * (target.radius + HUB_GAP),
+  );
 }
 
 function glideMs(): number {

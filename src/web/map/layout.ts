@@ -10,7 +10,7 @@ const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const LEAF_SPACING = 9;
 /** So many places next to a hub stay empty. */
 const HUB_ROOM = 4;
-export const HUB_GAP = 14;
+export const HUB_GAP = 20;
 
 export interface Point {
   x: number;
@@ -79,8 +79,9 @@ export class Layout {
       parent.radius = LEAF_SPACING * Math.sqrt(place + HUB_ROOM);
       return { x, y, page, hub: parent, offset: polar(parent.radius, (place + parent.id) * GOLDEN_ANGLE) };
     });
-    Object.assign(this, { dots, hubs });
     if (isFirst) fanOut([...hubs.values()]);
+    if (!this.hubs.has(UNLINKED)) setAside(hubs);
+    Object.assign(this, { dots, hubs });
     return true;
   }
 
@@ -131,6 +132,14 @@ function fanOut(hubs: Hub[]): void {
     Object.assign(hub, polar(1.3 * Math.sqrt(covered), from + width / 2));
     covered += areaOf(hub);
   }
+}
+
+/** Starts the pages that no seed leads to at the edge, where they do not get between the branches. */
+function setAside(hubs: Map<number, Hub>): void {
+  const unlinked = hubs.get(UNLINKED);
+  if (!unlinked) return;
+  const edge = [...hubs.values()].reduce((most, { x, radius }) => Math.max(most, x + radius), 0);
+  Object.assign(unlinked, { x: edge + unlinked.radius + 3 * HUB_GAP, y: 0 });
 }
 
 function polar(radius: number, angle: number): Point {

@@ -15,13 +15,20 @@ import { PageTable } from './table.ts';
 import { renderTitleBar } from './title-bar.ts';
 
 const POLL_MS = 1000;
+/** The map shares its machine with the crawl, so after an update that took long it rests this many times as long. */
+const REST = 3;
+const LONGEST_REST_MS = 5000;
 
 const choices = readChoices();
 const crawl = new Crawl();
 const table = new PageTable(crawl);
 const details = new Details(crawl);
 const runPanel = new RunPanel(crawl);
-const graph = new GraphView(await loadForceGraph(), crawl, (page) => choose({ page: page?.url }));
+const graph = new GraphView(await loadForceGraph(), crawl, (page) => {
+  choose({ page: page?.url });
+  // On a narrow screen the details would cover the graph.
+  if (page && getComputedStyle(byId('details')).position === 'fixed') byId('stage').scrollIntoView();
+});
 
 /** The links that were fetched last, and the state of the crawl that they were asked for in. */
 let fetched: (PageLinks & { edition: string; revision: number; id: number }) | undefined;
@@ -104,9 +111,11 @@ document.addEventListener('keydown', ({ key }) => key === 'Escape' && choices.pa
 document.addEventListener('visibilitychange', () => wake());
 
 for (;;) {
+  const startedAt = performance.now();
   if (!document.hidden) await poll();
+  const restMs = Math.min(REST * (performance.now() - startedAt), LONGEST_REST_MS);
   await new Promise<void>((resolve) => {
     wake = resolve;
-    setTimeout(resolve, POLL_MS);
+    setTimeout(resolve, Math.max(POLL_MS, restMs));
   });
 }

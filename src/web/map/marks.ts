@@ -1,6 +1,11 @@
+import type { MapPage } from '../../model/crawl-map.ts';
 import type { PageStatus } from '../../model/link-graph.ts';
 import type { Crawl } from './crawl.ts';
 import { button, element } from './dom.ts';
+
+export function isInTrouble({ outcome }: MapPage): boolean {
+  return outcome === 'gone' || outcome === 'failed';
+}
 
 /** The colour and shape that an outcome has in the graph. */
 export function mark(status: PageStatus): HTMLElement {

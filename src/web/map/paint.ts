@@ -1,13 +1,14 @@
 import type { MapPage, PageLinks } from '../../model/crawl-map.ts';
 import type { PageStatus } from '../../model/link-graph.ts';
+import { Labels } from './labels.ts';
 import { type Dot, type Layout, type Point, UNLINKED } from './layout.ts';
+import { isInTrouble } from './marks.ts';
 
 /** Trouble is painted last, and so lies on top. */
 const STATUSES: PageStatus[] = ['waiting', 'skipped', 'indexed', 'gone', 'failed'];
 const FADED = 0.16;
-const MOST_LABELS = 28;
+const MOST_SPARED = 200;
 const MOST_LINKS = 400;
-const LONGEST_LABEL = 30;
 
 export interface Scene {
   layout: Layout;
@@ -56,7 +57,7 @@ export class Painter {
     }
     this.#dots(lit ? visible.filter(({ page }) => lit.has(page.id)) : visible, 1);
     if (chosen) this.#ring(chosen);
-    this.#labels(chosen);
+    this.#labels(visible, chosen);
     this.#context.restore();
   }
 
@@ -112,9 +113,9 @@ export class Painter {
   /** Each outcome has a shape as well as a colour. */
   #dots(dots: Dot[], alpha: number): void {
     const context = this.#context;
-    context.globalAlpha = alpha;
     context.lineWidth = this.#pixel;
     for (const status of STATUSES) {
+      context.globalAlpha = status === 'waiting' ? alpha * 0.55 : alpha;
       context.fillStyle = context.strokeStyle = this.#colour(status);
       for (const dot of dots) {
         if (dot.page.outcome !== status) continue;
@@ -150,52 +151,34 @@ export class Painter {
     context.stroke();
   }
 
-  /** As many as fit without touching each other. Zooming in brings out more. */
-  #labels(chosen: Dot | undefined): void {
+  /** As many as fit without covering each other or a page in trouble. Zooming in brings out more. */
+  #labels(visible: Dot[], chosen: Dot | undefined): void {
     const { layout, byImportance, lit, nameOf } = this.#scene;
-    const [context, pixel] = [this.#context, this.#pixel];
-    // Browsers round the size of a font, so the text is drawn in pixels.
-    context.scale(pixel, pixel);
-    Object.assign(context, {
-      font: `500 12px ${this.#style.fontFamily}`,
-      textAlign: 'center',
-      textBaseline: 'top',
-      lineJoin: 'round',
-    });
-    Object.assign(context, { lineWidth: 4, strokeStyle: this.#colour('surface'), fillStyle: this.#colour('text') });
+    const troubled = visible.filter(({ page }) => isInTrouble(page));
+    const labels = new Labels(this.#context, this.#pixel, this.#view, this.#style);
+    const name = (dot: Dot, margin = 0): void => labels.add(nameOf(dot.page.url), dot, this.#radiusOf(dot) + margin);
 
-    const taken: (Point & { width: number })[] = [];
-    const label = (text: string, at: Point, radius: number): void => {
-      const { width } = context.measureText(text);
-      const [left, right] = [this.#view.from.x / pixel + width / 2 + 4, this.#view.to.x / pixel - width / 2 - 4];
-      const [x, y] = [Math.min(Math.max(at.x / pixel, left), right), (at.y + radius) / pixel + 5];
-      if (taken.some((other) => Math.abs(other.x - x) < (other.width + width) / 2 + 14 && Math.abs(other.y - y) < 24))
-        return;
-      taken.push({ x, y, width });
-      context.strokeText(text, x, y);
-      context.fillText(text, x, y);
-    };
-
-    if (chosen && this.#isInView(chosen))
-      label(shorten(nameOf(chosen.page.url)), chosen, this.#radiusOf(chosen) + 4 * pixel);
+    if (chosen && this.#isInView(chosen)) {
+      name(chosen, 5 * this.#pixel);
+      labels.spare([chosen], 14);
+    }
+    if (troubled.length <= MOST_SPARED) labels.spare(troubled, 3);
     const unlinked = layout.hubs.get(UNLINKED);
-    if (unlinked && this.#isInView(unlinked)) label('Not reached by links', unlinked, unlinked.radius + 8);
+    if (unlinked && this.#isInView(unlinked)) labels.add('Not reached by links', unlinked, unlinked.radius + 8);
+
     const candidates = byImportance.filter(
       (dot) => dot !== chosen && this.#isInView(dot) && (lit?.has(dot.page.id) ?? true),
     );
-    const hasRoom = (dot: Dot): boolean =>
-      candidates.length <= 2 * MOST_LABELS || pixel < 0.5 || dot.hub.id === dot.page.id;
-    for (const dot of candidates.slice(0, 4 * MOST_LABELS).filter(hasRoom)) {
-      if (taken.length < MOST_LABELS) label(shorten(nameOf(dot.page.url)), dot, this.#radiusOf(dot));
-    }
+    const areLeavesNamed = this.#pixel < 0.5 || candidates.length <= labels.room / 2;
+    for (const dot of candidates.slice(0, 3 * labels.room)) if (areLeavesNamed || dot.hub.id === dot.page.id) name(dot);
   }
 
   /** It grows with the links that lead to it. However far out the view is, a page in trouble stays large enough to see. */
-  #radiusOf({ page: { id, inlinks, outcome }, hub }: Dot): number {
+  #radiusOf({ page, hub }: Dot): number {
+    const { id, inlinks } = page;
     const { lit } = this.#scene;
     const size = 3.2 + Math.min(2.8, Math.log2(1 + inlinks) * 0.35) + (hub.id === id ? 1.5 : 0);
-    const standsOut =
-      outcome === 'failed' || outcome === 'gone' || (lit !== undefined && lit.size < 1000 && lit.has(id));
+    const standsOut = isInTrouble(page) || (lit !== undefined && lit.size < 1000 && lit.has(id));
     return Math.max(Math.min(size, size * 1.8 * this.#pixel), (standsOut ? 2.5 : 0.7) * this.#pixel);
   }
 
@@ -207,13 +190,4 @@ export class Painter {
   #colour(name: string): string {
     return this.#style.getPropertyValue(`--${name}`);
   }
-}
-
-/** The end of an address says the most. */
-function shorten(name: string): string {
-  return name.length > LONGEST_LABEL
-    ? `…${Array.from(name)
-        .slice(1 - LONGEST_LABEL)
-        .join('')}`
-    : name;
 }

@@ -102,14 +102,15 @@ export class PageTable {
   }
 
   #row(page: MapPage): HTMLElement {
-    const { url, title, outcome, rule, inlinks, outlinks, depth, orphan } = page;
+    const { url, title, outcome, reason, inlinks, outlinks, depth, orphan } = page;
+    const note = reason ?? title;
     const cells = [
       [
         element('button', { type: 'button', class: 'page-link address' }, this.#crawl.nameOf(url)),
         orphan && tag('orphan'),
-        title && element('bdi', { class: 'note' }, title),
+        note && element('bdi', { class: 'note' }, note),
       ],
-      [mark(outcome), STATUS_NAMES[outcome], rule && element('span', { class: 'note' }, rule)],
+      [mark(outcome), STATUS_NAMES[outcome]],
       [formatNumber(inlinks)],
       [formatNumber(outlinks)],
       [depth === undefined ? '–' : formatNumber(depth)],
