@@ -46,6 +46,7 @@ export class Shell {
   readonly #provenFamilies = new Set<string>();
   readonly #audits = new Set<Promise<unknown>>();
   #namedPages = 0;
+  #shortestText = Number.POSITIVE_INFINITY;
   readonly #source: string;
   readonly #names: Names;
 
@@ -61,9 +62,10 @@ export class Shell {
     return isNamed(url, await this.#names(signal)) && this.#namedPages++ < MOST_NAMED_PAGES;
   }
 
-  noteFullLoad({ visit, extraction }: Read): void {
+  noteFullLoad({ visit, extraction, findings: [{ text }] }: Read): void {
     if (visit.kind !== 'loaded' || !extraction) return;
     this.home ||= visit.url;
+    this.#shortestText = Math.min(this.#shortestText, text?.length ?? Number.POSITIVE_INFINITY);
     const pieces = piecesOf(extraction);
     const all = new Set([...pieces.head, ...pieces.body]);
     this.#constant = new Set([...(this.#constant ?? all)].filter((piece) => all.has(piece)));
@@ -90,8 +92,10 @@ export class Shell {
     if (this.#cleanedUp.size < MOST_REMEMBERED.texts) for (const piece of gone) this.#cleanedUp.add(piece);
 
     const [{ redirect, text }] = findings;
+    // An error view would remove the page's document. In any language, it says less than the pages do.
+    const seemsMissing = !text || text.seemsMissing === true || 2 * text.length < this.#shortestText;
     const wentWrong =
-      !isSound(read) || visit.errors.length > 0 || redirect !== undefined || text?.seemsMissing === true;
+      !isSound(read) || visit.errors.length > 0 || redirect !== undefined || seemsMissing;
     const isUnsound = !before || wentWrong || isUnchanged || hasOldHead;
     const mayBeLayout = !isUnsound && unexplained.length > 0 && unexplained.every((piece) => !this.#refuted.has(piece));
     return { read, isDoubtful: isUnsound || unexplained.length > 0, unexplained, mayBeLayout };

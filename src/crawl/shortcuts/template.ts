@@ -40,8 +40,8 @@ export class Template {
   }
 
   /** The page's raw HTML, read with the marks that are known so far. */
-  async readRaw({ source = '', address }: LoadedPage): Promise<RawReading | undefined> {
-    if (BEYOND_THE_PARSER.test(source)) return undefined;
+  async readRaw({ source = '', address, headers }: LoadedPage): Promise<RawReading | undefined> {
+    if (BEYOND_THE_PARSER.test(source) || !isPlainUtf8(source, headers['content-type'] ?? '')) return undefined;
     return this.#tools.parsers.run('readAsTemplate', {
       html: source,
       url: address,
@@ -100,4 +100,11 @@ export class Template {
       for (const trait of fresh) this.#suspect.add(trait);
     }
   }
+}
+
+/** A browser guesses a charset in its own way, encodes links in the page's charset, and parses XHTML as XML. */
+function isPlainUtf8(source: string, contentType: string): boolean {
+  if (!/^text\/html/i.test(contentType)) return false;
+  const declared = /charset\s*=\s*["']?([\w-]+)/i.exec(`${contentType} ${source.slice(0, 1024)}`)?.[1];
+  return /^utf-?8$/i.test(declared ?? '') || !/\P{ASCII}/u.test(source);
 }

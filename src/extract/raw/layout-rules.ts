@@ -1,8 +1,14 @@
 import { parse, type Rule } from 'postcss';
 
-/** The properties that decide an element's marks, or those of its children. */
-export const LAYOUT_PROPERTY =
-  /^(display|visibility|position|float|opacity|clip|clip-path|content-visibility|animation(-name)?|all)$/i;
+const LAYOUT_PROPERTY = /^(display|visibility|position|float|opacity|clip|clip-path|content-visibility|animation(-name)?|all)$/i;
+
+/** Whether a declaration bears on the marks of its element, or on those of its children. */
+export function affectsMarks(property: string, value: string): boolean {
+  // Text is also hidden by moving it off the screen, or by shrinking it or its box.
+  if (property === 'left' || property === 'top') return /^-\d{3}/.test(value);
+  if (property === 'font-size' || property === 'font') return /^0[a-z%]*(\/|\s|$)/.test(value);
+  return property === 'width' ? value === '1px' : LAYOUT_PROPERTY.test(property);
+}
 
 export interface LayoutRule {
   selector: string;
@@ -22,9 +28,7 @@ export function layoutRulesOf(css: string): LayoutRule[] {
 
     const declarations: string[] = [];
     rule.walkDecls(({ prop, value, important }) => {
-      // Text is also hidden by moving it off the screen, or by shrinking its box to a pixel.
-      const hides = (prop === 'left' && value.startsWith('-')) || (prop === 'width' && value === '1px');
-      if (hides || LAYOUT_PROPERTY.test(prop)) declarations.push(`${prop}:${value}${important ? '!' : ''}`);
+      if (affectsMarks(prop, value)) declarations.push(`${prop}:${value}${important ? '!' : ''}`);
     });
     if (declarations.length === 0) return;
     const effect = [...conditions, ...declarations].join(';');

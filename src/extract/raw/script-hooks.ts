@@ -14,6 +14,8 @@ const SELECTOR = /["'`]([\w.#[*:][\w\s.#>+~*,:()[\]=^$|-]{1,300}?(?:\[[\w-]+\W?=
 /** A call with one word, of a function that finds elements or whose name has been minified. */
 const LOOK_UP = /(?:Id|Name|[sS]elector(?:All)?|find|closest|query|\$|(?<![\w.])\w{1,2})\(\s*["'`]([\w-]+)["'`]\s*\)/g;
 
+const INJECTED_STYLE = /[.#]([\w-]+)[\w\s.#>,:-]{0,100}\{[^{}]{0,300}(?:display|visibility|opacity)\s*:/g;
+
 /** What scripts mention, and so may look for in a page. */
 export interface Mentions {
   /** In a selector, in a look-up by name or as a property of `window`. */
@@ -28,7 +30,7 @@ export function mentionsIn(scripts: string[]): Mentions {
   const code = scripts.join('\n');
   const all = (pattern: RegExp, text = code): string[] => Array.from(text.matchAll(pattern), (match) => match[1] ?? '');
   const selectors = all(SELECTOR).filter((text) => !/^[^(]*\)|\([^)]*$/.test(text));
-  const sought = [...all(/[.#[]([\w-]+)/g, selectors.join(' ')), ...all(LOOK_UP), ...all(/\bwindow\.(\w+)/g)];
+  const sought = [...all(/[.#[]([\w-]+)/g, selectors.join(' ')), ...all(LOOK_UP), ...all(INJECTED_STYLE), ...all(/\bwindow\.(\w+)/g)];
   return { sought: new Set(sought), quoted: quotedIn(scripts), words: new Set(code.match(/[\w-]+/g)) };
 }
 
@@ -51,6 +53,8 @@ export function addHooks({ tag, attrs, children }: SnapshotElement, mentions: Me
   const { sought, quoted, words } = mentions;
   if (BROWSER_TAGS.has(tag)) hooks.add(BROWSER_ONLY);
   if (tag.includes('-') || sought.has(tag)) hooks.add(`<${tag}>`);
+  // A button may be a tab, and what it shows may not be in the page until it is pressed.
+  if (tag === 'button' || tag === 'select') hooks.add(`<${tag} ${attrs.class ?? ''}>`);
   // An empty box is where a widget goes, so there a vaguer mention counts.
   const isMount =
     children.length < 2 &&
@@ -68,8 +72,10 @@ export function addHooks({ tag, attrs, children }: SnapshotElement, mentions: Me
       if (sought.has(value) || (isMount && words.has(value))) hooks.add(`${label}#${value}`);
     } else if (IS_CODE.test(name)) {
       hooks.add(`[${name}=${value}]`);
-    } else if (name.startsWith('data-') || name === 'role' || name === 'is' || name === 'aria-expanded') {
-      hooks.add(quoted.has(value) && name.startsWith('data-') ? `${label}[${name}=${value}]` : `${label}[${name}]`);
+    } else if (name === 'role' || name === 'is' || name === 'aria-expanded') {
+      hooks.add(`[${name}=${value}]`);
+    } else if (name.startsWith('data-')) {
+      hooks.add(quoted.has(value) ? `${label}[${name}=${value}]` : `${label}[${name}]`);
     }
   }
 }

@@ -4,7 +4,7 @@ import { Mark, type SnapshotElement, type SnapshotNode } from '../../model/snaps
 import { adapterOver } from '../selector.ts';
 import { find } from '../tree.ts';
 import { defaultMarks, isStandard } from './default-marks.ts';
-import { LAYOUT_PROPERTY, type LayoutRule } from './layout-rules.ts';
+import { affectsMarks, type LayoutRule } from './layout-rules.ts';
 
 /** States that no element of a freshly loaded page is in. */
 const NEVER = ['focus', 'focus-within', 'focus-visible', 'target', 'popover-open', 'modal', 'fullscreen', 'autofill'];
@@ -61,7 +61,7 @@ export class StyleKinds {
         matches = () => false;
         for (const token of tokens) this.#noteNames(token);
       }
-      if (/none|hidden|opacity|clip|left|width/.test(effect)) for (const token of tokens) this.#noteNames(token);
+      if (/none|hidden|opacity|clip|left|top|width|font/.test(effect)) for (const token of tokens) this.#noteNames(token);
       const key =
         subject.map(nameOf).find((name) => name !== undefined) ??
         subject.find((token) => token.type === 'tag')?.name ??
@@ -113,8 +113,8 @@ export class StyleKinds {
       found.arranges ||= rule.arranges;
     }
     for (const declaration of attrs.style?.split(';') ?? []) {
-      const property = declaration.replace(/:.*/s, '').trim();
-      if (!LAYOUT_PROPERTY.test(property) && !/^(--|left$)/.test(property)) continue;
+      const [property = '', value = ''] = declaration.toLowerCase().split(':').map((part) => part.trim());
+      if (!affectsMarks(property, value)) continue;
       found.kind += ` ${declaration.replace(/\s/g, '')}`;
       found.arranges ||= property === 'display';
     }

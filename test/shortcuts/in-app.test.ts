@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest';
+import { numbered } from '../crawl/harness.ts';
+import { app, json, linksTo, type Routes, status } from '../support/site.ts';
+import { bothWays } from './both-ways.ts';
+
+const PAGES = numbered(30);
+
+interface View {
+  title?: string;
+  html?: string;
+  /** Code that the route runs, as a widget would. */
+  run?: string;
+}
+
+/** An app with a router. What is special about a route comes from its data, so that no script names it. */
+function site(special: Record<string, View> = {}, listens = true): Routes {
+  const source = `
+    async function show() {
+      const view = await (await fetch('/api' + location.pathname)).json();
+      if (view.title) document.title = view.title;
+      if (view.html) main.innerHTML = view.html;
+      if (view.run) (0, eval)(view.run);
+    }
+    ${listens ? "addEventListener('popstate', show);" : ''}
+    show();`;
+  const viewOf = (path: string): View => ({
+    title: `Route ${path}`,
+    html: `<h1>Route ${path}</h1><p>All about ${path}.</p>${path === '/' ? `<nav>${linksTo(PAGES)}</nav>` : ''}`,
+    ...special[path],
+  });
+  const paths = ['/', ...PAGES];
+  return Object.fromEntries([
+    ...paths.map((path) => [path, app('Shell', source)]),
+    ...paths.map((path) => [`/api${path}`, json(viewOf(path))]),
+    ['*', status(404)],
+  ]);
+}
+
+test('most routes of an app are read without a load', async () => {
+  const { paths } = await bothWays(site(), 31);
+  expect(paths['in-app']).toBeGreaterThan(20);
+  expect(paths['in-app'] + paths.full).toBe(31);
+});
+
+test('an app that ignores history gets full loads', async () => {
+  expect((await bothWays(site({}, false), 31)).paths['in-app']).toBe(0);
+});
+
+test('rare routes that a sample would miss are caught one by one, and the others keep the shortcut', async () => {
+  const { paths } = await bothWays(
+    site({
+      '/p9': { title: undefined },
+      '/p12': { run: "document.body.append(Object.assign(document.createElement('p'), { textContent: 'A widget' }))" },
+      '/p17': { run: `document.head.insertAdjacentHTML('beforeend', '<meta name="description" content="Only here">')` },
+      '/p21': { run: "localStorage.unit = 'miles'" },
+      '/p23': { run: "document.querySelector('main').append(localStorage.unit ?? 'km')" },
+      '/p24': { run: "document.querySelector('main').append(localStorage.unit ?? 'km')" },
+    }),
+    31,
+  );
+  expect(paths['in-app']).toBeGreaterThan(8);
+});
+
+test('a failed audit ends the shortcut, and what it read is read again', async () => {
+  // From the eighth route on, an app that has been running says something that a fresh one does not.
+  const drifts = { run: "if ((window.seen = (window.seen ?? 0) + 1) > 1) document.querySelector('p').append(' Again.')" };
+  const routes = site(Object.fromEntries(PAGES.slice(7).map((path) => [path, drifts])));
+  const { paths, notices } = await bothWays(routes, 31, { maxPages: 31 });
+  expect(paths).toMatchObject({ full: 31, 'in-app': 0 });
+  expect(notices.join('\n')).toMatch(/differently from a full load/);
+});

@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest';
+import { numbered } from '../crawl/harness.ts';
+import { css, page, type Routes, script, send } from '../support/site.ts';
+import { bothWays } from './both-ways.ts';
+
+const PAGES = numbered(30);
+const HEAD = '<link rel="stylesheet" href="/site.css"><script defer src="/site.js"></script>';
+
+function site(bodies: Record<string, string>, styles = '', code = ''): Routes {
+  const pageAt = (path: string) => page(`Page ${path}`, { head: HEAD, body: `<p>All about ${path}.</p>${bodies[path] ?? ''}` });
+  return {
+    '/': page('Home', { head: HEAD, links: PAGES }),
+    '/site.css': css(styles),
+    '/site.js': script(code),
+    ...Object.fromEntries(PAGES.map((path) => [path, pageAt(path)])),
+  };
+}
+
+test('server-rendered pages are read without a browser, with the marks that their styles give', async () => {
+  const body = '<div class="row"><span>left</span><span>right</span></div><p class="note">hidden</p>';
+  const routes = site(Object.fromEntries(PAGES.map((path) => [path, body])), '.row { display: flex } main .note { display: none }');
+  expect((await bothWays(routes, 31)).paths.plain).toBeGreaterThan(20);
+});
+
+test('whatever is new in a page sends that page to the browser', async () => {
+  const bodies = {
+    '/p8': '<p class="draft">hidden by a class</p>',
+    '/p10': '<p id="aside">hidden by its id</p>',
+    '/p11': '<ul><li>first</li><li>hidden by its place</li></ul>',
+    '/p12': '<p data-state="off">hidden by an attribute</p>',
+    '/p13': '<p class="needs-no-script">hidden once a script has run</p>',
+    '/p14': '<p style="font-size: 0">hidden by its size</p>',
+    '/p17': '<div class="weather"></div>',
+    '/p18': '<p>Price: <span data-price="7">ask</span></p>',
+    '/p19': '<x-greeting></x-greeting>',
+    '/p20': '<iframe srcdoc="<p>framed</p>"></iframe>',
+    '/p21': '<div><template shadowrootmode="open">shadowed</template>unslotted</div>',
+    '/p22': '<p class="injected">hidden by a style that a script adds</p>',
+  };
+  const styles = '.draft, #aside, li + li, [data-state=off], .js .needs-no-script { display: none }';
+  const code = `
+    document.documentElement.classList.add('js');
+    document.head.insertAdjacentHTML('beforeend', '<style>.injected { display: none }</style>');
+    document.querySelector('.weather')?.append('Sunny');
+    for (const price of document.querySelectorAll('[data-price]')) price.textContent = price.dataset.price;
+    customElements.define('x-greeting', class extends HTMLElement { connectedCallback() { this.append('Hello'); } });
+    if (location.pathname === '/p25') document.querySelector('main').append('Special');`;
+  const routes = site(bodies, styles, code);
+  routes['/p27'] = send(200, 'text/html', page('Café', { head: HEAD }).replace('<meta charset="utf-8">', ''));
+  expect((await bothWays(routes, 31)).paths.plain).toBeGreaterThan(4);
+});
+
+test('a script that asks for data by the address keeps its template in the browser', async () => {
+  const code = `fetch('/notes' + location.pathname).then((r) => (r.ok ? r.text() : '')).then((text) => document.querySelector('main').append(text))`;
+  const routes = { ...site({}, '', code), '/notes/p26': send(200, 'text/plain', 'A rare note') };
+  expect((await bothWays(routes, 31)).paths.plain).toBe(0);
+});
