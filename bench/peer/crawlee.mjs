@@ -27,7 +27,7 @@ const crawler = new PlaywrightCrawler(
           title: document.title,
           content: document.querySelector(selector).innerText,
           links: [...new Set([...document.links].map((link) => link.href.replace(/#.*/, '')))].filter(
-            (href) => href.startsWith(location.origin) && /\/[^./]*(\.html)?$/.test(href),
+            (href) => href.startsWith(location.origin) && /(\/[^./]*|\.html)$/.test(href),
           ),
         }),
         content,
