@@ -24,8 +24,11 @@ export class Parsers {
     return (await (await this.#pool).run(task, { name })) as Awaited<ReturnType<Tasks[Name]>>;
   }
 
+  /** Frees the threads' memory. A later task starts them again. */
   async close(): Promise<void> {
-    await (await this.#pool)?.destroy();
+    const pool = this.#pool;
+    this.#pool = undefined;
+    await (await pool)?.destroy();
   }
 
   async #start(): Promise<Tinypool> {

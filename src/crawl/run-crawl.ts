@@ -40,6 +40,8 @@ export async function runCrawl(job: Job, { signal, onEvent }: RunControls = {}):
     notices.emit({ type: 'phase', phase: 'crawling' });
     const gaps = await walk(run, stops.visits);
     stops.run.throwIfAborted();
+    // Publishing is when memory peaks.
+    await parsers.close();
 
     locks.cover(run.territory.hosts.keys());
     const { sites } = locks;

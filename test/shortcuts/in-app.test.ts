@@ -63,7 +63,9 @@ test('rare routes that a sample would miss are caught one by one, and the others
 
 test('a failed audit ends the shortcut, and what it read is read again', async () => {
   // From the eighth route on, an app that has been running says something that a fresh one does not.
-  const drifts = { run: "if ((window.seen = (window.seen ?? 0) + 1) > 1) document.querySelector('p').append(' Again.')" };
+  const drifts = {
+    run: "if ((window.seen = (window.seen ?? 0) + 1) > 1) document.querySelector('p').append(' Again.')",
+  };
   const routes = site(Object.fromEntries(PAGES.slice(7).map((path) => [path, drifts])));
   const { paths, notices } = await bothWays(routes, 31, { maxPages: 31 });
   expect(paths).toMatchObject({ full: 31, 'in-app': 0 });

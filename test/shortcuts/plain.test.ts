@@ -7,7 +7,8 @@ const PAGES = numbered(30);
 const HEAD = '<link rel="stylesheet" href="/site.css"><script defer src="/site.js"></script>';
 
 function site(bodies: Record<string, string>, styles = '', code = ''): Routes {
-  const pageAt = (path: string) => page(`Page ${path}`, { head: HEAD, body: `<p>All about ${path}.</p>${bodies[path] ?? ''}` });
+  const pageAt = (path: string) =>
+    page(`Page ${path}`, { head: HEAD, body: `<p>All about ${path}.</p>${bodies[path] ?? ''}` });
   return {
     '/': page('Home', { head: HEAD, links: PAGES }),
     '/site.css': css(styles),
@@ -18,7 +19,10 @@ function site(bodies: Record<string, string>, styles = '', code = ''): Routes {
 
 test('server-rendered pages are read without a browser, with the marks that their styles give', async () => {
   const body = '<div class="row"><span>left</span><span>right</span></div><p class="note">hidden</p>';
-  const routes = site(Object.fromEntries(PAGES.map((path) => [path, body])), '.row { display: flex } main .note { display: none }');
+  const routes = site(
+    Object.fromEntries(PAGES.map((path) => [path, body])),
+    '.row { display: flex } main .note { display: none }',
+  );
   expect((await bothWays(routes, 31)).paths.plain).toBeGreaterThan(20);
 });
 

@@ -6,10 +6,12 @@ import { app, type Handler, html, page, type Routes, script, send, text } from '
 /** Answers with an ETag, and with 304 to a request that has it. */
 function tagged(type: string, body: string): Handler {
   const etag = `"${createHash('sha1').update(body).digest('hex')}"`;
-  return (req, res) => (req.headers['if-none-match'] === etag ? res.writeHead(304).end() : send(200, type, body, { etag }));
+  return (req, res) =>
+    req.headers['if-none-match'] === etag ? res.writeHead(304).end() : send(200, type, body, { etag });
 }
 
-const showing = (url: string, init = '{}') => app(url, `main.textContent = await (await fetch('${url}', ${init})).text()`);
+const showing = (url: string, init = '{}') =>
+  app(url, `main.textContent = await (await fetch('${url}', ${init})).text()`);
 
 const routes = (): Routes => ({
   '/': tagged('text/html', page('Home', { links: ['/tagged', '/hashed', '/scripted', '/posted'] })),
@@ -66,10 +68,16 @@ test('other options, other credentials and age each end what was stored', async 
 });
 
 test('a seed that sets a cookie runs again, so that changed pages still get it', async () => {
-  const greeting = (word: string): Handler => (req) => page('Greeting', { body: `${word} ${req.headers.cookie}` });
+  const greeting =
+    (word: string): Handler =>
+    (req) =>
+      page('Greeting', { body: `${word} ${req.headers.cookie}` });
   const home = html(page('Home', { links: ['/greeting'] }), { 'set-cookie': 'region=north' });
   const { site, crawl } = await subject({ '/': home, '/greeting': greeting('Hello') }, { render: 'auto' });
   await crawl();
   expect((await crawl()).paths).toMatchObject({ full: 1, revalidated: 1 });
-  expect(site.requests.filter(({ path }) => path === '/greeting').map(({ headers }) => headers.cookie)).toEqual(['region=north', 'region=north']);
+  expect(site.requests.filter(({ path }) => path === '/greeting').map(({ headers }) => headers.cookie)).toEqual([
+    'region=north',
+    'region=north',
+  ]);
 });

@@ -23,7 +23,8 @@ export interface Running {
 }
 
 /** The developer's own settings, which must not steer a test. */
-const AMBIENT = /^(MEILI|RENDER_CRAWL_(HEADERS|BASIC_AUTH|STORAGE_STATE)$|OUTPUT_MODE$|FORCE_COLOR$|(HTTPS?|ALL|NO)_PROXY$)/i;
+const AMBIENT =
+  /^(MEILI|RENDER_CRAWL_(HEADERS|BASIC_AUTH|STORAGE_STATE)$|OUTPUT_MODE$|FORCE_COLOR$|(HTTPS?|ALL|NO)_PROXY$)/i;
 
 /** Starts a program that is killed, if it still runs, when the test ends. */
 export function startProcess(command: string, args: string[], { cwd, env }: ProcessOptions = {}): Running {

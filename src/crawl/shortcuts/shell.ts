@@ -94,8 +94,7 @@ export class Shell {
     const [{ redirect, text }] = findings;
     // An error view would remove the page's document. In any language, it says less than the pages do.
     const seemsMissing = !text || text.seemsMissing === true || 2 * text.length < this.#shortestText;
-    const wentWrong =
-      !isSound(read) || visit.errors.length > 0 || redirect !== undefined || seemsMissing;
+    const wentWrong = !isSound(read) || visit.errors.length > 0 || redirect !== undefined || seemsMissing;
     const isUnsound = !before || wentWrong || isUnchanged || hasOldHead;
     const mayBeLayout = !isUnsound && unexplained.length > 0 && unexplained.every((piece) => !this.#refuted.has(piece));
     return { read, isDoubtful: isUnsound || unexplained.length > 0, unexplained, mayBeLayout };

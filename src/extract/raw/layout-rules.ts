@@ -1,6 +1,7 @@
 import { parse, type Rule } from 'postcss';
 
-const LAYOUT_PROPERTY = /^(display|visibility|position|float|opacity|clip|clip-path|content-visibility|animation(-name)?|all)$/i;
+const LAYOUT_PROPERTY =
+  /^(display|visibility|position|float|opacity|clip|clip-path|content-visibility|animation(-name)?|all)$/i;
 
 /** Whether a declaration bears on the marks of its element, or on those of its children. */
 export function affectsMarks(property: string, value: string): boolean {

@@ -30,7 +30,12 @@ export function mentionsIn(scripts: string[]): Mentions {
   const code = scripts.join('\n');
   const all = (pattern: RegExp, text = code): string[] => Array.from(text.matchAll(pattern), (match) => match[1] ?? '');
   const selectors = all(SELECTOR).filter((text) => !/^[^(]*\)|\([^)]*$/.test(text));
-  const sought = [...all(/[.#[]([\w-]+)/g, selectors.join(' ')), ...all(LOOK_UP), ...all(INJECTED_STYLE), ...all(/\bwindow\.(\w+)/g)];
+  const sought = [
+    ...all(/[.#[]([\w-]+)/g, selectors.join(' ')),
+    ...all(LOOK_UP),
+    ...all(INJECTED_STYLE),
+    ...all(/\bwindow\.(\w+)/g),
+  ];
   return { sought: new Set(sought), quoted: quotedIn(scripts), words: new Set(code.match(/[\w-]+/g)) };
 }
 

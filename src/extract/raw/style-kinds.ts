@@ -61,7 +61,8 @@ export class StyleKinds {
         matches = () => false;
         for (const token of tokens) this.#noteNames(token);
       }
-      if (/none|hidden|opacity|clip|left|top|width|font/.test(effect)) for (const token of tokens) this.#noteNames(token);
+      if (/none|hidden|opacity|clip|left|top|width|font/.test(effect))
+        for (const token of tokens) this.#noteNames(token);
       const key =
         subject.map(nameOf).find((name) => name !== undefined) ??
         subject.find((token) => token.type === 'tag')?.name ??
@@ -113,7 +114,10 @@ export class StyleKinds {
       found.arranges ||= rule.arranges;
     }
     for (const declaration of attrs.style?.split(';') ?? []) {
-      const [property = '', value = ''] = declaration.toLowerCase().split(':').map((part) => part.trim());
+      const [property = '', value = ''] = declaration
+        .toLowerCase()
+        .split(':')
+        .map((part) => part.trim());
       if (!affectsMarks(property, value)) continue;
       found.kind += ` ${declaration.replace(/\s/g, '')}`;
       found.arranges ||= property === 'display';
