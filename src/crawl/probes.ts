@@ -52,7 +52,7 @@ export class Probes {
 
     const isRaw = this.#reader.fullPath === 'plain' && answer.kind === 'loaded';
     const probe = kept ?? (isRaw ? await this.#reader.interpret(answer) : await read({ captureSource: true }));
-    const { findings, extraction, memo: noted } = kept ?? this.#shortcuts?.note(probe) ?? probe;
+    const { findings, extraction, memo: noted } = kept ?? this.#shortcuts?.note(probe, host) ?? probe;
     const reading = extraction?.reading ?? findings[0].reading;
     if (reading && noted) this.memos.set(url, { memo: noted, reading });
     return reading && { folder, text: wholeText(reading) };

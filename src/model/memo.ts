@@ -14,6 +14,8 @@ export interface Memo {
   dependencies: Dependency[];
   /** It was the first page of its origin, and left no cookie and nothing in storage. */
   leftNoState: boolean;
+  /** Of the cookies and storage that its scripts found, which the first page had left. */
+  stateHash: string;
   outcome: Outcome;
   links: Link[];
   text: TextFacts;

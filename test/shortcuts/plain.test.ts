@@ -59,3 +59,35 @@ test('a script that asks for data by the address keeps its template in the brows
   const routes = { ...site({}, '', code), '/notes/p26': send(200, 'text/plain', 'A rare note') };
   expect((await bothWays(routes, 31)).paths.plain).toBe(0);
 });
+
+test('a page that a script finds by tag, attribute, pattern, folder or shared data goes to the browser', async () => {
+  const bodies = {
+    '/p20': '<p><time>then</time></p>',
+    '/p21': '<p><span title="spelled out">short</span></p>',
+    '/p22': '<p><a href="/old/page">More</a></p>',
+  };
+  const code = `
+    const say = (words) => document.querySelector('main').append(words);
+    for (const time of document.querySelectorAll('main time')) time.append(' and now');
+    for (const short of document.querySelectorAll('[title]')) short.append(short.title);
+    if (/p24$/.test(location.pathname)) say('Matched');
+    if (location.pathname.startsWith('/old/')) say('Outdated');
+    fetch('/notes.json').then((r) => r.json()).then((notes) => say(notes[location.pathname] ?? ''));`;
+  const routes = site(bodies, '', code);
+  routes['/notes.json'] = send(200, 'application/json', '{"/p26":"A rare note"}');
+  routes['/old/page'] = page('Old', { head: HEAD, body: '<p>All about the past.</p>' });
+  expect((await bothWays(routes, 32)).paths.plain).toBeGreaterThan(10);
+});
+
+test('a server that tells browsers more is not read without one', async () => {
+  const routes = site({});
+  for (const path of PAGES)
+    routes[path] = (req) => page(path, { head: HEAD, body: `<p>Asked for ${req.headers['sec-fetch-dest']}</p>` });
+  expect((await bothWays(routes, 31)).paths.plain).toBe(0);
+});
+
+test('a style sheet that only the browser gets keeps its template there', async () => {
+  const routes = site({ '/p25': '<p class="draft">hidden</p>' });
+  routes['/site.css'] = (req) => (req.headers.referer ? css('.draft { display: none }') : send(403, 'text/plain', ''));
+  await bothWays(routes, 31);
+});

@@ -81,3 +81,22 @@ test('a seed that sets a cookie runs again, so that changed pages still get it',
     'region=north',
   ]);
 });
+
+test('a page is rendered again when the seed leaves something else in storage', async () => {
+  const home = (unit: string) =>
+    page('Home', { links: ['/a'], body: `<script>localStorage.unit = '${unit}'</script>` });
+  const routes = { '/': home('miles'), '/a': app('A', "main.textContent = 'Measured in ' + localStorage.unit") };
+  const { site, crawl } = await subject(routes, { render: 'auto' });
+  await crawl();
+  site.routes['/'] = home('km');
+  expect((await crawl()).targets[0]?.changed).toEqual([site.url('/a')]);
+});
+
+test('a Refresh header on a 304 is heeded', async () => {
+  const { site, crawl } = await subject({ '/': page('Home', { links: ['/a'] }), '/a': tagged('text/html', page('A')) });
+  await crawl();
+  const refresh = { refresh: '0; url=/' };
+  site.routes['/a'] = (req, res) =>
+    req.headers['if-none-match'] ? res.writeHead(304, refresh).end() : html(page('A'), refresh);
+  expect((await crawl()).heldPaths).toEqual(['/']);
+});

@@ -39,8 +39,11 @@ export class Assets {
   }
 
   text(url: string, signal: AbortSignal): Promise<string | undefined> {
-    const toText = (answer: Answer | undefined): string | undefined =>
-      answer && (answer.status === 200 ? Buffer.from(answer.body).toString() : '');
+    const toText = (answer: Answer | undefined): string | undefined => {
+      if (answer?.status === 200) return Buffer.from(answer.body).toString();
+      // Any other refusal may hide a file that the browser got.
+      return answer?.status === 404 || answer?.status === 410 ? '' : undefined;
+    };
     const text = this.#texts.get(url) ?? this.#get(url, undefined, signal).then(toText);
     this.#texts.set(url, text);
     return text;
@@ -64,7 +67,8 @@ export class Assets {
         const headers = {
           accept: '*/*',
           'accept-language': 'en-US',
-          ...conditionalHeaders(validator),
+          // A date says nothing about the file that a redirect leads to now.
+          ...conditionalHeaders(hops === 0 ? validator : { etag: validator?.etag }),
           ...jar.headersFor(url),
         };
         const response = await this.#client.get(url, { signal, headers });

@@ -28,7 +28,7 @@ export class Memos {
   }
 
   /** The read with a memo, unless it depended on something that cannot be asked about. */
-  note(read: Read): Read {
+  note(read: Read, session: Session | undefined): Read {
     const { visit, findings } = read;
     const [{ outcome, links, text }] = findings;
     if (visit.kind !== 'loaded' || visit.source === undefined || visit.hops.length > 0 || visit.usedWorker) return read;
@@ -40,7 +40,17 @@ export class Memos {
     const expiresAt = Date.now() + LIFETIME_MS;
     return {
       ...read,
-      memo: { fingerprint: this.#fingerprint, expiresAt, validator, dependencies, leftNoState, outcome, links, text },
+      memo: {
+        fingerprint: this.#fingerprint,
+        expiresAt,
+        validator,
+        dependencies,
+        leftNoState,
+        stateHash: stateHashOf(session),
+        outcome,
+        links,
+        text,
+      },
     };
   }
 
@@ -62,10 +72,24 @@ export class Memos {
 /** Whether the answer to a conditional request is the document that the memo was made from. */
 export function isSameDocument({ validator, outcome }: Memo, answer: Visit): boolean {
   if (answer.hops.length > 0) return false;
-  // A header can add or lift `noindex` while the file stays the same.
+  // A header can add or lift `noindex`, or lead elsewhere, while the file stays the same.
   if (answer.kind === 'answered')
-    return answer.status === 304 && answer.headers['x-robots-tag'] === undefined && outcome.kind === 'indexed';
+    return (
+      answer.status === 304 &&
+      (answer.headers['x-robots-tag'] ?? answer.headers.refresh) === undefined &&
+      outcome.kind === 'indexed'
+    );
   return answer.kind === 'loaded' && answerHash(answer.source ?? '', answer.headers) === validator.hash;
+}
+
+/** Of what scripts can read. Ids and times are left out, since they differ in every run. */
+export function stateHashOf(session: Session | undefined): string {
+  const items = [
+    ...(session?.cookies.filter(({ httpOnly }) => !httpOnly) ?? []),
+    ...(session?.origins.flatMap((saved) => [...saved.localStorage, ...(saved.sessionStorage ?? [])]) ?? []),
+  ];
+  const described = items.map(({ name, value }) => `${name}=${value.replace(/[\w-]{16,}|\d{8,}/g, '')}`);
+  return hashOf(JSON.stringify(described.sort()));
 }
 
 function answerHash(source: string, headers: Record<string, string>): string {

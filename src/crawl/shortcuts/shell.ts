@@ -1,5 +1,6 @@
 import type { Extraction } from '../../extract/extractor.ts';
 import { isNamed } from '../../extract/raw/script-hooks.ts';
+import { Mark, type SnapshotElement } from '../../model/snapshot.ts';
 import { sourceHash } from '../../visit/validator.ts';
 import type { Read } from '../page-reader.ts';
 import { isSound, PROOFS, readAlike, type Trust } from './trust.ts';
@@ -17,6 +18,8 @@ type Names = (signal: AbortSignal) => Promise<ReadonlySet<string>>;
 interface Pieces {
   head: Set<string>;
   body: Set<string>;
+  /** The tags and classes of hidden elements. A rule that an earlier route brought may be what hides them. */
+  hidden: Set<string>;
 }
 
 /** A route as the running app showed it. */
@@ -24,7 +27,7 @@ export interface Route {
   read: Read;
   /** Whether it may owe something to the route before it. */
   isDoubtful: boolean;
-  /** What it shares with that route, and nothing explains. */
+  /** What it shares with that route, lacks as that did, or hides, and nothing explains. */
   unexplained: string[];
   /** That is all the doubt there is, and it may pass if the app is seen to take those pieces away. */
   mayBeLayout: boolean;
@@ -39,6 +42,11 @@ export class Shell {
   home = '';
   /** On every page that was loaded in full. */
   #constant: Set<string> | undefined;
+  /** On how many of the full loads each piece was. */
+  readonly #counts = new Map<string, number>();
+  #fullLoads = 0;
+  /** On most of them. */
+  #usual: string[] = [];
   /** Has gone from the page when the route changed, so the app cleans it up. */
   readonly #cleanedUp = new Set<string>();
   readonly #refuted = new Map<string, number>();
@@ -47,12 +55,13 @@ export class Shell {
   readonly #audits = new Set<Promise<unknown>>();
   #namedPages = 0;
   #shortestText = Number.POSITIVE_INFINITY;
-  readonly #source: string;
+  /** The shell without its scripts, which may spell out what any route sets. */
+  readonly #markup: string;
   readonly #names: Names;
 
   constructor(source: string, names: Names, trust: Trust) {
     this.hash = sourceHash(source);
-    this.#source = source;
+    this.#markup = source.replace(/<script\b.*?(<\/script|$)/gis, '');
     this.#names = names;
     this.trust = trust;
   }
@@ -66,8 +75,15 @@ export class Shell {
     if (visit.kind !== 'loaded' || !extraction) return;
     this.home ||= visit.url;
     this.#shortestText = Math.min(this.#shortestText, text?.length ?? Number.POSITIVE_INFINITY);
-    const pieces = piecesOf(extraction);
-    const all = new Set([...pieces.head, ...pieces.body]);
+    const pieces = piecesOf(extraction, visit.snapshot?.root);
+    const shown = [...pieces.head, ...pieces.body];
+    const all = new Set([...shown, ...pieces.hidden]);
+    this.#fullLoads += 1;
+    if (this.#counts.size < MOST_REMEMBERED.texts)
+      for (const piece of shown) this.#counts.set(piece, (this.#counts.get(piece) ?? 0) + 1);
+    this.#usual = [...new Set([...this.#usual, ...shown])].filter(
+      (piece) => 2 * (this.#counts.get(piece) ?? 0) > Math.max(2, this.#fullLoads),
+    );
     this.#constant = new Set([...(this.#constant ?? all)].filter((piece) => all.has(piece)));
     if (visit.boot) this.#show(visit.boot.id, pieces);
   }
@@ -77,7 +93,7 @@ export class Shell {
     const { visit, extraction, findings } = read;
     if (visit.kind !== 'loaded' || !visit.boot || !extraction)
       return { read, isDoubtful: true, unexplained: [], mayBeLayout: false };
-    const now = piecesOf(extraction);
+    const now = piecesOf(extraction, visit.snapshot?.root);
     const before = this.#lastShown.get(visit.boot.id);
     this.#show(visit.boot.id, now);
 
@@ -85,10 +101,14 @@ export class Shell {
     const isUnchanged = gone.length === 0 && now.body.size === before?.body.size;
     const stayed = (part: keyof Pieces): string[] =>
       [...now[part]].filter((piece) => before?.[part].has(piece) && !this.#constant?.has(piece));
-    const hasOldHead = stayed('head').some((piece) => !this.#source.includes(piece.slice(piece.indexOf(' ') + 1)));
-    const unexplained = stayed('body').filter(
-      (piece) => !this.#cleanedUp.has(piece) && (this.#refuted.get(piece) ?? 0) < REFUTATIONS,
-    );
+    const hasOldHead = stayed('head').some((piece) => !declares(this.#markup, piece));
+    const lacks = (pieces: Pieces | undefined, piece: string): boolean =>
+      !pieces?.head.has(piece) && !pieces?.body.has(piece);
+    const unexplained = [
+      ...stayed('body').filter((piece) => !this.#cleanedUp.has(piece)),
+      ...this.#usual.filter((piece) => lacks(before, piece) && lacks(now, piece)).map((piece) => `without ${piece}`),
+      ...[...now.hidden].filter((piece) => !this.#constant?.has(piece)),
+    ].filter((piece) => (this.#refuted.get(piece) ?? 0) < REFUTATIONS);
     if (this.#cleanedUp.size < MOST_REMEMBERED.texts) for (const piece of gone) this.#cleanedUp.add(piece);
 
     const [{ redirect, text }] = findings;
@@ -143,7 +163,21 @@ export class Shell {
   }
 }
 
-function piecesOf({ reading, links }: Extraction): Pieces {
+/** Whether the shell's own HTML gives a head field this value, so that a full load starts with it too. */
+function declares(markup: string, piece: string): boolean {
+  const [, name, value = ''] = /^(\S+) (.*)/s.exec(piece) ?? [];
+  if (name === 'title') return /<title[^>]*>([^<]*)/i.exec(markup)?.[1]?.trim() === value;
+  if (name === 'lang') return /<html[^>]*\slang=["']?([\w-]+)/i.exec(markup)?.[1]?.startsWith(value) === true;
+  return markup.match(/<(meta|link)\b[^>]*/gi)?.some((tag) => tag.includes(value)) === true;
+}
+
+function addHidden({ tag, attrs, marks, children }: SnapshotElement, found: Set<string>): Set<string> {
+  if (marks & Mark.hidden) return found.add(`hidden ${tag} ${attrs.class ?? ''}`);
+  for (const child of children) if (typeof child !== 'string') addHidden(child, found);
+  return found;
+}
+
+function piecesOf({ reading, links }: Extraction, root: SnapshotElement | undefined): Pieces {
   const { title, description, lang, canonical, refresh, facets, robots, blocks } = reading;
   const fields = [
     ...Object.entries({ title, description, lang, canonical, refresh, ...facets }),
@@ -152,6 +186,7 @@ function piecesOf({ reading, links }: Extraction): Pieces {
   return {
     head: new Set(fields.flatMap(([name, value]) => (value ? [`${name} ${value}`] : []))),
     body: new Set([...blocks.map(({ text }) => text), ...links.map(({ url }) => url)]),
+    hidden: root ? addHidden(root, new Set()) : new Set(),
   };
 }
 

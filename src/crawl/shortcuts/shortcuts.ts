@@ -8,7 +8,7 @@ import type { Host } from '../host.ts';
 import type { PageReader, Read } from '../page-reader.ts';
 import type { Parsers } from '../parsers.ts';
 import { Assets } from './assets.ts';
-import { isSameDocument, type Memos } from './memos.ts';
+import { isSameDocument, type Memos, stateHashOf } from './memos.ts';
 import type { Route, Shell } from './shell.ts';
 import { type Match, SiteKnowledge } from './site-knowledge.ts';
 import type { Template } from './template.ts';
@@ -62,27 +62,27 @@ export class Shortcuts {
 
     // What the first page leaves in cookies and storage is never stored, so it has to run again.
     const memo = errand.isRetry ? undefined : this.recall(url);
-    if (!memo || (!host.isPrimed && !memo.leftNoState)) return this.note(await this.#readAnew(errand));
+    if (!memo || (!host.isPrimed && !memo.leftNoState)) return this.note(await this.#readAnew(errand), host);
 
     const answer = await reader.visit(url, host, signal, { path: 'plain', validator: memo.validator });
     const kept = await this.revalidate(memo, answer, host, signal);
     if (kept) return kept;
     const isBodyless = answer.kind === 'answered' && answer.status === 304;
     if (isBodyless || job.render !== 'never') await host.pace.takeTurn(signal);
-    return this.note(await this.#readAnew(errand, isBodyless ? undefined : answer));
+    return this.note(await this.#readAnew(errand, isBodyless ? undefined : answer), host);
   }
 
   recall(url: string): Memo | undefined {
     return takesShortcuts(this.#parts.job) ? this.#parts.memos.recall(url) : undefined;
   }
 
-  note(read: Read): Read {
-    return takesShortcuts(this.#parts.job) ? this.#parts.memos.note(read) : read;
+  note(read: Read, { session }: Host): Read {
+    return takesShortcuts(this.#parts.job) ? this.#parts.memos.note(read, session) : read;
   }
 
   /** The stored reading, if the document and all that it depended on are unchanged. */
   async revalidate(memo: Memo, answer: Visit, host: Host, signal: AbortSignal): Promise<Read | undefined> {
-    if (!isSameDocument(memo, answer)) return undefined;
+    if (!isSameDocument(memo, answer) || memo.stateHash !== stateHashOf(host.session)) return undefined;
     const { assets } = this.#siteOf(host);
     const checks = await Promise.all(memo.dependencies.map((dependency) => assets.isUnchanged(dependency, signal)));
     return checks.every(Boolean) ? this.#parts.memos.revive(memo, answer) : undefined;
@@ -165,7 +165,7 @@ export class Shortcuts {
       (template.assess(raw) === 'new' || (!template.trust.isProven && template.assess(raw) !== 'suspect'));
     const study = async (): Promise<Read> => {
       const full = await this.#tabs(() => this.#load(errand));
-      await template.learn(full, full.visit.kind === 'loaded' && full.visit.source === answer.source ? raw : undefined);
+      await template.learn(full, answer, raw);
       return full;
     };
 

@@ -80,18 +80,24 @@ export class SiteKnowledge {
   }
 
   async #makeTemplate(parts: TemplateParts, resources: Resource[], signal: AbortSignal): Promise<Template | undefined> {
-    const [scripts, styles] = await Promise.all([
+    const [scripts, styles, data] = await Promise.all([
       this.#textsOf(resources, 'script', signal),
       this.#textsOf(resources, 'style', signal),
+      this.#textsOf(resources, 'data', signal),
     ]);
     const isWhole = (texts: (string | undefined)[]): texts is string[] => !texts.includes(undefined);
     if (!isWhole(scripts) || !isWhole(styles)) return undefined;
-    const code = { scripts: [...parts.inlineScripts, ...scripts], styles: [...parts.inlineStyles, ...styles] };
+    const code = {
+      // Data that every page gets can single out a page or an element, as a script can.
+      scripts: [...parts.inlineScripts, ...scripts, ...data.map((text) => text ?? '')],
+      styles: [...parts.inlineStyles, ...styles],
+    };
     return new Template(parts.id, code, resources, new Trust(LONGEST_GAP.template, this.#onRevoke), this.#tools);
   }
 
-  #textsOf(resources: Resource[], kind: 'script' | 'style', signal: AbortSignal): Promise<(string | undefined)[]> {
-    return Promise.all(resources.filter(({ type }) => type === kind).map(({ url }) => this.assets.text(url, signal)));
+  #textsOf(resources: Resource[], kind: Resource['type'], signal: AbortSignal): Promise<(string | undefined)[]> {
+    const wanted = resources.filter(({ type, method }) => type === kind && method === 'GET');
+    return Promise.all(wanted.map(({ url }) => this.assets.text(url, signal)));
   }
 }
 

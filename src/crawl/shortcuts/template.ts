@@ -63,13 +63,13 @@ export class Template {
     return this.#tools.reader.judge({ ...visit, resources: this.#resources }, raw.extraction);
   }
 
-  /** Compares a full load with the raw reading of its source. `earlier` is a raw reading that was made already. */
-  async learn(full: Read, earlier?: RawReading): Promise<void> {
+  /** Compares a full load with the raw reading of the page's plain answer. `earlier` is one that was made already. */
+  async learn(full: Read, answer: LoadedPage, earlier?: RawReading): Promise<void> {
     // A style sheet that the parser cannot follow costs the shortcut, not the crawl.
-    await this.#learn(full, earlier).catch(() => this.trust.revoke(full.visit.url));
+    await this.#learn(full, answer, earlier).catch(() => this.trust.revoke(full.visit.url));
   }
 
-  async #learn(full: Read, earlier: RawReading | undefined): Promise<void> {
+  async #learn(full: Read, answer: LoadedPage, earlier: RawReading | undefined): Promise<void> {
     const { visit } = full;
     if (visit.kind !== 'loaded' || !visit.snapshot || !isSound(full)) return;
     const observed = await this.#tools.parsers.run('observe', {
@@ -82,7 +82,7 @@ export class Template {
     }
     const isCurrent =
       earlier && [...earlier.kinds].every(([kind, marks]) => (this.#marks.get(kind) ?? marks) === marks);
-    const raw = isCurrent ? earlier : await this.readRaw(visit);
+    const raw = isCurrent ? earlier : await this.readRaw(answer);
     if (!raw) return;
 
     const fresh = [...raw.kinds.keys(), ...raw.hooks].filter((trait) => !this.#known.has(trait));

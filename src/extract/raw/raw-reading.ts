@@ -2,7 +2,7 @@ import type { SnapshotElement } from '../../model/snapshot.ts';
 import type { Extraction, Extractor } from '../extractor.ts';
 import { layoutRulesOf } from './layout-rules.ts';
 import { parseHtml } from './parse-html.ts';
-import { addHooks, isNamed, type Mentions, mentionsIn } from './script-hooks.ts';
+import { addHooks, isNamed, type Mentions, mentionsIn, namedFolders } from './script-hooks.ts';
 import { StyleKinds } from './style-kinds.ts';
 
 /** The text of the scripts and style sheets that the pages of one template share. */
@@ -44,7 +44,8 @@ export class TemplateReader {
     const snapshot = parseHtml(html, url);
     if (!snapshot) return undefined;
     const kinds = new Map<string, number>();
-    const hooks = new Set<string>(isNamed(url, this.#mentions.quoted) ? [url] : []);
+    const { quoted } = this.#mentions;
+    const hooks = new Set<string>(isNamed(url, quoted) ? [url] : namedFolders(url, quoted));
     this.#kinds.walk(snapshot.root, (element, kind) => {
       element.marks = marks.get(kind) ?? element.marks;
       kinds.set(kind, element.marks);

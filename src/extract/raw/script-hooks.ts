@@ -14,12 +14,17 @@ const SELECTOR = /["'`]([\w.#[*:][\w\s.#>+~*,:()[\]=^$|-]{1,300}?(?:\[[\w-]+\W?=
 /** A call with one word, of a function that finds elements or whose name has been minified. */
 const LOOK_UP = /(?:Id|Name|[sS]elector(?:All)?|find|closest|query|\$|(?<![\w.])\w{1,2})\(\s*["'`]([\w-]+)["'`]\s*\)/g;
 
+/** A word that a pattern or a search may look for in the address. */
+const PATH_PART = /\\\/([\w-]+)|(?:includes|endsWith|indexOf|match)\(\s*["'`/]([\w.-]+)|\/([\w-]+)\$?\/i?\.test\(/g;
+
 const INJECTED_STYLE = /[.#]([\w-]+)[\w\s.#>,:-]{0,100}\{[^{}]{0,300}(?:display|visibility|opacity)\s*:/g;
 
 /** What scripts mention, and so may look for in a page. */
 export interface Mentions {
   /** In a selector, in a look-up by name or as a property of `window`. */
   sought: Set<string>;
+  /** In a string that could be a selector, where it may be a tag. */
+  tags: Set<string>;
   /** As a string of its own. */
   quoted: Set<string>;
   /** Anywhere. */
@@ -36,11 +41,14 @@ export function mentionsIn(scripts: string[]): Mentions {
     ...all(INJECTED_STYLE),
     ...all(/\bwindow\.(\w+)/g),
   ];
-  return { sought: new Set(sought), quoted: quotedIn(scripts), words: new Set(code.match(/[\w-]+/g)) };
+  const tags = new Set(all(/(?:^|[\s>+~,(])([a-z][a-z\d]*)(?![\w-])/g, selectors.join(' ')));
+  return { sought: new Set(sought), tags, quoted: quotedIn(scripts), words: new Set(code.match(/[\w-]+/g)) };
 }
 
 export function quotedIn(scripts: string[]): Set<string> {
-  return new Set(scripts.flatMap((script) => script.match(/(?<=["'`])[\w/%.:~-]{1,200}(?=["'`])/g) ?? []));
+  const strings = scripts.flatMap((script) => script.match(/(?<=["'`])[\w/%.:~-]{1,200}(?=["'`])/g) ?? []);
+  const parts = scripts.flatMap((script) => Array.from(script.matchAll(PATH_PART), ([, a, b, c]) => `/${a ?? b ?? c}`));
+  return new Set([...strings, ...parts]);
 }
 
 /** Whether a script names the page's own address, as one does that treats the page specially. */
@@ -53,11 +61,19 @@ export function isNamed(url: string, names: ReadonlySet<string>): boolean {
   );
 }
 
+/** The folders of a page that a script names, as one does that treats a section specially. */
+export function namedFolders(url: string, names: ReadonlySet<string>): string[] {
+  const folders = new URL(url).pathname.split('/').slice(1, -1);
+  return folders
+    .flatMap((folder, index) => [`/${folder}`, `/${folders.slice(0, index + 1).join('/')}`])
+    .filter((path) => names.has(path) || names.has(`${path}/`));
+}
+
 /** Adds what a script could take hold of in this element. A page whose hooks are all known holds no surprise. */
 export function addHooks({ tag, attrs, children }: SnapshotElement, mentions: Mentions, hooks: Set<string>): void {
-  const { sought, quoted, words } = mentions;
+  const { sought, tags, quoted, words } = mentions;
   if (BROWSER_TAGS.has(tag)) hooks.add(BROWSER_ONLY);
-  if (tag.includes('-') || sought.has(tag)) hooks.add(`<${tag}>`);
+  if (tag.includes('-') || sought.has(tag) || tags.has(tag)) hooks.add(`<${tag}>`);
   // A button may be a tab, and what it shows may not be in the page until it is pressed.
   if (tag === 'button' || tag === 'select') hooks.add(`<${tag} ${attrs.class ?? ''}>`);
   // An empty box is where a widget goes, so there a vaguer mention counts.
@@ -77,10 +93,12 @@ export function addHooks({ tag, attrs, children }: SnapshotElement, mentions: Me
       if (sought.has(value) || (isMount && words.has(value))) hooks.add(`${label}#${value}`);
     } else if (IS_CODE.test(name)) {
       hooks.add(`[${name}=${value}]`);
-    } else if (name === 'role' || name === 'is' || name === 'aria-expanded') {
+    } else if (name === 'role' || name === 'is' || name === 'aria-expanded' || (tag === 'meta' && name === 'name')) {
       hooks.add(`[${name}=${value}]`);
     } else if (name.startsWith('data-')) {
-      hooks.add(quoted.has(value) ? `${label}[${name}=${value}]` : `${label}[${name}]`);
+      hooks.add(value === '' || quoted.has(value) ? `${label}[${name}=${value}]` : `${label}[${name}]`);
+    } else if (sought.has(name)) {
+      hooks.add(`[${name}]`);
     }
   }
 }

@@ -12,7 +12,7 @@ import { Inspector } from './inspect/inspector.ts';
 import type { Navigator } from './interceptor.ts';
 import type { SiteMemory } from './site-memory.ts';
 import type { Tab } from './tab.ts';
-import { canShowRoute, leftNoTrace } from './warm-tab.ts';
+import { canShowRoute, hasFailed, leftNoTrace } from './warm-tab.ts';
 
 type Done = Extract<Reply, { kind: 'done' }>;
 
@@ -208,12 +208,20 @@ export class Load implements Navigator {
       ? { cookies: await tab.page.context().cookies(), origins: [state.storage] }
       : undefined;
 
+    if (captureSource && tab.traffic.gotCookie) {
+      tab.traffic.gotCookie = false;
+      const cookies = (await tab.page.context().cookies()).filter(({ domain }) =>
+        `.${new URL(tab.origin).hostname}`.endsWith(domain),
+      );
+      state.cookies = [state.cookies, ...cookies.map(({ name, value }) => `${name}=${value}`)].join('; ');
+    }
+
     const source = captureSource ? this.#source?.html : undefined;
     if (source !== undefined) tab.app = { boot: randomUUID(), shell: sourceHash(source), routes: 0 };
     else if (tab.app) tab.app.routes += 1;
     const all = tab.traffic.resources.map((resource) => ({ ...resource }));
     const boot = tab.app && { id: tab.app.boot, fetchedBefore: all.splice(0, this.#earlierResources) };
-    if (!leftNoTrace(done, session ?? this.#request.session)) tab.app = undefined;
+    if (all.some(hasFailed) || !leftNoTrace(done, session ?? this.#request.session)) tab.app = undefined;
 
     const { status = 200, headers = {} } = this.#shown ?? {};
     const address = snapshot.url;

@@ -38,6 +38,8 @@ export class Traffic extends EventEmitter<Events> {
   pageRequestId: string | undefined;
   /** The resources that came without a validator, with the ids by which their bodies can be had. */
   readonly unvalidated: Map<Resource, string> = new Map();
+  /** An answer has set a cookie, which the page's scripts may be unable to see. */
+  gotCookie = false;
   #arrived = false;
   readonly #transfers = new Map<string, Transfer>();
   readonly #awaited = new Map<string, string>();
@@ -81,6 +83,9 @@ export class Traffic extends EventEmitter<Events> {
       }
       if (transfer?.isPage) this.#showDocument(requestId);
     });
+    cdp.on('Network.responseReceivedExtraInfo', ({ headers }) => {
+      this.gotCookie ||= Object.keys(headers).some((name) => name.toLowerCase() === 'set-cookie');
+    });
     cdp.on('Network.dataReceived', ({ requestId, dataLength }) => {
       const transfer = this.#transfers.get(requestId);
       if (!transfer?.isPage) return;
@@ -110,6 +115,7 @@ export class Traffic extends EventEmitter<Events> {
     for (const requestId of this.#transfers.keys()) this.#finish(requestId);
     this.resources = [];
     this.unvalidated.clear();
+    this.gotCookie = false;
     this.#arrived = false;
   }
 

@@ -1,6 +1,6 @@
 import type { PageReading, PageState } from '../../in-page/protocol.ts';
 import type { Session, StorageItem } from '../../model/session.ts';
-import type { VisitRequest } from '../../model/visit.ts';
+import type { Resource, VisitRequest } from '../../model/visit.ts';
 import type { Tab } from './tab.ts';
 
 /** An app's memory grows with every route, and so does the list of what a reading depends on. */
@@ -23,6 +23,11 @@ export function leftNoTrace(reading: PageReading & { state: PageState }, session
     describe(storage.sessionStorage) === describe(saved?.sessionStorage) &&
     cookies.split('; ').every((cookie) => cookie === '' || known.has(withoutTimes(cookie)))
   );
+}
+
+/** An app may remember a failure, and show later routes without the data and without asking again. */
+export function hasFailed({ own, type, status = 0, error = 'aborted' }: Resource): boolean {
+  return own && type === 'data' && (status >= 500 || status === 429 || (status === 0 && error !== 'aborted'));
 }
 
 function describe(items: StorageItem[] = []): string {
