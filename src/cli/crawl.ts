@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
 import { DEFAULTS } from '../job/defaults.ts';
+import type { FrontEnd } from '../job/front-end.ts';
 import type { CrawlOptions } from '../job/options.ts';
 import { usageError } from '../job/usage-error.ts';
+import type { Job } from '../model/job.ts';
 import { formatJson } from '../report/json.ts';
-import { formatSummary } from '../report/summary.ts';
+import { describeUnmet, formatSummary } from '../report/summary.ts';
 import { EXIT_CODES } from './exit-code.ts';
 import { addFlags, commandLine, Flag } from './flag.ts';
 import type { Verbosity } from './progress-display.ts';
@@ -13,7 +15,8 @@ import { paletteFor, printNotice, printResult } from './terminal.ts';
 import { checkTypedSeeds } from './typed-seeds.ts';
 import { assertWritableFile } from './writable-file.ts';
 
-type CrawlFlags = Omit<CrawlOptions, 'seeds'> & Verbosity & { seedFiles?: string[]; jsonl?: string; json?: boolean };
+type OutputFlags = Verbosity & { jsonl?: string; json?: boolean };
+export type CrawlFlags = Omit<CrawlOptions, 'seeds'> & OutputFlags & { seedFiles?: string[] };
 
 const EXAMPLES = `
 Examples:
@@ -25,25 +28,35 @@ Examples:
   render-crawl explain https://example.com/docs/install
 
 Durations carry a unit: 500ms, 30s, 2m, 1h30m.
-Exit codes: 0 done, 1 refused, 2 bad usage, 3 could not crawl or publish.`;
+Exit codes: 0 done, 1 refused or --expect unmet, 2 bad usage, 3 could not crawl or publish.`;
+
+export const CRAWL_FLAG_GROUPS: Record<string, Flag[]> = {
+  ...shared.WALK_FLAG_GROUPS,
+  Index: [
+    ...shared.MEILI_FLAGS,
+    shared.SITE_FLAG,
+    new Flag(
+      '--format <pages|docsearch>',
+      `docsearch: write docs-scraper's section records (default: ${DEFAULTS.format})`,
+    ),
+    new Flag(
+      '--expect <query=/path>',
+      "fail unless the page is among the query's first three hits; repeatable",
+    ).repeatable(),
+    new Flag('--force-prune', 'allow a plan that removes much of the site'),
+    new Flag('--dry-run', 'print the plan and change no index'),
+  ],
+  'State and output': [
+    shared.DATA_DIR_FLAG,
+    new Flag('--resume', 'continue a crawl that was interrupted'),
+    new Flag('--jsonl <file>', 'write the published documents to a file'),
+    shared.JSON_FLAG,
+    ...shared.VERBOSITY_FLAGS,
+  ],
+};
 
 export function defineCrawl(command: Command): void {
-  addFlags(command, {
-    ...shared.WALK_FLAG_GROUPS,
-    Index: [
-      ...shared.MEILI_FLAGS,
-      shared.SITE_FLAG,
-      new Flag('--force-prune', 'allow a plan that removes much of the site'),
-      new Flag('--dry-run', 'print the plan and change no index'),
-    ],
-    'State and output': [
-      shared.DATA_DIR_FLAG,
-      new Flag('--resume', 'continue a crawl that was interrupted'),
-      new Flag('--jsonl <file>', 'write the published documents to a file'),
-      shared.JSON_FLAG,
-      ...shared.VERBOSITY_FLAGS,
-    ],
-  })
+  addFlags(command, CRAWL_FLAG_GROUPS)
     .description('Crawl a site in a real browser and keep a search index in step with it.')
     .usage('[options] <url...>\n       render-crawl <command> [options]')
     .argument('[url...]')
@@ -52,13 +65,17 @@ export function defineCrawl(command: Command): void {
 }
 
 async function crawl(urls: string[], flags: CrawlFlags, command: Command): Promise<void> {
-  const { seedFiles = [], jsonl, json, quiet, verbose = false, ...options } = flags;
+  const { seedFiles = [], jsonl, json, quiet, verbose, ...options } = flags;
   const seeds = await gatherSeeds(urls, seedFiles, command);
 
   const frontEnd = commandLine(command);
   const { createJob } = await import('../job/create-job.ts');
+  await crawlAndReport(createJob({ ...options, seeds }, frontEnd), { jsonl, json, quiet, verbose }, frontEnd);
+}
+
+export async function crawlAndReport(job: Job, output: OutputFlags, frontEnd: FrontEnd): Promise<void> {
+  const { jsonl, json, quiet, verbose = false } = output;
   const { checkSelectors } = await import('../job/check-selectors.ts');
-  const job = createJob({ ...options, seeds }, frontEnd);
   await checkSelectors(job, frontEnd);
   if (jsonl !== undefined) assertWritableFile(jsonl, '--jsonl');
 
@@ -68,11 +85,13 @@ async function crawl(urls: string[], flags: CrawlFlags, command: Command): Promi
 
   printResult(json ? formatJson(result) : formatSummary(result, { verbose, palette: paletteFor(process.stdout) }));
   if (result.problem !== undefined) printNotice('error', result.problem);
+  const unmet = result.expectations?.filter(({ met }) => !met) ?? [];
+  for (const report of unmet) printNotice('error', describeUnmet(report));
   if (jsonl !== undefined) {
     const { writeJsonl } = await import('../export/jsonl.ts');
     await writeJsonl(jsonl, job.dataDir, result.sites);
   }
-  process.exitCode = EXIT_CODES[result.status];
+  process.exitCode = EXIT_CODES[unmet.length > 0 ? 'refused' : result.status];
 }
 
 export async function gatherSeeds(urls: string[], files: string[], command: Command): Promise<string[]> {

@@ -26,7 +26,8 @@ export function gatherEvidence(run: Run, final: Finalized, held: DocumentSummary
       };
     }
     // An app whose data did not come may show its error page, and mark that noindex.
-    const isAbsent = (outcome.kind === 'gone' || outcome.rule === 'noindex') && text?.partial !== 'failed';
+    const isUnwanted = outcome.rule === 'noindex' || outcome.rule === 'exclude';
+    const isAbsent = (outcome.kind === 'gone' || isUnwanted) && text?.partial !== 'failed';
     return { kind: isAbsent ? 'absent' : 'unread', reason: outcome.reason };
   }
 

@@ -1,9 +1,8 @@
 // The entry of the threads that parse and extract raw HTML. The build bundles it to dist/parser-thread.js.
 import { workerData } from 'node:worker_threads';
-import { createExtractor, type Extraction } from '../extract/extractor.ts';
+import { createExtractor, type Extraction, type ExtractorOptions } from '../extract/extractor.ts';
 import { parseHtml } from '../extract/raw/parse-html.ts';
 import type { MarksByKind, RawReading, TemplateCode, TemplateReader } from '../extract/raw/raw-reading.ts';
-import type { ReadingOptions } from '../model/job.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
 
 export interface RawPage {
@@ -25,7 +24,7 @@ export interface Tasks {
 }
 
 // The pool puts its own data first.
-const [, options] = workerData as [unknown, Pick<ReadingOptions, 'content' | 'remove'>];
+const [, options] = workerData as [unknown, ExtractorOptions];
 const extract = await createExtractor(options);
 const readers = new Map<string, TemplateReader>();
 

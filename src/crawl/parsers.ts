@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { Tinypool } from 'tinypool';
-import type { ReadingOptions } from '../model/job.ts';
+import type { ExtractorOptions } from '../extract/extractor.ts';
 import type { Tasks } from './parser-thread.ts';
 
 /** The build puts it in dist/, which this reaches from the sources too. */
@@ -10,10 +10,10 @@ const MOST_THREADS = 4;
 /** Threads for raw HTML, so that a long page does not hold up the loop that feeds the tabs. They start on first use. */
 export class Parsers {
   #pool: Promise<Tinypool> | undefined;
-  readonly #options: Pick<ReadingOptions, 'content' | 'remove'>;
+  readonly #options: ExtractorOptions;
 
-  constructor({ content, remove }: ReadingOptions) {
-    this.#options = { content, remove };
+  constructor({ content, remove, scrape }: ExtractorOptions) {
+    this.#options = { content, remove, scrape };
   }
 
   async run<Name extends keyof Tasks>(

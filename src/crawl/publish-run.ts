@@ -7,6 +7,7 @@ import type { PublishedStore } from '../store/published-store.ts';
 import { SitePages } from '../store/site-pages.ts';
 import { conclude, type Walked } from './conclude.ts';
 import { storedLinks, storeLinks } from './link-graph.ts';
+import { inheritedPageNamer } from './name-inherited.ts';
 import type { Notices } from './notices.ts';
 import { type Summary, summarize } from './summarize.ts';
 
@@ -17,14 +18,16 @@ export interface Destinations {
 }
 
 /** Checks the job's Meilisearch, before any page is loaded, and says where documents will go. */
-export async function connectRemotes({ meili, dryRun }: Job, signal: AbortSignal, notices: Notices): Promise<Target[]> {
-  const remote = await (meili && connectMeili(meili, { dryRun, signal }))?.catch((error: unknown) => {
+export async function connectRemotes(job: Job, signal: AbortSignal, notices: Notices): Promise<Target[]> {
+  const { meili, dryRun } = job;
+  const remote = await (meili && connectMeili(meili, { ...job, signal }))?.catch((error: unknown) => {
     if (meili?.optional && error instanceof RenderCrawlError) return undefined;
     throw error;
   });
   notices.info(
     `Documents ${dryRun ? 'would go' : 'go'} to the embedded index${remote ? ` and to ${remote.name}` : ''}.`,
   );
+  if (job.format === 'docsearch' && !remote) notices.info('Section records are written only to a Meilisearch.');
   return remote ? [remote] : [];
 }
 
@@ -35,10 +38,11 @@ export async function publishRun(walked: Walked, { published, remotes, sites }: 
   let alongside = (): void => {};
   // The embedded index goes last: it cannot fail halfway, and so stays as it was if a remote one does.
   const targets = [...remotes, embeddedTarget(published, () => alongside())];
-  const held = await Promise.all(targets.map((target) => target.list(sites)));
+  const held = await Promise.all(targets.map((target) => target.list(sites, inheritedPageNamer(run))));
   const conclusion = await conclude(walked, { held, linksOf: storedLinks(pages, sites) });
   const names = targets.map(({ name }) => name);
   const summary = summarize(conclusion, names, run.job.dryRun);
+  if (summary.status === 'dry-run' && run.job.expect?.length) run.notices.info('A dry run does not check --expect.');
   if (summary.status !== 'published') return summary;
 
   run.notices.emit({ type: 'phase', phase: 'publishing' });
@@ -51,5 +55,7 @@ export async function publishRun(walked: Walked, { published, remotes, sites }: 
     alongside = () => storeLinks(run, pages, { final, plan, sites, complete: summary.complete, withheld });
     await targets[index]?.apply(plan, (id) => final.documentOf(keyById.get(id) ?? id), stops.run);
   }
-  return summary;
+  if (!run.job.expect?.length) return summary;
+  const { checkExpectations } = await import('./expectations.ts');
+  return { ...summary, expectations: await checkExpectations(run, remotes.length > 0 ? run.job.meili : undefined) };
 }

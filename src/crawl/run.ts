@@ -96,6 +96,7 @@ function openRunStore(job: Job, notices: Notices): RunStore {
     blockTelemetry,
     ignoreRobots,
     mapOrigins,
+    job.scrape,
   ]);
 
   let store = new RunStore(job.dataDir, name, job.resume);

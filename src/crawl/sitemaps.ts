@@ -1,7 +1,9 @@
 import type { DiscoverContext } from '../discover/context.ts';
 import { readSitemaps, type SitemapSource } from '../discover/read-sitemaps.ts';
 import { createUrlGate } from '../gates/admit.ts';
+import { toCandidate } from '../gates/candidate.ts';
 import { parseHttpUrl, requestUrl } from '../gates/normalize.ts';
+import { includeGate } from '../gates/patterns.ts';
 import type { Run } from './run.ts';
 
 const SAVE_EVERY = 5000;
@@ -13,7 +15,9 @@ export async function admitSitemaps(
 ): Promise<string[]> {
   const unreadable: string[] = [];
   const foreign = new Map<string, number>();
-  const findings = readSitemaps(sourcesOf(territory), {
+  const named = (job.sitemaps ?? []).map((url) => ({ url, guessed: false }));
+  const leavesOut = includeGate(job.sitemapInclude ?? []);
+  const findings = readSitemaps([...named, ...sourcesOf(territory)], {
     ...context,
     origins: [...territory.hosts.keys()],
     mapOrigins: job.mapOrigins,
@@ -23,6 +27,7 @@ export async function admitSitemaps(
   let admitted = 0;
   for await (const found of findings) {
     if (found.kind === 'page') {
+      if (job.sitemapInclude?.length && leavesOut(toCandidate(new URL(found.url)))) continue;
       frontier.admit({ url: requestUrl(found.url), depth: 1, foundOn: found.sitemap });
       if (++admitted % SAVE_EVERY === 0) frontier.save();
     } else if (found.kind === 'foreign') {

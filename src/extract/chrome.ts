@@ -71,7 +71,7 @@ function holdsContent(element: SnapshotElement): boolean {
   return find(element, (inner) => isMain(inner) || (inner.tag === 'h1' && !isMostlyLinks(inner))) !== undefined;
 }
 
-function isPermalink({ attrs, children }: SnapshotElement): boolean {
+export function isPermalink({ attrs, children }: SnapshotElement): boolean {
   return (
     children.length <= 3 &&
     attrs.href?.includes('#') === true &&

@@ -11,15 +11,15 @@ export interface Extraction {
   links: Link[];
 }
 
+export type ExtractorOptions = Pick<ReadingOptions, 'content' | 'remove' | 'scrape'>;
+
 /** Pure. It does not know whether a browser or a parser made the snapshot. */
 export type Extractor = (snapshot: Snapshot) => Extraction;
 
 /** Asynchronous only because the selector engine is loaded for the jobs that have a selector. */
-export async function createExtractor({
-  content,
-  remove,
-}: Pick<ReadingOptions, 'content' | 'remove'>): Promise<Extractor> {
+export async function createExtractor({ content, remove, scrape }: ExtractorOptions): Promise<Extractor> {
   const select = content !== undefined || remove.length > 0 ? (await import('./selector.ts')).select : undefined;
+  const scraper = scrape && (await (await import('./scrape/scraper.ts')).createScraper(scrape));
 
   return (snapshot) => {
     const { root } = snapshot;
@@ -29,9 +29,12 @@ export async function createExtractor({
       content: chosen?.size ? chosen : undefined,
       removed: remove.length > 0 ? select?.(root, remove.join(', ')) : undefined,
     };
-    return {
-      reading: { ...readMetadata(root), ...readBlocks(snapshot, choice), hasErrorOverlay: hasErrorOverlay(root) },
-      links: readLinks(snapshot),
+    const reading: Reading = {
+      ...readMetadata(root),
+      ...readBlocks(snapshot, choice),
+      hasErrorOverlay: hasErrorOverlay(root),
     };
+    if (scraper) reading.scraped = scraper(snapshot);
+    return { reading, links: scrape?.startUrls.length === 0 ? [] : readLinks(snapshot) };
   };
 }

@@ -1,4 +1,4 @@
-import type { PageDocument, Section } from '../model/document.ts';
+import type { ComposedDocument, PageDocument, Section } from '../model/document.ts';
 import type { Block, Reading } from '../model/reading.ts';
 import { sha256 } from './hash.ts';
 
@@ -14,11 +14,24 @@ export function composeText(blocks: Block[]): Pick<PageDocument, 'content' | 'se
   return { content: blocks.map(({ text }) => text).join('\n'), sections };
 }
 
-export function composeDocument({ id, site, url, textHash }: Identity, reading: Reading): PageDocument {
-  const { description, lang, facets } = reading;
+export function composeDocument({ id, site, url, textHash }: Identity, reading: Reading): ComposedDocument {
+  const { description, lang, facets, scraped } = reading;
   const { content, sections } = composeText(reading.blocks);
   const headings = sections.map(({ heading }) => heading);
   const title = reading.title || (headings[0] ?? '');
-  const fields = { id, site, url, title, description, lang, headings, content, sections, facets, textHash };
+  const fields = {
+    id,
+    site,
+    url,
+    title,
+    description,
+    lang,
+    headings,
+    content,
+    sections,
+    facets,
+    textHash,
+    ...(scraped && { scraped }),
+  };
   return { ...fields, hash: sha256(JSON.stringify(fields)) };
 }

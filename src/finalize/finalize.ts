@@ -1,5 +1,5 @@
 import { loginWallGate } from '../gates/page/login-wall.ts';
-import type { PageDocument } from '../model/document.ts';
+import type { ComposedDocument } from '../model/document.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Reading } from '../model/reading.ts';
@@ -31,7 +31,7 @@ export interface Finalized {
   /** Origins on which every page reads as a made-up route does. */
   outages: string[];
   /** Made anew on each call, so that no more than one page's text is held. */
-  documentOf: (key: string) => PageDocument;
+  documentOf: (key: string) => ComposedDocument;
 }
 
 /** What needs the whole crawl, in this order: soft 404s, duplicates, redirects, repeated blocks, documents. */
@@ -45,6 +45,9 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
 
   const { soft, outages } = findDeadRoutes(indexed(), probes, rules, (key) => wholeText(readingOf(key)));
   for (const key of soft) amend(key, { outcome: SOFT_404 });
+  for (const { key, text } of indexed()) {
+    if (text?.unscraped) amend(key, { outcome: { kind: 'skipped', ...text.unscraped } });
+  }
 
   const duplicateOf = new Map<string, string>();
   const giveWay = (losers: Iterable<[string, string]>, relation: string): void => {
@@ -72,7 +75,7 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
   }
 
   const withoutChrome = createChromeFilter(indexed(), readingOf);
-  function documentOf(key: string): PageDocument {
+  function documentOf(key: string): ComposedDocument {
     const page = pages.get(key);
     if (!page?.text) throw new Error(`${key} was not read`);
     const reading = readingOf(key);

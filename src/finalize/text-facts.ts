@@ -20,9 +20,14 @@ export function textFacts(reading: Reading, resources: Resource[]): TextFacts {
   const facts: TextFacts = {
     hash: sha256(text),
     length: text.length,
-    edition: JSON.stringify([reading.lang.toLowerCase(), ...Object.entries(reading.facets).flat()]),
+    edition: JSON.stringify([
+      reading.lang.toLowerCase(),
+      ...Object.entries(reading.facets).flat(),
+      ...scrapedEdition(reading),
+    ]),
   };
   if (canonical) facts.canonical = urlKey(canonical);
+  if (reading.scraped?.refusal) facts.unscraped = reading.scraped.refusal;
   if (reading.asksForPassword) facts.asksForPassword = true;
 
   const failed = failedRequests(resources);
@@ -32,4 +37,14 @@ export function textFacts(reading: Reading, resources: Resource[]): TextFacts {
   );
   if (text.length < LONGEST_ERROR_CHARS && (lacksData || MISSING.test(text))) facts.seemsMissing = true;
   return facts;
+}
+
+/**
+ * Pages that read alike are still two if selectors find other text in them, or if a filter on their fields tells them
+ * apart. Headings do not count: a menu often marks its active entry under only one of a page's addresses.
+ */
+function scrapedEdition({ scraped }: Reading): string[] {
+  if (!scraped) return [];
+  const { passages, fields, variables } = scraped;
+  return [sha256(JSON.stringify([passages.map(({ content }) => content), { ...fields, page_rank: 0 }, variables]))];
 }

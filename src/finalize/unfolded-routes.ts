@@ -22,6 +22,8 @@ export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string)
 
   for (const { key: base } of pages.filter(({ key }) => bases.has(key))) {
     const page = readingOf(base);
+    // Only blocks are added to the page, so what selectors took from a route would be lost.
+    if (page.scraped) continue;
     const own = new Set(page.blocks.map(({ text }) => text));
     const ownLength = lengthOf(page.blocks.filter((block) => block.outside !== 'links'));
     const added = new Map<string, Block>();

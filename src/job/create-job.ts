@@ -59,6 +59,8 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     meili: meiliDestination(options, { ...frontEnd, triesLocalMeili }),
     site: options.site,
     publicUrl: options.publicUrl,
+    format: options.format,
+    expect: options.expect,
     forcePrune: options.forcePrune,
     dryRun: options.dryRun,
   };

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Expectation } from '../model/job.ts';
 import { parseAddress, parseOrigin } from './address.ts';
 import { DEFAULTS } from './defaults.ts';
 import { DURATION, durationMs, LONGEST_DURATION_MS } from './duration.ts';
@@ -25,6 +26,11 @@ function isRegExp(source: string): boolean {
   } catch {
     return false;
   }
+}
+
+function parseExpectation(input: string): Expectation | undefined {
+  const [, query, page] = /^\s*(\S.*?)\s*=\s*((?:\/|https?:\/\/).*?)\s*$/s.exec(input) ?? [];
+  return query === undefined || page === undefined ? undefined : { query, page };
 }
 
 const duration = z
@@ -143,6 +149,10 @@ export const crawlSchema = z.strictObject({
   publicUrl: origin.optional(),
 
   ...indexOptions,
+  /** What Meilisearch gets: a document for each page, or docs-scraper's records for each section. */
+  format: z.enum(['pages', 'docsearch'], 'must be pages or docsearch').default(DEFAULTS.format),
+  /** Each is `QUERY=/path`: a page that must be among the query's first three hits afterwards. */
+  expect: list(parsed(parseExpectation, 'must have the form "query=/path"')).default([]),
   forcePrune: toggle.default(false),
   dryRun: toggle.default(false),
   resume: toggle.default(false),

@@ -1,3 +1,5 @@
+import type { Scraped } from './docsearch.ts';
+
 /** One page as it is published. */
 export interface PageDocument {
   /** The SHA-256 of the URL's key, in hex. */
@@ -17,6 +19,11 @@ export interface PageDocument {
   hash: string;
   /** Covers the title and the text as they were read, so two pages that read alike share it. */
   textHash: string;
+}
+
+/** A document on its way to the targets. The embedded index keeps no `scraped`, but `hash` covers it. */
+export interface ComposedDocument extends PageDocument {
+  scraped?: Scraped;
 }
 
 export interface Section {

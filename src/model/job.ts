@@ -1,3 +1,4 @@
+import type { ScrapeRules } from './docsearch.ts';
 import type { Session } from './session.ts';
 
 /** Everything a run needs, as plain data. Nothing below the front ends reads flags or the environment. */
@@ -24,6 +25,10 @@ export interface Bounds {
   /** Sources of regular expressions, searched for in the whole URL. Seeds always pass. */
   include: string[];
   exclude: string[];
+  /** Sitemaps to read besides those that the site declares. */
+  sitemaps?: string[];
+  /** Like `include`, for the entries of sitemaps alone. */
+  sitemapInclude?: string[];
 }
 
 export interface Manners {
@@ -54,6 +59,8 @@ export interface ReadingOptions {
   content?: string;
   /** Selectors for what to leave out of the text. */
   remove: string[];
+  /** From a docs-scraper config: what to make section records of. */
+  scrape?: ScrapeRules;
   explore: boolean;
   /** Whether requests to known analytics and error trackers are withheld. */
   blockTelemetry: boolean;
@@ -87,8 +94,21 @@ export interface Publishing {
   site?: string;
   /** The origin that is written into documents in place of the crawled one. */
   publicUrl?: string;
+  /** What Meilisearch gets: a document for each page, as by default, or docs-scraper's records for each section. */
+  format?: 'pages' | 'docsearch';
+  /** For `docsearch`: Meilisearch settings that replace ours, and records that belong to no page. */
+  customSettings?: Record<string, unknown>;
+  extraRecords?: Record<string, unknown>[];
+  expect?: Expectation[];
   forcePrune: boolean;
   dryRun: boolean;
+}
+
+/** A page that must be among a query's first hits once the crawl is published. */
+export interface Expectation {
+  query: string;
+  /** A path or a URL. */
+  page: string;
 }
 
 export interface MeiliDestination {

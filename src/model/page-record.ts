@@ -1,3 +1,4 @@
+import type { Scraped } from './docsearch.ts';
 import type { LoadPath, Outcome } from './outcome.ts';
 
 /** What a run knows of one URL. It is small: the text and the links are stored beside it. */
@@ -31,4 +32,6 @@ export interface TextFacts {
   /** Its words, or a 404 for its data, suggest that it is an error page. */
   seemsMissing?: boolean;
   asksForPassword?: boolean;
+  /** Why a docs-scraper config made no records of it. */
+  unscraped?: Scraped['refusal'];
 }

@@ -1,3 +1,5 @@
+import type { Scraped } from './docsearch.ts';
+
 /** What the extractor makes of one snapshot. */
 export interface Reading {
   title: string;
@@ -11,6 +13,8 @@ export interface Reading {
   refresh?: string;
   /** The text, in reading order. */
   blocks: Block[];
+  /** Only under a docs-scraper config. */
+  scraped?: Scraped;
   /** A password field stands among the content. */
   asksForPassword: boolean;
   /** It shows a picture, a frame or navigation, which a page without text may be all about. */

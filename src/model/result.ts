@@ -1,3 +1,4 @@
+import type { Expectation } from './job.ts';
 import type { LoadPath } from './outcome.ts';
 
 /** All counts are of pages. */
@@ -23,7 +24,15 @@ export interface CrawlResult {
   /** How many visits took each path. */
   paths: Record<LoadPath, number>;
   targets: TargetReport[];
+  /** One for each `expect`, once the crawl is published. */
+  expectations?: ExpectationReport[];
   durationMs: number;
+}
+
+export interface ExpectationReport extends Expectation {
+  met: boolean;
+  /** The URLs of the first three pages that the query finds. */
+  hits: string[];
 }
 
 export interface PageNote {

@@ -1,20 +1,38 @@
 import { RenderCrawlError } from '../model/errors.ts';
+import type { Publishing } from '../model/job.ts';
 import type { MeiliClient } from '../store/meili-client.ts';
 import { ignoreMissingIndex, MeiliError } from '../store/meili-error.ts';
+import type { PrimaryKey } from './meili-layout.ts';
+import { holdsOwnRecords } from './meili-listing.ts';
 
-/** Finds out before the crawl whatever would stop its publishing, and changes nothing. */
-export async function checkAccess(meili: MeiliClient, { dryRun }: { dryRun: boolean }): Promise<void> {
+export type Intent = Pick<Publishing, 'dryRun' | 'format' | 'expect'>;
+
+/** Finds out before the crawl whatever would stop its publishing, and changes nothing. Gives the index's primary key. */
+export async function checkAccess(
+  meili: MeiliClient,
+  { dryRun, format, expect }: Intent,
+): Promise<PrimaryKey | undefined> {
   await meili.greet();
   const existing = await meili.ask('indexes.get', (index) => index.getRawInfo()).catch(ignoreMissingIndex);
-  if (existing?.primaryKey && existing.primaryKey !== 'id') {
+  const primaryKey = existing?.primaryKey ?? undefined;
+  if (primaryKey !== undefined && primaryKey !== 'id' && primaryKey !== 'objectID') {
     throw new RenderCrawlError(
       'index',
-      `${meili.name} has the primary key "${existing.primaryKey}", and render-crawl needs "id". Name another with --index.`,
+      `${meili.name} has the primary key "${primaryKey}", and render-crawl needs "id". Name another with --index.`,
     );
   }
   await meili.ask('documents.get', (index) => index.getDocuments({ limit: 0 })).catch(ignoreMissingIndex);
   await meili.ask('settings.get', (index) => index.getSettings()).catch(ignoreMissingIndex);
-  if (!dryRun) await checkWriteAccess(meili, existing === undefined);
+  if (primaryKey === 'objectID' && format !== 'docsearch' && !(await holdsOwnRecords(meili))) {
+    throw new RenderCrawlError(
+      'index',
+      `${meili.name} has the primary key "objectID", as docs-scraper's have. Take it over with --format docsearch, or name another with --index.`,
+    );
+  }
+  if (dryRun) return primaryKey;
+  await checkWriteAccess(meili, existing === undefined);
+  if (expect?.length) await meili.ask('search', (index) => index.search('', { limit: 0 })).catch(ignoreMissingIndex);
+  return primaryKey;
 }
 
 /**

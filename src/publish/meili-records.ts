@@ -16,7 +16,7 @@ export function recordsOf(document: PageDocument): MeiliRecord[] {
   return spans.map(([start, end], part) => ({
     ...page,
     ...(spans.length > 1 && sliceOf(page, start, end)),
-    id: part === 0 ? page.id : `${page.id}-${part}`,
+    id: recordId(page.id, part),
     indexedBy: INDEXED_BY,
     part,
     parts: spans.length,
@@ -24,16 +24,21 @@ export function recordsOf(document: PageDocument): MeiliRecord[] {
   }));
 }
 
+export function recordId(pageId: string, part: number): string {
+  return part === 0 ? pageId : `${pageId}-${part}`;
+}
+
 export function pageIdOf({ id, part }: Pick<MeiliRecord, 'id' | 'part'>): string {
   return part === 0 ? id : id.slice(0, id.lastIndexOf('-'));
 }
 
-function partSpans(content: string): [number, number][] {
+/** Cuts a text into pieces that take at most so many positions each. */
+export function partSpans(content: string, positions: number = POSITIONS): [number, number][] {
   const spans: [number, number][] = [];
   let start = 0;
   do {
     const rest = content.slice(start);
-    const end = start + cutBefore(rest, fittingLength(rest));
+    const end = start + cutBefore(rest, fittingLength(rest, positions));
     spans.push([start, end]);
     start = end;
   } while (start < content.length);
@@ -41,9 +46,9 @@ function partSpans(content: string): [number, number][] {
 }
 
 /** Counts every character as a word, so the answer holds for any script and any version's tokenizer. */
-function fittingLength(text: string): number {
-  let room = POSITIONS;
-  for (const { index } of text.slice(0, POSITIONS).matchAll(BREAK)) {
+function fittingLength(text: string, positions: number): number {
+  let room = positions;
+  for (const { index } of text.slice(0, positions).matchAll(BREAK)) {
     if (index >= room - POSITIONS_PER_BREAK) return Math.min(index, room);
     room -= POSITIONS_PER_BREAK;
   }

@@ -19,21 +19,33 @@ const MOST_FILTERABLE = 64;
  * only an empty index gets the settings that change how every document is searched.
  */
 export function missingSettings(current: Settings, needs: Needs, isEmpty: boolean): Settings {
-  const missing: Settings = {};
-
-  const filterable = current.filterableAttributes ?? [];
-  const isNew = (name: string): boolean => !filterable.includes(name);
-  const facets = [...needs.facets].filter(isNew);
-  const own = FILTERABLE.filter(isNew);
-  const added = [...own, ...facets.slice(0, Math.max(0, MOST_FILTERABLE - filterable.length - own.length))];
-  if (added.length > 0) missing.filterableAttributes = [...filterable, ...added];
+  const missing = sharedSettings(current, needs, isEmpty);
 
   const searchable = current.searchableAttributes ?? ['*'];
   if (searchable.includes('*')) {
     if (isEmpty) missing.searchableAttributes = SEARCHABLE;
   } else if (!searchable.includes('content')) {
     missing.searchableAttributes = [...new Set([...searchable, ...SEARCHABLE])];
+  } else if (searchable.includes('hierarchy_lvl0') && !searchable.includes('title')) {
+    missing.searchableAttributes = [...new Set([...SEARCHABLE.slice(0, -1), ...searchable])];
   }
+
+  // An index that held section records shows only their fields.
+  const displayed = current.displayedAttributes ?? [];
+  if (displayed.includes('hierarchy_lvl0') && !displayed.includes('title')) missing.displayedAttributes = ['*'];
+  return missing;
+}
+
+/** Those that both formats need. */
+export function sharedSettings(current: Settings, needs: Needs, isEmpty: boolean): Settings {
+  const missing: Settings = {};
+
+  const filterable = current.filterableAttributes ?? [];
+  const isNew = (name: string): boolean => !filterable.includes(name);
+  const facets = [...needs.facets].filter((name) => isNew(name) && !FILTERABLE.includes(name));
+  const own = FILTERABLE.filter(isNew);
+  const added = [...own, ...facets.slice(0, Math.max(0, MOST_FILTERABLE - filterable.length - own.length))];
+  if (added.length > 0) missing.filterableAttributes = [...filterable, ...added];
 
   if (!current.distinctAttribute && (isEmpty || needs.hasParts)) missing.distinctAttribute = 'url';
   if (isEmpty && !current.separatorTokens?.length && !current.nonSeparatorTokens?.length) {

@@ -1,8 +1,11 @@
-import type { PageDocument } from '../model/document.ts';
-import type { MeiliDestination } from '../model/job.ts';
+import type { ComposedDocument } from '../model/document.ts';
+import type { MeiliDestination, Publishing } from '../model/job.ts';
 import { MeiliClient } from '../store/meili-client.ts';
-import { checkAccess } from './meili-access.ts';
-import { listHeldPages } from './meili-listing.ts';
+import { extraRecordOf } from './docsearch/extra-records.ts';
+import type { SectionRecord } from './docsearch/records.ts';
+import { checkAccess, type Intent } from './meili-access.ts';
+import { layoutOf } from './meili-layout.ts';
+import { type Holdings, listHoldings } from './meili-listing.ts';
 import { MeiliWriter } from './meili-writer.ts';
 import type { Plan } from './plan.ts';
 import type { Target } from './target.ts';
@@ -10,31 +13,59 @@ import type { Target } from './target.ts';
 /** About 350 kB, which passes a proxy's usual limit. */
 const IDS_PER_DELETION = 5000;
 
+interface Extras {
+  wanted: SectionRecord[];
+  held: Holdings['extras'];
+}
+
 /** Rejects with a `RenderCrawlError` unless the server answers and the key may do all that publishing needs. */
 export async function connectMeili(
   destination: MeiliDestination,
-  options: { dryRun: boolean; signal: AbortSignal },
+  options: Intent & Pick<Publishing, 'customSettings' | 'extraRecords'> & { signal: AbortSignal },
 ): Promise<Target> {
   const meili = new MeiliClient(destination, options.signal);
-  await checkAccess(meili, options);
+  const layout = layoutOf(options, await checkAccess(meili, options));
+  const extraRecords = layout.format === 'docsearch' ? (options.extraRecords ?? []) : [];
+  let extras: Extras = { wanted: [], held: new Map() };
+
   return {
     name: meili.name,
-    list: (sites) => listHeldPages(meili, sites),
+    async list(sites, namePage) {
+      const { pages, extras: held } = await listHoldings(meili, layout, sites, namePage);
+      extras = { wanted: extraRecords.map((record) => extraRecordOf(record, sites[0] ?? '')), held };
+      // docs-scraper has written the config's extra records too, and their addresses need not be pages.
+      const extraIds = new Set(extras.wanted.map(({ id }) => id));
+      return pages.filter(({ recordIds }) => !recordIds.every((id) => extraIds.has(id)));
+    },
     async apply(plan, documentOf, signal) {
-      if (!options.dryRun) await applyPlan(new MeiliClient(destination, signal), plan, documentOf);
+      if (options.dryRun) return;
+      const client = new MeiliClient(destination, signal);
+      const writer = new MeiliWriter(client, layout);
+      if (options.customSettings) await writer.addMissingSettings();
+      await deleteRecords(client, await write(writer, plan, documentOf, extras));
     },
   };
 }
 
-async function applyPlan(meili: MeiliClient, plan: Plan, documentOf: (id: string) => PageDocument): Promise<void> {
+/** Returns the ids of the records that can go now. */
+async function write(
+  writer: MeiliWriter,
+  plan: Plan,
+  documentOf: (id: string) => ComposedDocument,
+  extras: Extras,
+): Promise<string[]> {
   // What is not written again belongs to a removed page, or to the lost end of one that shrank.
-  const stale = new Set([...plan.remove, ...plan.replace].flatMap(({ recordIds }) => recordIds));
-  const writer = new MeiliWriter(meili);
+  const stale = new Set([
+    ...[...plan.remove, ...plan.replace].flatMap(({ recordIds }) => recordIds),
+    ...extras.held.keys(),
+  ]);
   for (const id of plan.write) {
     for (const recordId of await writer.add(documentOf(id))) stale.delete(recordId);
   }
+  await writer.addRecords(extras.wanted.filter(({ id, hash }) => extras.held.get(id) !== hash));
+  for (const { id } of extras.wanted) stale.delete(id);
   await writer.finish();
-  await deleteRecords(meili, [...stale]);
+  return [...stale];
 }
 
 async function deleteRecords(meili: MeiliClient, ids: string[]): Promise<void> {

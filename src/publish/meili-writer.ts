@@ -1,10 +1,8 @@
 import type { EnqueuedTask, Settings } from 'meilisearch';
-import type { PageDocument } from '../model/document.ts';
-import { facetFields } from '../store/flat-document.ts';
+import type { ComposedDocument } from '../model/document.ts';
 import type { MeiliClient } from '../store/meili-client.ts';
 import { ignoreMissingIndex, isCutOff, MeiliError } from '../store/meili-error.ts';
-import { recordsOf } from './meili-records.ts';
-import { missingSettings } from './meili-settings.ts';
+import type { Layout } from './meili-layout.ts';
 
 /** Larger batches only cost memory, since the server merges those that wait. */
 const BATCH_BYTES = 4 * 1024 * 1024;
@@ -12,6 +10,7 @@ const BATCH_BYTES = 4 * 1024 * 1024;
 /** Sends documents in batches, each after the index and the settings that it needs. */
 export class MeiliWriter {
   readonly #meili: MeiliClient;
+  readonly #layout: Layout;
   readonly #needs = { facets: new Set<string>(), hasParts: false };
   readonly #tasks: EnqueuedTask[] = [];
   #index?: { settings: Settings; isEmpty: boolean };
@@ -20,15 +19,20 @@ export class MeiliWriter {
   #batchBytes = 0;
   #limitBytes = BATCH_BYTES;
 
-  constructor(meili: MeiliClient) {
+  constructor(meili: MeiliClient, layout: Layout) {
     this.#meili = meili;
+    this.#layout = layout;
   }
 
   /** Returns the ids of the document's records. */
-  async add(document: PageDocument): Promise<string[]> {
-    const records = recordsOf(document);
-    for (const name of Object.keys(facetFields(document))) this.#needs.facets.add(name);
+  async add(document: ComposedDocument): Promise<string[]> {
+    const records = this.#layout.recordsOf(document);
+    for (const name of this.#layout.facetsOf(document)) this.#needs.facets.add(name);
     this.#needs.hasParts ||= records.length > 1;
+    return this.addRecords(records);
+  }
+
+  async addRecords(records: { id: string }[]): Promise<string[]> {
     for (const record of records) {
       const json = JSON.stringify(record);
       const bytes = Buffer.byteLength(json) + 1;
@@ -47,7 +51,7 @@ export class MeiliWriter {
 
   async #flush(): Promise<void> {
     if (this.#batch.length === 0) return;
-    await this.#addMissingSettings();
+    await this.addMissingSettings();
     await this.#send(this.#batch);
     this.#batch = [];
     this.#batchBytes = 0;
@@ -58,7 +62,7 @@ export class MeiliWriter {
     try {
       this.#tasks.push(
         await this.#meili.ask('documents.add', (index) =>
-          index.addDocumentsFromString(body, 'application/json', { primaryKey: 'id' }),
+          index.addDocumentsFromString(body, 'application/json', { primaryKey: this.#layout.primaryKey }),
         ),
       );
     } catch (error) {
@@ -70,9 +74,9 @@ export class MeiliWriter {
     }
   }
 
-  async #addMissingSettings(): Promise<void> {
+  async addMissingSettings(): Promise<void> {
     this.#index ??= await this.#openIndex();
-    const missing = missingSettings(this.#index.settings, this.#needs, this.#index.isEmpty);
+    const missing = this.#layout.missingSettings(this.#index.settings, this.#needs, this.#index.isEmpty);
     if (Object.keys(missing).length === 0) return;
     const task = await this.#meili.ask('settings.update', (index) => index.updateSettings(missing));
     await this.#meili.confirm('settings.update', task);
@@ -92,7 +96,7 @@ export class MeiliWriter {
 
   async #createIndex(): Promise<void> {
     const task = await this.#meili.ask('indexes.create', ({ uid }, server) =>
-      server.createIndex(uid, { primaryKey: 'id' }),
+      server.createIndex(uid, { primaryKey: this.#layout.primaryKey }),
     );
     try {
       await this.#meili.confirm('indexes.create', task);

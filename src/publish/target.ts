@@ -1,12 +1,15 @@
-import type { PageDocument } from '../model/document.ts';
+import type { ComposedDocument } from '../model/document.ts';
 import type { HeldPage, Plan } from './plan.ts';
+
+/** What the page at an address is called in this run, unless it is of another site. */
+export type PageNamer = (url: string) => Pick<HeldPage, 'id' | 'site' | 'url'> | undefined;
 
 /** A place that holds documents. Each gets a plan of its own, made against what it really holds. */
 export interface Target {
   /** Such as "the embedded index". */
   name: string;
-  /** The pages of those sites that render-crawl wrote, and no others. */
-  list(sites: string[]): Promise<HeldPage[]>;
+  /** The pages of those sites that render-crawl wrote, and those of docs-scraper that `namePage` claims. */
+  list(sites: string[], namePage?: PageNamer): Promise<HeldPage[]>;
   /** Removes nothing unless every write has succeeded. `documentOf` is asked for one document at a time. */
-  apply(plan: Plan, documentOf: (id: string) => PageDocument, signal: AbortSignal): Promise<void>;
+  apply(plan: Plan, documentOf: (id: string) => ComposedDocument, signal: AbortSignal): Promise<void>;
 }

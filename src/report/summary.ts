@@ -1,4 +1,4 @@
-import type { CrawlResult, PageNote } from '../model/result.ts';
+import type { CrawlResult, ExpectationReport, PageNote } from '../model/result.ts';
 import { inert } from './inert.ts';
 import { bounded, grouped, indent, paragraphs } from './lists.ts';
 import { PATH_PHRASES } from './outcome.ts';
@@ -31,6 +31,7 @@ export function formatSummary(result: CrawlResult, view: SummaryView): string {
     skipped(result.skipped, view),
     result.targets.flatMap((target) => formatTarget(target, targetView)),
     incompleteness(result, palette),
+    expectations(result, palette),
     [
       ...paths(result),
       ...(status === 'published'
@@ -40,6 +41,17 @@ export function formatSummary(result: CrawlResult, view: SummaryView): string {
       failures.length > 0 ? palette.red(failureCount) : failureCount,
     ],
   ]);
+}
+
+export function describeUnmet({ query, page, hits }: ExpectationReport): string {
+  const found = hits.length > 0 ? `its first hits are ${hits.map(inert).join(', ')}` : 'it has no hits';
+  return `The crawl was published, but a search for "${inert(query)}" does not lead to ${inert(page)}: ${found}.`;
+}
+
+function expectations({ expectations: reports = [] }: CrawlResult, palette: Palette): string[] {
+  if (reports.length === 0) return [];
+  const met = reports.filter((report) => report.met).length;
+  return [`${palette.bold('Expected hits:')} ${met} of ${reports.length} found`];
 }
 
 function problems(heading: string, notes: PageNote[], { verbose, palette }: SummaryView): string[] {

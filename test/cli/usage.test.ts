@@ -12,6 +12,8 @@ test.each([
   [['--meili-url', 'localhost:1'], '--no-meili and --meili-url contradict each other; leave one out.'],
   [['--render', 'never', '--explore'], '--explore needs a browser, which --render never rules out.'],
   [['--content', 'main['], '--content must be a standard CSS selector, not "main[".'],
+  [['--expect', 'install'], '--expect must have the form "query=/path", not "install".'],
+  [['--login', 'missing.mjs'], '--login cannot read "missing.mjs": no such file or directory.'],
   [['--jsonl', '.'], '--jsonl cannot write ".": it is not a regular file.'],
   [['ftp://me:hunter2@127.0.0.1/'], 'A seed must be an http or https URL, not "ftp://***@127.0.0.1/".'],
 ])('%j gets one sentence and exit 2 before any request', async (args, message) => {

@@ -106,6 +106,9 @@ test('a selector that cannot run is refused by the name of its option', async ()
 });
 
 test('mapped origins are normalised on both sides', () => {
+  expect(job({ seeds: ['localhost:3000'], publicUrl: 'a.com' }).mapOrigins).toEqual({
+    'https://a.com': 'http://localhost:3000',
+  });
   expect(job({ mapOrigins: { 'Example.com/': 'localhost:3000' } }).mapOrigins).toEqual({
     'https://example.com': 'http://localhost:3000',
   });

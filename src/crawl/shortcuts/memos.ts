@@ -144,6 +144,7 @@ function fingerprintOf(job: Job): string {
     userAgent,
     timeoutMs,
     trustOrigins,
+    job.scrape,
   ];
   // The two bundles hold all the code that reads a page. Links are stored by the origin that was crawled.
   const code = [hashOf(inPageScript()), hashOf(readFileSync(PARSER_BUNDLE))];

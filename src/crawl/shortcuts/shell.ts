@@ -178,9 +178,10 @@ function addHidden({ tag, attrs, marks, children }: SnapshotElement, found: Set<
 }
 
 function piecesOf({ reading, links }: Extraction, root: SnapshotElement | undefined): Pieces {
-  const { title, description, lang, canonical, refresh, facets, robots, blocks } = reading;
+  const { title, description, lang, canonical, refresh, facets, robots, blocks, scraped } = reading;
   const fields = [
     ...Object.entries({ title, description, lang, canonical, refresh, ...facets }),
+    ...Object.entries(scraped?.fields ?? {}).map(([name, value]) => [name, JSON.stringify(value)]),
     ...robots.map((value) => ['robots', value]),
   ];
   return {

@@ -1,0 +1,62 @@
+import { requestUrl } from '../../gates/normalize.ts';
+import type { StartUrl } from '../../model/docsearch.ts';
+import { parseAddress } from '../address.ts';
+import { quote } from '../usage-error.ts';
+import type { ConfigFile } from './config-file.ts';
+import { type Config, startUrlKeys } from './schema.ts';
+
+const VARIABLE = /\(\?P<(\w+)>[^)]*\)/;
+/** Where a start URL stops being an address and goes on as a pattern. */
+const PATTERN_TAIL = /(?:\.[*+]|\(\?|\([^)]*\||\[\^|\[[^\]]*\][*+]|\\[dwSZ]|\$$).*/s;
+
+/** One for each start URL and each choice of its variables. `given` keeps the user and password that a URL may have. */
+export function startUrlsOf({ start_urls }: Config, file: ConfigFile): (StartUrl & { given: string })[] {
+  return start_urls.flatMap((entry, index) => {
+    const path = `start_urls[${index}]`;
+    file.warnOfOtherKeys(entry, startUrlKeys, `${path}.`);
+
+    function expand(url: string, variables: Record<string, string>): [string, Record<string, string>][] {
+      const name = VARIABLE.exec(url)?.[1];
+      if (name === undefined) return [[url, variables]];
+      const values = Object.hasOwn(entry.variables, name) ? entry.variables[name] : undefined;
+      if (!values?.length) throw file.error(`${path}.variables`, `must list the values of "${name}"`);
+      return values.flatMap((value) =>
+        expand(
+          url.replace(VARIABLE, () => value),
+          { ...variables, [name]: value },
+        ),
+      );
+    }
+
+    return expand(entry.url, {}).map(([url, variables]) => {
+      const address = parseAddress(url.replace(PATTERN_TAIL, '').replace(/\\(?=\W)/g, ''));
+      if (!address) throw file.error(path, `must be an http or https URL, not ${quote(url)}`);
+      const seed = requestUrl(address);
+      const tail = PATTERN_TAIL.exec(url)?.[0] ?? '';
+      return {
+        given: address.href,
+        seed,
+        pattern: urlPattern(seed.replace(/[.*+?^${}()|[\]\\]/g, '\\$&') + tail, path, file),
+        selectorsKey: entry.selectors_key,
+        scrape: entry.scrape,
+        fields: { tags: entry.tags, page_rank: entry.page_rank, ...entry.extra_attributes },
+        variables,
+      };
+    });
+  });
+}
+
+/** A Python expression as a JavaScript one. If it starts as a URL does, it fits either scheme, with or without www. */
+export function urlPattern(python: string, path: string, file: ConfigFile): string {
+  const source = python
+    .replace(/^https?:\/\/(?:www\\?\.)?/, String.raw`^https?://(?:www\.)?`)
+    .replaceAll('(?P<', '(?<')
+    .replace(/\(\?P=(\w+)\)/g, String.raw`\k<$1>`)
+    .replace(/\\./g, (escape) => ({ '\\A': '^', '\\Z': '$' })[escape] ?? escape);
+  try {
+    if (source !== '' && new RegExp(source) instanceof RegExp) return source;
+  } catch {
+    // Refused below, in the config's own terms.
+  }
+  throw file.error(path, `must be a regular expression that JavaScript can run, not ${quote(python)}`);
+}
