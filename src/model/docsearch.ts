@@ -1,6 +1,17 @@
 /** `lvl0` to `lvl6`. */
 export const LEVELS = 7;
 
+const OWN_FIELD =
+  /^(?:hierarchy_.*|url(?:_without_.*)?|content|type|anchor|no_variables|level|position|objectID|id|indexedBy|site|hash|textHash|textLength|parts?)$/;
+
+/**
+ * Whether a config or a meta tag may add a field of this name to a record. None may replace what a search box shows or
+ * a plan relies on. Meilisearch reserves names that start with `_`, and reads a dot as a step into an object.
+ */
+export function isFreeFieldName(name: string): boolean {
+  return /^[a-z][\w-]{0,63}$/i.test(name) && !OWN_FIELD.test(name);
+}
+
 /** One heading, or one piece of text under its headings. Its texts are HTML, as the search boxes take them. */
 export interface Passage {
   /** From `lvl0` down; `null` where a level is not set. */

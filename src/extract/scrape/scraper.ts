@@ -9,6 +9,8 @@ import { createMatcher, htmlOf, type Matcher } from './match.ts';
 import { readPassages } from './passages.ts';
 
 const META_PREFIX = 'docs-scraper:';
+/** Meilisearch refuses a whole batch for half a surrogate pair, or for one value that is nested deeply. */
+const SPOILS_A_BATCH = /\\ud[89a-f]|^(?:[^[{]*[[{]){50}/;
 
 /** Reads a page as a docs-scraper config says. Pure. */
 export async function createScraper(rules: ScrapeRules): Promise<(snapshot: Snapshot) => Scraped> {
@@ -68,17 +70,20 @@ function selectedFields(root: SnapshotElement, { fields }: SelectorSet, match: M
 }
 
 function metaFields(root: SnapshotElement): Scraped['fields'] {
-  const entries = [...select(root, `meta[name^="${META_PREFIX}"]`)].flatMap(({ attrs: { name = '', content } }) => {
-    const field = name.slice(META_PREFIX.length);
-    // Version 1.10 is not the number 1.1.
-    return content ? [[field, field === 'version' ? content : parsedIfJson(content)] as const] : [];
-  });
+  const entries = [...select(root, `meta[name^="${META_PREFIX}"]`)].flatMap(
+    ({ attrs: { name = '', content = '' } }) => {
+      const [field, text] = [name.slice(META_PREFIX.length), tidy(content)];
+      // Version 1.10 is not the number 1.1.
+      return text === '' ? [] : [[field, field === 'version' ? text : parsedIfJson(text)] as const];
+    },
+  );
   return Object.fromEntries(entries);
 }
 
 function parsedIfJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return SPOILS_A_BATCH.test(JSON.stringify(value)) ? text : value;
   } catch {
     return text;
   }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isFreeFieldName } from '../../model/docsearch.ts';
 import type { RenderCrawlError } from '../../model/errors.ts';
 import { nearestName } from '../nearest-name.ts';
 import { usageError } from '../usage-error.ts';
@@ -29,6 +30,12 @@ export class ConfigFile {
     if (result.success) return result.data;
     const [{ path, message } = { path: [], message: 'is not valid' }] = result.error.issues;
     throw this.error(z.core.toDotPath([...at, ...path]), message);
+  }
+
+  warnOfTakenNames(names: string[], path: string): void {
+    for (const name of names.filter((each) => !isFreeFieldName(each))) {
+      this.warn(`${path}.${name}`, 'has no effect: a record cannot have a further field of that name');
+    }
   }
 
   warnOfOtherKeys(value: object, { shape }: z.ZodObject, prefix = ''): void {

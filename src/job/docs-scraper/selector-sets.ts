@@ -50,6 +50,10 @@ async function setOf(
   const content = selectors.get('text') ?? selectors.get('content');
   if (!content && levels.length === 0) throw file.error(path, 'must have lvl0 or text');
   const fields = [...selectors].filter(([key]) => !LEVEL.test(key) && !CONTENT.test(key));
+  file.warnOfTakenNames(
+    fields.map(([key]) => key),
+    path,
+  );
   return { levels, content, fields: Object.fromEntries(fields) };
 }
 

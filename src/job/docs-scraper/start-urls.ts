@@ -14,6 +14,8 @@ export function startUrlsOf({ start_urls }: Config, file: ConfigFile): (StartUrl
   return start_urls.flatMap((entry, index) => {
     const path = `start_urls[${index}]`;
     file.warnOfOtherKeys(entry, startUrlKeys, `${path}.`);
+    for (const key of ['extra_attributes', 'variables'] as const)
+      file.warnOfTakenNames(Object.keys(entry[key]), `${path}.${key}`);
 
     function expand(url: string, variables: Record<string, string>): [string, Record<string, string>][] {
       const name = VARIABLE.exec(url)?.[1];

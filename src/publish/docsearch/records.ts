@@ -1,13 +1,10 @@
-import { asHtml, LEVELS, type Passage } from '../../model/docsearch.ts';
+import { asHtml, isFreeFieldName, LEVELS, type Passage } from '../../model/docsearch.ts';
 import type { ComposedDocument } from '../../model/document.ts';
 import { facetFields, INDEXED_BY } from '../../store/flat-document.ts';
 import { partSpans, recordId } from '../meili-records.ts';
 import { passagesOf } from './passages.ts';
 
 export type SectionRecord = { id: string; objectID: string } & Record<string, unknown>;
-
-/** Meilisearch reserves names that start with `_`, and reads a dot as a step into an object. */
-const FIELD_NAME = /^[a-z][\w-]{0,63}$/i;
 
 /** A page as docs-scraper's records. They are named as its page records are, so one format overwrites the other. */
 export function sectionRecordsOf(document: ComposedDocument): SectionRecord[] {
@@ -18,7 +15,6 @@ export function sectionRecordsOf(document: ComposedDocument): SectionRecord[] {
   const fields = { lang: document.lang, tags: [], page_rank: 0, ...customFields(document) };
   const marks = { indexedBy: INDEXED_BY, site, hash, textHash, textLength: document.content.length };
 
-  // A page's own fields come first, so that no meta tag can replace what a search box shows.
   return passages.map(({ trail, level, content = null, anchor }, part) => ({
     ...fields,
     ...levelFields('hierarchy', (at) => trail[at] ?? (at === 0 ? asHtml(document.title || url) : null)),
@@ -47,7 +43,7 @@ export function customFields(document: ComposedDocument): Record<string, unknown
     ...document.scraped?.fields,
     ...document.scraped?.variables,
   });
-  return Object.fromEntries(fields.filter(([name]) => FIELD_NAME.test(name)));
+  return Object.fromEntries(fields.filter(([name]) => isFreeFieldName(name)));
 }
 
 export function levelFields(prefix: string, valueAt: (level: number) => unknown): Record<string, unknown> {
@@ -66,5 +62,5 @@ function linkTo(url: string, anchor: string): string {
 }
 
 function fragmentOf(anchor: string): string {
-  return anchor.replace(/[\s\p{Cc}"<>`]/gu, encodeURIComponent);
+  return anchor.toWellFormed().replace(/[\s\p{Cc}"<>`]/gu, encodeURIComponent);
 }
