@@ -45,7 +45,6 @@ test('the real search box finds a section with a search-only key, and shows mark
   );
   expect(await hits.textContent()).toContain(`Write ${MARKUP} for a walrus.`);
   expect(await hits.locator('img').count()).toBe(0);
-  if (process.env.SHOT) await tab.screenshot({ path: process.env.SHOT });
 
   await input.fill('pengiun');
   await hits.filter({ hasText: 'On Linux' }).getByRole('link').click();

@@ -41,10 +41,11 @@ export async function createScraperJob(
   const config = file.parse(configSchema, Object.fromEntries(relevant));
   file.warnOfOtherKeys(config, configSchema);
 
-  const startUrls = startUrlsOf(config, file);
+  const starts = startUrlsOf(config, file);
+  const startUrls = starts.map(({ startUrl }) => startUrl);
   const sitemaps = sitemapsOf(config, file);
   const seeds =
-    startUrls.length > 0 ? startUrls.map((start) => start.given) : sitemaps.map((url) => new URL('.', url).href);
+    startUrls.length > 0 ? starts.map(({ address }) => address) : sitemaps.map((url) => new URL('.', url).href);
   if (seeds.length === 0) throw file.error('start_urls', 'or sitemap_urls must name a URL');
   const index = given.index ?? config.index_uid ?? config.index_name;
   if (index === undefined) throw file.error('index_uid', 'must name the index');
@@ -80,8 +81,7 @@ export async function createScraperJob(
   if (options.meili !== false && job.meili?.optional !== false) {
     file.warnings.push('No Meilisearch is named. Set MEILISEARCH_HOST_URL, or pass --meili-url or --no-meili.');
   }
-  const starts = startUrls.map(({ given: _, ...start }) => start);
-  const scrape = await scrapeRulesOf(config, { startUrls: starts, exclude: job.remove }, file);
+  const scrape = await scrapeRulesOf(config, { startUrls, exclude: job.remove }, file);
   const { custom_settings: customSettings, extra_records: extraRecords } = config;
   return { job: { ...job, scrape, sitemaps, sitemapInclude, customSettings, extraRecords }, warnings: file.warnings };
 }

@@ -9,8 +9,8 @@ const VARIABLE = /\(\?P<(\w+)>[^)]*\)/;
 /** Where a start URL stops being an address and goes on as a pattern. */
 const PATTERN_TAIL = /(?:\.[*+]|\(\?|\([^)]*\||\[\^|\[[^\]]*\][*+]|\\[dwSZ]|\$$).*/s;
 
-/** One for each start URL and each choice of its variables. `given` keeps the user and password that a URL may have. */
-export function startUrlsOf({ start_urls }: Config, file: ConfigFile): (StartUrl & { given: string })[] {
+/** One for each start URL and each choice of its variables. `address` keeps the user and password that a URL may have. */
+export function startUrlsOf({ start_urls }: Config, file: ConfigFile): { address: string; startUrl: StartUrl }[] {
   return start_urls.flatMap((entry, index) => {
     const path = `start_urls[${index}]`;
     file.warnOfOtherKeys(entry, startUrlKeys, `${path}.`);
@@ -35,8 +35,7 @@ export function startUrlsOf({ start_urls }: Config, file: ConfigFile): (StartUrl
       if (!address) throw file.error(path, `must be an http or https URL, not ${quote(url)}`);
       const seed = requestUrl(address);
       const tail = PATTERN_TAIL.exec(url)?.[0] ?? '';
-      return {
-        given: address.href,
+      const startUrl = {
         seed,
         pattern: urlPattern(seed.replace(/[.*+?^${}()|[\]\\]/g, '\\$&') + tail, path, file),
         selectorsKey: entry.selectors_key,
@@ -44,6 +43,7 @@ export function startUrlsOf({ start_urls }: Config, file: ConfigFile): (StartUrl
         fields: { tags: entry.tags, page_rank: entry.page_rank, ...entry.extra_attributes },
         variables,
       };
+      return { address: address.href, startUrl };
     });
   });
 }
