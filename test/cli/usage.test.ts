@@ -58,7 +58,7 @@ function flagsIn(text: string, entry: RegExp): Record<string, string | undefined
 
 function documented(heading: string): Record<string, string | undefined> {
   const section = reference.split(/^## /m).find((text) => text.startsWith(`${heading}\n`)) ?? '';
-  return flagsIn(section, /^\| `(-.+?)` \|(.*)/gm);
+  return flagsIn(section, /^\| `(-.+?)` +\|(.*)/gm);
 }
 
 async function inHelp(...command: string[]): Promise<Record<string, string | undefined>> {
