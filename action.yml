@@ -23,23 +23,23 @@ inputs:
   login:
     description: A module that signs in on a Playwright page
   fail-on:
-    description: 'check: the severity that fails the step'
+    description: "check: the severity that fails the step"
   baseline:
-    description: 'check: a file of known findings, which do not fail the step'
+    description: "check: a file of known findings, which do not fail the step"
   min-pages:
-    description: 'check: fail if fewer pages are found'
+    description: "check: fail if fewer pages are found"
   external:
     description: 'check: "true" also checks links to other sites'
-    default: 'false'
+    default: "false"
   report-dir:
-    description: 'check: the folder for report.html, junit.xml and findings.sarif'
+    description: "check: the folder for report.html, junit.xml and findings.sarif"
     default: render-crawl-report
   meili-url:
-    description: 'index: the Meilisearch server'
+    description: "index: the Meilisearch server"
   meili-key:
-    description: 'index: its API key'
+    description: "index: its API key"
   index:
-    description: 'index: the name of the index'
+    description: "index: the name of the index"
   public-url:
     description: The production origin, if the crawled one is a preview
   args:

@@ -2,13 +2,7 @@ import { closest } from 'fastest-levenshtein';
 import type { SearchParams } from 'meilisearch';
 import type { Section } from '../model/document.ts';
 import type { MeiliDestination } from '../model/job.ts';
-import {
-  FILTERS,
-  type IndexOverview,
-  MOST_COUNTED,
-  type SearchQuery,
-  type SearchResult,
-} from '../model/search.ts';
+import { FILTERS, type IndexOverview, MOST_COUNTED, type SearchQuery, type SearchResult } from '../model/search.ts';
 import { MeiliClient, quoteForFilter } from '../store/meili-client.ts';
 import { MeiliError } from '../store/meili-error.ts';
 import { cleanText } from '../store/text.ts';
@@ -20,7 +14,16 @@ import { findTerms, type Term, termsOf } from './terms.ts';
 type Found = Partial<Record<(typeof RETRIEVED)[number], unknown>> & { _formatted?: Record<string, unknown> };
 
 /** The last two name the page of a section record, which `--format docsearch` writes. */
-const RETRIEVED = ['url', 'title', 'site', 'description', 'content', 'sections', 'hierarchy_lvl1', 'hierarchy_lvl0'] as const;
+const RETRIEVED = [
+  'url',
+  'title',
+  'site',
+  'description',
+  'content',
+  'sections',
+  'hierarchy_lvl1',
+  'hierarchy_lvl0',
+] as const;
 
 /** Stands on both sides of a match. Unicode sets it aside for such use, so no text holds it. */
 const MARK = '\ufdd0';
@@ -126,7 +129,9 @@ function pagesIn(found: Found[], site: string | undefined): FoundPage[] {
 
 /** Each page holds some term, and each term is on some page. */
 function areExplained(pages: FoundPage[], terms: Term[]): boolean {
-  const matches = pages.map(({ title, description, content }) => findTerms(`${title}\n${description}\n${content}`, terms));
+  const matches = pages.map(({ title, description, content }) =>
+    findTerms(`${title}\n${description}\n${content}`, terms),
+  );
   const seen = new Set(matches.flat().map(({ term }) => term));
   return pages.length === 0 || (seen.size === terms.length && matches.every(({ length }) => length > 0));
 }

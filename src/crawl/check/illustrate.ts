@@ -24,7 +24,10 @@ export async function mapStacks(
       const host = territory.hostOf(url);
       if (!host && !job.trustOrigins.includes(new URL(url).origin)) return undefined;
       await host?.pace.takeTurn(signal);
-      const response = await discovery.client.get(secrets.unmaskUrl(url), { signal, headers: discovery.headersFor?.(url) });
+      const response = await discovery.client.get(secrets.unmaskUrl(url), {
+        signal,
+        headers: discovery.headersFor?.(url),
+      });
       if (response.status !== 200) {
         response.discard();
         return undefined;

@@ -10,14 +10,17 @@ export function hitViews(hits: SearchHit[]): HTMLElement[] {
   const isShared = (ending: string): boolean =>
     endings.filter((other) => other === ending).length > Math.max(1, hits.length / 2);
   const shared = endings.find((ending) => ending && isShared(ending));
-  return hits.map((hit) => hitView(hit, shared && hit.title.endsWith(shared) ? hit.title.slice(0, -shared.length) : hit.title));
+  return hits.map((hit) =>
+    hitView(hit, shared && hit.title.endsWith(shared) ? hit.title.slice(0, -shared.length) : hit.title),
+  );
 }
 
 function hitView(hit: SearchHit, title: string): HTMLElement {
   const { url, titleHighlights, section, otherSections, snippet, highlights } = hit;
   const address = webAddress(url);
   // A page's first heading mostly repeats its title, and the top of the page is then the better place to land.
-  const isNews = ({ heading }: FoundSection): boolean => !['', title, hit.title.replace(TITLE_ENDING, '')].includes(heading);
+  const isNews = ({ heading }: FoundSection): boolean =>
+    !['', title, hit.title.replace(TITLE_ENDING, '')].includes(heading);
   const shown = section && isNews(section) ? section : undefined;
   const others = otherSections.filter(isNews);
 

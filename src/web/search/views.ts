@@ -19,7 +19,9 @@ export function welcomeView(): View {
 export function emptyIndexView(): View {
   return notice(
     'Nothing has been crawled yet',
-    ['Crawl a site, from the same folder and with the same index flags as this server. This page notices when it is done.'],
+    [
+      'Crawl a site, from the same folder and with the same index flags as this server. This page notices when it is done.',
+    ],
     element('code', { className: 'command' }, 'render-crawl https://docs.example.com/'),
   );
 }
