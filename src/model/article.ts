@@ -1,0 +1,24 @@
+import type { PageDocument } from './document.ts';
+
+/** What exports need of a page, beyond the text that is searched. */
+export interface Article {
+  /**
+   * The content, without chrome, from a fixed list of elements and attributes: no script, style or handler.
+   * Links and images are absolute, headings carry their anchors as `id`, and code its `language-*` class.
+   */
+  html: string;
+  /** For each of the job's `select` selectors that matched: the text of each match. */
+  selected?: Record<string, string[]>;
+}
+
+export interface ExportedPage extends PageDocument {
+  article: Article;
+}
+
+/** The pages that a writer gets: all that is stored of some sites, or those that a pipeline kept. */
+export interface PageSet {
+  /** In the order of the alphabet. */
+  readonly urls: readonly string[];
+  /** Read on each call, so that a writer holds one page at a time. */
+  page(url: string): ExportedPage;
+}
