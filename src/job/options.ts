@@ -6,10 +6,10 @@ import { DURATION, durationMs, LONGEST_DURATION_MS } from './duration.ts';
 
 // Every message finishes a sentence that starts with the option's name.
 
-const toggle = z.boolean('must be true or false');
-const text = z.string('must be text').min(1, 'must have a value');
-const list = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item, 'must be a list');
-const count = (least: number): z.ZodInt => z.int(`must be a whole number of ${least} or more`).min(least);
+export const toggle = z.boolean('must be true or false');
+export const text = z.string('must be text').min(1, 'must have a value');
+export const list = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item, 'must be a list');
+export const count = (least: number): z.ZodInt => z.int(`must be a whole number of ${least} or more`).min(least);
 
 function parsed<Value>(parse: (input: string) => Value | undefined, message: string): z.ZodType<Value, string> {
   return z.string(message).transform((input, context) => {
@@ -37,12 +37,12 @@ const duration = z
   .string('must be a duration with a unit, such as 500ms, 30s or 1h30m')
   .regex(DURATION, { abort: true })
   .refine((value) => durationMs(value) <= LONGEST_DURATION_MS, 'must be at most 24d');
-const timeout = duration.refine((value) => durationMs(value) > 0, 'must be longer than 0');
+export const timeout = duration.refine((value) => durationMs(value) > 0, 'must be longer than 0');
 const address = parsed(parseAddress, 'must be an http or https URL');
 const origin = parsed(parseOrigin, 'must be an origin, such as https://example.com');
-const pattern = text.refine(isRegExp, 'must be a regular expression');
+export const pattern = text.refine(isRegExp, 'must be a regular expression');
 
-const headers = z.record(
+export const headers = z.record(
   z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
   z.string('must have values of one line of Latin-1 text').regex(/^[\t\x20-\x7e\x80-\xff]*$/),
   'must have valid header names, each with a value',

@@ -1,4 +1,5 @@
 import type { ScrapeRules } from './docsearch.ts';
+import type { Pipeline } from './pipeline.ts';
 import type { Session } from './session.ts';
 
 /** Everything a run needs, as plain data. Nothing below the front ends reads flags or the environment. */
@@ -100,6 +101,8 @@ export interface Publishing {
   customSettings?: Record<string, unknown>;
   extraRecords?: Record<string, unknown>[];
   expect?: Expectation[];
+  /** Deliveries besides the embedded index and `meili`. */
+  pipelines?: Pipeline[];
   forcePrune: boolean;
   dryRun: boolean;
 }
