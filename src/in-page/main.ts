@@ -1,6 +1,7 @@
 // Runs in every document before the page's own scripts.
 import { createAgent } from './agent.ts';
 import { defineProperty } from './natives.ts';
+import { blockServiceWorkers } from './service-worker.ts';
 import { Tracker } from './tracker.ts';
 import { watchBrowserWork } from './watch/browser-work.ts';
 import { watchDocument } from './watch/document.ts';
@@ -36,4 +37,5 @@ if (tracker && (window as Watched).__renderCrawl) {
   watchBrowserWork(tracker);
   watchViewport(tracker);
   watchLeaving(tracker);
+  blockServiceWorkers();
 }

@@ -118,7 +118,7 @@ describe('a page is read after', () => {
     ['its fonts', `await document.fonts.ready; say('Late')`],
     [
       'a wait for a service worker, which is blocked',
-      `await navigator.serviceWorker.register('/sw.js').catch(() => {}); say('Late')`,
+      `const r = await navigator.serviceWorker.register('/sw.js'); r.addEventListener('updatefound', () => {}); await r.update(); if (!r.active) say('Late')`,
     ],
   ])('%s', async ([, source, routes]) => {
     expect(await linesOf(scripted(source), routes)).toEqual(['Intro', 'Late']);

@@ -55,8 +55,6 @@ export function watchBrowserWork(tracker: Tracker): void {
   // Some of these exist only in a secure context.
   const prototypeOf = (name: string): object | undefined =>
     (window as unknown as Record<string, { prototype: object } | undefined>)[name]?.prototype;
-  // A service worker would answer in the site's place, and outlive the page. Pages expect registering to take long.
-  interceptCall(prototypeOf('ServiceWorkerContainer'), 'register', () => new Promise(() => {}));
   untilSettled('database', prototypeOf('CacheStorage'), ['open', 'match', 'has', 'keys']);
   untilSettled('database', prototypeOf('Cache'), ['match', 'matchAll', 'put', 'add', 'addAll']);
   untilSettled('database', prototypeOf('StorageManager'), ['getDirectory', 'estimate']);
