@@ -3,12 +3,22 @@ import type { Pipeline } from './pipeline.ts';
 import type { Session } from './session.ts';
 
 /** Everything a run needs, as plain data. Nothing below the front ends reads flags or the environment. */
-export interface Job extends Bounds, Manners, ReadingOptions, Access, Publishing {
+export interface Job extends Bounds, Manners, ReadingOptions, Access, Publishing, Guards {
   /** Absolute http(s) URLs without credentials, as they are to be requested. */
   seeds: string[];
   /** An absolute path. */
   dataDir: string;
   resume: boolean;
+  /** A page is requested only when it is due: sooner if it changes often, and always after `maxAgeMs`. */
+  revisit?: { maxAgeMs: number };
+}
+
+/** For a job from someone who is not trusted with the machine that runs it. */
+export interface Guards {
+  /** No connection is made to an address that is not public. */
+  publicOnly?: boolean;
+  /** The job's regular expressions are matched in linear time, by RE2's rules. */
+  linearPatterns?: boolean;
 }
 
 export interface Bounds {
@@ -120,6 +130,8 @@ export interface MeiliDestination {
   index: string;
   /** Nobody named this server, so the run goes on without it if it does not answer or refuses. */
   optional: boolean;
+  /** Named by whoever runs the machine and not by the job, so `publicOnly` does not hold for it. */
+  trusted?: boolean;
 }
 
 export function isSignedIn(access: Pick<Access, 'credentials' | 'session' | 'login'>): boolean {

@@ -51,6 +51,8 @@ export interface MeiliAction {
   url: string;
   key?: string;
   index: string;
+  /** As for the job's own `meili`. */
+  trusted?: boolean;
 }
 
 export interface PostgresAction {

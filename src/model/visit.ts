@@ -12,7 +12,7 @@ export interface Visitor {
   close(): Promise<void>;
 }
 
-export type NetworkSettings = Pick<Job, 'userAgent' | 'proxy' | 'insecure' | 'credentials'>;
+export type NetworkSettings = Pick<Job, 'userAgent' | 'proxy' | 'insecure' | 'credentials' | 'publicOnly'>;
 
 /** What stays the same for every visit of a run. */
 export type VisitSettings = NetworkSettings &
@@ -29,6 +29,7 @@ export type VisitSettings = NetworkSettings &
     | 'session'
     | 'login'
     | 'allowRequests'
+    | 'linearPatterns'
     | 'trustOrigins'
     | 'mapOrigins'
   > & {
