@@ -1,3 +1,5 @@
+import type { SnapshotElement } from './snapshot.ts';
+
 /** `lvl0` to `lvl6`. */
 export const LEVELS = 7;
 
@@ -84,4 +86,11 @@ export function asHtml(text: string): string {
     .replaceAll('<', '&lt;')
     .replaceAll('>', '&gt;')
     .replaceAll('"', '&quot;');
+}
+
+/** What a selector has found. */
+export interface Match {
+  element: SnapshotElement;
+  /** Where XPath chose an attribute or a text of the element, and not all of it. */
+  text?: string;
 }

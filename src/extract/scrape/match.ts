@@ -1,14 +1,8 @@
-import { asHtml, type Selector } from '../../model/docsearch.ts';
+import { asHtml, type Match, type Selector } from '../../model/docsearch.ts';
 import { Mark, type SnapshotElement, type SnapshotNode } from '../../model/snapshot.ts';
 import { isPermalink } from '../chrome.ts';
 import { select } from '../selector.ts';
 import { tidy } from '../tree.ts';
-
-export interface Match {
-  element: SnapshotElement;
-  /** Where XPath chose an attribute or a text of the element, and not all of it. */
-  text?: string;
-}
 
 /** Throws if the selector is not valid. */
 export type Matcher = (root: SnapshotElement, selector: Pick<Selector, 'selector' | 'type'>) => Match[];

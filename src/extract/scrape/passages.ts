@@ -1,7 +1,7 @@
-import { asHtml, type Passage, type ScrapeRules, type Selector, type SelectorSet } from '../../model/docsearch.ts';
+import { asHtml, type Match, type Passage, type ScrapeRules, type Selector, type SelectorSet } from '../../model/docsearch.ts';
 import type { Snapshot, SnapshotElement } from '../../model/snapshot.ts';
 import { anchorOf } from '../anchors.ts';
-import { htmlOf, type Match, type Matcher } from './match.ts';
+import { htmlOf, type Matcher } from './match.ts';
 
 /** One passage for each match, in the page's order. An element that two selectors match belongs to the higher level. */
 export function readPassages(

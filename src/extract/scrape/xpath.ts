@@ -1,6 +1,6 @@
 import type { IDomFacade } from 'fontoxpath';
+import type { Match } from '../../model/docsearch.ts';
 import type { SnapshotElement } from '../../model/snapshot.ts';
-import type { Match } from './match.ts';
 
 // The bundler would lift a static import to the top of the parser threads' script, where every crawl pays for it.
 const { default: fontoxpath } = await import('fontoxpath');
