@@ -98,5 +98,5 @@ test('a Refresh header on a 304 is heeded', async () => {
   const refresh = { refresh: '0; url=/' };
   site.routes['/a'] = (req, res) =>
     req.headers['if-none-match'] ? res.writeHead(304, refresh).end() : html(page('A'), refresh);
-  expect((await crawl()).heldPaths).toEqual(['/']);
+  expect((await crawl()).skipped).toMatchObject([{ url: site.url('/a'), rule: 'redirect' }]);
 });
