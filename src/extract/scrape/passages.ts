@@ -1,4 +1,11 @@
-import { asHtml, type Match, type Passage, type ScrapeRules, type Selector, type SelectorSet } from '../../model/docsearch.ts';
+import {
+  asHtml,
+  type Match,
+  type Passage,
+  type ScrapeRules,
+  type Selector,
+  type SelectorSet,
+} from '../../model/docsearch.ts';
 import type { Snapshot, SnapshotElement } from '../../model/snapshot.ts';
 import { anchorOf } from '../anchors.ts';
 import { htmlOf, type Matcher } from './match.ts';
