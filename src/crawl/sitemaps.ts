@@ -16,7 +16,7 @@ export async function admitSitemaps(
   const unreadable: string[] = [];
   const foreign = new Map<string, number>();
   const named = (job.sitemaps ?? []).map((url) => ({ url, guessed: false }));
-  const leavesOut = includeGate(job.sitemapInclude ?? []);
+  const leavesOut = includeGate(job.sitemapInclude ?? [], job.linearPatterns);
   const findings = readSitemaps([...named, ...sourcesOf(territory)], {
     ...context,
     origins: [...territory.hosts.keys()],

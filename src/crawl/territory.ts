@@ -41,6 +41,7 @@ export class Territory {
       seeds: [],
       include: job.include,
       exclude: job.exclude,
+      linearPatterns: job.linearPatterns,
       robots: {},
       signedIn: isSignedIn(job),
     };

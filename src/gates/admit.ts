@@ -21,8 +21,8 @@ function compile(rules: UrlRules): NamedGate[] {
   const gates: NamedGate[] = [
     ['scope', unlessSeed(scopeGate(rules.scopes))],
     ['url-length', urlLengthGate],
-    ['include', unlessSeed(includeGate(rules.include))],
-    ['exclude', unlessSeed(excludeGate(rules.exclude))],
+    ['include', unlessSeed(includeGate(rules.include, rules.linearPatterns))],
+    ['exclude', unlessSeed(excludeGate(rules.exclude, rules.linearPatterns))],
     ['robots', robotsGate(rules.robots)],
     ['file', fileGate],
     ['trap', unlessSeed(trapGate)],

@@ -1,6 +1,9 @@
+import type { Job } from '../model/job.ts';
+import { LIMITS } from '../model/limits.ts';
 import { actionGate } from './action.ts';
 import { type Candidate, toCandidate } from './candidate.ts';
 import { parseHttpUrl } from './normalize.ts';
+import { textMatcher } from './patterns.ts';
 import { signOutGate } from './sign-out.ts';
 
 /** A request that a page makes. */
@@ -51,8 +54,17 @@ export function renewsSession({ method, url, postData = '' }: PageRequest): bool
 }
 
 /** Whether one of the user's patterns lets the request through. */
-export function isAllowed({ method, url }: PageRequest, patterns: string[] = []): boolean {
-  return patterns.some((pattern) => new RegExp(pattern).test(`${method} ${url}`));
+export function isAllowed(
+  { method, url }: PageRequest,
+  { allowRequests = [], linearPatterns }: Pick<Job, 'allowRequests' | 'linearPatterns'>,
+): boolean {
+  if (allowRequests.length === 0 || (linearPatterns && url.length > LIMITS.urlLength)) return false;
+  try {
+    return textMatcher(allowRequests, linearPatterns)(`${method} ${url}`) !== undefined;
+  } catch {
+    // The patterns have used up their time, and a write is sent only on their word.
+    return false;
+  }
 }
 
 function commandIn(url: URL): string | undefined {

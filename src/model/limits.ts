@@ -23,3 +23,14 @@ export const LIMITS = {
   crawlDelayMs: 60_000,
   retryAfterMs: 60_000,
 } as const;
+
+/** For the regular expressions of a job with `linearPatterns`. Past one, the job is refused. */
+export const PATTERN_LIMITS = {
+  count: 100,
+  /** Of one pattern, in characters. */
+  length: 500,
+  /** Of all of them, as RE2 compiles them: about one for each character, with counted repeats written out. */
+  instructions: 3000,
+  /** How long one list of patterns may keep the process from other work. */
+  stretchMs: 3000,
+} as const;

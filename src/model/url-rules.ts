@@ -6,6 +6,7 @@ export interface UrlRules {
   seeds: string[];
   include: string[];
   exclude: string[];
+  linearPatterns?: boolean;
   /** The text of robots.txt by origin. An origin that is absent has no rules. */
   robots: Record<string, string>;
   /** Links that look like actions (delete, revoke) are refused too. */

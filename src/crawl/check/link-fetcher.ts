@@ -86,8 +86,8 @@ export class LinkFetcher {
   async #admit(address: string): Promise<Host | undefined> {
     const url = parseHttpUrl(address);
     if (!url) return undefined;
-    const { signedIn, exclude } = this.#run.territory.rules;
-    const gates = [excludeGate(exclude), signOutGate(signedIn), ...(signedIn ? [actionGate] : [])];
+    const { signedIn, exclude, linearPatterns } = this.#run.territory.rules;
+    const gates = [excludeGate(exclude, linearPatterns), signOutGate(signedIn), ...(signedIn ? [actionGate] : [])];
     if (gates.some((gate) => gate(toCandidate(url)) !== undefined)) return undefined;
 
     const site = this.#sites.get(url.origin) ?? this.#open(url);

@@ -39,9 +39,9 @@ export async function guardBrowser(browser: Browser, settings: VisitSettings, on
 }
 
 /** Why a signed-in page may not send a request, if so. */
-export function refusalOf({ request, resourceType }: Held, { allowRequests }: VisitSettings): string | undefined {
+export function refusalOf({ request, resourceType }: Held, settings: VisitSettings): string | undefined {
   if (request.method === 'GET' && PLAIN_READS.has(resourceType)) return undefined;
-  if (isAllowed(request, allowRequests)) return undefined;
+  if (isAllowed(request, settings)) return undefined;
   const parts = request.postDataEntries?.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'));
   return writeGate({ ...request, postData: request.postData ?? (parts && Buffer.concat(parts).toString()) });
 }

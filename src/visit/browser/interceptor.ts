@@ -89,7 +89,7 @@ export class Interceptor {
     await this.enable();
   }
 
-  #decide(paused: Paused): Promise<unknown> {
+  async #decide(paused: Paused): Promise<unknown> {
     const { requestId, request, resourceType, responseStatusCode } = paused;
     const isPage = resourceType === 'Document' && paused.frameId === this.#mainFrameId;
     const cancel = (): Promise<unknown> => this.#cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
@@ -123,13 +123,13 @@ export class Interceptor {
   }
 
   #couldWrite(request: Paused['request']): boolean {
-    return couldWrite(request) && !renewsSession(request) && !isAllowed(request, this.#settings.allowRequests);
+    return couldWrite(request) && !renewsSession(request) && !isAllowed(request, this.#settings);
   }
 
   /** The guard cannot tell a frame from a page, whose address has passed the gates. */
   #framesAction({ request }: Paused): boolean {
     if (request.method !== 'GET' || !isSignedIn(this.#settings)) return false;
-    return writeGate(request) !== undefined && !isAllowed(request, this.#settings.allowRequests);
+    return writeGate(request) !== undefined && !isAllowed(request, this.#settings);
   }
 
   #isOwn(url: string): boolean {
