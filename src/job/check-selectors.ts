@@ -6,13 +6,19 @@ import { quote, usageError } from './usage-error.ts';
 export async function checkSelectors({ waitFor, content, remove }: Job, { nameOf }: FrontEnd = LIBRARY): Promise<void> {
   for (const [option, selectors] of Object.entries({ waitFor: [waitFor], content: [content], remove })) {
     for (const selector of selectors) {
-      if (selector === undefined) continue;
-      const { assertSelector } = await import('../extract/selector.ts');
-      try {
-        assertSelector(selector);
-      } catch {
-        throw usageError(`${nameOf(option)} must be a standard CSS selector, not ${quote(selector)}.`);
-      }
+      const problem = selector === undefined ? undefined : await checkSelector(selector);
+      if (problem !== undefined) throw usageError(`${nameOf(option)} ${problem}.`);
     }
+  }
+}
+
+/** What is wrong with it, if anything, as the end of a sentence that starts with its option's name. */
+export async function checkSelector(selector: string): Promise<string | undefined> {
+  const { assertSelector } = await import('../extract/selector.ts');
+  try {
+    assertSelector(selector);
+    return undefined;
+  } catch {
+    return `must be a standard CSS selector, not ${quote(selector)}`;
   }
 }

@@ -6,7 +6,7 @@ import { usageError } from './usage-error.ts';
 export function refuseContradictions(options: CheckedOptions, { nameOf }: FrontEnd): void {
   const needsBrowser = (['waitFor', 'explore', 'headed', 'login'] as const).find((option) => options[option]);
   if (options.render === 'never' && needsBrowser !== undefined) {
-    throw usageError(`${nameOf(needsBrowser)} needs a browser, which ${nameOf('render')} never rules out.`);
+    throw usageError(`${nameOf(needsBrowser)} needs a browser, which ${nameOf('render')} rules out.`);
   }
   if (options.publicUrl !== undefined && new Set(options.seeds.map((seed) => seed.origin)).size > 1) {
     throw usageError(

@@ -12,11 +12,14 @@ import { proxyFor } from './proxy.ts';
 import { secretsFromEnvironment } from './secrets-from-environment.ts';
 import { readSession } from './session.ts';
 import { readTextFile } from './text-file.ts';
+import { usageError } from './usage-error.ts';
 
 /** Throws a `usage` error for the first option that is unknown or wrong. */
 export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job {
   const [input, frontEnd] = secretsFromEnvironment(given, source);
-  const options = checkOptions(crawlSchema, input, frontEnd);
+  const checked = checkOptions(crawlSchema, input, frontEnd);
+  const options = { ...checked, seeds: [...checked.seeds, ...checked.sitemapSeeds] };
+  if (options.seeds.length === 0) throw usageError(`${frontEnd.nameOf('seeds')} must be given.`);
   refuseContradictions(options, frontEnd);
   const access = accessOf(options, frontEnd);
   // What is read behind a login goes only to a server that somebody named.
@@ -24,6 +27,7 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
 
   return {
     seeds: [...new Set(options.seeds.map((seed) => requestUrl(seed)))],
+    sitemapSeeds: options.sitemapSeeds.map((seed) => requestUrl(seed)),
     dataDir: resolve(options.dataDir),
     resume: options.resume,
 
@@ -31,6 +35,10 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     maxDepth: options.maxDepth,
     maxTimeMs: options.maxTime === undefined ? undefined : durationMs(options.maxTime),
     maxFailures: options.maxFailures,
+    maxEmptyPages: options.maxEmptyPages,
+    maxPagesPerHost: options.maxPagesPerHost,
+    ranker: options.ranker,
+    sanitize: options.sanitize,
     timeoutMs: durationMs(options.timeout),
     maxRetries: options.maxRetries,
     scope: options.scope,

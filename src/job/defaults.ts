@@ -6,6 +6,7 @@ export const DEFAULTS = {
   timeout: '30s',
   maxRetries: 2,
   scope: 'seed',
+  ranker: 'breadth',
   render: 'auto',
   userAgent: `Mozilla/5.0 (compatible; render-crawl/${VERSION})`,
   index: 'pages',

@@ -91,7 +91,9 @@ const indexOptions = {
 
 export const crawlSchema = z.strictObject({
   /** Where the crawl starts. A seed that ends in `/` narrows it to that folder. */
-  seeds: list(address).min(1, 'must be given'),
+  seeds: list(address),
+  /** Sitemaps whose pages are seeds too. With one, `seeds` may be empty. */
+  sitemapSeeds: list(address).default([]),
   /** 0 is no cap. */
   maxPages: count(0).default(DEFAULTS.maxPages),
   /** Seeds are at depth 0. */
@@ -99,6 +101,18 @@ export const crawlSchema = z.strictObject({
   /** A duration such as `10m`. */
   maxTime: timeout.optional(),
   maxFailures: count(1).optional(),
+  /** Stops once this many pages in a row led to no new URL. */
+  maxEmptyPages: count(1).optional(),
+  maxPagesPerHost: count(1).optional(),
+  /** Which page is next: the shallowest, the deepest, or the one that the links so far make most important. */
+  ranker: z.enum(['breadth', 'depth', 'page_rank'], 'must be breadth, depth or page_rank').default(DEFAULTS.ranker),
+  /** Rewrites links and sitemap entries. A `*` at the end of a parameter's name stands for anything. */
+  sanitize: z
+    .strictObject(
+      { stripFragment: toggle.default(false), stripQuery: toggle.default(false), stripParams: list(text).default([]) },
+      'must be an object',
+    )
+    .optional(),
   /** For one page; a duration such as `30s`. */
   timeout: timeout.default(DEFAULTS.timeout),
   maxRetries: count(0).default(DEFAULTS.maxRetries),

@@ -6,6 +6,8 @@ import type { Session } from './session.ts';
 export interface Job extends Bounds, Manners, ReadingOptions, Access, Publishing, Guards {
   /** Absolute http(s) URLs without credentials, as they are to be requested. */
   seeds: string[];
+  /** Those of the seeds that are sitemaps. Each stands for the pages that it lists. */
+  sitemapSeeds?: string[];
   /** An absolute path. */
   dataDir: string;
   resume: boolean;
@@ -28,6 +30,13 @@ export interface Bounds {
   maxDepth?: number;
   maxTimeMs?: number;
   maxFailures?: number;
+  /** So many pages in a row may lead to no new URL. */
+  maxEmptyPages?: number;
+  maxPagesPerHost?: number;
+  /** What the user calls the caps, where that is not their flag. */
+  capNames?: Partial<Record<Cap, string>>;
+  ranker: 'breadth' | 'depth' | 'page_rank';
+  sanitize?: Sanitizing;
   /** The one deadline of a visit. */
   timeoutMs: number;
   maxRetries: number;
@@ -40,6 +49,18 @@ export interface Bounds {
   sitemaps?: string[];
   /** Like `include`, for the entries of sitemaps alone. */
   sitemapInclude?: string[];
+}
+
+/** The options that can end a crawl before it has seen every page. */
+export type Cap = 'maxPages' | 'maxDepth' | 'maxTime' | 'maxFailures' | 'maxEmptyPages' | 'maxPagesPerHost';
+
+/** What is cut from links and sitemap entries before they are requested. */
+export interface Sanitizing {
+  /** Routes such as `#/about`. Other fragments are never requested anyway. */
+  stripFragment: boolean;
+  stripQuery: boolean;
+  /** Names of parameters; a `*` at the end stands for anything. */
+  stripParams: string[];
 }
 
 export interface Manners {

@@ -92,8 +92,8 @@ test.each([
   [{ publicUrl: 'a.com/docs' }, 'publicUrl must be an origin, such as https://example.com, not "a.com/docs".'],
   [{ maxPage: 3 }, 'There is no option "maxPage"; did you mean maxPages?'],
   [{ seeds: undefined, seed: seeds }, 'There is no option "seed"; did you mean seeds?'],
-  [{ render: 'never', waitFor: 'main' }, 'waitFor needs a browser, which render never rules out.'],
-  [{ render: 'never', explore: true }, 'explore needs a browser, which render never rules out.'],
+  [{ render: 'never', waitFor: 'main' }, 'waitFor needs a browser, which render rules out.'],
+  [{ render: 'never', explore: true }, 'explore needs a browser, which render rules out.'],
   [{ meili: false, meiliUrl: 'localhost:1' }, 'meili and meiliUrl contradict each other; leave one out.'],
   [{ seeds: ['a.com', 'b.com'], publicUrl: 'c.com' }, 'publicUrl stands for one origin'],
 ])('%j is refused in one sentence', (options, message) => {

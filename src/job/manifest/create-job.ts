@@ -1,0 +1,85 @@
+import type { Job } from '../../model/job.ts';
+import { createJob } from '../create-job.ts';
+import type { FrontEnd } from '../front-end.ts';
+import { checkManifest, type WrittenAs } from './check-manifest.ts';
+import { checkSelectorsIn } from './check-selectors.ts';
+import { destinationsOf } from './destinations.ts';
+import { fieldName, mistakeAt } from './manifest-error.ts';
+import type { Folder } from './paths.ts';
+import type { Manifest } from './schema.ts';
+import { type Options, type OutputOptions, type Setting, seedsOf, settingsOf } from './settings.ts';
+import { withPlaces } from './with-places.ts';
+
+export interface ManifestContext extends Folder {
+  /** Names the overrides, and holds the variables that every crawl reads. */
+  frontEnd: FrontEnd;
+  /** Such as flags. Each takes the place of what the manifest says; headers and mapped origins do so one by one. */
+  overrides?: Options;
+  writtenAs?: WrittenAs;
+}
+
+export interface ManifestJob {
+  manifest: Manifest;
+  job: Job;
+  output: OutputOptions;
+}
+
+/** The job that parsed content describes. A mistake in the content is a `ManifestError`, which names its field. */
+export async function createManifestJob(content: unknown, context: ManifestContext): Promise<ManifestJob> {
+  const { overrides = {}, frontEnd } = context;
+  const manifest = checkManifest(content, context.writtenAs);
+  const all = settingsOf(manifest.config, context);
+  await checkSelectorsIn(manifest);
+  const destinations = destinationsOf(manifest.config, context);
+
+  const written = optionsOf(all);
+  const settings = all.filter(({ option }) => !isOverridden(option, overrides));
+  const { jsonl, json, quiet, verbose, ...options }: Options = {
+    ...(overrides.seeds ? {} : seedsOf(manifest.config, context)),
+    ...optionsOf(settings),
+    ...overrides,
+    ...mergedMappings(written, overrides),
+    ...destinations.options,
+  };
+  const { seeds = [], sitemapSeeds = [] } = options;
+  if (seeds.length + sitemapSeeds.length === 0)
+    throw mistakeAt(['config', 'seeds'], 'must name where the crawl starts');
+
+  function nameOf(option: string): string {
+    const setting = settings.find((each) => each.option === option);
+    return setting ? fieldName(setting.path) : frontEnd.nameOf(option);
+  }
+  const paths = settings.map(({ path }) => path);
+  const job = withPlaces(paths, () => createJob({ ...options, seeds }, { ...frontEnd, nameOf }));
+  const capNames = Object.fromEntries(settings.flatMap(({ option, kind }) => (kind ? [[option, kind]] : [])));
+  return {
+    manifest,
+    job: { ...job, capNames, pipelines: destinations.pipelines },
+    output: { jsonl, json, quiet, verbose },
+  };
+}
+
+function optionsOf(settings: Setting[]): Options {
+  const options: Options = Object.fromEntries(settings.map(({ option, value }) => [option, value]));
+  // It may be both a criterion and a filter.
+  const depths = settings.flatMap(({ option, value }) => (option === 'maxDepth' ? Number(value) : []));
+  return depths.length > 1 ? { ...options, maxDepth: Math.min(...depths) } : options;
+}
+
+/** An override also takes the place of what would contradict it. */
+function isOverridden(option: keyof Options, overrides: Options): boolean {
+  const contradicted: Partial<Record<keyof Options, unknown>> = {
+    meili: overrides.meiliUrl,
+    meiliUrl: overrides.meili === false,
+    quiet: overrides.verbose,
+    verbose: overrides.quiet,
+  };
+  return overrides[option] !== undefined || Boolean(contradicted[option]);
+}
+
+function mergedMappings(written: Options, { headers, mapOrigins }: Options): Options {
+  return {
+    ...(headers && { headers: { ...written.headers, ...headers } }),
+    ...(mapOrigins && { mapOrigins: { ...written.mapOrigins, ...mapOrigins } }),
+  };
+}
