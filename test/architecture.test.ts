@@ -21,7 +21,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   job: [...BASE, 'extract'],
   publish: ['model', 'store'],
   search: ['model', 'store'],
-  export: ['model', 'store'],
+  export: [...BASE, 'extract', 'store', 'report'],
   checks: [...BASE, 'extract', 'finalize'],
   report: ['model'],
   web: ['model'],

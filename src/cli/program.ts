@@ -4,6 +4,7 @@ import { VERSION } from '../job/version.ts';
 import { defineCheck } from './check.ts';
 import { defineCrawl } from './crawl.ts';
 import { defineExplain } from './explain.ts';
+import { defineExport } from './export.ts';
 import { defineLogin } from './login.ts';
 import { defineReport } from './report.ts';
 import { defineRun } from './run.ts';
@@ -23,6 +24,7 @@ export function createProgram(): Command {
   defineExplain(program.command('explain'));
   defineServe(program.command('serve'));
   defineReport(program.command('report'));
+  defineExport(program.command('export'));
   defineRun(program.command('run'));
   defineLogin(program.command('login'));
   defineCrawl(program);

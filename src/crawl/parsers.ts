@@ -12,8 +12,8 @@ export class Parsers {
   #pool: Promise<Tinypool> | undefined;
   readonly #options: ExtractorOptions;
 
-  constructor({ content, remove, scrape }: ExtractorOptions) {
-    this.#options = { content, remove, scrape };
+  constructor({ content, remove, select, scrape }: ExtractorOptions) {
+    this.#options = { content, remove, select, scrape };
   }
 
   async run<Name extends keyof Tasks>(

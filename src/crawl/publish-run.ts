@@ -3,6 +3,7 @@ import type { Job } from '../model/job.ts';
 import { embeddedTarget } from '../publish/embedded-target.ts';
 import { connectMeili } from '../publish/meili-target.ts';
 import type { Target } from '../publish/target.ts';
+import { Articles } from '../store/articles.ts';
 import type { PublishedStore } from '../store/published-store.ts';
 import { SitePages } from '../store/site-pages.ts';
 import { conclude, type Walked } from './conclude.ts';
@@ -52,7 +53,12 @@ export async function publishRun(walked: Walked, { published, remotes, sites }: 
     if (outcome?.kind === 'indexed') keyById.set(run.naming.idOf(key), key);
   }
   for (const [index, plan] of plans.entries()) {
-    alongside = () => storeLinks(run, pages, { final, plan, sites, complete: summary.complete, withheld });
+    alongside = () => {
+      storeLinks(run, pages, { final, plan, sites, complete: summary.complete, withheld });
+      // A link or a picture may change while the document stays as it is.
+      const articles = new Articles(published.db);
+      for (const [id, key] of keyById) if (!plan.keptIds.has(id)) articles.put(id, final.articleOf(key));
+    };
     await targets[index]?.apply(plan, (id) => final.documentOf(keyById.get(id) ?? id), stops.run);
   }
   if (!run.job.expect?.length) return summary;

@@ -16,6 +16,7 @@ import type { Notices } from './notices.ts';
 import { PageReader, type Read } from './page-reader.ts';
 import type { Parsers } from './parsers.ts';
 import { Probes } from './probes.ts';
+import { readingOptionsOf } from './reading-options.ts';
 import { Recorder } from './recorder.ts';
 import { Seeds } from './seeds.ts';
 import { Memos } from './shortcuts/memos.ts';
@@ -85,19 +86,7 @@ function openRunStore(job: Job, notices: Notices): RunStore {
   const name = sha256(
     JSON.stringify([job.seeds.map((seed) => urlKey(seed)).sort(), job.site, job.publicUrl, job.dryRun]),
   ).slice(0, 16);
-  const { render, waitFor, content, remove, explore, block, blockTelemetry, ignoreRobots, mapOrigins } = job;
-  const options = JSON.stringify([
-    render,
-    waitFor,
-    content,
-    remove,
-    explore,
-    block,
-    blockTelemetry,
-    ignoreRobots,
-    mapOrigins,
-    job.scrape,
-  ]);
+  const options = JSON.stringify([...readingOptionsOf(job), job.mapOrigins]);
 
   let store = new RunStore(job.dataDir, name, job.resume);
   const before = store.fact('options');

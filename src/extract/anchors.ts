@@ -14,8 +14,13 @@ export function anchorOf(heading: SnapshotElement, ancestors: SnapshotElement[],
   return isHashRoute(fragmentOf(pageUrl)) ? '' : name;
 }
 
+/** The id of the element that an anchor scrolls to. */
+export function idOfAnchor(anchor: string): string {
+  return isHashRoute(`#${anchor}`) ? safeDecode(anchor.replace(/.*[=#/]/s, '')) : anchor;
+}
+
 /** For `#/guide?id=setup`, where `setup` is one of `ids`: the address of the page that it scrolls in. */
-export function withoutAnchorParameter(url: string, ids: ReadonlySet<string>): string | undefined {
+export function withoutAnchorParameter(url: string, ids: Pick<Set<string>, 'has'>): string | undefined {
   const [, before, query] = /^([^#]*#[/!][^?]*)\?(.*)$/s.exec(url) ?? [];
   if (before === undefined || query === undefined) return undefined;
   const pairs = query.split('&');

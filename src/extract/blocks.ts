@@ -1,6 +1,8 @@
 import type { Block, Reading } from '../model/reading.ts';
 import { Mark, type Snapshot, type SnapshotElement } from '../model/snapshot.ts';
 import { anchorOf } from './anchors.ts';
+import { ArticleWriter, type Heading } from './article/article-writer.ts';
+import { keepBlocks } from './article/markup.ts';
 import { isChrome, isNavigation } from './chrome.ts';
 import { controlledIds, isFoldedPanel } from './panels.ts';
 import { isFrame, isMain, isUnseen, textOf, tidy } from './tree.ts';
@@ -35,18 +37,19 @@ const OUTSIDE: Context = {
   unfolded: false,
 };
 
-type Text = Pick<Reading, 'blocks' | 'asksForPassword' | 'showsOtherThanText'>;
+type Text = Pick<Reading, 'blocks' | 'article' | 'asksForPassword' | 'showsOtherThanText'>;
 
-/** What a reader can read, in reading order. Lines and words end where layout ends them. */
+/** What a reader can read, in reading order, as blocks and as an article. Lines and words end where layout ends them. */
 export function readBlocks(snapshot: Snapshot, choice: Choice): Text {
   return new BlockWriter(snapshot, choice).write();
 }
 
 class BlockWriter {
-  readonly #text: Text = { blocks: [], asksForPassword: false, showsOtherThanText: false };
+  readonly #text: Omit<Text, 'article'> = { blocks: [], asksForPassword: false, showsOtherThanText: false };
   readonly #ancestors: SnapshotElement[] = [];
   readonly #snapshot: Snapshot;
   readonly #choice: Choice;
+  readonly #article: ArticleWriter;
   #line = '';
   #isLineInMain = false;
   #hasUnlinkedText = false;
@@ -57,51 +60,65 @@ class BlockWriter {
   constructor(snapshot: Snapshot, choice: Choice) {
     this.#snapshot = snapshot;
     this.#choice = choice;
+    this.#article = new ArticleWriter(snapshot, this.#ancestors);
   }
 
   write(): Text {
     this.#element(this.#snapshot.root, OUTSIDE);
     this.#endLine();
     const { blocks } = this.#text;
-    if (this.#choice.content) return { ...this.#text, blocks: blocks.filter((block) => !block.outside) };
     // Beside a marked content, bare links are a menu or a "skip to content".
-    return this.#hasMain
-      ? { ...this.#text, blocks: blocks.filter((block) => block.outside !== 'links' || block.level) }
-      : this.#text;
+    const kept = blocks.map(({ outside, level }) =>
+      this.#choice.content ? !outside : !this.#hasMain || outside !== 'links' || level !== undefined,
+    );
+    const html = keepBlocks(this.#article.draft(this.#hasMain), kept, false);
+    return { ...this.#text, blocks: blocks.filter((_, index) => kept[index]), article: { html } };
   }
 
   #element(element: SnapshotElement, outer: Context): void {
     const { tag, attrs, marks } = element;
     const context = this.#enter(element, outer);
     if (!context) {
-      if (marks & Mark.box && !(marks & Mark.hidden)) this.#line += ' ';
+      if (marks & Mark.box && !(marks & Mark.hidden)) {
+        this.#line += ' ';
+        this.#article.space();
+      }
       return;
     }
     if (MEDIA.has(tag)) this.#text.showsOtherThanText ||= context.inMain || !this.#hasMain;
     if (tag === 'input' && attrs.type?.toLowerCase() === 'password') this.#text.asksForPassword = true;
 
-    const level = outer.inHeading ? undefined : levelOf(element);
+    const heading = outer.inHeading ? undefined : this.#headingOf(element, context);
     const endsLine =
-      !outer.inHeading && (level !== undefined || (marks & Mark.block) !== 0 || context.inMain !== outer.inMain);
+      !outer.inHeading && (heading !== undefined || (marks & Mark.block) !== 0 || context.inMain !== outer.inMain);
     const gap = marks & Mark.box || REPLACED.has(tag) ? ' ' : '';
     if (endsLine) this.#endLine();
     this.#line += gap;
 
-    const inner = level === undefined ? context : { ...context, inHeading: true };
+    const inner = heading ? { ...context, inHeading: true } : context;
     const isReadable = context.unfolded || !(marks & Mark.invisible);
+    const opened = this.#isChosen(context) ? this.#article.open(element, context, heading) : 'nothing';
     this.#ancestors.push(element);
     for (const child of element.children) {
       if (typeof child !== 'string') this.#element(child, inner);
       else if (isReadable) this.#write(child, context);
     }
     this.#ancestors.pop();
+    this.#article.close(element, context, opened);
 
     this.#line += gap;
     const block = endsLine ? this.#endLine() : undefined;
-    if (block && level !== undefined) {
-      block.level = level;
-      block.anchor = context.inFrame ? '' : anchorOf(element, this.#ancestors, this.#snapshot.url);
-    }
+    if (block && heading) Object.assign(block, heading);
+  }
+
+  #headingOf(element: SnapshotElement, { inFrame }: Context): Heading | undefined {
+    const level = levelOf(element);
+    if (level === undefined) return undefined;
+    return { level, anchor: inFrame ? '' : anchorOf(element, this.#ancestors, this.#snapshot.url) };
+  }
+
+  #isChosen({ inMain }: Context): boolean {
+    return inMain || !this.#choice.content;
   }
 
   /** The context inside an element, or nothing if the element is left out. */
@@ -140,6 +157,7 @@ class BlockWriter {
 
   #write(text: string, context: Context): void {
     this.#line += text;
+    if (this.#isChosen(context)) this.#article.text(text);
     this.#isLineInMain = context.inMain;
     if (!context.inMain && !context.inLink) this.#hasUnlinkedText ||= /[\p{L}\p{N}]/u.test(text);
   }
@@ -152,6 +170,7 @@ class BlockWriter {
     if (text === '') return undefined;
     const block: Block = this.#isLineInMain ? { text } : { text, outside };
     this.#text.blocks.push(block);
+    this.#article.endBlock();
     return block;
   }
 }

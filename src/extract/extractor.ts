@@ -5,20 +5,23 @@ import { type Choice, readBlocks } from './blocks.ts';
 import { hasErrorOverlay } from './error-overlay.ts';
 import { readLinks } from './links.ts';
 import { readMetadata } from './metadata.ts';
+import { selectedText } from './selected-text.ts';
 
 export interface Extraction {
   reading: Reading;
   links: Link[];
 }
 
-export type ExtractorOptions = Pick<ReadingOptions, 'content' | 'remove' | 'scrape'>;
+export type ExtractorOptions = Pick<ReadingOptions, 'content' | 'remove' | 'select' | 'scrape'>;
 
 /** Pure. It does not know whether a browser or a parser made the snapshot. */
 export type Extractor = (snapshot: Snapshot) => Extraction;
 
 /** Asynchronous only because the selector engine is loaded for the jobs that have a selector. */
-export async function createExtractor({ content, remove, scrape }: ExtractorOptions): Promise<Extractor> {
-  const select = content !== undefined || remove.length > 0 ? (await import('./selector.ts')).select : undefined;
+export async function createExtractor(options: ExtractorOptions): Promise<Extractor> {
+  const { content, remove, select: wanted = [], scrape } = options;
+  const hasSelectors = content !== undefined || remove.length > 0 || wanted.length > 0;
+  const select = hasSelectors ? (await import('./selector.ts')).select : undefined;
   const scraper = scrape && (await (await import('./scrape/scraper.ts')).createScraper(scrape));
 
   return (snapshot) => {
@@ -34,6 +37,10 @@ export async function createExtractor({ content, remove, scrape }: ExtractorOpti
       ...readBlocks(snapshot, choice),
       hasErrorOverlay: hasErrorOverlay(root),
     };
+    if (select && wanted.length > 0) {
+      const matches = wanted.map((selector) => [selector, [...select(root, selector)].map(selectedText)] as const);
+      reading.article.selected = Object.fromEntries(matches.filter(([, texts]) => texts.length > 0));
+    }
     if (scraper) reading.scraped = scraper(snapshot);
     return { reading, links: scrape?.startUrls.length === 0 ? [] : readLinks(snapshot) };
   };

@@ -1,9 +1,11 @@
 import { loginWallGate } from '../gates/page/login-wall.ts';
+import type { Article } from '../model/article.ts';
 import type { ComposedDocument } from '../model/document.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Reading } from '../model/reading.ts';
 import type { UrlRules } from '../model/url-rules.ts';
+import { composeArticle, type Share } from './article.ts';
 import { findDeadRoutes } from './dead-routes.ts';
 import { composeDocument } from './document.ts';
 import { findDuplicates, losersOf } from './duplicates.ts';
@@ -32,6 +34,7 @@ export interface Finalized {
   outages: string[];
   /** Made anew on each call, so that no more than one page's text is held. */
   documentOf: (key: string) => ComposedDocument;
+  articleOf: (key: string) => Article;
 }
 
 /** What needs the whole crawl, in this order: soft 404s, duplicates, redirects, repeated blocks, documents. */
@@ -75,20 +78,30 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
   }
 
   const withoutChrome = createChromeFilter(indexed(), readingOf);
-  function documentOf(key: string): ComposedDocument {
+  function partsOf(key: string): { page: PageRecord; textHash: string; own: Share; added: Share[] } {
     const page = pages.get(key);
     if (!page?.text) throw new Error(`${key} was not read`);
     const reading = readingOf(key);
-    const blocks = [...withoutChrome(page, reading.blocks), ...(unfolded.blocksOf.get(key) ?? [])];
+    const own = { reading, blocks: withoutChrome(page, reading.blocks) };
+    return { page, textHash: page.text.hash, own, added: unfolded.sharesOf.get(key) ?? [] };
+  }
+  function articleOf(key: string): Article {
+    const { own, added } = partsOf(key);
+    const article = composeArticle(own, added);
+    return { ...article, html: naming.publicHtml(article.html, key) };
+  }
+  function documentOf(key: string): ComposedDocument {
+    const { page, textHash, own, added } = partsOf(key);
+    const blocks = [own, ...added].flatMap((share) => share.blocks);
     const identity = {
       id: naming.idOf(key),
       site: naming.siteOf(key),
       url: naming.publicUrl(page.url),
-      textHash: page.text.hash,
+      textHash,
     };
-    return composeDocument(identity, { ...reading, blocks });
+    return composeDocument(identity, { ...own.reading, blocks });
   }
-  return { pages, duplicateOf, outages: [...outages.keys()], documentOf };
+  return { pages, duplicateOf, outages: [...outages.keys()], documentOf, articleOf };
 }
 
 type Redirect = NonNullable<PageRecord['redirect']>;

@@ -24,6 +24,12 @@ export class Naming {
     return this.publicKey(documentUrl(url));
   }
 
+  /** The article of the page at `url`, with its own origin's links and pictures under their public names. */
+  publicHtml(html: string, url: string): string {
+    const origin = this.#publicOrigin;
+    return origin === undefined ? html : html.replaceAll(`="${new URL(url).origin}/`, () => `="${origin}/`);
+  }
+
   idOf(key: string): string {
     return sha256(this.publicKey(key));
   }

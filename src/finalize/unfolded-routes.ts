@@ -1,5 +1,6 @@
 import type { PageRecord } from '../model/page-record.ts';
 import type { Block, Reading } from '../model/reading.ts';
+import type { Share } from './article.ts';
 
 /** Less than this is a shell's header, which every real route repeats too. */
 const SHORTEST_PAGE_CHARS = 150;
@@ -7,8 +8,8 @@ const SHORTEST_PAGE_CHARS = 150;
 export interface UnfoldedRoutes {
   /** For each such route, the key of its page. */
   pageOf: Map<string, string>;
-  /** For each such page, the blocks that its routes unfold. */
-  blocksOf: Map<string, Block[]>;
+  /** For each such page, its routes with the blocks that each is the first to unfold. */
+  sharesOf: Map<string, Share[]>;
 }
 
 /**
@@ -16,7 +17,7 @@ export interface UnfoldedRoutes {
  * page's text is still there, and it has more than a shell has. What they unfold is added to the page.
  */
 export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string) => Reading): UnfoldedRoutes {
-  const found: UnfoldedRoutes = { pageOf: new Map(), blocksOf: new Map() };
+  const found: UnfoldedRoutes = { pageOf: new Map(), sharesOf: new Map() };
   const routes = pages.map(({ key }) => key).filter((key) => key.includes('#'));
   const bases = new Set(routes.map(baseOf));
 
@@ -26,10 +27,12 @@ export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string)
     if (page.scraped) continue;
     const own = new Set(page.blocks.map(({ text }) => text));
     const ownLength = lengthOf(page.blocks.filter((block) => block.outside !== 'links'));
-    const added = new Map<string, Block>();
+    const added = new Set<string>();
+    const shares: Share[] = [];
 
     for (const key of routes.filter((route) => baseOf(route) === base).sort()) {
-      const { title, blocks } = readingOf(key);
+      const reading = readingOf(key);
+      const { title, blocks } = reading;
       const shown = new Set(blocks.map(({ text }) => text));
       const extra = blocks.filter(({ text }) => !own.has(text));
       if (title !== page.title || extra.some(({ level }) => level === 1) || ![...own].every((text) => shown.has(text)))
@@ -37,9 +40,10 @@ export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string)
       const isInMain = page.blocks.some((block) => !block.outside);
       if (!isInMain && ownLength < Math.min(SHORTEST_PAGE_CHARS, lengthOf(extra))) continue;
       found.pageOf.set(key, base);
-      for (const block of extra) added.set(block.text, block);
+      const fresh = extra.filter(({ text }) => !added.has(text) && added.add(text));
+      if (fresh.length > 0) shares.push({ reading, blocks: fresh });
     }
-    if (added.size > 0) found.blocksOf.set(base, [...added.values()]);
+    found.sharesOf.set(base, shares);
   }
   return found;
 }

@@ -5,6 +5,8 @@ export interface Article {
   /**
    * The content, without chrome, from a fixed list of elements and attributes: no script, style or handler.
    * Links and images are absolute, headings carry their anchors as `id`, and code its `language-*` class.
+   * Other places that a link may lead to are empty `a` elements with an `id`. All text stands in a `p`, a heading,
+   * a `dt`, a `summary` or a `pre`, also in a list or a table.
    */
   html: string;
   /** For each of the job's `select` selectors that matched: the text of each match. */
@@ -19,6 +21,8 @@ export interface ExportedPage extends PageDocument {
 export interface PageSet {
   /** In the order of the alphabet. */
   readonly urls: readonly string[];
+  /** For the key of each redirect and duplicate, the key that it stands for. */
+  readonly aliases?: ReadonlyMap<string, string>;
   /** Read on each call, so that a writer holds one page at a time. */
   page(url: string): ExportedPage;
 }

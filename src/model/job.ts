@@ -91,6 +91,8 @@ export interface ReadingOptions {
   content?: string;
   /** Selectors for what to leave out of the text. */
   remove: string[];
+  /** Selectors whose matches, anywhere in the page, are kept in its article as `selected`. */
+  select?: string[];
   /** From a docs-scraper config: what to make section records of. */
   scrape?: ScrapeRules;
   explore: boolean;

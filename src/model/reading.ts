@@ -1,3 +1,4 @@
+import type { Article } from './article.ts';
 import type { Scraped } from './docsearch.ts';
 
 /** What the extractor makes of one snapshot. */
@@ -13,6 +14,8 @@ export interface Reading {
   refresh?: string;
   /** The text, in reading order. */
   blocks: Block[];
+  /** The same with its structure, links and pictures. Its `html` is still a draft, in which the blocks are marked. */
+  article: Article;
   /** Only under a docs-scraper config. */
   scraped?: Scraped;
   /** A password field stands among the content. */

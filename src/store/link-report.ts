@@ -1,10 +1,11 @@
-import { RenderCrawlError } from '../model/errors.ts';
 import type { LinkedPage, LinkReport, Totals } from '../model/link-graph.ts';
-import { publishedSites, readPublishedGraph } from './published-graph.ts';
+import { chooseSites } from './choose-sites.ts';
+import { readPublishedGraph } from './published-graph.ts';
 
 /** The published pages of one site, or of all, by how many links lead to them. */
 export function readLinkReport(dataDir: string, site?: string): LinkReport {
-  const { graph, lastRuns } = readPublishedGraph(dataDir, chooseSite(dataDir, site));
+  const [chosen] = chooseSites(dataDir, site);
+  const { graph, lastRuns } = readPublishedGraph(dataDir, site === undefined ? undefined : chosen);
   const pages = graph
     .pages()
     .map(({ page }) => page)
@@ -18,21 +19,6 @@ export function readLinkReport(dataDir: string, site?: string): LinkReport {
     totals: totalsOf(pages),
     lastRuns,
   };
-}
-
-function chooseSite(dataDir: string, wanted: string | undefined): string | undefined {
-  const sites = publishedSites(dataDir).map(({ site }) => site);
-  if (sites.length === 0) {
-    throw new RenderCrawlError(
-      'usage',
-      `No crawl is stored in ${dataDir}. Run "render-crawl <url>" first, or give --data-dir.`,
-    );
-  }
-  if (wanted === undefined) return undefined;
-  // An origin is often pasted with its slash.
-  const site = [wanted, wanted.replace(/\/$/, '')].find((name) => sites.includes(name));
-  if (site !== undefined) return site;
-  throw new RenderCrawlError('usage', `--site must be one of the sites in ${dataDir}: ${sites.sort().join(', ')}.`);
 }
 
 function totalsByHost(pages: LinkedPage[]): LinkReport['hosts'] {

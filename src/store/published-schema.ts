@@ -21,6 +21,10 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
   CREATE INDEX documents_by_url ON documents (url);
   CREATE INDEX documents_by_filters ON documents (site, lang, facets ->> 'version');
 
+  -- What exports are made of. Neither a listing nor a search reads it.
+  CREATE TABLE articles (id TEXT PRIMARY KEY, hash TEXT NOT NULL, article BLOB NOT NULL);
+  CREATE TRIGGER article_goes AFTER DELETE ON documents BEGIN DELETE FROM articles WHERE id = old.id; END;
+
   -- These hold no second copy of the text. A rowid is the document's number.
   -- Titles and headings have a table of their own, since a query for one column reads the postings of all.
   CREATE VIRTUAL TABLE names USING fts5 (title, headings, labels, content = '', contentless_delete = 1);

@@ -11,6 +11,7 @@ import { inPageScript } from '../../visit/browser/in-page-script.ts';
 import { hashOf, sourceHash, validatorOf } from '../../visit/validator.ts';
 import type { Read } from '../page-reader.ts';
 import { PARSER_BUNDLE } from '../parsers.ts';
+import { readingOptionsOf } from '../reading-options.ts';
 
 /** A page can also change with the date, which no response shows. */
 const LIFETIME_MS = 7 * 24 * 3_600_000;
@@ -119,33 +120,7 @@ function isEmpty({ cookies, origins }: Session): boolean {
 }
 
 function fingerprintOf(job: Job): string {
-  const {
-    render,
-    waitFor,
-    content,
-    remove,
-    explore,
-    block,
-    blockTelemetry,
-    ignoreRobots,
-    userAgent,
-    timeoutMs,
-    trustOrigins,
-  } = job;
-  const options = [
-    render,
-    waitFor,
-    content,
-    remove,
-    explore,
-    block,
-    blockTelemetry,
-    ignoreRobots,
-    userAgent,
-    timeoutMs,
-    trustOrigins,
-    job.scrape,
-  ];
+  const options = [...readingOptionsOf(job), job.userAgent, job.timeoutMs, job.trustOrigins];
   // The two bundles hold all the code that reads a page. Links are stored by the origin that was crawled.
   const code = [hashOf(inPageScript()), hashOf(readFileSync(PARSER_BUNDLE))];
   const plain = hashOf(JSON.stringify([options, code, job.publicUrl && job.seeds]));

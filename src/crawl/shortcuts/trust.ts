@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { countPictures } from '../../extract/article/markup.ts';
+import type { Article } from '../../model/article.ts';
 import type { Read } from '../page-reader.ts';
 
 /** Pages that must read the same both ways before a shortcut is taken. */
@@ -60,5 +62,11 @@ export function isSound({ visit, findings: [{ outcome, text }] }: Read): boolean
 
 function essenceOf({ findings: [{ outcome, redirect, reading, links }] }: Read): unknown {
   const linked = links.map(({ url, isAction }) => `${url} ${isAction}`);
-  return { outcome, redirect, links: new Set(linked), reading: reading && { ...reading, showsOtherThanText: false } };
+  const read = reading && { ...reading, showsOtherThanText: false, article: substanceOf(reading.article) };
+  return { outcome, redirect, links: new Set(linked), reading: read };
+}
+
+/** Its text and links are compared already. The ids and classes that scripts add are not worth a full load. */
+function substanceOf({ html, selected }: Article): unknown {
+  return { pictures: countPictures(html), selected };
 }

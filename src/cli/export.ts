@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import { defineCsv, defineJsonl } from './export/lines.ts';
+
+const EXAMPLES = `
+Examples:
+  render-crawl export jsonl | jq -r .title
+  render-crawl export csv --site https://docs.example.com -o pages.csv
+
+"render-crawl export <format> --help" lists the flags of a format.`;
+
+export function defineExport(command: Command): void {
+  command
+    .summary('write the stored crawl in another format')
+    .description('Write the stored crawl in another format. No page is loaded again.')
+    .usage('<format> [options]')
+    .commandsGroup('Formats:')
+    .helpCommand(false)
+    .addHelpText('after', EXAMPLES);
+
+  defineJsonl(command.command('jsonl'));
+  defineCsv(command.command('csv'));
+}

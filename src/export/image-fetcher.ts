@@ -1,0 +1,89 @@
+import pLimit from 'p-limit';
+import { parseHttpUrl } from '../gates/normalize.ts';
+import type { Job } from '../model/job.ts';
+import type { NetworkSettings } from '../model/visit.ts';
+import { CookieJar } from '../net/cookie-jar.ts';
+import { withDeadline } from '../net/deadline.ts';
+import { createHttpClient } from '../net/http-client.ts';
+import { describeNetworkError } from '../net/network-error.ts';
+import { isPrivateHost } from '../net/private-host.ts';
+import { type ImageType, imageTypeOf } from './image-type.ts';
+
+const LARGEST_BYTES = 20 * 1024 * 1024;
+const AT_ONCE = 4;
+const MOST_REDIRECTS = 5;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+/** A `Job` is one. */
+export type ImageSettings = NetworkSettings & Pick<Job, 'timeoutMs' | 'session'>;
+
+export interface ExportControls {
+  signal: AbortSignal;
+  warn(message: string): void;
+}
+
+export interface Image extends ImageType {
+  bytes: Uint8Array;
+}
+
+export interface ImageFetcher {
+  /** The picture at `source` that the page at `pageUrl` shows, or else nothing and one warning. It keeps no picture. */
+  fetch(source: string, pageUrl: string): Promise<Image | undefined>;
+  close(): Promise<void>;
+}
+
+export async function createImageFetcher(settings: ImageSettings, controls: ExportControls): Promise<ImageFetcher> {
+  const jar = await CookieJar.of(settings.session?.cookies);
+  const client = createHttpClient(settings);
+  const limit = pLimit(AT_ONCE);
+  const missing = new Set<string>();
+
+  async function download(source: string, page: URL, signal: AbortSignal): Promise<Uint8Array> {
+    let url = parseHttpUrl(source);
+    for (let hops = 0; hops <= MOST_REDIRECTS; hops += 1) {
+      if (!url) throw new Error('not an http(s) URL');
+      if (await reachesInward(page, url)) throw new Error('a public page may not show what is on a private host');
+      const headers = { accept: 'image/*', ...jar.headersFor(url.href) };
+      const response = await client.get(url.href, { signal, headers });
+      if (response.status === 200) return response.bytes(LARGEST_BYTES);
+      response.discard();
+      const { location } = response.headers;
+      if (!REDIRECTS.has(response.status) || location === undefined) throw new Error(`HTTP ${response.status}`);
+      url = parseHttpUrl(location, url.href);
+    }
+    throw new Error('too many redirects');
+  }
+
+  async function load(source: string, pageUrl: string): Promise<Image> {
+    const bytes = source.startsWith('data:')
+      ? new Uint8Array(await (await fetch(source)).arrayBuffer())
+      : await withDeadline(settings.timeoutMs, controls.signal, (signal) => download(source, new URL(pageUrl), signal));
+    const type = imageTypeOf(bytes);
+    if (!type) throw new Error('not an image');
+    return { ...type, bytes };
+  }
+
+  return {
+    fetch: (source, pageUrl) =>
+      limit(async () => {
+        if (missing.has(source)) return undefined;
+        try {
+          return await load(source, pageUrl);
+        } catch (error) {
+          controls.signal.throwIfAborted();
+          // A query may hold a signature, and a data URL is the picture itself.
+          const name = source.replace(/[?,].*/s, '');
+          if (!missing.has(source))
+            controls.warn(`The image ${name} on ${pageUrl} is missing: ${describeNetworkError(error)}.`);
+          missing.add(source);
+          return undefined;
+        }
+      }),
+    close: () => client.close(),
+  };
+}
+
+async function reachesInward(page: URL, image: URL): Promise<boolean> {
+  if (page.hostname === image.hostname) return false;
+  return (await isPrivateHost(image.hostname)) && !(await isPrivateHost(page.hostname));
+}

@@ -1,0 +1,54 @@
+import { escapeHtml } from '../extract/article/markup.ts';
+import type { Article, PageSet } from '../model/article.ts';
+import type { PageDocument } from '../model/document.ts';
+import { Articles } from '../store/articles.ts';
+import { hasPublishedStore, openPublishedStore, type PublishedStore } from '../store/published-store.ts';
+import { asStoreError } from '../store/store-error.ts';
+
+const OF_SITES = 'site IN (SELECT value FROM json_each(?))';
+const NO_PAGES: PageSet = { urls: [], page: (url) => notStored(url) };
+
+/** Lends the published pages of those sites to `use`, as they were at one moment: a crawl may publish meanwhile. */
+export async function withStoredPages<Result>(
+  dataDir: string,
+  sites: string[],
+  use: (pages: PageSet) => Promise<Result>,
+): Promise<Result> {
+  let store: PublishedStore | undefined;
+  try {
+    if (!hasPublishedStore(dataDir)) return await use(NO_PAGES);
+    store = openPublishedStore(dataDir);
+    store.db.exec('BEGIN');
+    return await use(storedPages(store, sites));
+  } catch (error) {
+    throw asStoreError(error, dataDir);
+  } finally {
+    store?.close();
+  }
+}
+
+export function storedPages(store: PublishedStore, sites: string[]): PageSet {
+  const pairs = (query: string): Map<string, string> => {
+    const rows = store.db.prepare(query).all(JSON.stringify(sites)) as { name: string; value: string }[];
+    return new Map(rows.map(({ name, value }) => [name, value]));
+  };
+  const ids = pairs(`SELECT url AS name, id AS value FROM documents WHERE ${OF_SITES} ORDER BY url`);
+  const articles = new Articles(store.db);
+  return {
+    urls: [...ids.keys()],
+    aliases: pairs(`SELECT key AS name, target AS value FROM pages WHERE ${OF_SITES} AND target IS NOT NULL`),
+    page(url) {
+      const document = store.document(ids.get(url) ?? '') ?? notStored(url);
+      return { ...document, article: articles.get(document.id) ?? articleOfText(document) };
+    },
+  };
+}
+
+/** For a document that was stored by itself. */
+function articleOfText({ content }: PageDocument): Article {
+  return { html: escapeHtml(content).replace(/.+\n?/g, (line) => `<p>${line.trim()}</p>`) };
+}
+
+function notStored(url: string): never {
+  throw new Error(`${url} is not among the pages`);
+}

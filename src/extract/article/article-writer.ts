@@ -1,0 +1,187 @@
+import { Mark, type Snapshot, type SnapshotElement } from '../../model/snapshot.ts';
+import { idOfAnchor } from '../anchors.ts';
+import { isMain, tidy } from '../tree.ts';
+import { baseOf, linkTarget, pictureSource } from './addresses.ts';
+import { CodeText, isCodeDecoration, isCodeLine, isCodeTable, languageOf } from './code.ts';
+import { attribute, HtmlBuilder } from './html-builder.ts';
+import { escapeHtml } from './markup.ts';
+
+const CONTAINERS = new Set('blockquote dd details dl figcaption figure li ol ul'.split(' '));
+const TABLE_PARTS = new Set('caption tbody td tfoot th thead tr'.split(' '));
+/** Each with the element that is written for it. */
+const INLINES = new Map([
+  ...'code del em kbd mark strong sub sup'.split(' ').map((tag) => [tag, tag] as const),
+  ...Object.entries({ b: 'strong', i: 'em', cite: 'em', dfn: 'em', var: 'em', s: 'del', samp: 'code', tt: 'code' }),
+]);
+const NOTE_CLASS = /(?:^|\s)(?:admonition|theme-admonition|callout|custom-block|markdown-alert)(?:\s|$)/;
+/** Scripts make up the ids of these, and no link leads to one. */
+const UNLINKED = new Set(['html', 'body', 'input', 'button', 'label', 'svg']);
+/** Tells a picture outside the main content from the others, until it is known whether the page marks any. */
+const OUTSIDE = '<img outside';
+
+/** What the walk knows of an element's place. */
+export interface Place {
+  inMain: boolean;
+  inHeading: boolean;
+}
+
+export interface Heading {
+  level: number;
+  anchor: string;
+}
+
+/** What `close` has to undo. */
+export type Opened =
+  'nothing' | 'box' | 'block' | 'container' | 'table' | 'lines' | 'inline' | 'code' | 'code-line' | 'muted';
+
+/** Makes the article of the elements and the text that the walk for the page's blocks passes. */
+export class ArticleWriter {
+  readonly #html = new HtmlBuilder();
+  readonly #snapshot: Snapshot;
+  /** The walk's own list, from the root to the parent of the element that is opened. */
+  readonly #ancestors: readonly SnapshotElement[];
+  /** For each table that is open, whether it is written as one. */
+  readonly #tables: boolean[] = [];
+  #base: string | undefined;
+  #code: CodeText | undefined;
+  #isMuted = false;
+
+  constructor(snapshot: Snapshot, ancestors: readonly SnapshotElement[]) {
+    this.#snapshot = snapshot;
+    this.#ancestors = ancestors;
+  }
+
+  open(element: SnapshotElement, place: Place, heading: Heading | undefined): Opened {
+    const { tag, attrs, marks } = element;
+    if (this.#isMuted) return 'nothing';
+    if (isCodeDecoration(element, this.#ancestors.at(-1)) || (this.#code && tag === 'button')) {
+      this.#isMuted = true;
+      return 'muted';
+    }
+    if (this.#code) return this.#openInCode(element, this.#code);
+
+    const id = attrs.id ?? (tag === 'a' ? attrs.name : undefined);
+    if (id && !UNLINKED.has(tag) && !isMain(element)) this.#html.anchor(id);
+    if (heading) {
+      this.#html.openLines(`h${heading.level}`, idOfAnchor(heading.anchor));
+      return 'lines';
+    }
+    const structure = place.inHeading ? undefined : this.#openStructure(element);
+    if (structure) return structure;
+
+    const box =
+      marks & Mark.block && !place.inHeading ? 'block' : marks & Mark.box || tag === 'text' ? 'box' : 'nothing';
+    this.#separate(box);
+    if (tag === 'img') this.#picture(element, place);
+    else if (tag === 'br') this.#html[place.inHeading ? 'space' : 'lineBreak']();
+    return this.#openInline(element, place) ? 'inline' : box;
+  }
+
+  close(element: SnapshotElement, place: Place, opened: Opened): void {
+    if (opened === 'nothing') return;
+    if (opened === 'muted') this.#isMuted = false;
+    else if (opened === 'code-line') this.#code?.closeLine();
+    else if (opened === 'code') this.#closeCode(element);
+    else if (opened === 'lines') this.#html.closeLines();
+    else if (opened === 'container') this.#html.closeContainer();
+    else if (opened === 'table') this.#html[this.#tables.pop() ? 'closeContainer' : 'endLine']();
+    else if (opened === 'inline') {
+      this.#html.closeInline();
+      if (element.marks & Mark.box) this.#separate(element.marks & Mark.block && !place.inHeading ? 'block' : 'box');
+    } else this.#separate(opened);
+  }
+
+  text(text: string): void {
+    if (this.#isMuted) return;
+    if (this.#code) this.#code.write(text);
+    else this.#html.text(text);
+  }
+
+  /** In place of an element that is left out. */
+  space(): void {
+    this.#html.space();
+  }
+
+  endBlock(): void {
+    this.#html.endBlock();
+  }
+
+  draft(hasMain: boolean): string {
+    const html = this.#html.toString();
+    return hasMain ? html.replace(/<img outside[^>]*>/g, '') : html.replaceAll(OUTSIDE, '<img');
+  }
+
+  #separate(box: 'block' | 'box' | 'nothing'): void {
+    if (box === 'block') this.#html.endLine();
+    else if (box === 'box') this.#html.space();
+  }
+
+  #openStructure(element: SnapshotElement): Opened | undefined {
+    const { tag, attrs, marks } = element;
+    if (tag === 'pre') {
+      this.#code = new CodeText();
+      return 'code';
+    }
+    if (tag === 'dt' || tag === 'summary') {
+      this.#html.openLines(tag);
+      return 'lines';
+    }
+    if (tag === 'table') {
+      const holdsData = attrs.role !== 'presentation' && !isCodeTable(element);
+      this.#tables.push(holdsData);
+      if (holdsData) this.#html.openContainer(tag);
+      else this.#html.endLine();
+      return 'table';
+    }
+    if (tag === 'hr') this.#html.figure('<hr>');
+    const isNote = marks & Mark.block && tag !== 'details' && attrs.class !== undefined && NOTE_CLASS.test(attrs.class);
+    if (CONTAINERS.has(tag) || (TABLE_PARTS.has(tag) && this.#tables.at(-1)))
+      this.#html.openContainer(tag, numbersOf(element, tag === 'ol' ? ['start'] : ['colspan', 'rowspan']));
+    else if (isNote) this.#html.openContainer('blockquote');
+    else return undefined;
+    return 'container';
+  }
+
+  #openInline(element: SnapshotElement, { inHeading }: Place): boolean {
+    const name = INLINES.get(element.tag);
+    if (name) return this.#html.openInline(name);
+    const href = element.tag === 'a' ? linkTarget(element) : undefined;
+    if (href === undefined) return false;
+    const isOwnLink = inHeading && href.includes('#') && pageOf(href) === pageOf(this.#snapshot.url);
+    return !isOwnLink && this.#html.openInline('a', attribute('href', href));
+  }
+
+  #openInCode(element: SnapshotElement, code: CodeText): Opened {
+    if (element.tag === 'br') code.write('\n');
+    if (!isCodeLine(element)) return 'nothing';
+    code.openLine();
+    return 'code-line';
+  }
+
+  #closeCode(pre: SnapshotElement): void {
+    const text = String(this.#code).toWellFormed();
+    this.#code = undefined;
+    if (text === '') return;
+    const language = languageOf(pre, this.#ancestors);
+    const marking = language ? attribute('class', `language-${language}`) : '';
+    this.#html.figure(`<pre><code${marking}>${escapeHtml(text)}</code></pre>`);
+  }
+
+  #picture(image: SnapshotElement, { inMain }: Place): void {
+    this.#base ??= baseOf(this.#snapshot);
+    const frame = this.#ancestors.findLast(({ tag }) => tag === 'iframe' || tag === 'frame')?.attrs.src;
+    const source = pictureSource(image, URL.parse(frame ?? '', this.#base)?.href ?? this.#base);
+    if (source === undefined) return;
+    const attributes = attribute('src', source) + attribute('alt', tidy(image.attrs.alt ?? ''));
+    this.#html.inline(`${inMain ? '<img' : OUTSIDE}${attributes}${numbersOf(image, ['width', 'height'])}>`);
+  }
+}
+
+function numbersOf({ attrs }: SnapshotElement, names: string[]): string {
+  return names.map((name) => (/^\d{1,6}$/.test(attrs[name] ?? '') ? ` ${name}="${attrs[name]}"` : '')).join('');
+}
+
+/** Without the place in the page, be that a fragment or the query of a hash route. */
+function pageOf(url: string): string {
+  return url.replace(/#(?![/!]).*|(?<=#[/!][^?#]*)[?#].*/s, '').replace(/#[/!]*$/, '');
+}

@@ -1,0 +1,82 @@
+import type { SnapshotElement } from '../../model/snapshot.ts';
+import { elementsOf, find, textOf } from '../tree.ts';
+
+const LINE_TAGS = new Set(['div', 'p', 'tr', 'li']);
+const LINE_CLASS = /(?:^|\s)(?:(?:code|token|ec|cm)-)?line(?:\s|$)/;
+const NUMBERS_CLASS = /line-?n(?:o|um)|gutter|(?:^|[\s-])lnt?(?:[\s-]|$)/i;
+const WRAPPER_CLASS = /(?:^|\s)(?:language|highlight(?:-source|-text)?)-([\w+#.-]+)/;
+const OWN_CLASS = /(?:^|\s)(?:lang-|brush:\s*|sourceCode\s+)([\w+#.-]+)/;
+const NO_LANGUAGE = /^(?:none|default|undefined|plain|plaintext|nohighlight|wrapper|container)$/;
+const TABLE_PARTS = new Set(['table', 'tbody', 'tr', 'td']);
+const MOST_WRAPPERS = 3;
+
+/** Gathers the text of a `pre`, whether its highlighter ends lines with newlines, with `br` or with elements. */
+export class CodeText {
+  #text = '';
+  #isAtLineStart = true;
+  /** An element has just ended the line, so a newline that follows it ends no other. */
+  #isLineEnded = false;
+  #lineStart = 0;
+
+  write(text: string): void {
+    const fresh = this.#isLineEnded && text.startsWith('\n') ? text.slice(1) : text;
+    this.#isLineEnded = false;
+    if (fresh === '') return;
+    this.#text += fresh;
+    this.#isAtLineStart = fresh.endsWith('\n');
+  }
+
+  openLine(): void {
+    this.#isLineEnded = false;
+    if (!this.#isAtLineStart) this.write('\n');
+    this.#lineStart = this.#text.length;
+  }
+
+  closeLine(): void {
+    if (this.#isAtLineStart && this.#text.length > this.#lineStart) return;
+    this.write('\n');
+    this.#isLineEnded = true;
+  }
+
+  toString(): string {
+    return this.#text
+      .replace(/[^\P{Cc}\t\n]|[\u200b\ufeff]/gu, '')
+      .replaceAll('\u00a0', ' ')
+      .replace(/^\s*\n/, '')
+      .trimEnd();
+  }
+}
+
+export function isCodeLine({ tag, attrs }: SnapshotElement): boolean {
+  return LINE_TAGS.has(tag) || (attrs.class !== undefined && LINE_CLASS.test(attrs.class));
+}
+
+/** Line numbers, and the label that names a sample's language. */
+export function isCodeDecoration(element: SnapshotElement, parent: SnapshotElement | undefined): boolean {
+  const name = element.attrs.class;
+  if (name === undefined) return false;
+  if (name === 'lang') return WRAPPER_CLASS.test(parent?.attrs.class ?? '');
+  return NUMBERS_CLASS.test(name) && /^[\d\s]+$/.test(textOf(element)) && element.tag !== 'pre';
+}
+
+/** A table of one row that only puts line numbers beside the code. */
+export function isCodeTable(table: SnapshotElement): boolean {
+  const rows = elementsOf(table).flatMap((child) => (child.tag === 'tr' ? child : elementsOf(child)));
+  return rows.length === 1 && find(table, ({ tag }) => tag === 'pre') !== undefined;
+}
+
+/** `ancestors` runs from the root to the parent of `pre`. */
+export function languageOf(pre: SnapshotElement, ancestors: readonly SnapshotElement[]): string | undefined {
+  const own = [...elementsOf(pre).filter(({ tag }) => tag === 'code'), pre];
+  const wrappers = ancestors
+    .filter(({ tag }) => !TABLE_PARTS.has(tag))
+    .slice(-MOST_WRAPPERS)
+    .filter(({ tag }) => tag === 'div' || tag === 'figure');
+  for (const element of [...own, ...wrappers.reverse()]) {
+    const { class: name = '', 'data-lang': lang, 'data-language': language } = element.attrs;
+    const named = WRAPPER_CLASS.exec(name) ?? (own.includes(element) ? OWN_CLASS.exec(name) : null);
+    const found = (named?.[1] ?? language ?? lang ?? '').toLowerCase();
+    if (/^[\w+#.-]{1,30}$/.test(found)) return NO_LANGUAGE.test(found) ? undefined : found;
+  }
+  return undefined;
+}
