@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { defineCsv, defineJsonl } from './export/lines.ts';
+import { definePdf } from './export/pdf.ts';
 
 const EXAMPLES = `
 Examples:
@@ -19,4 +20,5 @@ export function defineExport(command: Command): void {
 
   defineJsonl(command.command('jsonl'));
   defineCsv(command.command('csv'));
+  definePdf(command.command('pdf'));
 }

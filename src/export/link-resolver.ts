@@ -12,8 +12,10 @@ export interface Destination {
   id: string;
 }
 
+export type LinkResolver = (href: string) => Destination | undefined;
+
 /** Says which page of the set a link leads to, by any spelling, redirect or duplicate of its address. */
-export function createLinkResolver({ urls, aliases }: PageSet): (href: string) => Destination | undefined {
+export function createLinkResolver({ urls, aliases }: PageSet): LinkResolver {
   const byKey = new Map(urls.map((url) => [urlKey(url), url]));
 
   function pageAt(address: string | URL): string | undefined {

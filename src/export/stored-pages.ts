@@ -3,6 +3,7 @@ import type { Article, PageSet } from '../model/article.ts';
 import type { PageDocument } from '../model/document.ts';
 import { Articles } from '../store/articles.ts';
 import { hasPublishedStore, openPublishedStore, type PublishedStore } from '../store/published-store.ts';
+import { SitePages } from '../store/site-pages.ts';
 import { asStoreError } from '../store/store-error.ts';
 
 const OF_SITES = 'site IN (SELECT value FROM json_each(?))';
@@ -34,12 +35,19 @@ export function storedPages(store: PublishedStore, sites: string[]): PageSet {
   };
   const ids = pairs(`SELECT url AS name, id AS value FROM documents WHERE ${OF_SITES} ORDER BY url`);
   const articles = new Articles(store.db);
+  const sitePages = new SitePages(store.db);
+  let keys: Map<string, string> | undefined;
   return {
     urls: [...ids.keys()],
     aliases: pairs(`SELECT key AS name, target AS value FROM pages WHERE ${OF_SITES} AND target IS NOT NULL`),
     page(url) {
       const document = store.document(ids.get(url) ?? '') ?? notStored(url);
       return { ...document, article: articles.get(document.id) ?? articleOfText(document) };
+    },
+    links(url) {
+      keys ??= pairs(`SELECT document AS name, key AS value FROM pages WHERE ${OF_SITES} AND target IS NULL`);
+      const key = keys.get(ids.get(url) ?? '') ?? '';
+      return sites.flatMap((site) => sitePages.seenLinks(site, key) ?? []);
     },
   };
 }

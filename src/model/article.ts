@@ -25,4 +25,8 @@ export interface PageSet {
   readonly aliases?: ReadonlyMap<string, string>;
   /** Read on each call, so that a writer holds one page at a time. */
   page(url: string): ExportedPage;
+  /** All that the page links to, menus included, in document order. It gives a book the order of the site. */
+  links?(url: string): readonly string[];
+  /** All that the page links to, menus included, in document order. It gives a book the order of the site. */
+  links?(url: string): readonly string[];
 }

@@ -1,7 +1,6 @@
 import type { Browser } from 'playwright';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
-import type { VisitSettings } from '../../model/visit.ts';
-import { findBrowser } from './find-browser.ts';
+import { type BrowserChoice, findBrowser } from './find-browser.ts';
 import { loadPlaywright } from './load-playwright.ts';
 
 // Chromium heeds only the last `--disable-features`, so this repeats those of Playwright's that we need.
@@ -36,7 +35,7 @@ const ARGS = [
 const HEADLESS_ARGS = ['--disable-gpu', '--in-process-gpu'];
 
 export async function launchBrowser(
-  settings: VisitSettings,
+  settings: BrowserChoice,
   onNotice: (message: string) => void,
   purpose: 'crawl' | 'sign-in' = 'crawl',
 ): Promise<Browser> {
