@@ -119,7 +119,8 @@ export class Crawler {
     try {
       const read = await shortcuts.read({ url: page.url, host, signal, isRetry: retries > 0 });
       const waitMs = backOffMs(read.visit, read.findings, host, retries, job.maxRetries);
-      if (waitMs !== undefined) return this.#scheduler.retryAt(turn, performance.now() + waitMs);
+      const timedOut = read.visit.kind === 'failed' && read.visit.rule === 'timeout';
+      if (waitMs !== undefined) return this.#scheduler.retryAt(turn, performance.now() + waitMs, timedOut);
       if (page.depth === 0) await onSeed(page.url, read);
       // A seed that has moved is one page, though it takes two visits.
       if (page.depth === 0 && read.visit.kind === 'refused-hop') this.#started -= 1;

@@ -8,6 +8,8 @@ export interface Turn {
   host: Host;
   /** How often the page has been tried before. */
   retries: number;
+  /** It timed out, perhaps only for sharing the machine with other pages, so it goes when those are done. */
+  goesLast?: boolean;
 }
 
 export interface Allowance {
@@ -48,9 +50,16 @@ export class Scheduler {
       return Math.max(at, host.pace.readyAt) <= now;
     };
 
-    for (const [turn, dueAt] of this.#retries) {
-      if (isDue(turn.host, dueAt) && this.#retries.delete(turn)) return this.#start(turn, now);
-    }
+    const retry = (last: boolean): Turn | undefined => {
+      for (const [turn, dueAt] of this.#retries) {
+        if (turn.goesLast === last && isDue(turn.host, dueAt) && this.#retries.delete(turn))
+          return this.#start(turn, now);
+      }
+      return undefined;
+    };
+
+    const due = retry(false);
+    if (due) return due;
     for (const host of allowance.newPages ? this.#inTurn(hosts) : []) {
       const page = this.#frontier.peek(host);
       if (!page || page.depth > depth || !isDue(host, now)) continue;
@@ -58,7 +67,8 @@ export class Scheduler {
       this.#frontier.take(page);
       return this.#start({ page, host, retries: 0 }, now);
     }
-    return soonest;
+    const isQuiet = soonest === Number.POSITIVE_INFINITY && [...this.open].every(({ goesLast }) => goesLast);
+    return (isQuiet && retry(true)) || soonest;
   }
 
   end(turn: Turn): void {
@@ -66,8 +76,8 @@ export class Scheduler {
     turn.host.open -= 1;
   }
 
-  retryAt(turn: Turn, dueAt: number): void {
-    this.#retries.set({ ...turn, retries: turn.retries + 1 }, dueAt);
+  retryAt(turn: Turn, dueAt: number, goesLast: boolean): void {
+    this.#retries.set({ ...turn, retries: turn.retries + 1, goesLast }, dueAt);
   }
 
   /** Returns the pages that wait for a retry to the frontier, as when the crawl stops. */

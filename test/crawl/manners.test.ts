@@ -6,7 +6,9 @@ import { serveTls } from '../net/client.ts';
 import {
   after,
   app,
+  delayed,
   type Handler,
+  hang,
   hangUp,
   inTurn,
   page,
@@ -50,6 +52,17 @@ test('an origin whose robots.txt fails is left as it was, and the other is crawl
   other.routes['/robots.txt'] = status(503);
   expect(await crawl({ seeds })).toMatchObject({ status: 'published', indexed: 1, removed: 0, complete: false });
   expect(other.hits('/')).toBe(1);
+});
+
+test('a page that timed out is tried again when the others are done', async () => {
+  const { site, crawl } = await subject({
+    ...star(3),
+    '/p1': inTurn(hang(), page('One')),
+    // It outlasts the back-off.
+    '/p2': delayed(500, page('Two')),
+  });
+  expect(await crawl({ concurrency: 1, timeout: '3s' })).toMatchObject({ indexed: 4, failures: [] });
+  expect(site.requests.flatMap(({ path }) => path.match(/^\/p\d/) ?? [])).toEqual(['/p1', '/p2', '/p3', '/p1']);
 });
 
 test('passing faults are retried, and lasting ones only so often', async () => {
