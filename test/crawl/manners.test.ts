@@ -61,8 +61,8 @@ test('a page that timed out is tried again when the others are done', async () =
     // It outlasts the back-off.
     '/p2': delayed(500, page('Two')),
   });
-  expect(await crawl({ concurrency: 1, timeout: '3s' })).toMatchObject({ indexed: 4, failures: [] });
-  expect(site.requests.flatMap(({ path }) => path.match(/^\/p\d/) ?? [])).toEqual(['/p1', '/p2', '/p3', '/p1']);
+  expect(await crawl({ concurrency: 1, timeout: '3s', maxRetries: 1 })).toMatchObject({ indexed: 4, failures: [] });
+  expect(pageRequests(site)).toEqual(['/p1', '/p2', '/p3', '/p1']);
 });
 
 test('passing faults are retried, and lasting ones only so often', async () => {
