@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
 import { defineCsv, defineJsonl } from './export/lines.ts';
+import { defineMarkdown } from './export/markdown.ts';
 import { definePdf } from './export/pdf.ts';
 
 const EXAMPLES = `
 Examples:
+  render-crawl export markdown --assets
   render-crawl export jsonl | jq -r .title
   render-crawl export csv --site https://docs.example.com -o pages.csv
 
@@ -18,6 +20,7 @@ export function defineExport(command: Command): void {
     .helpCommand(false)
     .addHelpText('after', EXAMPLES);
 
+  defineMarkdown(command.command('markdown'));
   defineJsonl(command.command('jsonl'));
   defineCsv(command.command('csv'));
   definePdf(command.command('pdf'));

@@ -1,0 +1,148 @@
+import { posix } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { ExportedPage, PageSet } from '../../model/article.ts';
+import type { ExportControls, ImageFetcher } from '../image-fetcher.ts';
+import { createLinkResolver, type Destination } from '../link-resolver.ts';
+import { asWriteError } from '../replace-file.ts';
+import { safeName, shortHash, wantedPath } from './file-names.ts';
+import { OutputFolder } from './output-folder.ts';
+import { savePictures } from './pictures.ts';
+import { attributeValues, type References } from './references.ts';
+
+export interface WrittenPage extends Pick<ExportedPage, 'url' | 'title' | 'description'> {
+  /** From the folder, with `/`. */
+  path: string;
+}
+
+export interface FileFormat {
+  /** Without its dot. */
+  extension: string;
+  render(page: ExportedPage, references: References): string;
+  /** What an id is called in a file, if not the same. */
+  anchorOf?(id: string): string;
+  /** One more file, at the top of the folder, that lists the others. */
+  index?: { name: string; render(pages: WrittenPage[]): string };
+}
+
+export interface FolderOptions extends ExportControls {
+  folder: string;
+  format: FileFormat;
+  /** With this, pictures are saved too. The caller closes it. */
+  images?: ImageFetcher;
+  /** Whose files these are, where several writers share the folder. By default it is the extension. */
+  owner?: string;
+}
+
+/** Counts of files. */
+export interface FolderResult {
+  pages: number;
+  pictures: number;
+  removed: number;
+}
+
+/** What must be known of all pages before the first is written. */
+interface Survey {
+  /** By page: the ids that it has, and those that links name. */
+  places: Map<string, { ids: Set<string>; linked: Set<string> }>;
+  /** By source: a page that shows it. */
+  pictures: Map<string, string>;
+}
+
+type Resolver = (href: string) => Destination | undefined;
+
+/** Makes the folder mirror the pages: one file each, and none of an earlier export's that is no longer among them. */
+export async function writeFolder(pages: PageSet, options: FolderOptions): Promise<FolderResult> {
+  try {
+    return await mirror(pages, options);
+  } catch (error) {
+    throw asWriteError(error, options.folder);
+  }
+}
+
+async function mirror(pages: PageSet, options: FolderOptions): Promise<FolderResult> {
+  const { format, images, signal } = options;
+  const owner = safeName(options.owner ?? format.extension);
+  const folder = new OutputFolder(options.folder, owner);
+  const indexPath = format.index && folder.claim([], format.index.name);
+  const paths = claimPaths(pages.urls, folder, format.extension);
+  const resolve = createLinkResolver(pages);
+  const { places, pictures } = await survey(pages, resolve, signal);
+  const assets = owner === 'md' ? '_assets' : `_assets-${owner}`;
+  const saved = images ? await savePictures(pictures, images, folder, assets) : new Map<string, string>();
+
+  function referencesOf(url: string, from: string): References {
+    return {
+      link(href) {
+        const to = resolve(href);
+        const path = to && paths.get(to.url);
+        if (!to || path === undefined) return href;
+        const anchor = places.get(to.url)?.ids.has(to.id)
+          ? `#${format.anchorOf?.(to.id) ?? encodeURIComponent(to.id)}`
+          : '';
+        return to.url === url && anchor !== '' ? anchor : relativePath(from, path) + anchor;
+      },
+      picture: (source) => (saved.has(source) ? relativePath(from, saved.get(source) ?? '') : source),
+      isLinked: (id) => places.get(url)?.linked.has(id) === true,
+    };
+  }
+
+  const written: WrittenPage[] = [];
+  for (const url of pages.urls) {
+    await breathe(signal);
+    const page = pages.page(url);
+    const path = paths.get(url) ?? '';
+    folder.write(path, format.render(page, referencesOf(url, path)));
+    written.push({ url, title: page.title, description: page.description, path });
+  }
+  if (format.index && indexPath !== undefined) folder.write(indexPath, format.index.render(written));
+
+  for (const path of folder.obstacles)
+    options.warn(`${path} in ${options.folder} is not from this export, so it stays as it is.`);
+  return { pages: written.length, pictures: saved.size, removed: folder.sweep().length };
+}
+
+/** Where several URLs want one name, the shortest gets it, and the others get it with a hash of their own. */
+function claimPaths(urls: readonly string[], folder: OutputFolder, extension: string): Map<string, string> {
+  const withHost = new Set(urls.map((url) => new URL(url).origin)).size > 1;
+  const paths = new Map<string, string>();
+  for (const url of urls.toSorted((a, b) => a.length - b.length)) {
+    const folders = wantedPath(url, withHost);
+    const name = folders.pop();
+    let path = folder.claim(folders, `${name}.${extension}`);
+    for (let salt = ''; path === undefined; salt += '+')
+      path = folder.claim(folders, `${name}-${shortHash(url + salt)}.${extension}`);
+    paths.set(url, path);
+  }
+  return paths;
+}
+
+async function survey(pages: PageSet, resolve: Resolver, signal: AbortSignal): Promise<Survey> {
+  const places: Survey['places'] = new Map(pages.urls.map((url) => [url, { ids: new Set(), linked: new Set() }]));
+  const pictures: Survey['pictures'] = new Map();
+  for (const [url, place] of places) {
+    await breathe(signal);
+    const { html } = pages.page(url).article;
+    place.ids = new Set(Array.from(attributeValues(html, 'id'), detached));
+    for (const href of attributeValues(html, 'href')) {
+      const to = href.includes('#') ? resolve(href) : undefined;
+      if (to?.id) places.get(to.url)?.linked.add(detached(to.id));
+    }
+    for (const source of attributeValues(html, 'src')) if (!pictures.has(source)) pictures.set(detached(source), url);
+  }
+  return { places, pictures };
+}
+
+/** A part of a string keeps the whole of it in memory, which here is a whole article. */
+function detached(text: string): string {
+  return Buffer.from(text).toString();
+}
+
+/** Lets a signal, and whatever else the process does, have its turn. */
+async function breathe(signal: AbortSignal): Promise<void> {
+  await setImmediate();
+  signal.throwIfAborted();
+}
+
+function relativePath(from: string, to: string): string {
+  return posix.relative(`/${posix.dirname(from)}`, `/${to}`);
+}
