@@ -1,5 +1,5 @@
 import { parseHttpUrl, urlKey } from '../gates/normalize.ts';
-import type { MeiliDestination } from '../model/job.ts';
+import { guardedMeili, type MeiliDestination } from '../model/job.ts';
 import type { ExpectationReport } from '../model/result.ts';
 import { search } from '../search/search.ts';
 import { MeiliClient } from '../store/meili-client.ts';
@@ -12,8 +12,9 @@ const SECTIONS_ASKED = 100;
 /** Asks the index that visitors search: the Meilisearch that was published to, or else the embedded index. */
 export async function checkExpectations(
   { job, naming, territory }: Run,
-  meili: MeiliDestination | undefined,
+  destination: MeiliDestination | undefined,
 ): Promise<ExpectationReport[]> {
+  const meili = destination && guardedMeili(destination, job);
   const bases = [...territory.hosts.keys()].map((origin) => naming.publicKey(`${origin}/`));
 
   async function firstPages(text: string): Promise<string[]> {

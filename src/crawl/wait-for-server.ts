@@ -4,6 +4,7 @@ import { parseHttpUrl, requestUrl } from '../gates/normalize.ts';
 import { isOwnForm } from '../gates/scope.ts';
 import { withDeadline } from '../net/deadline.ts';
 import { describeNetworkError } from '../net/network-error.ts';
+import { PrivateAddressError } from '../net/public-only.ts';
 import { retryAfterMs } from '../net/retry-after.ts';
 import { isRedirect } from '../visit/answer.ts';
 
@@ -30,7 +31,10 @@ export async function waitForServer(seed: string, context: DiscoverContext, wait
     const timeoutMs = Math.min(context.timeoutMs, Math.max(leftMs(), LONGEST_PAUSE_MS));
     const down = await withDeadline(timeoutMs, context.signal, (signal) =>
       knock(seed, { ...context, signal }, wait),
-    ).catch((error: unknown): Down => ({ reason: describeNetworkError(error) }));
+    ).catch((error: unknown): Down | undefined =>
+      // No wait would help, and the request for robots.txt reports it.
+      error instanceof PrivateAddressError ? undefined : { reason: describeNetworkError(error) },
+    );
     context.signal.throwIfAborted();
     if (!down || leftMs() <= 0) return down?.reason;
     wait.onPause(down.reason);

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { PrivateAddressError } from '../net/public-only.ts';
 import { isClamped } from '../net/retry-after.ts';
 import type { DiscoverContext } from './context.ts';
 
@@ -22,6 +23,7 @@ export async function withRetries<T>({ signal, maxRetries }: DiscoverContext, at
       return await attempt();
     } catch (error) {
       signal.throwIfAborted();
+      if (error instanceof PrivateAddressError) throw error;
       const timedOut = error instanceof Error && error.name === 'TimeoutError';
       const askedMs = error instanceof UnavailableError ? error.retryAfterMs : undefined;
       if (retries >= maxRetries || isClamped(askedMs) || (timedOut && retries > 0)) throw error;

@@ -155,6 +155,12 @@ export interface MeiliDestination {
   optional: boolean;
   /** Named by whoever runs the machine and not by the job, so `publicOnly` does not hold for it. */
   trusted?: boolean;
+  /** Set by `guardedMeili`, so that the guard goes wherever the destination is passed. */
+  publicOnly?: boolean;
+}
+
+export function guardedMeili(meili: MeiliDestination, { publicOnly }: Guards): MeiliDestination {
+  return publicOnly && !meili.trusted ? { ...meili, publicOnly } : meili;
 }
 
 export function isSignedIn(access: Pick<Access, 'credentials' | 'session' | 'login'>): boolean {

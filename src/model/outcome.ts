@@ -16,6 +16,7 @@ export type FailureRule =
   | 'crash'
   | 'too-large'
   | 'redirect-loop'
+  | 'private-address'
   | 'blank'
   | 'login-wall'
   | 'dev-error'

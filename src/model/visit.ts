@@ -87,7 +87,7 @@ export type VisitEnd =
 
 export interface VisitFailure {
   kind: 'failed';
-  rule: 'network' | 'timeout' | 'crash' | 'too-large' | 'redirect-loop';
+  rule: 'network' | 'timeout' | 'crash' | 'too-large' | 'redirect-loop' | 'private-address';
   reason: string;
   /** With `inspect`, for a page that was shown and then timed out. */
   inspection?: Inspection;

@@ -3,9 +3,12 @@ import http from 'node:http';
 import { unescape } from 'node:querystring';
 import type { NetworkSettings } from '../model/visit.ts';
 import { proxyFor } from './proxy.ts';
+import { publicOnlyOptions } from './public-only.ts';
 
 /** Node gives each of a host's addresses 250 ms to connect, which fails sound hosts that are far away. */
-const AGENT_OPTIONS = { keepAlive: true, autoSelectFamilyAttemptTimeout: 1500 };
+export const AGENT_OPTIONS = { keepAlive: true, autoSelectFamilyAttemptTimeout: 1500 };
+
+type Settings = Pick<NetworkSettings, 'proxy' | 'insecure' | 'publicOnly'>;
 
 export interface Route extends http.RequestOptions {
   agent: http.Agent;
@@ -14,11 +17,11 @@ export interface Route extends http.RequestOptions {
 
 /** Knows the way to a URL, direct or by proxy, and keeps connections open. TLS and tunnels load on first use. */
 export class Connections {
-  readonly #settings: Pick<NetworkSettings, 'proxy' | 'insecure'>;
+  readonly #settings: Settings;
   readonly #agents = new Map<string, Promise<http.Agent>>();
   readonly #closing = new AbortController();
 
-  constructor(settings: Pick<NetworkSettings, 'proxy' | 'insecure'>) {
+  constructor(settings: Settings) {
     this.#settings = settings;
     setMaxListeners(0, this.#closing.signal);
   }
@@ -26,9 +29,10 @@ export class Connections {
   async routeTo(url: URL): Promise<Route> {
     const proxy = proxyFor(url.href, this.#settings.proxy);
     const path = targetOf(url);
-    const common = { path, headers: { host: url.host }, rejectUnauthorized: !this.#settings.insecure };
+    const guard = this.#settings.publicOnly ? publicOnlyOptions(proxy ? new URL(proxy).hostname : url.hostname) : {};
+    const common = { ...guard, path, headers: { host: url.host }, rejectUnauthorized: !this.#settings.insecure };
     if (!proxy) return { ...common, ...addressOf(url), agent: await this.#direct(url.protocol) };
-    if (url.protocol === 'https:') return { ...common, ...addressOf(url), agent: await this.#tunnel(proxy) };
+    if (url.protocol === 'https:') return { ...common, ...addressOf(url), agent: await this.#tunnel(proxy, guard) };
 
     const proxyUrl = new URL(proxy);
     return {
@@ -54,12 +58,12 @@ export class Connections {
     });
   }
 
-  #tunnel(proxy: string): Promise<http.Agent> {
+  #tunnel(proxy: string, guard: Pick<Route, 'lookup'>): Promise<http.Agent> {
     return this.#agent(proxy, async () => {
       const { HttpsProxyAgent } = await import('https-proxy-agent');
       // The signal reaches tunnels that are still being set up, which `destroy` does not.
       const options = { ...AGENT_OPTIONS, rejectUnauthorized: !this.#settings.insecure, signal: this.#closing.signal };
-      const agent = new HttpsProxyAgent(proxy, options);
+      const agent = new HttpsProxyAgent(proxy, { ...options, ...guard });
       // Left unset, it is guessed from the call stack.
       agent.protocol = 'https:';
       return agent;

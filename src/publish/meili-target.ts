@@ -1,5 +1,5 @@
 import type { ComposedDocument } from '../model/document.ts';
-import type { MeiliDestination, Publishing } from '../model/job.ts';
+import { type Guards, guardedMeili, type MeiliDestination, type Publishing } from '../model/job.ts';
 import { MeiliClient } from '../store/meili-client.ts';
 import { extraRecordOf } from './docsearch/extra-records.ts';
 import type { SectionRecord } from './docsearch/records.ts';
@@ -20,9 +20,10 @@ interface Extras {
 
 /** Rejects with a `RenderCrawlError` unless the server answers and the key may do all that publishing needs. */
 export async function connectMeili(
-  destination: MeiliDestination,
-  options: Intent & Pick<Publishing, 'customSettings' | 'extraRecords'> & { signal: AbortSignal },
+  named: MeiliDestination,
+  options: Intent & Guards & Pick<Publishing, 'customSettings' | 'extraRecords'> & { signal: AbortSignal },
 ): Promise<Target> {
+  const destination = guardedMeili(named, options);
   const meili = new MeiliClient(destination, options.signal);
   const layout = layoutOf(options, await checkAccess(meili, options));
   const extraRecords = layout.format === 'docsearch' ? (options.extraRecords ?? []) : [];

@@ -105,7 +105,8 @@ export class MeiliClient {
     let response: Response;
     let body: unknown;
     try {
-      response = await fetch(url, { ...init, headers, signal, redirect: 'manual' });
+      const send = this.#destination.publicOnly ? (await import('../net/public-fetch.ts')).fetchPublic : fetch;
+      response = await send(url, { ...init, headers, signal, redirect: 'manual' });
       body = parseJson(await response.text());
     } catch (error) {
       const fault = timeout.aborted ? { detail: `no answer in ${timeoutMs / 1000} s` } : faultOfNetwork(error);

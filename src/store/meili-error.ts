@@ -1,4 +1,5 @@
 import { messageOf, RenderCrawlError } from '../model/errors.ts';
+import { PrivateAddressError } from '../net/public-only.ts';
 
 /** What went wrong with one request or task. */
 export interface MeiliFault {
@@ -35,11 +36,14 @@ const PURPOSES = {
   'tasks.get': 'report on its tasks',
 };
 
+const PRIVATE_ADDRESS = 'private-address';
+
 /** Finishes a sentence that starts with the index's name. */
 export function explainFault({ status, code, detail }: MeiliFault, action: Action): string {
   if (status === 401) return 'needs a key. Give one with --meili-key or MEILISEARCH_API_KEY.';
   if (status === 403) return `refuses the key. Check that it is right, and that it allows "${action}" on this index.`;
   if (code === 'index_not_found') return 'does not exist. Crawl a site into it first, or name another with --index.';
+  if (code === PRIVATE_ADDRESS) return `cannot be used: ${detail}.`;
   const remedy =
     status === 413 ? 'Raise the payload limit of the server or its proxy.' : 'Check the server and try again.';
   return `failed to ${PURPOSES[action]}: ${detail.replace(/\.$/, '')}. ${remedy}`;
@@ -53,6 +57,7 @@ export function faultOfAnswer(status: number, body: unknown): MeiliFault {
 }
 
 export function faultOfNetwork(error: unknown): MeiliFault {
+  if (error instanceof PrivateAddressError) return { code: PRIVATE_ADDRESS, detail: error.message };
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
   const code = cause instanceof Error && 'code' in cause ? String(cause.code) : undefined;
   return { code, detail: `it cannot be reached (${code ?? messageOf(cause)})` };

@@ -1,5 +1,4 @@
 import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
-import type { ProxySettings } from '../../model/job.ts';
 import type { Session } from '../../model/session.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 
@@ -19,7 +18,7 @@ export async function openContext(
     timezoneId: 'UTC',
     acceptDownloads: false,
     ignoreHTTPSErrors: settings.insecure,
-    proxy: proxyOf(settings.proxy, origin),
+    proxy: proxyOf(settings, origin),
     // Playwright opens a page for each origin to restore it, which only databases are worth. Tabs fill the rest.
     storageState: session?.origins.some(({ indexedDB }) => indexedDB?.length) ? session : undefined,
     ...options,
@@ -28,7 +27,7 @@ export async function openContext(
   return context;
 }
 
-function proxyOf(proxy: ProxySettings | undefined, origin: string): BrowserContextOptions['proxy'] {
+function proxyOf({ proxy, publicOnly }: VisitSettings, origin: string): BrowserContextOptions['proxy'] {
   const address = origin.startsWith('https:') ? proxy?.https : proxy?.http;
   if (!proxy || !address) return undefined;
   const url = new URL(address);
@@ -36,7 +35,8 @@ function proxyOf(proxy: ProxySettings | undefined, origin: string): BrowserConte
   const bypass = proxy.bypass.flatMap((entry) => (/^[a-z]/i.test(entry) ? [entry, `.${entry}`] : [entry]));
   return {
     server: url.origin,
-    bypass: bypass.join(',') || undefined,
+    // A request that went past this proxy would go past the fence too.
+    bypass: publicOnly ? '<-loopback>' : bypass.join(',') || undefined,
     ...(url.username && { username: decodeURIComponent(url.username), password: decodeURIComponent(url.password) }),
   };
 }

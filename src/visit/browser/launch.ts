@@ -1,5 +1,7 @@
 import type { Browser } from 'playwright';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
+import type { NetworkSettings } from '../../model/visit.ts';
+import { raiseFence } from './fence.ts';
 import { type BrowserChoice, findBrowser } from './find-browser.ts';
 import { loadPlaywright } from './load-playwright.ts';
 
@@ -28,14 +30,15 @@ const ARGS = [
   '--blink-settings=lazyLoadEnabled=false,dnsPrefetchingEnabled=false',
   '--disable-domain-reliability',
   '--no-pings',
-  // Proxies are set for each context, from the job and never from the browser's environment.
-  '--no-proxy-server',
 ];
+
+/** Proxies are set for each context, from the job and never from the browser's environment. */
+const NO_PROXY = ['--no-proxy-server'];
 
 const HEADLESS_ARGS = ['--disable-gpu', '--in-process-gpu'];
 
 export async function launchBrowser(
-  settings: BrowserChoice,
+  settings: BrowserChoice & Pick<NetworkSettings, 'publicOnly' | 'proxy'>,
   onNotice: (message: string) => void,
   purpose: 'crawl' | 'sign-in' = 'crawl',
 ): Promise<Browser> {
@@ -44,8 +47,10 @@ export async function launchBrowser(
   const args = settings.headed ? [...ARGS] : [...ARGS, ...HEADLESS_ARGS];
   // Signing in may take a second window.
   if (purpose === 'crawl') args.push('--block-new-web-contents', ...(settings.headed ? [] : ['--window-size=16,16']));
-  const launch = (chromiumSandbox: boolean): Promise<Browser> =>
-    chromium.launch({
+  const fence = settings.publicOnly ? await raiseFence(settings.proxy) : undefined;
+  args.push(...(fence?.args ?? NO_PROXY));
+  const launch = async (chromiumSandbox: boolean): Promise<Browser> => {
+    const browser = await chromium.launch({
       executablePath,
       chromiumSandbox,
       headless: !settings.headed,
@@ -55,6 +60,8 @@ export async function launchBrowser(
       handleSIGTERM: false,
       handleSIGHUP: false,
     });
+    return browser.on('disconnected', () => fence?.close());
+  };
 
   try {
     // Chromium refuses to run its sandbox as root.
@@ -65,6 +72,7 @@ export async function launchBrowser(
       return launch(false);
     });
   } catch (error) {
+    fence?.close();
     const lines = messageOf(error).split('\n');
     const cause = lines.find((line) => /error while loading|missing x server/i.test(line)) ?? lines[0];
     throw new RenderCrawlError(

@@ -8,6 +8,7 @@ import { BODY_TOO_LARGE, DOM_TOO_LARGE, holdsPage, isRedirect, recordedHeaders }
 import { Hops, REDIRECT_LOOP } from '../hops.ts';
 import { hashOf, sourceHash } from '../validator.ts';
 import { adoptClosedRoots, declaresClosedRoots } from './closed-roots.ts';
+import { whyNotConnected } from './fence.ts';
 import { Inspector } from './inspect/inspector.ts';
 import type { Navigator } from './interceptor.ts';
 import type { SiteMemory } from './site-memory.ts';
@@ -142,13 +143,20 @@ export class Load implements Navigator {
     tab.loads += 1;
     tab.interceptor.navigator = this;
     tab.traffic.clear();
-    tab.traffic.on('pageFailed', (error) => this.#end(networkFailure(error)));
+    tab.traffic.on('pageFailed', (error) => void this.#failWith(error));
     tab.traffic.on('pageTooLarge', () => this.#end(BODY_TOO_LARGE));
     tab.traffic.on('stalled', (resource) => this.#onStalled(resource));
 
     const { errorText } = await tab.cdp.send('Page.navigate', { url });
-    if (errorText) return this.#end(networkFailure(errorText));
+    if (errorText) return this.#failWith(errorText);
     await this.#read();
+  }
+
+  async #failWith(errorText: string): Promise<void> {
+    if (!errorText.includes('ERR_SOCKS_')) return this.#end(networkFailure(errorText));
+    // Meanwhile the browser shows its error page, which must not be read.
+    this.#isOver = true;
+    this.#end(await whyNotConnected(this.hops.taken.at(-1)?.url ?? this.#request.url));
   }
 
   async #showRoute(): Promise<void> {

@@ -6,6 +6,7 @@ import { CookieJar } from '../../net/cookie-jar.ts';
 import { DeadlineError, withDeadline } from '../../net/deadline.ts';
 import { BodyTooLargeError, createHttpClient, type HttpClient } from '../../net/http-client.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
+import { PrivateAddressError } from '../../net/public-only.ts';
 import { BODY_TOO_LARGE, holdsPage, isRedirect, recordedHeaders } from '../answer.ts';
 import { PLAIN_REQUESTS } from '../capacity.ts';
 import { Hops } from '../hops.ts';
@@ -81,5 +82,6 @@ export class PlainVisitor implements Visitor {
 function failureOf(error: unknown): VisitEnd {
   if (error instanceof DeadlineError) return { kind: 'failed', rule: 'timeout', reason: error.message };
   if (error instanceof BodyTooLargeError) return BODY_TOO_LARGE;
+  if (error instanceof PrivateAddressError) return { kind: 'failed', rule: 'private-address', reason: error.message };
   return { kind: 'failed', rule: 'network', reason: describeNetworkError(error) };
 }
