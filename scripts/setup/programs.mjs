@@ -21,6 +21,9 @@ export const PROGRAMS = {
   meilisearch: {
     installers: [condaForge('meilisearch'), homebrew('meilisearch'), meilisearchRelease('v1.55.0')],
   },
+  'redis-server': {
+    installers: [apt('redis-server'), condaForge('redis-server'), homebrew('redis')],
+  },
 };
 
 /** The crawler's own search, which exists once the build has run. */

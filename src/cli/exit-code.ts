@@ -12,6 +12,7 @@ export const EXIT_CODES: Record<CrawlResult['status'] | ErrorCode | 'unexpected'
   usage: 2,
   'nothing-indexed': 3,
   browser: 3,
+  workers: 3,
   login: 3,
   store: 3,
   index: 3,

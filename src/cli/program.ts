@@ -10,6 +10,7 @@ import { defineReport } from './report.ts';
 import { defineRun } from './run.ts';
 import { defineSearch } from './search.ts';
 import { defineServe } from './serve.ts';
+import { defineWorker } from './worker.ts';
 
 export function createProgram(): Command {
   // Commands inherit these settings, so they come first. Every error is printed in one place, by `reportFailure`.
@@ -27,6 +28,7 @@ export function createProgram(): Command {
   defineExport(program.command('export'));
   defineRun(program.command('run'));
   defineLogin(program.command('login'));
+  defineWorker(program.command('worker'));
   defineCrawl(program);
 
   return program

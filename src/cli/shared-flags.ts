@@ -1,6 +1,7 @@
 import { DEFAULTS } from '../job/defaults.ts';
 import { addHeaderLine } from '../job/header-line.ts';
 import { quote, usageError } from '../job/usage-error.ts';
+import { LIMITS } from '../model/limits.ts';
 import { Flag } from './flag.ts';
 
 export const SCOPE_FLAGS: Flag[] = [
@@ -64,6 +65,15 @@ export const ACCESS_FLAGS: Flag[] = [
   new Flag('--public-url <origin>', 'write this origin into the documents'),
 ];
 
+export const REDIS_FLAG = new Flag('--redis <url>', 'let the workers on this Redis or Valkey load the pages');
+const WORKER_FLAGS: Flag[] = [
+  REDIS_FLAG,
+  new Flag(
+    '--wait-for-workers <duration>',
+    `stop after this long with no worker or no Redis (default: ${LIMITS.waitForWorkersMs / 1000}s)`,
+  ),
+];
+
 export const MEILI_FLAGS: Flag[] = [
   new Flag('--meili-url <url>', 'the Meilisearch server (env: MEILISEARCH_URL)'),
   new Flag('--meili-key <key>', 'its API key (env: MEILISEARCH_API_KEY)'),
@@ -88,6 +98,7 @@ export const WALK_FLAG_GROUPS: Record<string, Flag[]> = {
   Manners: MANNERS_FLAGS,
   Reading: READING_FLAGS,
   Access: ACCESS_FLAGS,
+  Workers: WORKER_FLAGS,
 };
 
 function addHeader(line: string, earlier: Record<string, string> = {}): Record<string, string> {

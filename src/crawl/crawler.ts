@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { urlKey } from '../gates/normalize.ts';
 import type { Job } from '../model/job.ts';
 import type { LoadPath } from '../model/outcome.ts';
-import { defaultTabs, PLAIN_REQUESTS } from '../visit/capacity.ts';
+import type { Capacity } from '../model/visit.ts';
 import type { Frontier } from './frontier.ts';
 import type { Notices } from './notices.ts';
 import type { Read } from './page-reader.ts';
@@ -19,6 +19,7 @@ export interface CrawlParts {
   shortcuts: Shortcuts;
   recorder: Recorder;
   notices: Notices;
+  capacity: Capacity;
   /** Called for each visit of a seed before it is recorded, since a seed's redirect may move the scope. */
   onSeed: (url: string, read: Read) => Promise<void>;
 }
@@ -30,15 +31,15 @@ export class Crawler {
   #started = 0;
   #done = 0;
   #failed = 0;
+  #wake: () => void = () => {};
   readonly #parts: CrawlParts;
   readonly #scheduler: Scheduler;
-  readonly #mostOpen: number;
 
   constructor(parts: CrawlParts) {
     const { job, frontier, territory } = parts;
     this.#parts = parts;
     this.#scheduler = new Scheduler(frontier, territory, job.maxDepth !== undefined);
-    this.#mostOpen = job.concurrency ?? (takesShortcuts(job) ? PLAIN_REQUESTS : defaultTabs());
+    parts.capacity.onChange?.(() => this.#wake());
   }
 
   /** The cap that keeps new pages from starting, if one does. */
@@ -69,8 +70,7 @@ export class Crawler {
     const halt = new AbortController();
     const signal = AbortSignal.any([stop, halt.signal]);
     setMaxListeners(0, signal);
-    let wake = (): void => {};
-    signal.addEventListener('abort', () => wake());
+    signal.addEventListener('abort', () => this.#wake());
 
     for (;;) {
       this.#requeueRevoked();
@@ -83,19 +83,24 @@ export class Crawler {
           .catch((error: unknown) => halt.abort(error))
           .finally(() => {
             scheduler.end(next);
-            wake();
+            this.#wake();
           });
         continue;
       }
       if (next === Number.POSITIVE_INFINITY && scheduler.open.size === 0) break;
-      const timer = Number.isFinite(next) ? setTimeout(() => wake(), next - performance.now()) : undefined;
+      const timer = Number.isFinite(next) ? setTimeout(() => this.#wake(), next - performance.now()) : undefined;
       await new Promise<void>((resolve) => {
-        wake = resolve;
+        this.#wake = resolve;
       });
       clearTimeout(timer);
     }
     scheduler.dropRetries();
     halt.signal.throwIfAborted();
+  }
+
+  get #mostOpen(): number {
+    const { job, capacity } = this.#parts;
+    return job.concurrency ?? capacity[takesShortcuts(job) ? 'requests' : 'tabs'];
   }
 
   /** A page that is still on its way to being recorded is taken back once it has been. */

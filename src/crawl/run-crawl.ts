@@ -3,8 +3,8 @@ import type { Job } from '../model/job.ts';
 import type { CrawlResult } from '../model/result.ts';
 import { openPublishedStore } from '../store/published-store.ts';
 import { asStoreError } from '../store/store-error.ts';
-import { createLocalVisitor } from '../visit/local-visitor.ts';
 import { Notices } from './notices.ts';
+import { openVisitor } from './open-visitor.ts';
 import { Parsers } from './parsers.ts';
 import { connectRemotes, publishRun } from './publish-run.ts';
 import { Resources } from './resources.ts';
@@ -30,7 +30,7 @@ export async function runCrawl(job: Job, { signal, onEvent }: RunControls = {}):
     const published = resources.hold(openPublishedStore(job.dataDir));
     const remotes = await connectRemotes(job, stops.run, notices);
 
-    const visitor = resources.hold(createLocalVisitor(job, (message) => notices.warn(message)));
+    const visitor = resources.hold(await openVisitor(job, notices, stops.run));
     const discovery = await createDiscovery(job, stops.visits);
     resources.hold(discovery.client);
     const parsers = resources.hold(new Parsers(job));

@@ -4,12 +4,13 @@ import { sha256 } from '../finalize/hash.ts';
 import { Naming } from '../finalize/naming.ts';
 import { urlKey } from '../gates/normalize.ts';
 import type { Job } from '../model/job.ts';
-import type { Visitor } from '../model/visit.ts';
+import type { Capacity, Visitor } from '../model/visit.ts';
 import { CookieJar } from '../net/cookie-jar.ts';
 import { createHttpClient } from '../net/http-client.ts';
 import type { PublishedStore } from '../store/published-store.ts';
 import { RunStore } from '../store/run-store.ts';
 import { SitePages } from '../store/site-pages.ts';
+import { localCapacity } from '../visit/capacity.ts';
 import { Crawler } from './crawler.ts';
 import { Frontier } from './frontier.ts';
 import type { Notices } from './notices.ts';
@@ -49,13 +50,16 @@ export async function createDiscovery(job: Job, signal: AbortSignal): Promise<Di
 /** What a run borrows. Its caller closes them. */
 export interface Means {
   visitor: Visitor;
+  /** For a visitor that wraps the one that does the work. */
+  capacity?: Capacity;
   parsers: Parsers;
   discovery: DiscoverContext;
   published: PublishedStore;
   notices: Notices;
 }
 
-export async function createRun(job: Job, { visitor, parsers, discovery, published, notices }: Means): Promise<Run> {
+export async function createRun(job: Job, means: Means): Promise<Run> {
+  const { visitor, capacity = visitor.capacity ?? localCapacity(), parsers, discovery, published, notices } = means;
   const naming = new Naming(job);
   const territory = new Territory(job, discovery, notices);
   const reader = new PageReader(job, territory, visitor, await createExtractor(job), parsers);
@@ -69,6 +73,7 @@ export async function createRun(job: Job, { visitor, parsers, discovery, publish
     parsers,
     memos: new Memos(job, new SitePages(published.db), naming),
     client: discovery.client,
+    capacity,
     backlog: () => crawler.backlog,
     onRevoke(urls, mismatch) {
       notices.info(`A shortcut read ${mismatch} differently from a full load. Reading ${urls.length} pages again.`);
@@ -76,7 +81,7 @@ export async function createRun(job: Job, { visitor, parsers, discovery, publish
     },
   });
   const onSeed = (url: string, read: Read): Promise<void> => seeds.follow(url, read);
-  const crawler: Crawler = new Crawler({ job, territory, frontier, shortcuts, recorder, notices, onSeed });
+  const crawler: Crawler = new Crawler({ job, territory, frontier, shortcuts, recorder, notices, capacity, onSeed });
   const probes = new Probes(territory, reader, shortcuts);
   return { job, notices, naming, discovery, store, territory, frontier, seeds, reader, recorder, crawler, probes };
 }

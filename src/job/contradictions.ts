@@ -8,6 +8,12 @@ export function refuseContradictions(options: CheckedOptions, { nameOf }: FrontE
   if (options.render === 'never' && needsBrowser !== undefined) {
     throw usageError(`${nameOf(needsBrowser)} needs a browser, which ${nameOf('render')} rules out.`);
   }
+  const choosesBrowser = (['browserPath', 'headed'] as const).find((option) => options[option]);
+  if (options.redis !== undefined && options.login === undefined && choosesBrowser !== undefined) {
+    throw usageError(
+      `${nameOf(choosesBrowser)} has no effect with ${nameOf('redis')}: each worker has its own browser.`,
+    );
+  }
   if (options.publicUrl !== undefined && new Set(options.seeds.map((seed) => seed.origin)).size > 1) {
     throw usageError(
       `${nameOf('publicUrl')} stands for one origin, but the seeds are on several; crawl each by itself.`,

@@ -9,6 +9,7 @@ import { type FrontEnd, LIBRARY } from './front-end.ts';
 import { meiliDestination } from './meili-destination.ts';
 import { type CheckedOptions, type CrawlOptions, crawlSchema } from './options.ts';
 import { proxyFor } from './proxy.ts';
+import { redisUrl } from './redis-url.ts';
 import { secretsFromEnvironment } from './secrets-from-environment.ts';
 import { readSession } from './session.ts';
 import { readTextFile } from './text-file.ts';
@@ -30,6 +31,8 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     sitemapSeeds: options.sitemapSeeds.map((seed) => requestUrl(seed)),
     dataDir: resolve(options.dataDir),
     resume: options.resume,
+    redis: options.redis === undefined ? undefined : redisUrl(options.redis, frontEnd),
+    waitForWorkersMs: options.waitForWorkers === undefined ? undefined : durationMs(options.waitForWorkers),
 
     maxPages: options.maxPages,
     maxDepth: options.maxDepth,

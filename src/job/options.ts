@@ -131,6 +131,10 @@ export const crawlSchema = z.strictObject({
     .regex(/^[\x20-\x7e]+$/)
     .default(DEFAULTS.userAgent),
   proxy: text.optional(),
+  /** The URL of a Redis or Valkey. The workers on it load the pages, in place of this machine. */
+  redis: text.optional(),
+  /** How long to wait while there is no worker, or no Redis; a duration such as `5m`. */
+  waitForWorkers: duration.optional(),
 
   render: z.enum(['auto', 'always', 'never'], 'must be auto, always or never').default(DEFAULTS.render),
   waitFor: text.optional(),
@@ -184,6 +188,7 @@ export const SECRET_OPTIONS: ReadonlySet<string> = new Set([
   'headers',
   'meiliKey',
   'proxy',
+  'redis',
   'storageState',
 ]);
 

@@ -2,11 +2,12 @@
  * - `usage`: a bad option or input file
  * - `locked`: another run holds the site
  * - `browser`: no browser could be found or started
+ * - `workers`: Redis cannot be reached or refuses, or no worker is on it
  * - `login`: signing in failed
  * - `store`: the data directory is full, damaged, unwritable or from a newer version
  * - `index`: a search index cannot be reached, refuses the key or failed a write
  */
-export type ErrorCode = 'usage' | 'locked' | 'browser' | 'login' | 'store' | 'index';
+export type ErrorCode = 'usage' | 'locked' | 'browser' | 'workers' | 'login' | 'store' | 'index';
 
 /** A fault that the user can mend. Its message says what happened and what to do next, and holds no secret. */
 export class RenderCrawlError extends Error {

@@ -11,6 +11,10 @@ export interface Job extends Bounds, Manners, ReadingOptions, Access, Publishing
   /** An absolute path. */
   dataDir: string;
   resume: boolean;
+  /** The URL of a Redis, with its password. The workers on it visit the pages, in place of this machine. */
+  redis?: string;
+  /** How long pages may wait while there is no worker, or no Redis. */
+  waitForWorkersMs?: number;
   /** A page is requested only when it is due: sooner if it changes often, and always after `maxAgeMs`. */
   revisit?: { maxAgeMs: number };
 }

@@ -22,6 +22,8 @@ export const LIMITS = {
   queryVariantsPerPath: 5000,
   crawlDelayMs: 60_000,
   retryAfterMs: 60_000,
+  /** Unless the job says otherwise. */
+  waitForWorkersMs: 60_000,
 } as const;
 
 /** For the regular expressions of a job with `linearPatterns`. Past one, the job is refused. */

@@ -7,9 +7,20 @@ import type { Refusal, UrlRules } from './url-rules.ts';
 
 /** Requests and visits are JSON, so a visitor may run on another machine. */
 export interface Visitor {
-  /** Whatever a page does is a kind of `Visit`. This rejects only on `signal`, or when no browser starts. */
+  /** Whatever a page does is a kind of `Visit`. This rejects only on `signal`, or when there is no browser or worker. */
   visit(request: VisitRequest, signal: AbortSignal): Promise<Visit>;
+  /** Left out, it is this machine's. */
+  readonly capacity?: Capacity;
   close(): Promise<void>;
+}
+
+/** How many visits can be under way at once. */
+export interface Capacity {
+  readonly tabs: number;
+  /** Over plain HTTP. */
+  readonly requests: number;
+  /** For one that changes, as workers come and go. */
+  onChange?(listener: () => void): void;
 }
 
 export type NetworkSettings = Pick<Job, 'userAgent' | 'proxy' | 'insecure' | 'credentials' | 'publicOnly'>;

@@ -1,4 +1,5 @@
 import { availableParallelism, freemem, loadavg } from 'node:os';
+import type { Capacity } from '../model/visit.ts';
 
 /** A tab spends most of its time waiting for the network. */
 const TABS_PER_CORE = { idle: 4, busy: 3 };
@@ -19,4 +20,8 @@ export function defaultTabs(): number {
   const byMemory = process.platform === 'darwin' ? byCores : freemem() / TAB_BYTES;
   tabs ??= Math.max(TABS.fewest, Math.floor(Math.min(byCores, byMemory, TABS.most)));
   return tabs;
+}
+
+export function localCapacity(): Capacity {
+  return { tabs: defaultTabs(), requests: PLAIN_REQUESTS };
 }

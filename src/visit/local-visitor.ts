@@ -1,11 +1,11 @@
 import type { Visitor, VisitSettings } from '../model/visit.ts';
 import { BrowserVisitor } from './browser/browser-visitor.ts';
 import { PlainVisitor } from './plain/plain-visitor.ts';
-import { Spacing } from './spacing.ts';
+import { createSpacing } from './spacing.ts';
 
 /** Visits pages from this machine. The browser starts with the first visit that needs it. */
 export function createLocalVisitor(settings: VisitSettings, onNotice: (message: string) => void): Visitor {
-  const spacing = new Spacing();
+  const spacing = createSpacing();
   const plain = new PlainVisitor(settings, spacing);
   const browser = new BrowserVisitor(settings, spacing, onNotice);
   return {

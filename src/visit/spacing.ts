@@ -5,15 +5,28 @@ import type { VisitRequest } from '../model/visit.ts';
  * The crawl paces its visits, but a visit may first have to wait for a tab, and so catch up with the next.
  * This holds the delay at the moment of the request.
  */
-export class Spacing {
-  readonly #lastAt = new Map<string, number>();
+export interface Spacing {
+  wait(request: VisitRequest, signal: AbortSignal): Promise<void>;
+}
 
-  async wait({ url, spacingMs }: VisitRequest, signal: AbortSignal): Promise<void> {
-    if (spacingMs === 0) return;
-    const { origin } = new URL(url);
-    const now = performance.now();
-    const at = Math.max(now, (this.#lastAt.get(origin) ?? Number.NEGATIVE_INFINITY) + spacingMs);
-    this.#lastAt.set(origin, at);
-    if (at > now) await sleep(at - now, undefined, { signal });
-  }
+export function createSpacing(): Spacing {
+  /** For each origin, when the last in line has gone. Times that were booked ahead would bunch up after a stall. */
+  const lines = new Map<string, Promise<number>>();
+  return {
+    async wait({ url, spacingMs }, signal) {
+      if (spacingMs === 0) return;
+      const { origin } = new URL(url);
+      const before = lines.get(origin) ?? Promise.resolve(Number.NEGATIVE_INFINITY);
+      const turn = before.then(async (lastAt) => {
+        const waitMs = lastAt + spacingMs - performance.now();
+        if (waitMs > 0) await sleep(waitMs, undefined, { signal });
+        return performance.now();
+      });
+      lines.set(
+        origin,
+        turn.catch(() => before),
+      );
+      await turn;
+    },
+  };
 }

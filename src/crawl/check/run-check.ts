@@ -8,8 +8,8 @@ import type { PageRecord } from '../../model/page-record.ts';
 import { NotesStore } from '../../store/notes-store.ts';
 import { openPublishedStore } from '../../store/published-store.ts';
 import { asStoreError } from '../../store/store-error.ts';
-import { createLocalVisitor } from '../../visit/local-visitor.ts';
 import { Notices } from '../notices.ts';
+import { openVisitor } from '../open-visitor.ts';
 import { Parsers } from '../parsers.ts';
 import { Resources } from '../resources.ts';
 import { createDiscovery, createRun, type Run } from '../run.ts';
@@ -37,14 +37,15 @@ export async function runCheck(job: CheckJob, { signal, onEvent }: RunControls =
     resources.hold({ close: () => rmSync(dataDir, { recursive: true, force: true, maxRetries: 3 }) });
     const crawl = { ...job.crawl, dataDir };
     const notes = resources.hold(new NotesStore(dataDir));
-    const local = resources.hold(createLocalVisitor({ ...crawl, inspect: true }, (message) => notices.warn(message)));
-    const patient = crawl.maxRetries > 0 ? withSecondTry(local, job.slowPageMs) : local;
+    const loader = resources.hold(await openVisitor({ ...crawl, inspect: true }, notices, stops.run));
+    const patient = crawl.maxRetries > 0 ? withSecondTry(loader, job.slowPageMs) : loader;
     const visitor = new NoteTaker(patient, notes, crawl.mapOrigins);
     const discovery = await createDiscovery(crawl, stops.visits);
     resources.hold(discovery.client);
     const parsers = resources.hold(new Parsers(crawl));
     const published = resources.hold(openPublishedStore(dataDir));
-    const run = await createRun(crawl, { visitor, parsers, discovery, published, notices });
+    const { capacity } = loader;
+    const run = await createRun(crawl, { visitor, capacity, parsers, discovery, published, notices });
     resources.hold(run.store);
     visitor.mask = (visit) => run.territory.secrets.maskVisit(visit);
 

@@ -1,9 +1,8 @@
 import pLimit from 'p-limit';
 import type { Job } from '../../model/job.ts';
 import type { Memo } from '../../model/memo.ts';
-import type { LoadedPage, Visit, VisitRequest } from '../../model/visit.ts';
+import type { Capacity, LoadedPage, Visit, VisitRequest } from '../../model/visit.ts';
 import type { HttpClient } from '../../net/http-client.ts';
-import { defaultTabs } from '../../visit/capacity.ts';
 import type { Host } from '../host.ts';
 import type { PageReader, Read } from '../page-reader.ts';
 import type { Parsers } from '../parsers.ts';
@@ -25,6 +24,7 @@ export interface ShortcutParts {
   parsers: Parsers;
   memos: Memos;
   client: HttpClient;
+  capacity: Capacity;
   /** How many pages wait for a visit or are under way. */
   backlog: () => number;
   /** These were read by a shortcut that has since failed its audit on `mismatch`. */
@@ -51,8 +51,12 @@ export class Shortcuts {
   readonly #lessons = pLimit(LESSONS_AT_ONCE);
 
   constructor(parts: ShortcutParts) {
+    const tabs = (): number => parts.job.concurrency ?? parts.capacity.tabs;
     this.#parts = parts;
-    this.#tabs = pLimit(parts.job.concurrency ?? defaultTabs());
+    this.#tabs = pLimit(tabs());
+    parts.capacity.onChange?.(() => {
+      this.#tabs.concurrency = tabs();
+    });
   }
 
   async read(errand: Errand): Promise<Read> {

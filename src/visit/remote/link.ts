@@ -1,0 +1,120 @@
+import { once, setMaxListeners } from 'node:events';
+import { isIP } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Redis, type RedisOptions } from 'ioredis';
+import { messageOf, RenderCrawlError } from '../../model/errors.ts';
+import { describeNetworkError } from '../../net/network-error.ts';
+
+const ANSWER_TIMEOUT_MS = 20_000;
+const RECONNECT_MS = 500;
+
+/**
+ * A process's connections to Redis. They fail as one, on any error, and never reconnect: what Redis remembers after a
+ * break cannot be known, so whoever holds the link starts anew on another.
+ */
+export class Link {
+  readonly commands: Redis;
+  readonly subscriber: Redis;
+  /** Aborts when the link breaks or is closed. Its reason is a phrase for a person. */
+  readonly ended: AbortSignal;
+  readonly #end = new AbortController();
+  readonly #connections: Redis[] = [];
+  readonly #options: RedisOptions;
+
+  private constructor(url: string) {
+    this.#options = optionsOf(new URL(url));
+    this.ended = this.#end.signal;
+    setMaxListeners(0, this.ended);
+    this.commands = this.connect();
+    this.subscriber = this.connect();
+  }
+
+  static async open(url: string, signal: AbortSignal): Promise<Link> {
+    signal.throwIfAborted();
+    const link = new Link(url);
+    const close = (): void => link.close();
+    signal.addEventListener('abort', close);
+    const answers = Promise.all([link.commands.ping(), link.subscriber.ping()]);
+    await Promise.race([answers.catch((error: unknown) => link.fail(error)), link.whenEnded()]);
+    signal.removeEventListener('abort', close);
+    signal.throwIfAborted();
+    if (link.ended.aborted) throw new RenderCrawlError('workers', `${nameOfRedis(url)} ${link.ended.reason}.`);
+    return link;
+  }
+
+  /** Tries until it succeeds or `signal` aborts. */
+  static async reopen(url: string, signal: AbortSignal): Promise<Link | undefined> {
+    while (!signal.aborted) {
+      try {
+        await sleep(RECONNECT_MS, undefined, { signal });
+        return await Link.open(url, signal);
+      } catch {
+        // The caller has said why the last link broke.
+      }
+    }
+    return undefined;
+  }
+
+  /** One more connection, for commands that block. */
+  connect(): Redis {
+    const redis = new Redis(this.#options)
+      .on('error', (error) => this.fail(error))
+      .on('end', () => this.fail(new Error('the connection was closed')));
+    this.#connections.push(redis);
+    return redis;
+  }
+
+  /** For a command that nobody awaits. */
+  watch(command: Promise<unknown>): void {
+    command.catch((error: unknown) => this.fail(error));
+  }
+
+  fail(error: unknown): void {
+    if (this.ended.aborted) return;
+    this.#end.abort(describe(error, this.#options.password));
+    for (const redis of this.#connections) redis.disconnect();
+  }
+
+  async whenEnded(): Promise<void> {
+    if (!this.ended.aborted) await once(this.ended, 'abort');
+  }
+
+  close(): void {
+    this.fail(new Error('the connection was closed'));
+  }
+}
+
+/** Without the password. */
+export function nameOfRedis(url: string): string {
+  const { hostname, port } = new URL(url);
+  return `Redis at ${hostname}:${port || 6379}`;
+}
+
+function optionsOf({ protocol, hostname, port, username, password, pathname }: URL): RedisOptions {
+  const host = hostname.replace(/^\[|\]$/g, '');
+  return {
+    host,
+    port: Number(port || 6379),
+    db: Number(pathname.slice(1)),
+    username: decodeURIComponent(username) || undefined,
+    password: decodeURIComponent(password) || undefined,
+    tls: protocol === 'rediss:' ? { servername: isIP(host) ? undefined : host } : undefined,
+    retryStrategy: () => null,
+    maxRetriesPerRequest: null,
+    socketTimeout: ANSWER_TIMEOUT_MS,
+  };
+}
+
+function describe(error: unknown, password: string | undefined): string {
+  const message = messageOf(error);
+  if (message.startsWith('WRONGPASS')) return 'refused the user name or the password';
+  if (message.startsWith('NOAUTH')) return 'wants a password; put it in the URL or in RENDER_CRAWL_REDIS_PASSWORD';
+  if (message.startsWith('Protocol error')) return 'does not answer as Redis does';
+  if (!(error instanceof Error && error.name === 'ReplyError')) {
+    // That flag is for sites alone.
+    return `cannot be reached (${describeNetworkError(error).replace(' (--insecure accepts it)', '')})`;
+  }
+  // Redis repeats the arguments of a command that it does not know.
+  const gist = message.replace(/(,? with args|\.?$).*/s, '');
+  return `refused a command (${password ? gist.replaceAll(password, '***') : gist})`;
+}

@@ -1,0 +1,85 @@
+import { createRequire } from 'node:module';
+import type { UrlRules } from '../../model/url-rules.ts';
+import type { Visit, VisitRequest, VisitSettings } from '../../model/visit.ts';
+import { inPageScript } from '../browser/in-page-script.ts';
+import { hashOf } from '../validator.ts';
+
+// A crawl calls once a beat, and each worker that hears it works a shift for it: a queue of orders and a browser.
+// A shift ends with the crawl, or when either side loses its connection. Its open pages then go to another shift.
+
+export const BEAT_MS = 1000;
+/** Silence is counted in beats and not by the clock, so that a process which was held up does not blame the other. */
+export const SILENT_BEATS = 30;
+
+/** From a crawl to every worker. Every version must be able to read it. */
+export interface Call {
+  crawl: string;
+  version: string;
+}
+
+/** A worker's answer to a call from another version, which every version must be able to read too. */
+export interface Stranger {
+  name: string;
+  version: string;
+}
+
+/** What a worker takes from a crawl. The browser, its tabs and all that is a file are the worker's own affair. */
+export type SharedSettings = Omit<VisitSettings, 'browserPath' | 'headed' | 'login' | 'concurrency'>;
+
+/** The part of a request that may be large and seldom changes, so that a shift is sent it once. */
+export interface Brief {
+  settings: SharedSettings;
+  rules: UrlRules;
+}
+
+/** One job in a shift's queue. */
+export interface Order {
+  request: Omit<VisitRequest, 'rules'>;
+  briefId: number;
+  brief?: Brief;
+}
+
+/** From a crawl to one shift, past its queue. */
+export type Instruction = { type: 'go'; order: string } | { type: 'cancel'; order: string } | { type: 'dismiss' };
+
+/** The answer to a call. */
+export interface Presence {
+  type: 'present';
+  name: string;
+  tabs: number;
+  /** It finishes the orders that it has, and wants no more. */
+  isLeaving: boolean;
+  orders: string[];
+}
+
+export type News =
+  | Presence
+  | { type: 'visited'; order: string; visit: Visit }
+  /** The page could be requested now, and waits for `go`. */
+  | { type: 'ready'; order: string }
+  | { type: 'unbriefed'; order: string }
+  | { type: 'notice'; message: string }
+  | { type: 'left' }
+  /** The crawl writes this itself, so that it comes after the shift's last words. */
+  | { type: 'vanished' };
+
+/** In a crawl's inbox. */
+export type Report = News & { shift: string };
+
+let version: string | undefined;
+
+/** Only the same code reads a page the same way, and a checkout changes without a new number. */
+export function protocolVersion(): string {
+  const readManifest: (path: string) => { version: string } = createRequire(import.meta.url);
+  version ??= `${readManifest('../../../package.json').version}+${hashOf(inPageScript()).slice(0, 7)}`;
+  return version;
+}
+
+/** Nothing, for text that is no JSON object. */
+export function parseMessage<Message>(text: string): Message | undefined {
+  try {
+    return text.startsWith('{') ? (JSON.parse(text) as Message) : undefined;
+  } catch {
+    return undefined;
+  }
+}

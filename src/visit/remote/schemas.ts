@@ -1,0 +1,97 @@
+import { z } from 'zod';
+import type { UrlRules } from '../../model/url-rules.ts';
+import type { VisitRequest, VisitSettings } from '../../model/visit.ts';
+import type { Call, Order, SharedSettings } from './protocol.ts';
+
+// These name all that a worker takes from Redis. Whatever else a message holds is dropped.
+
+/** A field that is added to the type does not compile until it has a schema, so none is dropped by mistake. */
+type Fields<Shape> = { [Name in keyof Required<Shape>]: z.ZodType<Shape[Name]> };
+
+const strings = z.array(z.string());
+const flag = z.boolean().optional();
+/** A browser would open `file:` and `chrome:` addresses too. */
+const httpUrl = z.string().refine((url) => /^https?:\/\//.test(url) && URL.canParse(url));
+const items = z.array(z.object({ name: z.string(), value: z.string() }));
+
+const session = z.object({
+  cookies: z.array(
+    z.looseObject({
+      name: z.string(),
+      value: z.string(),
+      domain: z.string(),
+      path: z.string(),
+      expires: z.number(),
+      httpOnly: z.boolean(),
+      secure: z.boolean(),
+      sameSite: z.enum(['Strict', 'Lax', 'None']),
+    }),
+  ),
+  origins: z.array(
+    z.object({
+      origin: httpUrl,
+      localStorage: items,
+      sessionStorage: items.optional(),
+      indexedDB: z.array(z.unknown()).optional(),
+    }),
+  ),
+  signIn: z.number().optional(),
+});
+
+const settings = z.object({
+  userAgent: z.string(),
+  proxy: z.object({ http: httpUrl.optional(), https: httpUrl.optional(), bypass: strings }).optional(),
+  insecure: z.boolean(),
+  credentials: z.record(z.string(), z.record(z.string(), z.string())),
+  publicOnly: flag,
+  linearPatterns: flag,
+  timeoutMs: z.number().positive(),
+  waitFor: z.string().optional(),
+  explore: z.boolean(),
+  blockTelemetry: z.boolean(),
+  block: strings,
+  session: session.optional(),
+  allowRequests: strings.optional(),
+  trustOrigins: strings,
+  mapOrigins: z.record(z.string(), z.string()),
+  inspect: flag,
+} satisfies Fields<SharedSettings>);
+
+const rules = z.object({
+  scopes: strings,
+  seeds: strings,
+  include: strings,
+  exclude: strings,
+  robots: z.record(z.string(), z.string()),
+  signedIn: z.boolean(),
+  linearPatterns: flag,
+} satisfies Fields<UrlRules>);
+
+const request = z.object({
+  url: httpUrl,
+  path: z.enum(['full', 'in-app', 'plain']),
+  spacingMs: z.number(),
+  session: session.optional(),
+  captureSession: flag,
+  captureSource: flag,
+  captureScreenshot: flag,
+  validator: z.object({ etag: z.string(), lastModified: z.string(), hash: z.string() }).partial().optional(),
+  shell: z.string().optional(),
+  staleBoots: strings.optional(),
+} satisfies Fields<Omit<VisitRequest, 'rules'>>);
+
+export const orderSchema: z.ZodType<Order> = z.object({
+  request,
+  briefId: z.number(),
+  brief: z.object({ settings, rules }).optional(),
+});
+
+/** The id becomes part of a pattern for keys to delete. */
+export const callSchema: z.ZodType<Call> = z.object({ crawl: z.string().regex(/^[\w-]{36,}$/), version: z.string() });
+
+/** Callers pass a whole job for its settings, and the rest of it, such as Meilisearch's key, must stay here. */
+export function shareSettings(all: VisitSettings): SharedSettings {
+  // The session itself comes with each request. A visitor only needs to know that there is one.
+  const hasSession = all.session !== undefined || all.login !== undefined;
+  return settings.parse({ ...all, session: hasSession ? { cookies: [], origins: [] } : undefined });
+}

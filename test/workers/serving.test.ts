@@ -1,0 +1,211 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { check } from '../../src/index.ts';
+import { createJob } from '../../src/job/create-job.ts';
+import type { UrlRules } from '../../src/model/url-rules.ts';
+import { PLAIN_REQUESTS } from '../../src/visit/capacity.ts';
+import { RemoteVisitor } from '../../src/visit/remote/remote-visitor.ts';
+import { orderSchema, shareSettings } from '../../src/visit/remote/schemas.ts';
+import { shareTabs } from '../../src/visit/remote/shared-tabs.ts';
+import type { WorkerOptions } from '../../src/visit/remote/worker.ts';
+import { locked, moduleFile } from '../access/locks.ts';
+import { numbered, pageRequests, star, subject } from '../crawl/harness.ts';
+import { runCli } from '../support/cli.ts';
+import { startRedis } from '../support/redis.ts';
+import { after, app, json, linksTo, page, serve } from '../support/site.ts';
+import { tempDir } from '../support/temp.ts';
+import { Lines, nearbyWorker } from './fleet.ts';
+
+const RULES: UrlRules = { scopes: [], seeds: [], include: [], exclude: [], robots: {}, signedIn: false };
+
+test('one worker serves two crawls at once, each with its own settings', async () => {
+  const redis = await startRedis();
+  const worker = await nearbyWorker(redis);
+  const [one, two] = [await subject(star(3)), await subject(star(3))];
+  one.site.routes['/p1'] = after(
+    two.site.requested(({ path }) => path === '/p1'),
+    page('One'),
+  );
+  two.site.routes['/p1'] = after(
+    one.site.requested(({ path }) => path === '/p1'),
+    page('Two'),
+  );
+
+  const results = await Promise.all([
+    one.crawl({ redis: redis.url, userAgent: 'one', headers: { 'x-key': 'only-for-one' } }),
+    two.crawl({ redis: redis.url, userAgent: 'two' }),
+  ]);
+
+  expect(results).toMatchObject([{ indexed: 4 }, { indexed: 4 }]);
+  const sent = [one, two].map(
+    ({ site }) => new Set(site.requests.map(({ headers }) => [headers['user-agent'], headers['x-key']].join())),
+  );
+  expect(sent).toEqual([new Set(['one,only-for-one']), new Set(['two,'])]);
+  await worker.log.seen(/Left crawl/, 2);
+  expect(await redis.keys()).toEqual([]);
+});
+
+test('as many pages are open as the workers can take', async () => {
+  const pages = 2 * PLAIN_REQUESTS;
+  const { site, crawl } = await subject(star(pages));
+  const allOpen = Promise.all(numbered(pages).map((wanted) => site.requested(({ path }) => path === wanted)));
+  for (const path of numbered(pages)) site.routes[path] = after(allOpen, page(path));
+  const redis = await startRedis();
+  await Promise.all([nearbyWorker(redis), nearbyWorker(redis)]);
+  expect(await crawl({ redis: redis.url })).toMatchObject({ indexed: pages + 1 });
+});
+
+test("a host's delay holds at the site when pages have waited on several workers", async () => {
+  const [pages, delayMs] = [6, 100];
+  const { site, crawl } = await subject(star(pages));
+  const [redis, arrived] = [await startRedis(), new Lines()];
+  const released = arrived.seen(/\/p\d/, pages).then(() => performance.now());
+  const createVisitor: WorkerOptions['createVisitor'] = (...parts) => {
+    const visitor = shareTabs(1, undefined)(...parts);
+    return {
+      ...visitor,
+      async visit(request, signal) {
+        arrived.add(request.url);
+        if (/\/p\d/.test(request.url)) await released;
+        return visitor.visit(request, signal);
+      },
+    };
+  };
+  const workers = await Promise.all([1, 2, 3].map(() => nearbyWorker(redis, { createVisitor })));
+
+  await crawl({ redis: redis.url, delay: `${delayMs}ms` });
+
+  expect(workers.filter(({ visited }) => visited.length > 0).length).toBeGreaterThan(1);
+  // A busy machine can make a request late, and so a gap short. It cannot make one early.
+  const releasedAt = await released;
+  const turns = site.requests
+    .filter(({ path }) => /^\/p\d$/.test(path))
+    .map(({ atMs }) => (atMs - releasedAt) / delayMs);
+  expect(turns).toHaveLength(pages);
+  for (const [index, turn] of turns.entries()) expect(turn).toBeGreaterThan(index - 0.2);
+});
+
+test('the routes of an app are shown in warm tabs on several workers', async () => {
+  const paths = ['/', ...numbered(40)];
+  const shell = app(
+    'Shell',
+    `async function show() {
+      const view = await (await fetch('/api' + location.pathname)).json();
+      document.title = view.title;
+      main.innerHTML = view.html;
+    }
+    addEventListener('popstate', show);
+    show();`,
+  );
+  const view = (path: string) => ({ title: path, html: `<h1>Route ${path}</h1>${path === '/' ? linksTo(paths) : ''}` });
+  const routes = paths.flatMap((path) => [
+    [path, shell],
+    [`/api${path}`, json(view(path))],
+  ]);
+  const { crawl } = await subject(Object.fromEntries(routes), { render: 'auto' });
+  const redis = await startRedis();
+  const showing = new Set<unknown>();
+  const createVisitor: WorkerOptions['createVisitor'] = (...parts) => {
+    const visitor = shareTabs(1, undefined)(...parts);
+    return {
+      ...visitor,
+      async visit(request, signal) {
+        const visit = await visitor.visit(request, signal);
+        if (visit.path === 'in-app') showing.add(visitor);
+        return visit;
+      },
+    };
+  };
+  await Promise.all([1, 2].map(() => nearbyWorker(redis, { tabs: 1, createVisitor })));
+
+  const remote = await crawl({ redis: redis.url });
+
+  expect(remote.held).toEqual((await crawl({ dataDir: tempDir(), concurrency: 2 })).held);
+  expect(remote.indexed).toBe(paths.length);
+  expect(remote.paths['in-app']).toBeGreaterThan(20);
+  expect(showing.size).toBe(2);
+});
+
+test('a login module runs where the crawl does, and one worker gets the session', async () => {
+  const routes = locked(star(4), ({ headers }) => headers.cookie === 'sid=opensesame');
+  const { site, crawl } = await subject({ ...routes, '/robots.txt': '' }, { render: 'auto' });
+  const login = moduleFile(
+    `export default (page, { url }) => page.context().addCookies([{ name: 'sid', value: 'opensesame', url }]);`,
+  );
+  const redis = await startRedis();
+  const workers = await Promise.all([nearbyWorker(redis), nearbyWorker(redis)]);
+
+  expect(await crawl({ redis: redis.url, login })).toMatchObject({ indexed: 5, failures: [] });
+  expect(workers.filter(({ visited }) => visited.length > 0)).toHaveLength(1);
+  expect(pageRequests(site)).toHaveLength(4);
+});
+
+test('a check finds through a worker what it finds here', async () => {
+  const site = await serve({
+    '/': page('Home', { links: ['/a', '/gone'] }),
+    '/a': app('A', 'throw new Error("boom")'),
+  });
+  const redis = await startRedis();
+  const worker = await nearbyWorker(redis);
+  const { findings } = await check({ seeds: [site.origin], maxRetries: 0, redis: redis.url });
+  expect(findings.map(({ rule }) => rule)).toEqual(expect.arrayContaining(['broken-link', 'page-error']));
+  expect(worker.visited).toContain(site.url('/a'));
+});
+
+test('no program, file or key of the job goes into Redis, and a worker takes none from there', () => {
+  const own = { browserPath: '/opt/browser', headed: true, login: moduleFile('') };
+  const job = createJob({
+    seeds: ['127.0.0.1'],
+    meiliUrl: '127.0.0.1:1',
+    meiliKey: 'master',
+    redis: ':pw@127.0.0.1',
+    ...own,
+  });
+  const settings = shareSettings(job);
+  expect(JSON.stringify(settings)).not.toMatch(/browser|headed|login|master|pw@/);
+
+  const request = { url: 'http://127.0.0.1/', path: 'full', spacingMs: 0 };
+  const order = orderSchema.parse({ request, briefId: 1, brief: { settings: { ...settings, ...own }, rules: RULES } });
+  expect(order.brief?.settings).toEqual(settings);
+  expect(orderSchema.safeParse({ request: { ...request, session: 'state.json' }, briefId: 1 }).success).toBe(false);
+});
+
+test('a worker opens no file, and asks again for rules that it has forgotten', async () => {
+  const site = await serve({ '/': page('Home') });
+  const file = join(tempDir(), 'page.html');
+  writeFileSync(file, page('Private'));
+  const redis = await startRedis();
+  const worker = await nearbyWorker(redis);
+  const { signal } = new AbortController();
+  const options = { redis: redis.url, info() {}, warn() {} };
+  const visitor = await RemoteVisitor.connect(createJob({ seeds: [site.origin] }), options, signal);
+  const visit = (url: string, rules: UrlRules) => visitor.visit({ url, rules, path: 'plain', spacingMs: 0 }, signal);
+
+  try {
+    expect(await visit(pathToFileURL(file).href, RULES)).toMatchObject({
+      reason: expect.stringMatching(/request.url/),
+    });
+    expect(worker.visited).toEqual([]);
+    for (const rules of [RULES, ...numbered(20).map(() => ({ ...RULES })), RULES]) {
+      expect(await visit(site.url(), rules)).toMatchObject({ kind: 'loaded' });
+    }
+  } finally {
+    await visitor.close();
+  }
+});
+
+test('a crawl without --redis loads none of this', async () => {
+  const [site, folder] = [await serve(star(1)), tempDir()];
+  const hooks = `import { appendFileSync } from 'node:fs';
+    export const load = (url, context, next) => (appendFileSync(new URL('loaded', import.meta.url), url + '\\n'), next(url, context));`;
+  writeFileSync(join(folder, 'hooks.mjs'), hooks);
+  writeFileSync(join(folder, 'note.mjs'), `(await import('node:module')).register('./hooks.mjs', import.meta.url);`);
+  const env = { NODE_OPTIONS: `--import ${pathToFileURL(join(folder, 'note.mjs')).href}` };
+
+  expect(await runCli([site.origin, '--render', 'never', '--no-meili'], { env })).toMatchObject({ code: 0 });
+  const loaded = readFileSync(join(folder, 'loaded'), 'utf8');
+  expect(loaded).toContain('open-visitor.js');
+  expect(loaded).not.toMatch(/visit\/remote\/|node_modules\/(bullmq|ioredis)\//);
+});
