@@ -21,7 +21,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   job: [...BASE, 'extract'],
   publish: ['model', 'store'],
   search: ['model', 'store'],
-  export: [...BASE, 'extract', 'store', 'report', 'visit'],
+  export: [...BASE, 'extract', 'store', 'publish', 'report', 'visit'],
   checks: [...BASE, 'extract', 'finalize'],
   report: ['model'],
   web: ['model'],

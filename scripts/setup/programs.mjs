@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { apt, canUseApt, condaForge, downloadExecutable, homebrew } from './installers.mjs';
+import { locatePostgres } from './locate-postgres.mjs';
 import { executableName, locateProgram, prefixOf } from './locate-program.mjs';
 import { messageOf, run, say } from './run.mjs';
 
@@ -23,6 +24,10 @@ export const PROGRAMS = {
   },
   'redis-server': {
     installers: [apt('redis-server'), condaForge('redis-server'), homebrew('redis')],
+  },
+  postgres: {
+    locate: async () => locatePostgres(),
+    installers: [apt('postgresql'), condaForge('postgresql'), homebrew('postgresql@17')],
   },
 };
 

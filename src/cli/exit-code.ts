@@ -16,6 +16,7 @@ export const EXIT_CODES: Record<CrawlResult['status'] | ErrorCode | 'unexpected'
   login: 3,
   store: 3,
   index: 3,
+  delivery: 3,
   unexpected: 3,
 };
 

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { defineCsv, defineJsonl } from './export/lines.ts';
 import { defineMarkdown } from './export/markdown.ts';
 import { definePdf } from './export/pdf.ts';
+import { definePostgres } from './export/postgres.ts';
 
 const EXAMPLES = `
 Examples:
@@ -24,4 +25,5 @@ export function defineExport(command: Command): void {
   defineJsonl(command.command('jsonl'));
   defineCsv(command.command('csv'));
   definePdf(command.command('pdf'));
+  definePostgres(command.command('postgres'));
 }

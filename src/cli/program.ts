@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { usageError } from '../job/usage-error.ts';
 import { VERSION } from '../job/version.ts';
 import { defineCheck } from './check.ts';
+import { defineClear } from './clear.ts';
 import { defineCrawl } from './crawl.ts';
 import { defineExplain } from './explain.ts';
 import { defineExport } from './export.ts';
@@ -29,6 +30,7 @@ export function createProgram(): Command {
   defineRun(program.command('run'));
   defineLogin(program.command('login'));
   defineWorker(program.command('worker'));
+  defineClear(program.command('clear'));
   defineCrawl(program);
 
   return program

@@ -81,6 +81,7 @@ export const MEILI_FLAGS: Flag[] = [
   new Flag('--no-meili', 'use only the embedded index'),
 ];
 
+export const DATABASE_URL_FLAG = new Flag('--database-url <url>', 'the PostgreSQL database (env: DATABASE_URL)');
 export const SITE_FLAG = new Flag('--site <name>', 'the site that the documents belong to (default: their origin)');
 export const DATA_DIR_FLAG = new Flag(
   '--data-dir <dir>',

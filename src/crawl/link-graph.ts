@@ -66,7 +66,13 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
   }
 
   const publishedAt = new Date().toISOString();
-  for (const site of sites) pages.putLastRun({ site, publishedAt, complete, ...changesOf(plan, site, naming) });
+  const waiting = [...final.pages.values()].flatMap(({ url, outcome }) => (outcome ? [] : naming.publicKey(url)));
+  for (const site of sites) {
+    pages.putLastRun(
+      { site, publishedAt, complete, ...changesOf(plan, site, naming) },
+      waiting.filter((url) => naming.siteOf(url) === site),
+    );
+  }
 
   for (const [url, { memo, reading }] of run.probes.memos) {
     pages.putProbe(naming.siteOf(url), naming.publicKey(urlKey(url)), memo, reading);

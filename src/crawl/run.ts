@@ -64,6 +64,7 @@ export async function createRun(job: Job, means: Means): Promise<Run> {
   const territory = new Territory(job, discovery, notices);
   const reader = new PageReader(job, territory, visitor, await createExtractor(job), parsers);
   const store = openRunStore(job, notices);
+  store.setFact('sites', JSON.stringify([...new Set(job.seeds.map((seed) => naming.siteOf(seed)))]));
   const frontier = new Frontier(store, territory, job.maxDepth);
   const seeds = new Seeds(job, territory, frontier, notices);
   const recorder = new Recorder(job, frontier, naming, store);

@@ -6,8 +6,11 @@
  * - `login`: signing in failed
  * - `store`: the data directory is full, damaged, unwritable or from a newer version
  * - `index`: a search index cannot be reached, refuses the key or failed a write
+ * - `delivery`: a database or a webhook cannot be reached, or refuses what it is sent
+ * - `refused`: the guard against mass removal held an export back
  */
-export type ErrorCode = 'usage' | 'locked' | 'browser' | 'workers' | 'login' | 'store' | 'index';
+export type ErrorCode =
+  'usage' | 'locked' | 'browser' | 'workers' | 'login' | 'store' | 'index' | 'delivery' | 'refused';
 
 /** A fault that the user can mend. Its message says what happened and what to do next, and holds no secret. */
 export class RenderCrawlError extends Error {

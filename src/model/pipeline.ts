@@ -34,6 +34,9 @@ export interface FieldExtractor {
   fields: Record<string, { selector: string; all: boolean }>;
 }
 
+/** A field whose selector matched nothing is `null`, or an empty list. */
+export type FieldValues = Record<string, string | string[] | null>;
+
 /**
  * An action that writes to this machine has an absolute `path`, and one that uses the network has a `url`.
  * The secrets are `key`, `headers`, `secret`, the password in a `postgres` URL, and the path and query of a webhook's.

@@ -1,5 +1,6 @@
 import type { Expectation } from './job.ts';
 import type { LoadPath } from './outcome.ts';
+import type { Action } from './pipeline.ts';
 
 /** All counts are of pages. */
 export interface CrawlResult {
@@ -24,6 +25,8 @@ export interface CrawlResult {
   /** How many visits took each path. */
   paths: Record<LoadPath, number>;
   targets: TargetReport[];
+  /** One for each action of the job's pipelines. One may have failed although the crawl was published. */
+  deliveries?: DeliveryReport[];
   /** One for each `expect`, once the crawl is published. */
   expectations?: ExpectationReport[];
   durationMs: number;
@@ -53,4 +56,21 @@ export interface TargetReport {
   removed: { url: string; reason: string }[];
   /** Documents that stay as they were, although this run has no good reading of them. */
   kept: { url: string; reason: string }[];
+}
+
+/** What a delivery did to its destination, in pages. */
+export type Changed = Record<'written' | 'unchanged' | 'removed', number>;
+
+/** It has those counts of changes that its kind of destination can tell. */
+export interface DeliveryReport extends Partial<Changed> {
+  pipeline: string;
+  action: Action['kind'];
+  /** A path, or a name that holds no secret. */
+  destination: string;
+  /** `withheld`: the crawl was not published. */
+  status: 'delivered' | 'withheld' | 'failed';
+  /** For `delivered`: the pages that the pipeline keeps. */
+  pages?: number;
+  /** For `failed`: what happened and what to do next. */
+  problem?: string;
 }

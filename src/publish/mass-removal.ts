@@ -1,4 +1,5 @@
 import type { DocumentSummary } from '../model/document.ts';
+import { RenderCrawlError } from '../model/errors.ts';
 
 const HARMLESS_PAGES = 10;
 const HARMLESS_SHARE = 0.2;
@@ -11,7 +12,7 @@ export function refuseMassRemoval(
   const heldBySite = countBySite(held);
   for (const [site, count] of countBySite(removed)) {
     const total = heldBySite.get(site) ?? count;
-    if (count > HARMLESS_PAGES && count / total > HARMLESS_SHARE) {
+    if (isMassRemoval(count, total)) {
       return (
         `This run would remove ${count} of the ${total} pages of ${site}, so nothing was written. ` +
         'See them with --dry-run; if they should go, run again with --force-prune.'
@@ -19,6 +20,20 @@ export function refuseMassRemoval(
     }
   }
   return undefined;
+}
+
+/** The same guard for a destination that has no plan of its own. */
+export function assertFewRemovals(removed: number, held: number, place: string): void {
+  if (!isMassRemoval(removed, held)) return;
+  throw new RenderCrawlError(
+    'refused',
+    `This would remove ${removed} of the ${held} pages in ${place}, so nothing was written there. ` +
+      'If they should go, run again with --force-prune.',
+  );
+}
+
+function isMassRemoval(removed: number, held: number): boolean {
+  return removed > HARMLESS_PAGES && removed / held > HARMLESS_SHARE;
 }
 
 function countBySite(pages: readonly DocumentSummary[]): Map<string, number> {

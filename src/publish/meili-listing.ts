@@ -73,7 +73,7 @@ async function listInherited(meili: MeiliClient): Promise<ScraperRecord[]> {
 }
 
 /** At least the records of those sites. The filter only saves traffic: it ignores case, and may not be allowed yet. */
-async function* listRecords<Fields extends object>(
+export async function* listRecords<Fields extends object>(
   meili: MeiliClient,
   fields: string[],
   sites?: string[],

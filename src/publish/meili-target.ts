@@ -69,7 +69,7 @@ async function write(
   return [...stale];
 }
 
-async function deleteRecords(meili: MeiliClient, ids: string[]): Promise<void> {
+export async function deleteRecords(meili: MeiliClient, ids: string[]): Promise<void> {
   for (let start = 0; start < ids.length; start += IDS_PER_DELETION) {
     const batch = ids.slice(start, start + IDS_PER_DELETION);
     await meili.confirm(

@@ -57,7 +57,19 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
     site TEXT PRIMARY KEY,
     published_at TEXT NOT NULL,
     complete INTEGER NOT NULL,
-    changes BLOB NOT NULL
+    changes BLOB NOT NULL,
+    waiting BLOB NOT NULL, -- The URLs that it did not get to.
+    first_published_at TEXT NOT NULL
+  );
+
+  -- What each webhook has confirmed.
+  CREATE TABLE delivered (
+    receiver TEXT NOT NULL,
+    id TEXT NOT NULL,
+    site TEXT NOT NULL,
+    url TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    PRIMARY KEY (receiver, id)
   );
   `,
 ];

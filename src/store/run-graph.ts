@@ -14,6 +14,8 @@ export interface StoredRun {
   /** Tells this run from an earlier one of the same seeds, which had the same file. */
   startedAt: string;
   firstUrl: string;
+  /** The sites of its seeds. */
+  sites: string[];
   isRunning: boolean;
 }
 
@@ -93,7 +95,14 @@ function describe(name: string, select: Select): StoredRun | undefined {
   const startedAt = facts.get('started');
   const firstUrl = select<[string]>('key', 'FROM records WHERE rowid = 1')[0]?.[0];
   if (startedAt === undefined || firstUrl === undefined) return undefined;
-  return { name, startedAt, firstUrl, isRunning: Date.now() - Number(facts.get('heartbeat') ?? 0) < SILENT_FOR_MS };
+  const sites = JSON.parse(facts.get('sites') ?? '[]') as string[];
+  return {
+    name,
+    startedAt,
+    firstUrl,
+    sites,
+    isRunning: Date.now() - Number(facts.get('heartbeat') ?? 0) < SILENT_FOR_MS,
+  };
 }
 
 /** A run may end and delete its files at any moment, and a broken one must not hide the others. */

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { RenderCrawlError } from '../model/errors.ts';
@@ -12,6 +12,16 @@ import { isBusy } from './store-error.ts';
  * however its process ends, and there is never a stale one to clean up.
  */
 export function lockSites(dataDir: string, sites: string[]): { release(): void } {
+  return lockFiles(dataDir, new Map(sites.map((site) => [createHash('sha256').update(site).digest('hex'), site])));
+}
+
+/** Takes the lock of every site that has ever been crawled here. */
+export function lockEverySite(dataDir: string): { release(): void } {
+  const files = readdirSync(join(dataDir, 'locks')).filter((file) => /^[\da-f]{64}$/.test(file));
+  return lockFiles(dataDir, new Map(files.map((file) => [file, 'a site'])));
+}
+
+function lockFiles(dataDir: string, sitesByFile: Map<string, string>): { release(): void } {
   prepareDataDir(dataDir);
   mkdirSync(join(dataDir, 'locks'), { recursive: true });
   const locks: Database[] = [];
@@ -19,7 +29,7 @@ export function lockSites(dataDir: string, sites: string[]): { release(): void }
     for (const lock of locks.splice(0)) lock.close();
   };
   try {
-    for (const site of new Set(sites)) locks.push(lockSite(dataDir, site));
+    for (const [file, site] of sitesByFile) locks.push(lockSite(dataDir, file, site));
   } catch (error) {
     release();
     throw error;
@@ -27,8 +37,8 @@ export function lockSites(dataDir: string, sites: string[]): { release(): void }
   return { release };
 }
 
-function lockSite(dataDir: string, site: string): Database {
-  const lock = new DatabaseSync(join(dataDir, 'locks', createHash('sha256').update(site).digest('hex')));
+function lockSite(dataDir: string, file: string, site: string): Database {
+  const lock = new DatabaseSync(join(dataDir, 'locks', file));
   try {
     lock.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
     return lock;

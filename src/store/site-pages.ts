@@ -106,9 +106,16 @@ export class SitePages {
     this.#db.prepare('INSERT OR REPLACE INTO probes VALUES (?, ?, ?, ?)').run(site, key, pack(memo), pack(reading));
   }
 
-  putLastRun({ site, publishedAt, complete, ...changes }: LastRun): void {
-    const put = this.#db.prepare('INSERT OR REPLACE INTO last_runs VALUES (?, ?, ?, ?)');
-    put.run(site, publishedAt, Number(complete), pack(changes));
+  putLastRun({ site, publishedAt, complete, ...changes }: LastRun, waiting: string[] = []): void {
+    const put = this.#db.prepare('INSERT OR REPLACE INTO last_runs VALUES (?, ?, ?, ?, ?, ?)');
+    put.run(site, publishedAt, Number(complete), pack(changes), pack(waiting), this.history(site).since || publishedAt);
+  }
+
+  /** When this store first published the site, if ever, and the URLs that the last run did not get to. */
+  history(site: string): { since: string; waiting: string[] } {
+    const select = this.#db.prepare('SELECT first_published_at AS since, waiting FROM last_runs WHERE site = ?');
+    const row = select.get(site) as { since: string; waiting: Uint8Array } | undefined;
+    return { since: row?.since ?? '', waiting: row ? (unpack(row.waiting) as string[]) : [] };
   }
 
   remove(site: string, key: string): void {

@@ -16,15 +16,17 @@ const CODE_OF_MESSAGE = new Map([
   ['disk I/O error', SQLITE.io],
 ]);
 
+const DAMAGE = [SQLITE.corrupt, SQLITE.notADatabase];
+
 const CAUSES: readonly Cause[] = [
   {
     codes: [SQLITE.full, 'ENOSPC', 'EDQUOT'],
     explain: (dir) => `The disk that holds ${dir} is full. Free some space, then run again with --resume.`,
   },
   {
-    codes: [SQLITE.corrupt, SQLITE.notADatabase],
+    codes: DAMAGE,
     explain: (dir) =>
-      `The store in ${dir} is damaged. Delete that folder or choose another --data-dir; a crawl rebuilds it.`,
+      `The store in ${dir} is damaged. Run "render-crawl clear" or choose another --data-dir; a crawl rebuilds it.`,
   },
   {
     codes: [SQLITE.perm, SQLITE.readOnly, SQLITE.cannotOpen, 'EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST', 'EISDIR'],
@@ -49,6 +51,10 @@ export function asStoreError(error: unknown, dataDir: string): unknown {
 
 export function isBusy(error: unknown): boolean {
   return sqliteCode(error) === SQLITE.busy;
+}
+
+export function isDamage(error: unknown): boolean {
+  return DAMAGE.includes(sqliteCode(error) ?? 0);
 }
 
 function sqliteCode(error: unknown): number | undefined {

@@ -71,6 +71,7 @@ test('docs/cli.md has the flags and defaults of --help', async () => {
   expect(crawl).toHaveProperty(['--max-pages <n>'], '10000');
   expect(documented('Crawl')).toStrictEqual(crawl);
   expect(documented('Search')).toStrictEqual(await inHelp('search'));
+  expect(documented('Clear')).toStrictEqual(await inHelp('clear'));
 
   const ownToExplain = Object.entries(await inHelp('explain')).filter(([flag]) => !(flag in crawl));
   expect(documented('Explain')).toStrictEqual(Object.fromEntries(ownToExplain));

@@ -5,6 +5,8 @@ export interface ProcessOptions {
   cwd?: string;
   /** Added to the environment. `undefined` removes a variable. */
   env?: NodeJS.ProcessEnv;
+  uid?: number;
+  gid?: number;
 }
 
 export interface Finished {
@@ -24,12 +26,12 @@ export interface Running {
 
 /** The developer's own settings, which must not steer a test. */
 const AMBIENT =
-  /^(MEILI|RENDER_CRAWL_(HEADERS|BASIC_AUTH|STORAGE_STATE)$|OUTPUT_MODE$|FORCE_COLOR$|(HTTPS?|ALL|NO)_PROXY$)/i;
+  /^(MEILI|RENDER_CRAWL_(HEADERS|BASIC_AUTH|STORAGE_STATE)$|OUTPUT_MODE$|DATABASE_URL$|FORCE_COLOR$|(HTTPS?|ALL|NO)_PROXY$)/i;
 
 /** Starts a program that is killed, if it still runs, when the test ends. */
-export function startProcess(command: string, args: string[], { cwd, env }: ProcessOptions = {}): Running {
+export function startProcess(command: string, args: string[], { env, ...options }: ProcessOptions = {}): Running {
   const inherited = Object.entries(process.env).filter(([name]) => !AMBIENT.test(name));
-  const child = spawn(command, args, { cwd, env: { ...Object.fromEntries(inherited), ...env } });
+  const child = spawn(command, args, { ...options, env: { ...Object.fromEntries(inherited), ...env } });
 
   const output = { stdout: '', stderr: '' };
   child.stdout.setEncoding('utf8').on('data', (chunk: string) => (output.stdout += chunk));

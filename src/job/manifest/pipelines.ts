@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Action, Pipeline, Step } from '../../model/pipeline.ts';
 import { parseAddress } from '../address.ts';
-import { DATABASE_URL_FORM, isDatabaseUrl } from '../database-url.ts';
+import { DATABASE_URL_FORM, databaseUrl, isDatabaseUrl } from '../database-url.ts';
 import { DEFAULTS, LOCAL_MEILI_URL } from '../defaults.ts';
 import { durationMs } from '../duration.ts';
 import type { Environment } from '../front-end.ts';
@@ -218,12 +218,11 @@ function toAction({ kind, params }: ManifestPipeline['actions'][number], { baseD
       const usualKey = parseAddress(usual)?.origin === new URL(url).origin ? env.MEILISEARCH_API_KEY : undefined;
       return { kind, url, key: params.key?.trim() || usualKey?.trim() || undefined, index: params.index };
     }
-    case 'postgres': {
-      const url = params.database_url ?? env.DATABASE_URL;
-      if (!url) throw usageError('A postgres action needs database_url in its params, or DATABASE_URL.');
-      if (!isDatabaseUrl(url)) throw usageError(`DATABASE_URL ${DATABASE_URL_FORM}.`);
-      return { kind, url };
-    }
+    case 'postgres':
+      return {
+        kind,
+        url: databaseUrl(params.database_url, { env, nameOf: () => "the postgres action's database_url" }),
+      };
     case 'webhook':
       return {
         kind,

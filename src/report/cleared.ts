@@ -1,0 +1,17 @@
+import type { Clearable } from '../model/clearable.ts';
+import { inert } from './inert.ts';
+import { indent } from './lists.ts';
+import { formatCount } from './quantities.ts';
+
+/** `heading` is followed by each place's name, as in "Removed from". */
+export function formatCleared(heading: string, places: Clearable[]): string {
+  return places
+    .flatMap(({ name, sites, others = [] }) => [
+      `${heading} ${inert(name)}:`,
+      ...indent([
+        ...sites.map(({ site, pages }) => `${inert(site)} (${formatCount(pages, 'page')})`).sort(),
+        ...others,
+      ]),
+    ])
+    .join('\n');
+}
