@@ -128,7 +128,8 @@ export class OutputFolder {
   #entries(folder: string, name: string): Entry[] {
     let listing = this.#listings.get(folder);
     if (!listing) {
-      this.#listings.set(folder, (listing = new Map()));
+      listing = new Map<string, Entry[]>();
+      this.#listings.set(folder, listing);
       for (const entry of fs.readdirSync(join(this.#root, folder), { withFileTypes: true })) {
         const kind = entry.isFile() ? 'file' : entry.isDirectory() ? 'folder' : 'other';
         this.#entries(folder, entry.name).push({ name: entry.name.normalize('NFC'), kind });
