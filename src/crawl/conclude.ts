@@ -2,6 +2,7 @@ import { type Finalized, finalize } from '../finalize/finalize.ts';
 import { foldersToProbe } from '../finalize/soft-404.ts';
 import type { Evidence } from '../model/evidence.ts';
 import { type HeldPage, type Plan, planChanges } from '../publish/plan.ts';
+import { capName } from './caps.ts';
 import { crawledUrl, gatherEvidence } from './evidence.ts';
 import type { Run } from './run.ts';
 import { capsHit, limitsHit } from './shortfalls.ts';
@@ -71,7 +72,8 @@ async function plan({ run, stops, gaps }: Walked, { held, linksOf }: Holdings): 
   const checking = spotCheck(run, { held: allHeld, unseen: mayRemoveUnseen ? unseen : [] }, stops.probes);
   const down = await unlessStopped(stops.probes, checking);
   stops.run.throwIfAborted();
-  if (!probes || !down) incompleteBecause.push('--max-time stopped it before its error pages were told apart');
+  if (!probes || !down)
+    incompleteBecause.push(`${capName(job, 'maxTime')} stopped it before its error pages were told apart`);
   const doubted = doubt(run, job.forcePrune ? [] : [...final.outages, ...(down ?? [])], evidence);
 
   const input = {

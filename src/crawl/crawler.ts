@@ -2,8 +2,11 @@ import { setMaxListeners } from 'node:events';
 import { urlKey } from '../gates/normalize.ts';
 import type { Job } from '../model/job.ts';
 import type { LoadPath } from '../model/outcome.ts';
+import type { PageRecord } from '../model/page-record.ts';
 import type { Capacity } from '../model/visit.ts';
+import { Caps } from './caps.ts';
 import type { Frontier } from './frontier.ts';
+import type { Host } from './host.ts';
 import type { Notices } from './notices.ts';
 import type { Read } from './page-reader.ts';
 import type { Recorder } from './recorder.ts';
@@ -27,10 +30,9 @@ export interface CrawlParts {
 /** The loop: it starts visits while the scheduler has turns and no cap is hit, and records each as it ends. */
 export class Crawler {
   readonly paths: Record<LoadPath, number> = { full: 0, 'in-app': 0, plain: 0, revalidated: 0 };
+  readonly caps: Caps;
   readonly #revoked = new Set<string>();
-  #started = 0;
   #done = 0;
-  #failed = 0;
   #wake: () => void = () => {};
   readonly #parts: CrawlParts;
   readonly #scheduler: Scheduler;
@@ -38,21 +40,15 @@ export class Crawler {
   constructor(parts: CrawlParts) {
     const { job, frontier, territory } = parts;
     this.#parts = parts;
-    this.#scheduler = new Scheduler(frontier, territory, job.maxDepth !== undefined);
+    this.caps = new Caps(job);
+    this.#scheduler = new Scheduler(frontier, territory, job.maxDepth !== undefined && job.ranker === 'breadth');
     parts.capacity.onChange?.(() => this.#wake());
   }
 
-  /** The cap that keeps new pages from starting, if one does. */
-  get cap(): string | undefined {
-    const { maxPages, maxFailures = 0 } = this.#parts.job;
-    if (maxFailures > 0 && this.#failed >= maxFailures) return `--max-failures ${maxFailures}`;
-    return maxPages > 0 && this.#started >= maxPages ? `--max-pages ${maxPages}` : undefined;
-  }
-
-  /** Counts the pages that an interrupted run has visited toward the caps. */
-  takeOver(visited: number): void {
-    this.#started += visited;
-    this.#done += visited;
+  /** Counts the pages that an interrupted run has visited toward the caps; or with -1, counts pages out. */
+  takeOver(visited: PageRecord[], each: 1 | -1 = 1): void {
+    for (const { key } of visited) this.caps.count(this.#parts.territory.hostOf(key)?.origin ?? '', each);
+    this.#done += each * visited.length;
   }
 
   get backlog(): number {
@@ -71,13 +67,12 @@ export class Crawler {
     const signal = AbortSignal.any([stop, halt.signal]);
     setMaxListeners(0, signal);
     signal.addEventListener('abort', () => this.#wake());
+    const newPages = ({ origin }: Host): boolean => !this.caps.met && !this.caps.isSpent(origin);
 
     for (;;) {
       this.#requeueRevoked();
       const isFull = signal.aborted || scheduler.open.size >= this.#mostOpen;
-      const next = isFull
-        ? Number.POSITIVE_INFINITY
-        : scheduler.next({ depth, newPages: !this.cap }, performance.now());
+      const next = isFull ? Number.POSITIVE_INFINITY : scheduler.next({ depth, newPages }, performance.now());
       if (typeof next === 'object') {
         void this.#visit(next, signal)
           .catch((error: unknown) => halt.abort(error))
@@ -113,14 +108,14 @@ export class Crawler {
       this.#revoked.delete(key);
       if (path) this.paths[path] -= 1;
     }
-    this.takeOver(-pages.length);
+    this.takeOver(pages, -1);
     if (pages.length > 0) frontier.reopen(pages);
   }
 
   async #visit(turn: Turn, signal: AbortSignal): Promise<void> {
     const { job, frontier, shortcuts, onSeed } = this.#parts;
     const { page, host, retries } = turn;
-    if (retries === 0) this.#started += 1;
+    if (retries === 0) this.caps.count(host.origin, 1);
     try {
       const read = await shortcuts.read({ url: page.url, host, signal, isRetry: retries > 0 });
       const waitMs = backOffMs(read.visit, read.findings, host, retries, job.maxRetries);
@@ -128,7 +123,7 @@ export class Crawler {
       if (waitMs !== undefined) return this.#scheduler.retryAt(turn, performance.now() + waitMs, timedOut);
       if (page.depth === 0) await onSeed(page.url, read);
       // A seed that has moved is one page, though it takes two visits.
-      if (page.depth === 0 && read.visit.kind === 'refused-hop') this.#started -= 1;
+      if (page.depth === 0 && read.visit.kind === 'refused-hop') this.caps.count(host.origin, -1);
       this.#record(turn, read);
     } catch (error) {
       if (!signal.aborted) throw error;
@@ -145,15 +140,16 @@ export class Crawler {
     }
     // If no seed gives a page, the others need not wait for one.
     host.isPrimed ||= page.depth > 0 || visit.path === 'revalidated';
+    const { admitted } = frontier;
     recorder.record(page, read);
 
     const [asked, arrived] = findings;
     const { url, outcome } = arrived ?? asked;
     this.paths[visit.path] += 1;
     this.#done += 1;
-    if (outcome.kind === 'failed') this.#failed += 1;
+    this.caps.ended(outcome, frontier.admitted > admitted);
     const queued = frontier.queued + this.#scheduler.waitingRetries;
-    const progress = { done: this.#done, queued, failed: this.#failed };
+    const progress = { done: this.#done, queued, failed: this.caps.failed };
     notices.emit({ type: 'page', url, outcome, path: visit.path, durationMs: visit.durationMs, progress });
   }
 }

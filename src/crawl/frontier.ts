@@ -1,12 +1,15 @@
 import { createUrlGate } from '../gates/admit.ts';
 import { documentUrl, urlKey } from '../gates/normalize.ts';
 import { QueryVariants } from '../gates/query-variants.ts';
+import type { Bounds } from '../model/job.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Refusal } from '../model/url-rules.ts';
 import type { PageContent, RunStore } from '../store/run-store.ts';
+import { capName } from './caps.ts';
 import type { Host } from './host.ts';
-import { Queue } from './queue.ts';
+import { LevelQueue, type Queue } from './queue.ts';
+import { RankedQueue } from './ranked-queue.ts';
 import type { Territory } from './territory.ts';
 
 export interface Lead {
@@ -25,16 +28,26 @@ export class Frontier {
   readonly #variants = new QueryVariants();
   readonly #store: RunStore;
   readonly #territory: Territory;
-  readonly #maxDepth: number;
+  readonly #bounds: Bounds;
+  #admitted = 0;
 
-  constructor(store: RunStore, territory: Territory, maxDepth: number = Number.POSITIVE_INFINITY) {
+  constructor(store: RunStore, territory: Territory, bounds: Bounds) {
     this.#store = store;
     this.#territory = territory;
-    this.#maxDepth = maxDepth;
+    this.#bounds = bounds;
+  }
+
+  /** How many URLs have passed the gates so far. */
+  get admitted(): number {
+    return this.#admitted;
   }
 
   get queued(): number {
     return [...this.#queues.values()].reduce((size, queue) => size + queue.size, 0);
+  }
+
+  queuedOn(origin: string): number {
+    return this.#queues.get(origin)?.size ?? 0;
   }
 
   /** Reads what an interrupted run has left, before this one writes over it. */
@@ -42,9 +55,9 @@ export class Frontier {
     return [...this.#store.records()];
   }
 
-  /** Takes over recalled pages, and says how many need no visit. What failed or was refused is tried again. */
-  restore(recalled: PageRecord[]): number {
-    let settled = 0;
+  /** Takes over recalled pages, and gives those that need no visit. What failed or was refused is tried again. */
+  restore(recalled: PageRecord[]): PageRecord[] {
+    const settled: PageRecord[] = [];
     for (const page of recalled) {
       const { outcome, path } = page;
       const isAction = outcome?.kind === 'skipped' && outcome.rule === 'action';
@@ -52,7 +65,7 @@ export class Frontier {
       const wasVisited = path !== undefined && outcome?.kind !== 'failed';
       if (!known || !wasVisited || this.#gate(page.url) || !this.take(known)) continue;
       this.settle(known, page);
-      settled += 1;
+      settled.push(known);
     }
     this.save();
     return settled;
@@ -77,7 +90,9 @@ export class Frontier {
     const page: PageRecord = { key, url, depth, foundOn, outcome };
     this.pages.set(key, page);
     this.#unsaved.add(page);
-    if (!outcome) this.#queueOf(page).add(page);
+    if (outcome) return page;
+    this.#admitted += 1;
+    this.#queueOf(page).add(page);
     return page;
   }
 
@@ -97,6 +112,21 @@ export class Frontier {
 
   putBack(page: PageRecord): void {
     this.#queueOf(page).add(page);
+  }
+
+  rerank(page: PageRecord): void {
+    this.#queueOf(page).rerank?.(page);
+  }
+
+  /** Takes note of a shorter way to a page, visited or not. One that only its depth kept out may pass now. */
+  moveUp(page: PageRecord, depth: number, foundOn: string): void {
+    if (page.outcome?.kind === 'skipped' && page.outcome.rule === 'max-depth') {
+      this.admit({ url: page.url, depth, foundOn });
+      return;
+    }
+    const wasWaiting = this.take(page);
+    this.#unsaved.add(Object.assign(page, { depth, foundOn }));
+    if (wasWaiting) this.putBack(page);
   }
 
   /** Queues pages again whose readings have turned out not to be trustworthy. */
@@ -122,7 +152,9 @@ export class Frontier {
   #refuse({ url, depth }: Lead, key: string): Outcome | undefined {
     const refusal = this.#gate(url);
     if (refusal) return { kind: 'skipped', ...refusal };
-    if (depth > this.#maxDepth) return { kind: 'skipped', rule: 'max-depth', reason: 'deeper than --max-depth' };
+    if (depth > (this.#bounds.maxDepth ?? depth)) {
+      return { kind: 'skipped', rule: 'max-depth', reason: `deeper than ${capName(this.#bounds, 'maxDepth')}` };
+    }
     const trap = this.#variants.admit(key);
     return trap && { kind: 'skipped', ...trap };
   }
@@ -146,10 +178,15 @@ export class Frontier {
 
   #queueOf({ key }: PageRecord): Queue {
     const origin = this.#territory.hostOf(key)?.origin ?? '';
-    const queue = this.#queues.get(origin) ?? new Queue();
+    const queue = this.#queues.get(origin) ?? createQueue(this.#bounds.ranker);
     this.#queues.set(origin, queue);
     return queue;
   }
+}
+
+function createQueue(ranker: Bounds['ranker']): Queue {
+  if (ranker === 'breadth') return new LevelQueue();
+  return new RankedQueue(ranker === 'depth' ? (page) => page.depth : (page) => page.importance ?? 0);
 }
 
 /** A refused URL may pass at less depth or in another spelling: robots.txt can bar `/a?utm_source=x` and allow `/a`. */

@@ -1,7 +1,18 @@
 import type { PageRecord } from '../model/page-record.ts';
 
-/** The pages of one origin that wait for a visit: the shallowest first, and then in the order they were found. */
-export class Queue {
+/** The pages of one origin that wait for a visit. */
+export interface Queue {
+  readonly size: number;
+  add(page: PageRecord): void;
+  /** Says whether the page was there. */
+  delete(page: PageRecord): boolean;
+  peek(): PageRecord | undefined;
+  /** Moves a page, if it is there, to where its importance now puts it. */
+  rerank?(page: PageRecord): void;
+}
+
+/** The shallowest first, and then in the order they were found. */
+export class LevelQueue implements Queue {
   readonly #levels: (Set<PageRecord> | undefined)[] = [];
   /** A set's iterator also sees what is added later, and does not pass the holes of deleted entries twice. */
   readonly #heads: ({ rest: Iterator<PageRecord, undefined>; first: PageRecord | undefined } | undefined)[] = [];

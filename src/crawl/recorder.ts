@@ -1,6 +1,7 @@
 import type { Naming } from '../finalize/naming.ts';
 import { mapOrigin } from '../gates/map-origin.ts';
 import { urlKey } from '../gates/normalize.ts';
+import { sanitizeUrl } from '../gates/sanitize.ts';
 import { isSignedIn, type Job } from '../model/job.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
@@ -9,11 +10,13 @@ import type { PageContent, RunStore } from '../store/run-store.ts';
 import type { Frontier } from './frontier.ts';
 import type { Finding } from './judge.ts';
 import type { Read } from './page-reader.ts';
+import { Ranker } from './ranker.ts';
 
 const ACTION: Outcome = { kind: 'skipped', rule: 'action', reason: 'its link is marked as an action' };
 
 /** Writes down what a visit found, and admits the URLs that it leads to. */
 export class Recorder {
+  readonly ranker: Ranker;
   readonly #job: Job;
   readonly #frontier: Frontier;
   readonly #naming: Naming;
@@ -24,6 +27,7 @@ export class Recorder {
     this.#frontier = frontier;
     this.#naming = naming;
     this.#store = store;
+    this.ranker = new Ranker(job, frontier, (page) => this.#storedLinks(page));
   }
 
   /** Whether a page had more links than the limit, also before the run was resumed. */
@@ -41,11 +45,11 @@ export class Recorder {
   }
 
   #settle(page: PageRecord, { outcome, links, redirect, reading, text }: Finding, path: LoadPath): PageContent {
-    const keys = new Set<string>();
+    const targets = new Map<string, PageRecord>();
     const follow = (url: string, depth: number, foundOn: string | undefined, refusal?: Outcome): string => {
       const mapped = mapOrigin(url, this.#job.mapOrigins);
       const known = this.#frontier.admit({ url: mapped, depth, foundOn, refusal });
-      if (known) keys.add(this.#naming.publicKey(known.key));
+      if (known) targets.set(this.#naming.publicKey(known.key), known);
       return known?.key ?? mapped;
     };
 
@@ -55,8 +59,21 @@ export class Recorder {
     if (links.length > LIMITS.linksPerPage) this.#store.setFact('dropped links', page.key);
     const sparesActions = isSignedIn(this.#job);
     for (const { url, isAction } of links.slice(0, LIMITS.linksPerPage)) {
-      follow(url, page.depth + 1, page.key, isAction && sparesActions ? ACTION : undefined);
+      follow(
+        sanitizeUrl(url, this.#job.sanitize),
+        page.depth + 1,
+        page.key,
+        isAction && sparesActions ? ACTION : undefined,
+      );
     }
-    return { key: page.key, links: [...keys], reading };
+    this.ranker.visited(page, targets.values());
+    return { key: page.key, links: [...targets.keys()], reading };
+  }
+
+  #storedLinks({ key }: PageRecord): PageRecord[] {
+    const { origin } = new URL(key);
+    return this.#store
+      .links(key)
+      .flatMap((link) => this.#frontier.pages.get(this.#naming.crawledUrl(link, origin)) ?? []);
   }
 }

@@ -65,7 +65,7 @@ export async function createRun(job: Job, means: Means): Promise<Run> {
   const reader = new PageReader(job, territory, visitor, await createExtractor(job), parsers);
   const store = openRunStore(job, notices);
   store.setFact('sites', JSON.stringify([...new Set(job.seeds.map((seed) => naming.siteOf(seed)))]));
-  const frontier = new Frontier(store, territory, job.maxDepth);
+  const frontier = new Frontier(store, territory, job);
   const seeds = new Seeds(job, territory, frontier, notices);
   const recorder = new Recorder(job, frontier, naming, store);
   const shortcuts = new Shortcuts({
@@ -92,7 +92,7 @@ function openRunStore(job: Job, notices: Notices): RunStore {
   const name = sha256(
     JSON.stringify([job.seeds.map((seed) => urlKey(seed)).sort(), job.site, job.publicUrl, job.dryRun]),
   ).slice(0, 16);
-  const options = JSON.stringify([...readingOptionsOf(job), job.mapOrigins]);
+  const options = JSON.stringify([...readingOptionsOf(job), job.mapOrigins, job.sanitize]);
 
   let store = new RunStore(job.dataDir, name, job.resume);
   const before = store.fact('options');

@@ -15,8 +15,8 @@ export interface Turn {
 export interface Allowance {
   /** Pages deeper than this wait. */
   depth: number;
-  /** Whether a page that has not been tried yet may start. */
-  newPages: boolean;
+  /** Whether a page that has not been tried yet may start there. */
+  newPages: (host: Host) => boolean;
 }
 
 /** Decides whose turn it is: origins alternate, each at its own pace, and retries go first once they are due. */
@@ -42,7 +42,10 @@ export class Scheduler {
   /** A turn, which is now open; or the time when there may be one; or infinity if only an open visit can bring one. */
   next(allowance: Allowance, now: number): Turn | number {
     const hosts = [...this.#territory.hosts.values()];
-    const depth = Math.min(allowance.depth, this.#byLevel ? this.#shallowest(hosts) : Number.POSITIVE_INFINITY);
+    const depth = Math.min(
+      allowance.depth,
+      this.#byLevel ? this.#shallowest(hosts.filter(allowance.newPages)) : Number.POSITIVE_INFINITY,
+    );
     let soonest = Number.POSITIVE_INFINITY;
     const isDue = (host: Host, at: number): boolean => {
       if (host.open >= (host.isPrimed ? host.mostOpen : 1)) return false;
@@ -60,7 +63,7 @@ export class Scheduler {
 
     const due = retry(false);
     if (due) return due;
-    for (const host of allowance.newPages ? this.#inTurn(hosts) : []) {
+    for (const host of this.#inTurn(hosts).filter(allowance.newPages)) {
       const page = this.#frontier.peek(host);
       if (!page || page.depth > depth || !isDue(host, now)) continue;
       this.#lastHost = hosts.indexOf(host);

@@ -1,4 +1,5 @@
 import { createUrlGate } from '../gates/admit.ts';
+import { urlKey } from '../gates/normalize.ts';
 import { isOwnForm, scopeOf } from '../gates/scope.ts';
 import type { Job } from '../model/job.ts';
 import type { Frontier } from './frontier.ts';
@@ -23,9 +24,10 @@ export class Seeds {
   }
 
   async plant(): Promise<void> {
-    const { seeds } = this.#job;
+    const { seeds, sitemapSeeds = [] } = this.#job;
     const taken = await Promise.all(seeds.map((seed) => this.#take(seed)));
-    for (const url of seeds.filter((_, index) => taken[index])) this.#frontier.admit({ url, depth: 0 });
+    const pages = seeds.filter((seed, index) => taken[index] && !sitemapSeeds.includes(seed));
+    for (const url of pages) this.#frontier.admit({ url, depth: 0 });
   }
 
   /** Where a seed redirects to is a seed too, in the same scope or on the seed's own `www` or `https` form. */
@@ -33,6 +35,8 @@ export class Seeds {
     if (!redirect) return;
     const { to } = redirect;
     const { rules } = this.#territory;
+    // What a sitemap lists is at depth 0 too, but must not open the gates for others.
+    if (!rules.seeds.includes(urlKey(seed))) return;
     const scope = rules.scopes.find((known) => seed.startsWith(known)) ?? scopeOf(seed, this.#job.scope);
     if (isOwnForm(seed, to)) {
       const { origin } = new URL(to);

@@ -1,14 +1,21 @@
 import { LIMITS } from '../model/limits.ts';
 import type { SkipRule } from '../model/outcome.ts';
+import { capName } from './caps.ts';
 import type { Run } from './run.ts';
 
 /** The caps of the job that kept the crawl from pages that are still linked, one phrase for each. */
 export function capsHit(run: Run): string[] {
-  const { queued } = run.frontier;
-  const left = queued === 1 ? '1 URL' : `${queued} URLs`;
+  const { job, frontier, crawler, territory } = run;
+  const left = (count: number): string => `with ${count === 1 ? '1 URL' : `${count} URLs`} left`;
+  const spent = [...territory.hosts.keys()].filter(
+    (origin) => crawler.caps.isSpent(origin) && frontier.queuedOn(origin) > 0,
+  );
+  const queued = spent.reduce((rest, origin) => rest - frontier.queuedOn(origin), frontier.queued);
+  const budget = `${capName(job, 'maxPagesPerHost')} ${job.maxPagesPerHost}`;
   return [
-    queued > 0 && `${run.crawler.cap ?? '--max-time'} stopped it with ${left} left`,
-    hasSkipped(run, 'max-depth') && '--max-depth kept it from deeper pages',
+    queued > 0 && `${crawler.caps.met ?? capName(job, 'maxTime')} stopped it ${left(queued)}`,
+    ...spent.map((origin) => `${budget} stopped it on ${origin} ${left(frontier.queuedOn(origin))}`),
+    hasSkipped(run, 'max-depth') && `${capName(job, 'maxDepth')} kept it from deeper pages`,
   ].filter((cause) => cause !== false);
 }
 

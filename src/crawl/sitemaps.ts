@@ -4,20 +4,38 @@ import { createUrlGate } from '../gates/admit.ts';
 import { toCandidate } from '../gates/candidate.ts';
 import { parseHttpUrl, requestUrl } from '../gates/normalize.ts';
 import { includeGate } from '../gates/patterns.ts';
+import { sanitizeUrl } from '../gates/sanitize.ts';
 import type { Run } from './run.ts';
 
 const SAVE_EVERY = 5000;
 
-/** Admits the pages that the sitemaps list, as if the seeds linked to them. Says which sitemaps could not be read. */
-export async function admitSitemaps(
+/**
+ * Admits the pages that the sitemaps list: as seeds if their sitemap is one, and else as if the seeds linked to them.
+ * Says which sitemaps could not be read.
+ */
+export async function admitSitemaps(run: Run, context: DiscoverContext): Promise<string[]> {
+  const { sitemaps = [], sitemapSeeds = [] } = run.job;
+  const named = (url: string): SitemapSource => ({ url, guessed: false });
+  const seeds = sitemapSeeds.filter((url) => run.territory.hostOf(url));
+  const others = [...sitemaps.map(named), ...sourcesOf(run.territory)].filter(({ url }) => !seeds.includes(url));
+  const gaps = [
+    ...(await admitListed(run, context, seeds.map(named), 0)),
+    ...(await admitListed(run, context, others, 1)),
+  ];
+  const isEmpty = gaps.length === 0 && run.frontier.pages.size === 0;
+  return isEmpty ? seeds.map((url) => `the sitemap ${url} lists no page of its own origin`) : gaps;
+}
+
+async function admitListed(
   { job, territory, frontier, notices }: Run,
   context: DiscoverContext,
+  sources: SitemapSource[],
+  depth: number,
 ): Promise<string[]> {
   const unreadable: string[] = [];
   const foreign = new Map<string, number>();
-  const named = (job.sitemaps ?? []).map((url) => ({ url, guessed: false }));
   const leavesOut = includeGate(job.sitemapInclude ?? [], job.linearPatterns);
-  const findings = readSitemaps([...named, ...sourcesOf(territory)], {
+  const findings = readSitemaps(sources, {
     ...context,
     origins: [...territory.hosts.keys()],
     mapOrigins: job.mapOrigins,
@@ -28,7 +46,7 @@ export async function admitSitemaps(
   for await (const found of findings) {
     if (found.kind === 'page') {
       if (job.sitemapInclude?.length && leavesOut(toCandidate(new URL(found.url)))) continue;
-      frontier.admit({ url: requestUrl(found.url), depth: 1, foundOn: found.sitemap });
+      frontier.admit({ url: sanitizeUrl(requestUrl(found.url), job.sanitize), depth, foundOn: found.sitemap });
       if (++admitted % SAVE_EVERY === 0) frontier.save();
     } else if (found.kind === 'foreign') {
       const { origin } = new URL(found.url);

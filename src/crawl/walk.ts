@@ -1,4 +1,5 @@
 import { isSignedIn } from '../model/job.ts';
+import { capName } from './caps.ts';
 import type { Run } from './run.ts';
 import { admitSitemaps } from './sitemaps.ts';
 import { unlessStopped } from './stops.ts';
@@ -7,10 +8,10 @@ const MOST_LISTED = 20;
 
 /** Visits the seeds, then all that their links and the sitemaps lead to. Says which of those could not be read. */
 export async function walk(run: Run, stop: AbortSignal): Promise<string[]> {
-  const { seeds, territory, frontier, crawler, notices, discovery } = run;
+  const { job, seeds, territory, frontier, crawler, recorder, notices, discovery } = run;
   const recalled = frontier.recall();
   await unlessStopped(stop, seeds.plant());
-  if (stop.aborted) return ['--max-time stopped it before robots.txt was read'];
+  if (stop.aborted) return [`${capName(job, 'maxTime')} stopped it before robots.txt was read`];
 
   // Also when resuming: the seeds settle the scope, and their cookies are never stored.
   await crawler.drain(stop, 0);
@@ -19,15 +20,19 @@ export async function walk(run: Run, stop: AbortSignal): Promise<string[]> {
     return ['the site asks to be left alone for now'];
   }
 
-  const resumed = frontier.restore(recalled);
-  crawler.takeOver(resumed);
+  const visited = frontier.restore(recalled);
+  crawler.takeOver(visited);
+  recorder.ranker.recall(visited);
+  const resumed = visited.length;
   if (resumed > 0)
     notices.info(`Resuming: ${resumed === 1 ? '1 page has' : `${resumed} pages have`} been visited already.`);
 
   const unreadable = await unlessStopped(stop, admitSitemaps(run, discovery));
   await crawler.drain(stop);
-  if (isSignedIn(run.job)) listActions(run);
-  const gaps = unreadable ?? [`${crawler.cap ?? '--max-time'} stopped it before the sitemaps were read`];
+  if (isSignedIn(job)) listActions(run);
+  const gaps = unreadable ?? [
+    `${crawler.caps.met ?? capName(job, 'maxTime')} stopped it before the sitemaps were read`,
+  ];
   return gaps.map((gap) => territory.secrets.maskMessage(gap));
 }
 

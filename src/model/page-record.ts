@@ -9,6 +9,8 @@ export interface PageRecord {
   depth: number;
   /** The first page that linked to it, or else the sitemap that lists it. */
   foundOn?: string;
+  /** For the `page_rank` order: what the links to it had passed on by the time of its visit. */
+  importance?: number;
   /** Absent while it waits for its visit. */
   outcome?: Outcome;
   /** Absent if it was never requested. */

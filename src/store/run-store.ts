@@ -106,6 +106,11 @@ export class RunStore {
     return this.#getContent.get(key) as PackedContent | undefined;
   }
 
+  links(key: string): string[] {
+    const blob = this.content(key)?.links;
+    return blob ? (unpack(blob) as string[]) : [];
+  }
+
   reading(key: string): Reading {
     const blob = this.content(key)?.reading;
     if (!blob) throw new Error(`${key} was not read`);
