@@ -3,6 +3,7 @@ import { DEFAULTS } from '../job/defaults.ts';
 import type { FrontEnd } from '../job/front-end.ts';
 import type { CrawlOptions } from '../job/options.ts';
 import { usageError } from '../job/usage-error.ts';
+import type { Variables } from '../job/variables.ts';
 import type { Job } from '../model/job.ts';
 import { formatJson } from '../report/json.ts';
 import { describeUnmet, formatSummary } from '../report/summary.ts';
@@ -16,7 +17,7 @@ import { checkTypedSeeds } from './typed-seeds.ts';
 import { assertWritableFile } from './writable-file.ts';
 
 type OutputFlags = Verbosity & { jsonl?: string; json?: boolean };
-export type CrawlFlags = Omit<CrawlOptions, 'seeds'> & OutputFlags & { seedFiles?: string[] };
+export type CrawlFlags = Omit<CrawlOptions, 'seeds'> & OutputFlags & { seedFiles?: string[]; envFile?: string };
 
 const EXAMPLES = `
 Examples:
@@ -48,6 +49,7 @@ export const CRAWL_FLAG_GROUPS: Record<string, Flag[]> = {
   ],
   'State and output': [
     shared.DATA_DIR_FLAG,
+    new Flag('--env-file <file>', 'read variables from this file, as if from the environment'),
     new Flag('--resume', 'continue a crawl that was interrupted'),
     new Flag('--jsonl <file>', 'write the published documents to a file'),
     shared.JSON_FLAG,
@@ -65,19 +67,38 @@ export function defineCrawl(command: Command): void {
 }
 
 async function crawl(urls: string[], flags: CrawlFlags, command: Command): Promise<void> {
-  const { seedFiles = [], jsonl, json, quiet, verbose, ...options } = flags;
+  const { seedFiles = [], envFile, jsonl, json, quiet, verbose, ...options } = flags;
   const seeds = await gatherSeeds(urls, seedFiles, command);
 
-  const frontEnd = commandLine(command);
   const { createJob } = await import('../job/create-job.ts');
-  await crawlAndReport(createJob({ ...options, seeds }, frontEnd), { jsonl, json, quiet, verbose }, frontEnd);
+  const { Variables } = await import('../job/variables.ts');
+  const { outputModePipelines, variableDefaults } = await import('../job/variable-defaults.ts');
+  const variables = new Variables(process.env, envFile);
+  const frontEnd = { ...commandLine(command), env: variables.env };
+  const { options: defaults, capNames } = variableDefaults(options, variables);
+  const job = {
+    ...createJob({ ...defaults, ...options, seeds }, frontEnd),
+    capNames,
+    pipelines: outputModePipelines(variables),
+  };
+  noteVariables(variables, flags);
+  await crawlAndReport(job, { jsonl, json, quiet, verbose }, frontEnd);
+}
+
+export function noteVariables(variables: Variables, { quiet }: Verbosity): void {
+  const taken = variables.describeTaken();
+  if (taken !== undefined && !quiet) printNotice('info', taken);
+}
+
+export async function checkBeforeCrawl(job: Job, { jsonl }: OutputFlags, frontEnd: FrontEnd): Promise<void> {
+  const { checkSelectors } = await import('../job/check-selectors.ts');
+  await checkSelectors(job, frontEnd);
+  if (jsonl !== undefined) assertWritableFile(jsonl, '--jsonl');
 }
 
 export async function crawlAndReport(job: Job, output: OutputFlags, frontEnd: FrontEnd): Promise<void> {
   const { jsonl, json, quiet, verbose = false } = output;
-  const { checkSelectors } = await import('../job/check-selectors.ts');
-  await checkSelectors(job, frontEnd);
-  if (jsonl !== undefined) assertWritableFile(jsonl, '--jsonl');
+  await checkBeforeCrawl(job, output, frontEnd);
 
   const { runCrawl } = await import('../crawl/run-crawl.ts');
   const whenInterrupted = 'Interrupted. Run the same command with --resume to continue.';

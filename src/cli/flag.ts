@@ -20,6 +20,12 @@ export class Flag extends Option {
     return this.argParser((value, earlier: string[] | undefined) => [...(earlier ?? []), value]);
   }
 
+  /** For a switch: the flag that undoes it. */
+  opposite(): Flag {
+    const name = this.attributeName().replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    return new Flag(this.negate ? `--${name}` : `--no-${name}`);
+  }
+
   override attributeName(): string {
     return this.#option ?? super.attributeName();
   }

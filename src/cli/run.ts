@@ -1,33 +1,80 @@
 import type { Command } from 'commander';
-import { CRAWL_FLAG_GROUPS, type CrawlFlags, crawlAndReport, gatherSeeds } from './crawl.ts';
-import { addFlags, commandLine } from './flag.ts';
-import { printNotice } from './terminal.ts';
+import type { FrontEnd } from '../job/front-end.ts';
+import type { JobFile } from '../job/job-file.ts';
+import type { Options, OutputOptions } from '../job/manifest/settings.ts';
+import type { Variables } from '../job/variables.ts';
+import type { Job } from '../model/job.ts';
+import { formatJson } from '../report/json.ts';
+import {
+  CRAWL_FLAG_GROUPS,
+  type CrawlFlags,
+  checkBeforeCrawl,
+  crawlAndReport,
+  gatherSeeds,
+  noteVariables,
+} from './crawl.ts';
+import { addFlags, commandLine, Flag } from './flag.ts';
+import { printNotice, printResult } from './terminal.ts';
+
+type RunFlags = CrawlFlags & { validate?: boolean };
 
 const EXAMPLES = `
 Examples:
+  render-crawl run job.yml
+  render-crawl run job.yml --validate
+  render-crawl run job.yml --max-pages 20 --dry-run
   MEILISEARCH_HOST_URL=https://search.example.com render-crawl run docs-scraper.json
-  render-crawl run docs-scraper.json --dry-run
 
-A flag overrides what the file says.`;
+A flag overrides what the file says. Each switch has an opposite for that, such as --no-dry-run.`;
 
 export function defineRun(command: Command): void {
-  addFlags(command, CRAWL_FLAG_GROUPS)
-    .summary('crawl as a docs-scraper config says')
-    .description('Crawl as a docs-scraper config says, and keep its index in step.')
-    .argument('<file>', 'the config, or its JSON')
+  addFlags(command, { Manifest: [new Flag('--validate', 'check the file and crawl nothing')], ...CRAWL_FLAG_GROUPS })
+    .summary('crawl as a manifest or a docs-scraper config says')
+    .description('Crawl as a manifest (YAML or JSON) or a docs-scraper config says.')
+    .argument('<file>', 'the file, or its JSON')
     .addHelpText('after', EXAMPLES)
     .action(run);
+  for (const flag of Object.values(CRAWL_FLAG_GROUPS).flat()) {
+    if (!flag.required && !flag.optional) command.addOption(flag.opposite().hideHelp());
+  }
 }
 
-async function run(argument: string, flags: CrawlFlags, command: Command): Promise<void> {
-  const { seedFiles, jsonl, json, quiet, verbose, ...options } = flags;
-  const { readJobFile } = await import('../job/job-file.ts');
+async function run(argument: string, _flags: RunFlags, command: Command): Promise<void> {
+  const { seedFiles, envFile, validate, ...options } = typedFlags(command);
+  const [{ readJobFile }, { Variables }] = await Promise.all([
+    import('../job/job-file.ts'),
+    import('../job/variables.ts'),
+  ]);
   const file = readJobFile(argument);
+  const variables = new Variables(process.env, envFile, [file.folder, '.']);
+  const frontEnd = { ...commandLine(command), env: variables.env };
   const overrides = seedFiles ? { ...options, seeds: await gatherSeeds([], seedFiles, command) } : options;
 
-  const frontEnd = commandLine(command);
+  const { job, output } = await jobOf(file, { overrides, frontEnd, variables });
+  noteVariables(variables, output);
+  if (!validate) return crawlAndReport(job, output, frontEnd);
+  await checkBeforeCrawl(job, output, frontEnd);
+  printResult(output.json ? formatJson({ valid: true }) : `${file.name} is valid.`);
+}
+
+/** Commander gives `--no-meili` and its like a default, which must not override the file. */
+function typedFlags(command: Command): RunFlags {
+  return Object.fromEntries(
+    Object.entries(command.opts()).filter(([name]) => command.getOptionValueSource(name) === 'cli'),
+  );
+}
+
+async function jobOf(
+  file: JobFile,
+  context: { overrides: Options; frontEnd: FrontEnd; variables: Variables },
+): Promise<{ job: Job; output: OutputOptions }> {
+  if (file.kind === 'manifest') {
+    const { readManifest } = await import('../job/manifest/read-manifest.ts');
+    return readManifest(file, { ...context, folder: file.folder });
+  }
+  const { jsonl, json, quiet, verbose, ...overrides } = context.overrides;
   const { createScraperJob } = await import('../job/docs-scraper/create-job.ts');
-  const { job, warnings } = await createScraperJob(file, overrides, frontEnd);
+  const { job, warnings } = await createScraperJob(file, overrides, context.frontEnd);
   for (const warning of warnings) printNotice('warning', warning);
-  await crawlAndReport(job, { jsonl, json, quiet, verbose }, frontEnd);
+  return { job, output: { jsonl, json, quiet, verbose } };
 }

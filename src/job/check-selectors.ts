@@ -6,19 +6,18 @@ import { quote, usageError } from './usage-error.ts';
 export async function checkSelectors({ waitFor, content, remove }: Job, { nameOf }: FrontEnd = LIBRARY): Promise<void> {
   for (const [option, selectors] of Object.entries({ waitFor: [waitFor], content: [content], remove })) {
     for (const selector of selectors) {
-      const problem = selector === undefined ? undefined : await checkSelector(selector);
-      if (problem !== undefined) throw usageError(`${nameOf(option)} ${problem}.`);
+      if (selector === undefined || (await isSelector(selector))) continue;
+      throw usageError(`${nameOf(option)} must be a standard CSS selector, not ${quote(selector)}.`);
     }
   }
 }
 
-/** What is wrong with it, if anything, as the end of a sentence that starts with its option's name. */
-export async function checkSelector(selector: string): Promise<string | undefined> {
+export async function isSelector(selector: string): Promise<boolean> {
   const { assertSelector } = await import('../extract/selector.ts');
   try {
     assertSelector(selector);
-    return undefined;
+    return true;
   } catch {
-    return `must be a standard CSS selector, not ${quote(selector)}`;
+    return false;
   }
 }

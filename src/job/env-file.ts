@@ -11,8 +11,6 @@ export interface EnvEntry {
 /** The file may be some app's own, so a line that cannot be read is an error only for whoever needs its name. */
 export interface EnvFile {
   name: string;
-  /** Of the lines that could be read. */
-  names: string[];
   /** Throws a `usage` error that names the line, and never its value, if that line cannot be read. */
   get: (name: string) => EnvEntry | undefined;
 }
@@ -45,7 +43,6 @@ export function parseEnvFile(content: string, name: string): EnvFile {
 
   return {
     name,
-    names: [...entries].flatMap(([variable, entry]) => ('value' in entry ? variable : [])),
     get(variable) {
       const entry = entries.get(variable);
       if (entry === undefined || 'value' in entry) return entry;

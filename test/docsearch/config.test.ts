@@ -135,6 +135,8 @@ test.for([
 });
 
 test('what is no config is refused without being quoted', () => {
-  expect(() => readJobFile('package.json')).toThrow('package.json is not a docs-scraper config');
-  expect(() => readJobFile('{\n"key": "hunter2",\n}')).toThrow(/^The config is not valid JSON \(line 3\)\. [^2]*$/);
+  expect(readJobFile('package.json').kind).toBe('manifest');
+  expect(() => readJobFile('{\n"index_uid": "hunter2",\n}')).toThrow(
+    /^The config is not valid JSON \(line 3\)\. [^2]*$/,
+  );
 });

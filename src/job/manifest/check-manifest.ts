@@ -19,11 +19,8 @@ const TYPE_NAMES: Record<string, string> = {
   record: 'a mapping of keys to values',
 };
 
-/** For a value that came from a variable: how it was written, which messages show in its place. */
-export type WrittenAs = (path: Path) => string | undefined;
-
 /** Throws a `ManifestError` for the first mistake. It reads no file and no variable, and changes nothing. */
-export function checkManifest(content: unknown, writtenAs: WrittenAs = () => undefined): Manifest {
+export function checkManifest(content: unknown): Manifest {
   const { error } = manifestSchema.safeParse(content, { error: plainWords });
   if (error === undefined) return content as Manifest;
 
@@ -42,7 +39,7 @@ export function checkManifest(content: unknown, writtenAs: WrittenAs = () => und
     throw mistakeAt(path, `is missing${expected}`);
   }
 
-  const shown = writtenAs(path) ?? show(value, path);
+  const shown = show(value, path);
   const given = shown === undefined ? '' : `, not ${shown}`;
   if (names.length === 0) throw mistakeAt(path, `${issue?.message}${given}`);
   const meant = typeof value === 'string' ? nearestName(value, names) : undefined;

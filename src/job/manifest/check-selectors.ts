@@ -1,4 +1,5 @@
-import { checkSelector } from '../check-selectors.ts';
+import { isSelector } from '../check-selectors.ts';
+import { quote } from '../usage-error.ts';
 import { fieldName, mistakeAt, type Path } from './manifest-error.ts';
 
 const SELECTOR_FIELD =
@@ -10,8 +11,9 @@ export function holdsSelector(path: Path): boolean {
 
 /** Throws for the first CSS selector in a manifest that cannot be run. */
 export async function checkSelectorsIn(value: unknown, path: Path = []): Promise<void> {
-  const problem = typeof value === 'string' && holdsSelector(path) ? await checkSelector(value) : undefined;
-  if (problem !== undefined) throw mistakeAt(path, problem);
+  if (typeof value === 'string' && holdsSelector(path) && !(await isSelector(value))) {
+    throw mistakeAt(path, `must be a standard CSS selector, not ${quote(value)}`);
+  }
   if (typeof value !== 'object' || value === null) return;
   for (const [key, child] of Object.entries(value)) {
     await checkSelectorsIn(child, [...path, Array.isArray(value) ? Number(key) : key]);

@@ -1,7 +1,9 @@
 import type { Job } from '../../model/job.ts';
 import { createJob } from '../create-job.ts';
 import type { FrontEnd } from '../front-end.ts';
-import { checkManifest, type WrittenAs } from './check-manifest.ts';
+import { outputModePipelines, variableDefaults } from '../variable-defaults.ts';
+import type { Variables } from '../variables.ts';
+import { checkManifest } from './check-manifest.ts';
 import { checkSelectorsIn } from './check-selectors.ts';
 import { destinationsOf } from './destinations.ts';
 import { fieldName, mistakeAt } from './manifest-error.ts';
@@ -15,7 +17,8 @@ export interface ManifestContext extends Folder {
   frontEnd: FrontEnd;
   /** Such as flags. Each takes the place of what the manifest says; headers and mapped origins do so one by one. */
   overrides?: Options;
-  writtenAs?: WrittenAs;
+  /** They give defaults, such as MAX_PAGES, for what neither the manifest nor an override sets. */
+  variables?: Variables;
 }
 
 export interface ManifestJob {
@@ -26,8 +29,8 @@ export interface ManifestJob {
 
 /** The job that parsed content describes. A mistake in the content is a `ManifestError`, which names its field. */
 export async function createManifestJob(content: unknown, context: ManifestContext): Promise<ManifestJob> {
-  const { overrides = {}, frontEnd } = context;
-  const manifest = checkManifest(content, context.writtenAs);
+  const { overrides = {}, frontEnd, variables } = context;
+  const manifest = checkManifest(content);
   const all = settingsOf(manifest.config, context);
   await checkSelectorsIn(manifest);
   const destinations = destinationsOf(manifest.config, context);
@@ -50,13 +53,12 @@ export async function createManifestJob(content: unknown, context: ManifestConte
     return setting ? fieldName(setting.path) : frontEnd.nameOf(option);
   }
   const paths = settings.map(({ path }) => path);
-  const job = withPlaces(paths, () => createJob({ ...options, seeds }, { ...frontEnd, nameOf }));
-  const capNames = Object.fromEntries(settings.flatMap(({ option, kind }) => (kind ? [[option, kind]] : [])));
-  return {
-    manifest,
-    job: { ...job, capNames, pipelines: destinations.pipelines },
-    output: { jsonl, json, quiet, verbose },
-  };
+  const defaults = variables && variableDefaults(options, variables);
+  const job = withPlaces(paths, () => createJob({ ...defaults?.options, ...options, seeds }, { ...frontEnd, nameOf }));
+  const kinds = Object.fromEntries(settings.flatMap(({ option, kind }) => (kind ? [[option, kind]] : [])));
+  const capNames = { ...defaults?.capNames, ...kinds };
+  const pipelines = destinations.pipelines ?? (variables && outputModePipelines(variables));
+  return { manifest, job: { ...job, capNames, pipelines }, output: { jsonl, json, quiet, verbose } };
 }
 
 function optionsOf(settings: Setting[]): Options {

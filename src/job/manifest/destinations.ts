@@ -21,6 +21,13 @@ export function destinationsOf(config: Config, context: Context): { pipelines?: 
   const idle = (['meili_url', 'meili_key', 'index'] as const).find((key) => config.publishing?.[key] !== undefined);
   if (idle) throw mistakeAt(['config', 'publishing', idle], 'has no effect beside pipelines; use a meilisearch action');
 
+  for (const [index, { actions }] of config.pipelines.entries()) {
+    const at = actions.findIndex((action) => action.kind === 'postgres' && !action.params?.database_url);
+    if (at === -1 || frontEnd.env.DATABASE_URL) continue;
+    const advice = 'needs database_url in its params; to take it from .env, write database_url: ${DATABASE_URL}';
+    throw mistakeAt(['config', 'pipelines', index, 'actions', at], advice);
+  }
+
   const written = toPipelines(pipelinesSchema.parse(config.pipelines), { baseDir: folder, env: frontEnd.env });
   const pipelines = written.map((pipeline, index) => ({
     ...pipeline,

@@ -92,6 +92,8 @@ const fetcher = z.strictObject({
   proxy: key(option.proxy, 'Send every request through this http(s) proxy.'),
   browser_path: key(option.browserPath, 'The Chromium, Chrome or Edge to use.'),
   headed: key(option.headed, 'Show the browser.'),
+  redis: key(option.redis, 'Let the workers on this Redis or Valkey load the pages.'),
+  wait_for_workers: key(option.waitForWorkers, 'Stop after this long with no worker or no Redis.'),
 });
 
 const reading = z.strictObject({

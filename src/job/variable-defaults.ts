@@ -1,0 +1,56 @@
+import { resolve } from 'node:path';
+import type { Job } from '../model/job.ts';
+import type { Pipeline } from '../model/pipeline.ts';
+import { DATABASE_URL_FORM, isDatabaseUrl } from './database-url.ts';
+import { LONGEST_DURATION_MS } from './duration.ts';
+import type { CrawlOptions } from './options.ts';
+import { quote, usageError } from './usage-error.ts';
+import type { Variables } from './variables.ts';
+
+type Options = Partial<CrawlOptions>;
+
+const NUMBERS = [
+  { name: 'MAX_DEPTH', option: 'maxDepth', least: 0 },
+  { name: 'MAX_PAGES', option: 'maxPages', least: 0 },
+  { name: 'WORKER_COUNT', option: 'concurrency', least: 1 },
+  { name: 'CRAWL_DELAY_MS', option: 'delay', least: 0 },
+] as const;
+
+/** The options that variables give where `given` has none. A variable that is not needed is not looked at. */
+export function variableDefaults(given: Options, variables: Variables): { options: Options } & Pick<Job, 'capNames'> {
+  const options: Options = {};
+  const capNames: Job['capNames'] = {};
+  for (const { name, option, least } of NUMBERS) {
+    const found = given[option] === undefined ? variables.find(name) : undefined;
+    if (found === undefined) continue;
+    const number = /^\d+$/.test(found.value.trim()) ? Number(found.value) : Number.NaN;
+    if (!(number >= least && number <= LONGEST_DURATION_MS)) {
+      throw usageError(`${found.label} must be a whole number of ${least} or more, not ${quote(found.value)}.`);
+    }
+    if (option === 'delay') options.delay = `${number}ms`;
+    else options[option] = number;
+    if (option === 'maxDepth' || option === 'maxPages') capNames[option] = name;
+  }
+  return { options, capNames };
+}
+
+/** What OUTPUT_MODE asks for beside the usual index. Only that makes DATABASE_URL count. */
+export function outputModePipelines(variables: Variables): Pipeline[] | undefined {
+  const mode = variables.find('OUTPUT_MODE');
+  if (mode === undefined) return undefined;
+  const pipeline = { name: 'OUTPUT_MODE', steps: [] };
+  switch (mode.value.trim().toLowerCase()) {
+    case 'search':
+      return undefined;
+    case 'pdf':
+      return [{ ...pipeline, actions: [{ kind: 'pdf', path: resolve('output', 'documentation.pdf') }] }];
+    case 'database': {
+      const url = variables.find('DATABASE_URL');
+      if (url === undefined) throw usageError(`${mode.label} is database, which needs DATABASE_URL.`);
+      if (!isDatabaseUrl(url.value)) throw usageError(`${url.label} ${DATABASE_URL_FORM}.`);
+      return [{ ...pipeline, actions: [{ kind: 'postgres', url: url.value }] }];
+    }
+    default:
+      throw usageError(`${mode.label} must be search, database or pdf, not ${quote(mode.value)}.`);
+  }
+}
