@@ -3,7 +3,8 @@ import type { Complaint, Inspection, RequestType } from '../model/inspection.ts'
 /** As React (by number in production), Vue, Svelte, Solid and Angular put it. */
 const HYDRATION =
   /hydrat\w+.{0,80}(mismatch|fail|n[o']t match)|error while hydrating|React error #(418|419|422|423|425)\b|(did|does) not match\.? server|expected server HTML|NG050\d/is;
-const ABORTED = /^AbortError\b|^CanceledError: canceled|(was|is) aborted/;
+const ABORTED =
+  /\bAbortError\b|\bCanceledError: canceled|signal is aborted|The operation was aborted|user aborted a request/;
 const NO_ANSWER = /Failed to fetch(?! dynamically)|Network ?Error/i;
 const NO_MEDIA = /NotSupportedError: .*supported source|play\(\) failed/;
 /** What trackers define, where their address does not give it away. */

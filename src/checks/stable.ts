@@ -2,6 +2,8 @@ const ASSET = /[\w.~@-]{1,200}\.(m?js|css|map|wasm|json|woff2?|ttf|png|jpe?g|gif
 const CACHE_BUSTER = /([?&](?:_|t|ts|v|ver|version|cb|hash|dpl|_rsc)=)[^&#\s]*/g;
 const RANDOM_QUERY = /(?<=[?&=])(?:0\.\d{6,}|1\d{9}(?:\d{3})?)(?=&|$)/g;
 const BUILD_FOLDER = /(\/_next\/(?:data|static)\/)[\w-]{16,}/g;
+/** A commit's or a build's hash, as a folder of a script or style sheet, or as its query. */
+const BUILD_ID = /(?<=\/)[\da-f]{7,64}(?=\/[^\s?]*\.(?:m?js|css)\b)|(?<=\.(?:m?js|css)\?(?:\w+=)?)[\da-f]{6,}\b/g;
 const VOLATILE = [
   /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/gi,
   /\b\d{4}-\d\d-\d\dT[\d:.]+Z?|\b\d\d:\d\d:\d\d(\.\d+)?/g,
@@ -21,6 +23,7 @@ export function stableUrl(url: string, ownOrigins: string[]): string {
       ownOrigins.includes(origin.replace(/^ws/, 'http')) ? '' : origin.replace(/:\d+$/, ''),
     )
     .replace(BUILD_FOLDER, '$1*')
+    .replace(BUILD_ID, '*')
     .replace(ASSET, withoutHash);
 }
 
@@ -39,7 +42,7 @@ function withoutHash(file: string, extension: string): string {
   const name = file.slice(0, -extension.length - 1);
   // Rollup's eight characters may hold the very signs that separate words.
   const [, start, last = ''] = /^(.+?[.-])([\w-]{8})$/.exec(name) ?? [];
-  const isRollup = start !== undefined && (last.match(/[A-Z]/g)?.length ?? 0) > 1;
+  const isRollup = start !== undefined && (isCode ? /[A-Z]|\d[a-z]/ : /.[A-Z]|\d[a-wyz]/).test(last);
   return `${isRollup ? `${start}*` : name.replace(/[^.~_-]+/g, mask)}.${extension}`;
 }
 

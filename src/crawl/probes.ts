@@ -55,6 +55,7 @@ export class Probes {
     const { findings, extraction, memo: noted } = kept ?? this.#shortcuts?.note(probe, host) ?? probe;
     const reading = extraction?.reading ?? findings[0].reading;
     if (reading && noted) this.memos.set(url, { memo: noted, reading });
-    return reading && { folder, text: wholeText(reading) };
+    const { redirect } = findings[0];
+    return reading && { folder, text: wholeText(reading), redirectsTo: redirect && urlKey(redirect.to) };
   }
 }

@@ -10,6 +10,8 @@ export interface Probe {
   folder: string;
   /** Its title and text. */
   text: string;
+  /** The key of the page that it redirected to. */
+  redirectsTo?: string;
 }
 
 const MOST_FOLDERS = 30;

@@ -225,3 +225,35 @@ test.for([
   writeFileSync(baseline, content);
   await expect(check({ seeds: ['localhost'], baseline, updateBaseline: true })).rejects.toThrow(message);
 });
+
+test('a page that only says "not found" is a soft 404, though a made-up address gets a real one', async () => {
+  const lost = (heading: string): string => htmlDocument('Shop', `<main><h1>${heading}</h1></main>`);
+  const site = await serve({
+    '/': page('Home', { links: ['/a', '/b', '/c', '/status/404'] }),
+    '/a': lost('404 - Page not found'),
+    '/b': htmlDocument('Not Found | Shop', '<main>Try the search.</main>'),
+    '/c': lost('What a 404 means'),
+    '/status/404': lost('404 Not Found'),
+  });
+  expect(listed(await check({ seeds: [site.origin] }))).toEqual(['soft-404 /a', 'soft-404 /b']);
+});
+
+test.for([
+  ['a server', redirect('/')],
+  ['a router', htmlDocument('', `<script>location.replace('/')</script>`)],
+] as const)('a link that %s sends home like any unknown address is a soft 404', async ([, fallback]) => {
+  const site = await serve({ '/': page('Home', { links: ['/dead', '/home', '/index.html'] }), '*': fallback });
+  expect(listed(await check({ seeds: [site.origin] }))).toEqual(['soft-404 /dead']);
+});
+
+test('a file may redirect to a viewer on another site, which is asked once', async () => {
+  const viewer = await serve({ '*': page('Viewer') });
+  const site = await serve({
+    '/': page('Home', { links: ['/a.pdf', '/old', viewer.url('/b'), viewer.url('/to-b')] }),
+    '/a.pdf': redirect(viewer.url('/a.pdf')),
+    '/old': redirect('/'),
+  });
+  viewer.routes['/to-b'] = redirect('/b');
+  expect(listed(await check({ seeds: [site.origin], external: true }))).toEqual([]);
+  expect(viewer.requests.map(({ target }) => target).sort()).toEqual(['/a.pdf', '/b', '/robots.txt', '/to-b']);
+});

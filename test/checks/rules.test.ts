@@ -66,6 +66,8 @@ describe('a page', () => {
       { exceptions: said('ReferenceError: cart is not defined'), withheld: tracker },
       'page-error: ReferenceError: cart is not defined',
     ],
+    [{ exceptions: said('Error: checkout was aborted') }, 'page-error: Error: checkout was aborted'],
+    [{ exceptions: said('undefined') }, 'page-error: an exception or a rejection that gives no reason'],
     [{ exceptions: said('TypeError: Failed to fetch') }, 'page-error: TypeError: Failed to fetch'],
     [{ exceptions: said('Minified React error #418') }, 'console-error: hydration mismatch: Minified React error #418'],
     [
@@ -96,6 +98,7 @@ describe('a page', () => {
     { exceptions: said('AbortError: signal is aborted without reason') },
     { exceptions: said('ReferenceError: Sentry is not defined'), withheld: tracker },
     { exceptions: said('TypeError: Failed to fetch'), withheld: [{ type: 'data', url: 'https://sentry.io/' }] },
+    { consoleErrors: said('Could not load AbortError: The user aborted a request.') },
     { requests: asked({ status: 401 }) },
     { requests: asked({ status: 200, isHtml: true }) },
     { requests: asked({ url: 'https://site.test/favicon.ico', type: 'image', status: 404 }) },

@@ -11,7 +11,17 @@ export function pageError({ url, inspection }: Page): Observation[] {
     );
   return inspection.exceptions
     .filter((exception) => !isHydrationMismatch(exception) && !isEcho(exception, inspection) && !isShell(exception))
-    .map((exception) => ({ rule: 'page-error', url, ...exception, knownByMessage: true }));
+    .map(({ message, stack }) => ({
+      rule: 'page-error',
+      url,
+      message: wordingOf(message),
+      stack,
+      knownByMessage: true,
+    }));
+}
+
+function wordingOf(message: string): string {
+  return /^(null|undefined|)$/.test(message) ? 'an exception or a rejection that gives no reason' : message;
 }
 
 /** A page that crashes its tab, or that a development server covers with an error. */

@@ -2,5 +2,5 @@ import type { Observation, Target } from '../rule.ts';
 
 export function soft404({ url, outcome }: Target): Observation[] {
   if (outcome.kind !== 'gone' || outcome.rule !== 'soft-404') return [];
-  return [{ rule: 'soft-404', url, message: 'shows what the site shows for a made-up address' }];
+  return [{ rule: 'soft-404', url, message: outcome.reason.replace(/^soft 404: /, '') }];
 }

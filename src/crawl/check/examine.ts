@@ -1,3 +1,4 @@
+import { isNameForHome, notFoundNotice } from '../../checks/dead-ends.ts';
 import { Findings } from '../../checks/findings.ts';
 import { judgeSite } from '../../checks/judge-site.ts';
 import { minPages } from '../../checks/rules/min-pages.ts';
@@ -5,14 +6,11 @@ import { SiteGraph } from '../../checks/site-graph.ts';
 import { finalize } from '../../finalize/finalize.ts';
 import { foldersToProbe } from '../../finalize/soft-404.ts';
 import type { CheckJob, Finding } from '../../model/finding.ts';
-import type { Outcome } from '../../model/outcome.ts';
 import type { PageRecord } from '../../model/page-record.ts';
 import type { NotesStore } from '../../store/notes-store.ts';
 import type { Run } from '../run.ts';
 import { type Stops, unlessStopped } from '../stops.ts';
 import { fetchLinks } from './fetch-links.ts';
-
-const AS_MADE_UP: Outcome = { kind: 'gone', rule: 'soft-404', reason: 'reads as a made-up address does' };
 
 export interface Examination {
   records: PageRecord[];
@@ -43,7 +41,8 @@ async function settleOutcomes(run: Run, stop: AbortSignal): Promise<Map<string, 
   const { frontier, territory, store, naming } = run;
   const { rules } = territory;
   const read = [...frontier.pages.values()].filter(({ text }) => text !== undefined);
-  const folders = read.length > 1 ? foldersToProbe(read, rules.scopes) : [];
+  const hasRedirects = [...frontier.pages.values()].some(({ redirect, depth }) => redirect && depth > 0);
+  const folders = read.length > 1 || hasRedirects ? foldersToProbe(read, rules.scopes) : [];
   const probes = (await unlessStopped(stop, run.probes.of(folders, stop))) ?? [];
   const { pages, outages } = finalize({
     pages: frontier.pages,
@@ -53,11 +52,30 @@ async function settleOutcomes(run: Run, stop: AbortSignal): Promise<Map<string, 
     naming,
   });
 
-  // An index waits for such a site to come back. A visitor finds that no link leads anywhere.
-  for (const page of read) {
-    const isDown = outages.some((origin) => page.key.startsWith(`${origin}/`));
-    const isHome = page.depth === 0 || rules.scopes.includes(page.key.replace(/(index\.\w+)?(\?.*)?$/s, ''));
-    if (isDown && !isHome) pages.set(page.key, { ...page, outcome: AS_MADE_UP });
+  const isHome = ({ key, depth }: PageRecord): boolean =>
+    depth === 0 || rules.scopes.includes(key.replace(/(index\.\w+)?(\?.*)?$/s, ''));
+
+  /** An index needs more proof than these before it drops a page. A visitor is lost all the same. */
+  function whyDead(page: PageRecord): string | undefined {
+    const { key, url, text, redirect, outcome } = page;
+    const end = redirect && pages.get(redirect.to);
+    if (end) {
+      const isFallback = probes.some(({ folder, redirectsTo }) => key.startsWith(folder) && redirectsTo === end.key);
+      const isLost = isFallback && isHome(end) && !isHome(page) && !isNameForHome(key, end.key);
+      return isLost ? 'redirects to the home page, as a made-up address does' : undefined;
+    }
+    if (!text) return undefined;
+    if (outages.some((origin) => key.startsWith(`${origin}/`)) && !isHome(page))
+      return 'reads as a made-up address does';
+    const isRead = outcome?.kind === 'indexed' || outcome?.rule === 'duplicate';
+    const notice = isRead && text.seemsMissing && notFoundNotice(url, store.reading(key));
+    return notice ? `says "${notice}", but answers with success` : undefined;
+  }
+
+  for (const page of pages.values()) {
+    const reason = whyDead(page);
+    if (reason)
+      pages.set(page.key, { ...page, redirect: undefined, outcome: { kind: 'gone', rule: 'soft-404', reason } });
   }
   return pages;
 }

@@ -32,6 +32,8 @@ export class LinkFetcher {
   readonly #run: Run;
   readonly #signal: AbortSignal;
   readonly #sites = new Map<string, Promise<Site>>();
+  /** Addresses on other sites that have answered well, which a redirect may lead to again. */
+  readonly #alive = new Set<string>();
   readonly #fallbacks = new Map<string, Promise<Visit>>();
 
   constructor(run: Run, signal: AbortSignal) {
@@ -52,12 +54,14 @@ export class LinkFetcher {
 
   async #follow(first: string, isFile: boolean): Promise<Outcome | undefined> {
     for (let url = first, hops = 0; hops < LIMITS.redirectHops; hops++) {
+      if (this.#alive.has(url)) return FINE;
       const host = await this.#admit(url);
       if (!host) return undefined;
       const visit = await this.#request(url, host);
       if (visit.kind === 'failed') return { kind: 'failed', rule: visit.rule, reason: visit.reason };
       if (visit.kind === 'answered') return judgeStatus(visit.status, visit.headers);
       if (visit.kind === 'loaded') {
+        if (!this.#run.territory.hostOf(url)) this.#alive.add(url);
         const isShell = isFile && visit.headers['content-type'] !== undefined && (await this.#hasFallback(url, host));
         return isShell ? SHELL : FINE;
       }
@@ -76,6 +80,8 @@ export class LinkFetcher {
 
   /** HTML at a file's address may be a viewer, as in a wiki. It is the app's shell if a made-up file gets it too. */
   async #hasFallback(url: string, host: Host): Promise<boolean> {
+    // Another site's viewer or sign-in page may well answer any address.
+    if (!this.#run.territory.hostOf(url)) return false;
     const madeUp = new URL(MADE_UP + (/\.\w+$/.exec(new URL(url).pathname)?.[0] ?? ''), url).href;
     if (!(await this.#admit(madeUp))) return false;
     const visit = this.#fallbacks.get(madeUp) ?? this.#request(madeUp, host);

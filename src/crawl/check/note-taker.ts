@@ -1,5 +1,6 @@
 import { strikeRobotsTags } from '../../checks/strike-robots-tags.ts';
 import { survey } from '../../checks/survey.ts';
+import { MADE_UP } from '../../finalize/soft-404.ts';
 import { parseHttpUrl, urlKey } from '../../gates/normalize.ts';
 import type { Visit, Visitor, VisitRequest } from '../../model/visit.ts';
 import type { NotesStore } from '../../store/notes-store.ts';
@@ -21,7 +22,9 @@ export class NoteTaker implements Visitor {
   async visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
     const visit = await this.#visitor.visit(request, signal);
     if (visit.kind === 'loaded') strikeRobotsTags(visit);
-    if (request.path === 'full' && !request.captureScreenshot) this.#note(this.mask(visit));
+    // A made-up address gets no second try, so it must not speak for a page that it redirects to.
+    if (request.path === 'full' && !request.captureScreenshot && !request.url.endsWith(MADE_UP))
+      this.#note(this.mask(visit));
     return visit;
   }
 
