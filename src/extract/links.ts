@@ -4,20 +4,18 @@ import type { Snapshot, SnapshotElement } from '../model/snapshot.ts';
 import { withoutAnchorParameter } from './anchors.ts';
 import { find, hasToken, textOf } from './tree.ts';
 
-const ACTION_ATTRIBUTES = [
-  'data-method',
-  'data-turbo-method',
-  'data-confirm',
-  'data-turbo-confirm',
-  'hx-delete',
-  'hx-post',
-];
+const METHOD_ATTRIBUTES = ['data-method', 'data-turbo-method', 'hx-delete', 'hx-post', 'hx-put', 'hx-patch'];
+const CONFIRM_ATTRIBUTES = ['data-confirm', 'data-turbo-confirm', 'hx-confirm'];
+const DESTRUCTIVE = /^\s*(delete|destroy|remove|revoke)\s*$/i;
+/** A reference manual has links named "delete" too, but they name no record. */
+const NAMES_RECORD = /[?&]\w*id=|\/\d+\/?$/i;
 const SIGN_OUT = /^\s*(sign|log)[ -]?(out|off)\s*$/i;
 
 /** Every address that the page links to, hidden menus, drawings and image maps included, once each and in order. */
 export function readLinks({ url, root }: Snapshot): Link[] {
   const links = new Map<string, Link>();
   const addresses = new Map<string, string | undefined>();
+  const commands = new Set<string>();
   let ids: Set<string> | undefined;
 
   function addressOf(href: string): string | undefined {
@@ -29,6 +27,16 @@ export function readLinks({ url, root }: Snapshot): Link[] {
     return scrolls ? undefined : requestUrl(parsed);
   }
 
+  /** "Show" and "Delete" may share an address and differ in their method. Then it is a page, whichever comes first. */
+  function note(element: SnapshotElement, address: string): void {
+    const link = links.get(address) ?? { url: address, nofollow: true, isAction: true };
+    links.set(address, link);
+    link.nofollow &&= hasToken(element.attrs.rel, 'nofollow');
+    if (usesOtherMethod(element)) return;
+    if (isCommand(element, address)) commands.add(address);
+    link.isAction = commands.has(address);
+  }
+
   function visit(element: SnapshotElement): void {
     const { tag, attrs } = element;
     if (attrs.href !== undefined && (tag === 'a' || tag === 'area') && attrs.download === undefined) {
@@ -36,10 +44,7 @@ export function readLinks({ url, root }: Snapshot): Link[] {
       const href = attrs.href.replace(/#(?![/!]).*/s, '');
       if (!addresses.has(href)) addresses.set(href, addressOf(href));
       const address = addresses.get(href);
-      const known = address === undefined ? undefined : links.get(address);
-      const nofollow = hasToken(attrs.rel, 'nofollow');
-      if (known) known.nofollow &&= nofollow;
-      else if (address) links.set(address, { url: address, nofollow, isAction: isAction(element) });
+      if (address) note(element, address);
     }
     for (const child of element.children) if (typeof child !== 'string') visit(child);
   }
@@ -48,11 +53,16 @@ export function readLinks({ url, root }: Snapshot): Link[] {
   return [...links.values()];
 }
 
-function isAction(link: SnapshotElement): boolean {
-  const isMarked = ACTION_ATTRIBUTES.some(
-    (name) => link.attrs[name] !== undefined && link.attrs[name].toLowerCase() !== 'get',
-  );
-  return isMarked || SIGN_OUT.test(textOf(link));
+function usesOtherMethod({ attrs }: SnapshotElement): boolean {
+  return METHOD_ATTRIBUTES.some((name) => attrs[name] !== undefined && attrs[name].toLowerCase() !== 'get');
+}
+
+/** Whether a plain request for the link's address does something. */
+function isCommand(link: SnapshotElement, address: string): boolean {
+  const { attrs } = link;
+  const text = textOf(link);
+  if (SIGN_OUT.test(text) || (DESTRUCTIVE.test(text) && NAMES_RECORD.test(address))) return true;
+  return CONFIRM_ATTRIBUTES.some((name) => attrs[name] !== undefined) || /\bconfirm\(/.test(attrs.onclick ?? '');
 }
 
 function sameKey(url: string | undefined, other: string): boolean {

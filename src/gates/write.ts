@@ -36,10 +36,14 @@ export function writeGate(request: PageRequest): string | undefined {
   if (READS.has(method)) return isMutation(url.searchParams.get('query')) ? 'a GraphQL mutation' : undefined;
   if (renewsSession(request)) return undefined;
 
-  const override = headerOf(request, /^x-(?:http-)?method(?:-override)?$/i) ?? url.searchParams.get('_method') ?? '';
-  if (method !== 'POST' || WRITES.test(override)) return 'a write';
-
   const json = parseJson(postData);
+  const overrides = [
+    headerOf(request, /^x-(?:http-)?method(?:-override)?$/i),
+    url.searchParams.get('_method'),
+    (json as { _method?: unknown } | null | undefined)?._method,
+  ];
+  if (method !== 'POST' || overrides.some((name) => typeof name === 'string' && WRITES.test(name))) return 'a write';
+
   const operations = operationsIn(json, postData);
   if (operations.some((operation) => operation.writes)) return 'a GraphQL mutation';
   if (operations.length > 0) return undefined;
@@ -77,15 +81,19 @@ function commandIn(url: URL): string | undefined {
 function operationsIn(json: unknown, body: string): { writes: boolean }[] {
   if (json === undefined) {
     const query = new URLSearchParams(body).get('query') ?? body;
-    return /^\s*(?:(?:query|mutation|fragment)\b[^=]*)?\{/.test(query) ? [{ writes: isMutation(query) }] : [];
+    return isGraphql(query) ? [{ writes: isMutation(query) }] : [];
   }
   return [json].flat().flatMap((entry) => {
     const { query, operationName, variables, extensions } = (entry ?? {}) as Record<string, unknown>;
-    if (typeof query === 'string') return [{ writes: isMutation(query) }];
+    if (typeof query === 'string' && isGraphql(query)) return [{ writes: isMutation(query) }];
     // A persisted operation shows only its name.
     const isPersisted = typeof operationName === 'string' && (variables ?? extensions) !== undefined;
     return isPersisted ? [{ writes: WRITING_NAME.test(operationName) }] : [];
   });
+}
+
+function isGraphql(text: string): boolean {
+  return /^\s*(?:\{|(?:query|mutation|subscription|fragment)\b[\s\w]*[({@])/.test(text.replace(/#.*/g, ''));
 }
 
 /** Whether a GraphQL document holds a mutation that does more than refresh a token. */

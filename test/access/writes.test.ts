@@ -26,6 +26,13 @@ test.for<[string, string, string | undefined, string | undefined, Record<string,
   ['POST', '/graphql', 'mutation { pay }', 'a GraphQL mutation'],
   ['POST', '/graphql', '{"operationName":"DeleteOrder","extensions":{}}', 'a GraphQL mutation'],
   ['GET', '/graphql?query=mutation{pay}', undefined, 'a GraphQL mutation'],
+  ['POST', '/graphql', '# Pays.\nmutation($sum: Int = 1) { pay }', 'a GraphQL mutation'],
+  ['POST', '/a', '{"_method":"delete"}', 'a write'],
+  ['POST', '/api/saveSearch', '{"query":"shoes"}', 'named like a write'],
+  ['POST', '/api/search', '{"query":"mutation testing"}', undefined],
+  ['GET', '/posts/3/archive', undefined, 'looks like an action (archive)'],
+  ['GET', '/posts/2024/archive', undefined, undefined],
+  ['GET', '/posts/archive', undefined, undefined],
   ['POST', '/rpc/order.create', '{}', 'named like a write'],
   ['POST', '/orders/7/cancel', '{}', 'looks like an action (cancel)'],
   ['GET', '/api/logout', undefined, 'a sign-out'],
@@ -110,4 +117,20 @@ test('a signed-in crawl sends queries and what is allowed, lists the rest, and r
     'SEND /live',
   ]);
   expect(result.notices.join('\n')).toContain(`${site.url('/orders/7/delete')}: looks like an action (delete)`);
+});
+
+test('a link is an action by what it asks or says, and a page if a plain link shares its address', async () => {
+  const body = `<a href="/a" onclick="return confirm('Sure?')">x</a> <a href="/b?id=4">Delete</a>
+    <a href="/c">x</a> <a href="/c">Sign out</a> <a href="/d" hx-put="/d">x</a>
+    <a href="/orders/1" data-method="delete" data-confirm="Sure?">Delete</a> <a href="/orders/1">Show</a>
+    <a href="/api/map-delete">delete</a>`;
+  const { site, crawl } = await subject({
+    '/': page('Home', { body }),
+    '/orders/1': page('Order'),
+    '/api/map-delete': page('Map'),
+  });
+  await crawl({ headers: { 'X-Key': 'open-sesame' }, render: 'never' });
+  const asked = site.requests.map(({ target }) => target);
+  expect(asked).toEqual(expect.arrayContaining(['/orders/1', '/api/map-delete']));
+  expect(asked.filter((url) => /^\/[a-d]\b/.test(url))).toEqual([]);
 });
