@@ -1,7 +1,8 @@
 import type { PageDocument, Section } from '../model/document.ts';
 import { type FlatDocument, flatDocument, INDEXED_BY, type RecordMarks } from '../store/flat-document.ts';
+import { identifiersIn } from './identifiers.ts';
 
-export type MeiliRecord = FlatDocument & RecordMarks;
+export type MeiliRecord = FlatDocument & RecordMarks & { identifiers: string[] };
 
 /** Meilisearch indexes 65,535 positions of a field and drops the rest without a word. */
 const POSITIONS = 65_000;
@@ -16,6 +17,7 @@ export function recordsOf(document: PageDocument): MeiliRecord[] {
   return spans.map(([start, end], part) => ({
     ...page,
     ...(spans.length > 1 && sliceOf(page, start, end)),
+    identifiers: identifiersIn(page.content.slice(start, end)),
     id: recordId(page.id, part),
     indexedBy: INDEXED_BY,
     part,

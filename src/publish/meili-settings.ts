@@ -7,7 +7,7 @@ export interface Needs {
   hasParts: boolean;
 }
 
-const SEARCHABLE = ['title', 'headings', 'description', 'content'];
+const SEARCHABLE = ['title', 'headings', 'description', 'identifiers', 'content'];
 const FILTERABLE = ['site', 'lang'];
 /** Meilisearch does not end a word at these, so it would not find `name` in `--flag=name`. */
 const SEPARATORS = ['<', '>', '=', '|', '+', '$', '`', '\t', '\u00a0'];

@@ -1,5 +1,5 @@
 import type { Span } from '../model/search.ts';
-import { foldText, UNSPACED } from '../store/text.ts';
+import { ACCENTS, foldText, UNSPACED } from '../store/text.ts';
 
 /** One word of a query. */
 export interface Term {
@@ -19,7 +19,8 @@ const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u');
 const ENDS_UNSPACED = new RegExp(`[${UNSPACED}]$`, 'u');
 const SPACED_LETTER = new RegExp(String.raw`(?![${UNSPACED}])[\p{L}\p{N}\p{M}]`, 'uy');
-const FOLDABLE = /[\u00c0-\u052f\u1e00-\u1fff\uff10-\uff5a]/g;
+const FOLDABLE = /[\u00c0-\u052f\u0622-\u0626\u1e00-\u1fff\uff10-\uff9d]/g;
+const LOOSE_ACCENT = new RegExp(`[${ACCENTS}]`);
 const LIGATURES: Record<string, string> = { ss: 'ß', ae: 'æ', oe: 'œ' };
 /** As in Meilisearch. */
 const MOST_WORDS = 10;
@@ -52,7 +53,8 @@ export function findTerms(text: string, terms: Term[]): Match[] {
     .flatMap(({ spellings, isPrefix }, term) => spellings.map((spelling) => ({ spelling, isPrefix, term })))
     .sort((a, b) => b.spelling.length - a.spelling.length);
   if (spellings.length === 0) return [];
-  const pattern = new RegExp(spellings.map(({ spelling }) => `(${patternOf(spelling)})`).join('|'), 'gi');
+  const gap = LOOSE_ACCENT.test(text) ? `${LOOSE_ACCENT.source}*` : '';
+  const pattern = new RegExp(spellings.map(({ spelling }) => `(${patternOf(spelling, gap)})`).join('|'), 'gi');
   const plain = foldInPlace(text);
 
   const matches: Match[] = [];
@@ -71,8 +73,12 @@ export function findTerms(text: string, terms: Term[]): Match[] {
   return matches;
 }
 
-function patternOf(spelling: string): string {
-  return spelling.replace(/ss|ae|oe/g, (pair) => `(?:${pair}|${LIGATURES[pair]})`);
+/** `gap` may follow each letter. */
+function patternOf(spelling: string, gap: string): string {
+  return spelling.replace(/ss|ae|oe|./gu, (piece) => {
+    const letters = Array.from(piece, (letter) => letter + gap).join('');
+    return piece in LIGATURES ? `(?:${letters}|${LIGATURES[piece]})` : letters;
+  });
 }
 
 function isLetterAt(text: string, position: number): boolean {

@@ -16,7 +16,7 @@ export interface RecordMarks {
 
 export const INDEXED_BY = 'render-crawl';
 
-const OWN_FIELDS: Record<keyof FlatDocument | keyof RecordMarks, true> = {
+const OWN_FIELDS: Record<keyof FlatDocument | keyof RecordMarks | 'identifiers', true> = {
   id: true,
   site: true,
   url: true,
@@ -32,6 +32,7 @@ const OWN_FIELDS: Record<keyof FlatDocument | keyof RecordMarks, true> = {
   part: true,
   parts: true,
   textLength: true,
+  identifiers: true,
 };
 
 /** Meilisearch reserves names that start with `_`, and reads a dot as a step into an object. */

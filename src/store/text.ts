@@ -5,7 +5,9 @@ const UNSPACED_CHARACTER = new RegExp(`[${UNSPACED}]`, 'gu');
 
 /** Letters that Unicode does not take apart, with what people type for them. */
 const PLAIN_FORMS: Record<string, string> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
-const FOLDED = new RegExp(`[\\u0300-\\u036f${Object.keys(PLAIN_FORMS).join('')}]`, 'g');
+/** Accents, and the vowel signs of Hebrew and Arabic, as the inside of a character class. */
+export const ACCENTS = String.raw`\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670`;
+const FOLDED = new RegExp(`[${ACCENTS}${Object.keys(PLAIN_FORMS).join('')}]`, 'g');
 
 /** SQLite cuts text at a NUL, and Meilisearch refuses half a surrogate pair. Offsets into the text stay valid. */
 export function cleanText(text: string): string {

@@ -36,3 +36,8 @@ test('facets become fields, but never one of ours or of Meilisearch, and only so
     Object.keys(many).slice(0, 15),
   );
 });
+
+test('a record names the identifiers that its text dwells on, the most frequent first', () => {
+  const content = `${'Set MAX_SIZE here. '.repeat(3)}${'Call readFile, then wait. '.repeat(4)}See also write_file.`;
+  expect(recordsOf(documentAt('/a', { content }))[0]?.identifiers).toEqual(['readFile', 'MAX_SIZE']);
+});

@@ -60,6 +60,22 @@ describe.each([embedded, meilisearch].map((holding) => ({ engine: holding.name, 
       ]);
     });
 
+    test('finds and marks words whose accents or vowel signs are characters of their own', async () => {
+      const words = { محمد: 'مُحَمَّد', שלום: 'שָׁלוֹם', eleve: 'élève'.normalize('NFD'), カタカナ: 'ｶﾀｶﾅ' };
+      const source = await holding(Object.values(words).map((word, n) => documentAt(`/${n}`, { content: word })));
+      for (const [text, word] of Object.entries(words)) {
+        expect((await search({ ...source, text })).hits.map(highlighted), text).toEqual([[word]]);
+      }
+    });
+
+    test('ranks the page that dwells on an identifier over one that lists it', async () => {
+      const source = await holding([
+        documentAt('/index', { content: `lru_cache\n${sentences(50)}` }),
+        documentAt('/manual', { content: `${sentences(50)}\n${'Wrap it in lru_cache. '.repeat(4)}` }),
+      ]);
+      expect(await pathsFor(source, 'lru_cache')).toEqual(['/manual', '/index']);
+    });
+
     test('shows the passage and the section where the words meet, however far down', async () => {
       const content = `# Start\nA zeppelin 😀 alone\n${sentences(5000)}\n# Far Down\nThe <b>zeppelin</b> hangar is here`;
       const { hits } = await search({
