@@ -15,24 +15,53 @@ export interface MenuItem {
   under?: string;
 }
 
-export interface PageMenus {
-  menus: Menu[];
-  /** All pages that it links to, in order. */
-  linked: string[];
+/** The pages that one page links to, each list in order. */
+export interface PageLinks {
+  url: string;
+  /** The lists of links in its content. */
+  contents: MenuItem[];
+  /** What only its menus name. */
+  around: string[];
+  all: string[];
 }
 
-/** A page has up to two menus: the lists of links in its content, and the links around its content. */
-export function readMenus(pages: PageSet, url: string, resolve: LinkResolver, home: string): PageMenus {
+export function readPageLinks(pages: PageSet, url: string, resolve: LinkResolver): PageLinks {
   const root = parseHtml(pages.page(url).article.html);
   const pagesAt = (links: readonly (string | undefined)[]): Set<string> =>
     new Set(links.flatMap((link) => (link && resolve(link)?.url) || []));
   const inContent = pagesAt(elementsIn(root).map((element) => attribute(element, 'href')));
-  const all = pagesAt(pages.links?.(url) ?? []);
+  const all = [...pagesAt(pages.links?.(url) ?? [])];
+  // A first link to the page itself is "Skip to content", and hides where its sidebar names it.
+  const around = all.filter((link, index) => (link === url ? index > 0 : !inContent.has(link)));
+  return { url, contents: tableOfContents(root, url, resolve), around, all: [...all, ...inContent] };
+}
 
-  const around = [...all].filter((link) => link === url || !inContent.has(link));
-  const sidebar = { items: withoutTopBar(around, home).map((link) => ({ url: link })) };
-  const contents = { owner: url, items: tableOfContents(root, url, resolve) };
-  return { menus: [contents, sidebar], linked: [...all, ...inContent] };
+/** The menus of a site, those that know most first. */
+export function rankedMenus(site: PageLinks[], home: string): Menu[] {
+  const sharing = new Map<string, string[][]>();
+  for (const { url, around } of site) {
+    const members = [...new Set([url, ...around])].sort().join(' ');
+    if (!sharing.get(members)?.push(around)) sharing.set(members, [around]);
+  }
+  const sidebars = [...sharing.values()].map((copies) => ({
+    items: withoutTopBar(agreedOrder(copies), home).map((url) => ({ url })),
+    // What only one page has around it may be no more than "next" and "previous".
+    doubt: Number(copies.length === 1),
+  }));
+  const tables = site.map(({ url, contents }) => ({ owner: url, items: contents, doubt: 0 }));
+  return [...tables, ...sidebars].sort((a, b) => a.doubt - b.doubt || b.items.length - a.items.length);
+}
+
+/** Each copy of a sidebar may lack the page that it is on, so a link goes by its mean position. */
+function agreedOrder(copies: string[][]): string[] {
+  const positions = new Map<string, { sum: number; count: number }>();
+  for (const copy of copies) {
+    for (const [index, url] of copy.entries()) {
+      const { sum, count } = positions.get(url) ?? { sum: 0, count: 0 };
+      positions.set(url, { sum: sum + index, count: count + 1 });
+    }
+  }
+  return [...positions].sort(([, a], [, b]) => a.sum / a.count - b.sum / b.count).map(([url]) => url);
 }
 
 function tableOfContents(root: Parent, owner: string, resolve: LinkResolver): MenuItem[] {

@@ -1,6 +1,6 @@
 import type { PageSet } from '../../model/article.ts';
 import type { LinkResolver } from '../link-resolver.ts';
-import { type Menu, readMenus } from './menus.ts';
+import { rankedMenus, readPageLinks } from './menus.ts';
 import { type Entry, PageTree } from './page-tree.ts';
 
 /** What generators add to a site to look things up in. A book has that at the back. */
@@ -19,31 +19,22 @@ export function readingOrder(pages: PageSet, resolve: LinkResolver): Entry[] {
 function orderSite(pages: PageSet, urls: string[], resolve: LinkResolver): Entry[] {
   const home = urls.reduce((best, url) => (heightOf(url) < heightOf(best) ? url : best));
   const back = urls.filter((url) => url !== home && BACK_MATTER.test(url));
+  // Without their endings, the index sorts before its letters.
+  back.sort((a, b) => a.replace(/\.html$/, '').localeCompare(b.replace(/\.html$/, ''), 'en'));
   const own = new Set(urls);
   for (const url of back) own.delete(url);
 
-  const menus = new Map<string, Menu & { trusted: boolean }>();
-  const linked = new Map<string, string[]>();
-  for (const url of own) {
-    const read = readMenus(pages, url, resolve, home);
-    linked.set(url, read.linked);
-    for (const { owner, items: listed } of read.menus) {
-      const items = listed.filter((item) => own.has(item.url));
-      // Pages share their sidebar. What only one has around it may be no more than "next" and "previous".
-      const name = owner ?? JSON.stringify(items);
-      menus.set(name, { owner, items, trusted: owner !== undefined || menus.has(name) });
-    }
-  }
+  const resolveOwn: LinkResolver = (href) => {
+    const found = resolve(href);
+    return found && own.has(found.url) ? found : undefined;
+  };
+  const links = new Map([...own].map((url) => [url, readPageLinks(pages, url, resolveOwn)]));
 
   const tree = new PageTree(home);
-  // The longest menu knows most. Shorter ones only add what it left out.
-  const ranked = [...menus.values()].sort(
-    (a, b) => Number(b.trusted) - Number(a.trusted) || b.items.length - a.items.length,
-  );
-  for (const menu of ranked) tree.merge(menu);
+  for (const menu of rankedMenus([...links.values()], home)) tree.merge(menu);
   // A page in no menu follows in the order in which links lead to it, or else in that of the alphabet.
   const reached = new Set([home]);
-  for (const url of reached) for (const link of linked.get(url) ?? []) if (own.has(link)) reached.add(link);
+  for (const url of reached) for (const link of links.get(url)?.all ?? []) reached.add(link);
   for (const url of [...reached, ...own]) tree.append(url);
 
   return [...tree.entries(), ...back.map((url, index) => ({ url, depth: Math.min(index, 1) }))];

@@ -30,6 +30,14 @@ test('a top bar does not tear the first page from its section', () => {
   expect(orderOf(pages)).toBe('/ /guide/install /guide/configure /guide/bake /api/z /api/a /changes');
 });
 
+test('a link that skips to the content does not move its page', () => {
+  const sidebar = ['/', '/guide/install', '/changes', '/guide/configure', '/guide/bake', '/api/z'];
+  const pages = [...sidebar, '/guide/hidden'].map((path): [string, Draft] => [path, { menu: [path, ...sidebar] }]);
+  expect(orderOf(Object.fromEntries(pages))).toBe(
+    '/ /guide/install /guide/configure /guide/bake /api/z /changes /guide/hidden',
+  );
+});
+
 test('sidebars that unfold one section at a time add up', () => {
   const pages = {
     ...withMenu(['/', '/z', '/m', '/a']),
