@@ -7,6 +7,7 @@ const LETTER_EM = 0.6;
 const PADDING_EM = 1;
 /** A longer word is an address or the like, and is better broken than given a column of its own width. */
 const LONGEST_WORD = 24;
+const WIDE_LETTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
 
 /**
  * Paper does not scroll, so the style sheet lets a cell break anywhere. That alone would squeeze short columns to one
@@ -47,6 +48,9 @@ export function fitTable(table: Element): void {
 function longestWord(text: string): number {
   return Math.min(
     LONGEST_WORD,
-    text.split(/\s+/).reduce((longest, word) => Math.max(longest, word.length), 0),
+    text
+      .replace(WIDE_LETTER, 'mm')
+      .split(/\s+/)
+      .reduce((longest, word) => Math.max(longest, word.length), 0),
   );
 }

@@ -6,7 +6,7 @@ const MONO = 'Menlo, Consolas, "DejaVu Sans Mono", "Liberation Mono", monospace'
 export const STYLE = `
 @page { size: A4; margin: 24mm 22mm; }
 html { font: 10.5pt/1.45 ${SERIF}; color: #1c2128; overflow-wrap: anywhere; print-color-adjust: exact; }
-body { margin: 0; }
+body { margin: 0 1px; }
 a { color: #1a549c; text-decoration: none; }
 a:not([href]) { color: inherit; }
 p, ul, ol, dl, figure, details { margin: 0.6em 0; orphans: 2; widows: 2; }

@@ -1,26 +1,34 @@
+import type { PageDocument } from '../../model/document.ts';
+
 const SEPARATOR = /\s+[|·•—–-]\s+/g;
 
 export interface Titles {
-  /** The site's name, if its titles end in one. */
-  site?: string;
-  /** A page's title without it. */
-  shorten(title: string): string;
+  /** The name that the site's titles end in, or else the title of its first page. */
+  site: string;
+  /** One for each page. */
+  chapters: string[];
 }
 
-/** Most sites end each title with their name, which belongs on the cover and not in every line of the contents. */
-export function readTitles(titles: string[]): Titles {
-  const counts = new Map<string, number>();
-  for (const title of titles) {
-    for (const { index } of title.matchAll(SEPARATOR)) {
-      counts.set(title.slice(index), (counts.get(title.slice(index)) ?? 0) + 1);
-    }
-  }
-  const [ending] = [...counts]
+/** The site's name belongs on the cover, and not in every line of the contents. */
+export function readTitles(pages: (Pick<PageDocument, 'url' | 'title'> & { heading?: string })[]): Titles {
+  const titles = pages.map(({ title }) => title);
+  const endings = titles.flatMap((title) => [...title.matchAll(SEPARATOR)].map(({ index }) => title.slice(index)));
+  const [ending] = [...countEach(endings)]
     .filter(([, count]) => count > 1 && count > titles.length / 2)
     .map(([text]) => text)
     .sort((a, b) => b.length - a.length);
-  return {
-    site: ending?.replace(/^\s+\S\s+/, ''),
-    shorten: (title) => (ending && title.endsWith(ending) ? title.slice(0, -ending.length) : title),
-  };
+
+  const uses = countEach(titles);
+  const chapters = pages.map(({ url, title, heading }) => {
+    // Many apps never change their title.
+    if (heading && (title === '' || uses.get(title) !== 1)) return heading;
+    return (ending && title.endsWith(ending) ? title.slice(0, -ending.length) : title) || url;
+  });
+  return { site: ending?.replace(/^\s+\S\s+/, '') ?? titles[0] ?? '', chapters };
+}
+
+function countEach(texts: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return counts;
 }

@@ -66,8 +66,12 @@ async function print(pages: PageSet, printer: Printer, options: PdfOptions): Pro
   const resolve = createLinkResolver(pages);
   const entries = readingOrder(pages, resolve);
   const numbers = new Map(entries.map(({ url }, index) => [url, index]));
-  const fullTitles = entries.map(({ url }) => pages.page(url).title);
-  const titles = readTitles(fullTitles);
+  const titles = readTitles(
+    entries.map(({ url }) => {
+      const { title, headings } = pages.page(url);
+      return { url, title, heading: headings[0] };
+    }),
+  );
   const pictures = new Map<string, Promise<string | undefined>>();
   const context: ChapterContext = {
     placeOf(href) {
@@ -87,7 +91,7 @@ async function print(pages: PageSet, printer: Printer, options: PdfOptions): Pro
   for (const [index, { url, depth }] of entries.entries()) {
     options.signal?.throwIfAborted();
     const page = pages.page(url);
-    const heading = { text: titles.shorten(page.title) || url, place: { chapter: index, anchor: '' } };
+    const heading = { text: titles.chapters[index] ?? url, place: { chapter: index, anchor: '' } };
     const { html, sections } = await setChapter(page, heading, context);
     chapters.push({ ...heading, depth, sections });
     part = { html: part.html + html, chapters: part.chapters + 1 };
@@ -100,7 +104,7 @@ async function print(pages: PageSet, printer: Printer, options: PdfOptions): Pro
   }
 
   const sites = [...new Set(entries.map(({ url }) => new URL(url).origin))];
-  const name = sites.length === 1 ? (titles.site ?? fullTitles[0]) : undefined;
+  const name = sites.length === 1 ? titles.site : undefined;
   const cover = { title: options.title || name || 'Documentation', sites, date: options.date ?? new Date() };
   const frontMatter = await printer.print(setFrontMatter(cover, chapters, (place) => binding.pageOf(place)));
   return binding.finish(frontMatter, cover, chapters);
