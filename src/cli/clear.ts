@@ -9,7 +9,7 @@ import { formatJson } from '../report/json.ts';
 import { EXIT_CODES } from './exit-code.ts';
 import { addFlags, commandLine, Flag } from './flag.ts';
 import { DATA_DIR_FLAG, DATABASE_URL_FLAG, JSON_FLAG, MEILI_FLAGS } from './shared-flags.ts';
-import { printNotice, printResult } from './terminal.ts';
+import { canAsk, printNotice, printResult } from './terminal.ts';
 
 interface ClearFlags {
   site?: string;
@@ -116,7 +116,7 @@ async function surveyRemotes(
 
 async function confirm(places: Clearable[]): Promise<boolean> {
   process.stderr.write(`${formatCleared('To remove from', places)}\n`);
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+  if (!canAsk()) {
     throw usageError('There is no terminal to ask at, so nothing was removed. To go ahead, add --yes.');
   }
   const prompts = await import('@clack/prompts');

@@ -57,13 +57,17 @@ export const CRAWL_FLAG_GROUPS: Record<string, Flag[]> = {
   ],
 };
 
-export function defineCrawl(command: Command): void {
+/** `whenBare` may take over a call without arguments, and says whether it did. */
+export function defineCrawl(command: Command, whenBare: () => Promise<boolean>): void {
   addFlags(command, CRAWL_FLAG_GROUPS)
     .description('Crawl a site in a real browser and keep a search index in step with it.')
     .usage('[options] <url...>\n       render-crawl <command> [options]')
     .argument('[url...]')
     .addHelpText('after', EXAMPLES)
-    .action(crawl);
+    .action(async (urls: string[], flags: CrawlFlags) => {
+      const hasFlags = Object.keys(flags).some((name) => command.getOptionValueSource(name) === 'cli');
+      if (urls.length > 0 || hasFlags || !(await whenBare())) await crawl(urls, flags, command);
+    });
 }
 
 async function crawl(urls: string[], flags: CrawlFlags, command: Command): Promise<void> {

@@ -6,6 +6,7 @@ import { defineClear } from './clear.ts';
 import { defineCrawl } from './crawl.ts';
 import { defineExplain } from './explain.ts';
 import { defineExport } from './export.ts';
+import { defineInit, offerWizard } from './init.ts';
 import { defineLogin } from './login.ts';
 import { defineReport } from './report.ts';
 import { defineRun } from './run.ts';
@@ -27,11 +28,12 @@ export function createProgram(): Command {
   defineServe(program.command('serve'));
   defineReport(program.command('report'));
   defineExport(program.command('export'));
+  defineInit(program.command('init'));
   defineRun(program.command('run'));
   defineLogin(program.command('login'));
   defineWorker(program.command('worker'));
   defineClear(program.command('clear'));
-  defineCrawl(program);
+  defineCrawl(program, offerWizard);
 
   return program
     .version(VERSION, '--version', 'show the version')

@@ -13,6 +13,11 @@ export function isInteractive(output: Output, env: Environment = process.env): b
   return output.isTTY === true && env.TERM !== 'dumb';
 }
 
+/** Whether a question on stderr can be seen and answered. */
+export function canAsk(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY;
+}
+
 export function paletteFor(output: Output, env: Environment = process.env): Palette {
   return picocolors.createColors(isInteractive(output, env) && !env.NO_COLOR);
 }

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { messageOf } from '../model/errors.ts';
 import { quote, usageError } from './usage-error.ts';
@@ -14,17 +15,13 @@ export function readTextFile(file: string, option: string): string {
       `${option} cannot read ${name}: ${/^E[A-Z]+: ([^,]+)/.exec(messageOf(error))?.[1] ?? 'bad name'}.`,
     );
   }
-  return decode(bytes).replace(/\r\n?/g, '\n');
+  return new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, '\n');
 }
 
-function decode(bytes: Buffer): string {
+export function encodingOf(bytes: Buffer): 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252' {
   const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || second === 0) return new TextDecoder('utf-16le').decode(bytes);
-  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder('utf-16be').decode(bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    // What Excel writes on Western systems.
-    return new TextDecoder('windows-1252').decode(bytes);
-  }
+  if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le';
+  if ((first === 0xfe && second === 0xff) || first === 0) return 'utf-16be';
+  // The latter is what Excel writes on Western systems.
+  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
 }
