@@ -51,6 +51,7 @@ export const CRAWL_FLAG_GROUPS: Record<string, Flag[]> = {
     shared.DATA_DIR_FLAG,
     new Flag('--env-file <file>', 'read variables from this file, as if from the environment'),
     new Flag('--resume', 'continue a crawl that was interrupted'),
+    new Flag('--revisit <age>', 'request only the pages that are due, given a maximum age'),
     new Flag('--jsonl <file>', 'write the published documents to a file'),
     shared.JSON_FLAG,
     ...shared.VERBOSITY_FLAGS,

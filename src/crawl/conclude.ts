@@ -80,12 +80,22 @@ async function plan({ run, stops, gaps }: Walked, { held, linksOf }: Holdings): 
     evidence,
     complete: incompleteBecause.length === 0,
     linksOf: (id: string) => (doubted.has(id) ? undefined : linksOf(id)),
+    notDue: notDueIds(run, unseen),
     forcePrune: job.forcePrune,
   };
   const plans = held.map((pages) => planChanges({ ...input, held: pages }));
   // A dead sitemap or a trap may stay for years, and must not keep deleted pages in the index. A cap is the user's wish.
   const withheld = input.complete || caps.length > 0 ? plans.flatMap((each) => each.withheld) : unseen;
   return { final, plans, incompleteBecause, withheld: [...new Set(withheld.map(({ url }) => url))] };
+}
+
+/** `--force-prune` says that the pages which have lost their links are to go, so those do not wait for their turn. */
+function notDueIds(run: Run, unseen: HeldPage[]): Set<string> | undefined {
+  const { job, frontier, naming, revisits } = run;
+  if (!revisits) return undefined;
+  const reached = [...frontier.pages.values()].filter(({ path }) => path === 'not-due');
+  const unlinked = job.forcePrune ? [] : unseen.filter(({ url }) => !revisits.isDue(crawledUrl(run, url)));
+  return new Set([...reached.map(({ key }) => naming.idOf(key)), ...unlinked.map(({ id }) => id)]);
 }
 
 /** The pages of an origin that may be down for maintenance have not shown all their links. Returns their ids. */

@@ -1,4 +1,5 @@
 import { setMaxListeners } from 'node:events';
+import { setImmediate as breathe } from 'node:timers/promises';
 import { urlKey } from '../gates/normalize.ts';
 import type { Job } from '../model/job.ts';
 import type { LoadPath } from '../model/outcome.ts';
@@ -11,6 +12,7 @@ import type { Notices } from './notices.ts';
 import type { Read } from './page-reader.ts';
 import type { Recorder } from './recorder.ts';
 import { backOffMs } from './retry.ts';
+import type { Revisits } from './revisit/revisits.ts';
 import { Scheduler, type Turn } from './scheduler.ts';
 import { type Shortcuts, takesShortcuts } from './shortcuts/shortcuts.ts';
 import type { Territory } from './territory.ts';
@@ -21,6 +23,7 @@ export interface CrawlParts {
   frontier: Frontier;
   shortcuts: Shortcuts;
   recorder: Recorder;
+  revisits?: Revisits;
   notices: Notices;
   capacity: Capacity;
   /** Called for each visit of a seed before it is recorded, since a seed's redirect may move the scope. */
@@ -29,7 +32,7 @@ export interface CrawlParts {
 
 /** The loop: it starts visits while the scheduler has turns and no cap is hit, and records each as it ends. */
 export class Crawler {
-  readonly paths: Record<LoadPath, number> = { full: 0, 'in-app': 0, plain: 0, revalidated: 0 };
+  readonly paths: Record<LoadPath, number> = { full: 0, 'in-app': 0, plain: 0, revalidated: 0, 'not-due': 0 };
   readonly caps: Caps;
   readonly #revoked = new Set<string>();
   #done = 0;
@@ -38,10 +41,15 @@ export class Crawler {
   readonly #scheduler: Scheduler;
 
   constructor(parts: CrawlParts) {
-    const { job, frontier, territory } = parts;
+    const { job, frontier, territory, revisits } = parts;
     this.#parts = parts;
     this.caps = new Caps(job);
-    this.#scheduler = new Scheduler(frontier, territory, job.maxDepth !== undefined && job.ranker === 'breadth');
+    this.#scheduler = new Scheduler(
+      frontier,
+      territory,
+      job.maxDepth !== undefined && job.ranker === 'breadth',
+      revisits,
+    );
     parts.capacity.onChange?.(() => this.#wake());
   }
 
@@ -114,9 +122,11 @@ export class Crawler {
 
   async #visit(turn: Turn, signal: AbortSignal): Promise<void> {
     const { job, frontier, shortcuts, onSeed } = this.#parts;
-    const { page, host, retries } = turn;
+    const { page, host, retries, standing } = turn;
     if (retries === 0) this.caps.count(host.origin, 1);
     try {
+      // Without a pause, a site that is not due would keep signals and timers waiting until it is done.
+      if (standing) return this.#record(turn, await breathe(standing));
       const read = await shortcuts.read({ url: page.url, host, signal, isRetry: retries > 0 });
       const waitMs = backOffMs(read.visit, read.findings, host, retries, job.maxRetries);
       const timedOut = read.visit.kind === 'failed' && read.visit.rule === 'timeout';

@@ -59,9 +59,11 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
     const content = store.content(page.key);
     const entry = placed(page, naming, final);
     const isDoubtful = outcome.kind === 'failed' || page.text?.partial === 'failed' || plan.keptIds.has(entry.document);
+    // What the crawl as a whole has put in doubt is due next time.
+    const history = isDoubtful || outcome.kind === 'gone' ? null : content?.history;
     pages.put(
       { ...entry, site, key, outcome },
-      { ...content, ...(isDoubtful && doubtfulLinks(site, key, content?.links)) },
+      { ...content, history, ...(isDoubtful && doubtfulLinks(site, key, content?.links)) },
     );
   }
 

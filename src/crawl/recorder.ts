@@ -11,6 +11,7 @@ import type { Frontier } from './frontier.ts';
 import type { Finding } from './judge.ts';
 import type { Read } from './page-reader.ts';
 import { Ranker } from './ranker.ts';
+import type { Revisits } from './revisit/revisits.ts';
 
 const ACTION: Outcome = { kind: 'skipped', rule: 'action', reason: 'its link is marked as an action' };
 
@@ -21,12 +22,14 @@ export class Recorder {
   readonly #frontier: Frontier;
   readonly #naming: Naming;
   readonly #store: RunStore;
+  readonly #revisits: Revisits | undefined;
 
-  constructor(job: Job, frontier: Frontier, naming: Naming, store: RunStore) {
+  constructor(job: Job, frontier: Frontier, naming: Naming, store: RunStore, revisits?: Revisits) {
     this.#job = job;
     this.#frontier = frontier;
     this.#naming = naming;
     this.#store = store;
+    this.#revisits = revisits;
     this.ranker = new Ranker(job, frontier, (page) => this.#storedLinks(page));
   }
 
@@ -44,7 +47,8 @@ export class Recorder {
     this.#frontier.save(contents);
   }
 
-  #settle(page: PageRecord, { outcome, links, redirect, reading, text }: Finding, path: LoadPath): PageContent {
+  #settle(page: PageRecord, finding: Finding, path: LoadPath): PageContent {
+    const { outcome, links, redirect, reading, text } = finding;
     const targets = new Map<string, PageRecord>();
     const follow = (url: string, depth: number, foundOn: string | undefined, refusal?: Outcome): string => {
       const mapped = mapOrigin(url, this.#job.mapOrigins);
@@ -67,7 +71,7 @@ export class Recorder {
       );
     }
     this.ranker.visited(page, targets.values());
-    return { key: page.key, links: [...targets.keys()], reading };
+    return { key: page.key, links: [...targets.keys()], reading, history: this.#revisits?.record(page, finding, path) };
   }
 
   #storedLinks({ key }: PageRecord): PageRecord[] {

@@ -47,7 +47,8 @@ export async function runCrawl(job: Job, { signal, onEvent }: RunControls = {}):
     const { sites } = locks;
     const summary = await publishRun({ run, stops, gaps }, { published, remotes, sites });
     if (!isWorthResuming(run, summary.status)) run.store.discard();
-    return { ...summary, sites, paths: run.crawler.paths, durationMs: performance.now() - startedAt };
+    const { 'not-due': notDue, ...paths } = run.crawler.paths;
+    return { ...summary, sites, paths, ...(job.revisit && { notDue }), durationMs: performance.now() - startedAt };
   } catch (error) {
     throw stops.run.aborted ? stops.run.reason : asStoreError(error, job.dataDir);
   } finally {

@@ -19,6 +19,7 @@ import type { Parsers } from './parsers.ts';
 import { Probes } from './probes.ts';
 import { readingOptionsOf } from './reading-options.ts';
 import { Recorder } from './recorder.ts';
+import { Revisits } from './revisit/revisits.ts';
 import { Seeds } from './seeds.ts';
 import { Memos } from './shortcuts/memos.ts';
 import { Shortcuts } from './shortcuts/shortcuts.ts';
@@ -39,6 +40,8 @@ export interface Run {
   recorder: Recorder;
   crawler: Crawler;
   probes: Probes;
+  /** Absent unless the job has `revisit`. */
+  revisits?: Revisits;
 }
 
 export async function createDiscovery(job: Job, signal: AbortSignal): Promise<DiscoverContext> {
@@ -67,12 +70,15 @@ export async function createRun(job: Job, means: Means): Promise<Run> {
   store.setFact('sites', JSON.stringify([...new Set(job.seeds.map((seed) => naming.siteOf(seed)))]));
   const frontier = new Frontier(store, territory, job);
   const seeds = new Seeds(job, territory, frontier, notices);
-  const recorder = new Recorder(job, frontier, naming, store);
+  const pages = new SitePages(published.db);
+  const memos = new Memos(job, pages, naming);
+  const revisits = job.revisit && new Revisits({ job, pages, naming, memos }, { ...job.revisit, now: Date.now() });
+  const recorder = new Recorder(job, frontier, naming, store, revisits);
   const shortcuts = new Shortcuts({
     job,
     reader,
     parsers,
-    memos: new Memos(job, new SitePages(published.db), naming),
+    memos,
     client: discovery.client,
     capacity,
     backlog: () => crawler.backlog,
@@ -82,9 +88,33 @@ export async function createRun(job: Job, means: Means): Promise<Run> {
     },
   });
   const onSeed = (url: string, read: Read): Promise<void> => seeds.follow(url, read);
-  const crawler: Crawler = new Crawler({ job, territory, frontier, shortcuts, recorder, notices, capacity, onSeed });
+  const crawler: Crawler = new Crawler({
+    job,
+    territory,
+    frontier,
+    shortcuts,
+    recorder,
+    revisits,
+    notices,
+    capacity,
+    onSeed,
+  });
   const probes = new Probes(territory, reader, shortcuts);
-  return { job, notices, naming, discovery, store, territory, frontier, seeds, reader, recorder, crawler, probes };
+  return {
+    job,
+    notices,
+    naming,
+    discovery,
+    store,
+    territory,
+    frontier,
+    seeds,
+    reader,
+    recorder,
+    crawler,
+    probes,
+    revisits,
+  };
 }
 
 /** A run is known by its seeds. It is resumed only under the options that its pages were read with. */

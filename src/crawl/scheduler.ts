@@ -1,6 +1,8 @@
 import type { PageRecord } from '../model/page-record.ts';
 import type { Frontier } from './frontier.ts';
 import type { Host } from './host.ts';
+import type { Read } from './page-reader.ts';
+import type { Revisits } from './revisit/revisits.ts';
 import type { Territory } from './territory.ts';
 
 export interface Turn {
@@ -10,6 +12,8 @@ export interface Turn {
   retries: number;
   /** It timed out, perhaps only for sharing the machine with other pages, so it goes when those are done. */
   goesLast?: boolean;
+  /** The page is not due, and this stands for its visit. With no request to make, it keeps no pace. */
+  standing?: Read;
 }
 
 export interface Allowance {
@@ -26,13 +30,15 @@ export class Scheduler {
   readonly #frontier: Frontier;
   readonly #territory: Territory;
   readonly #byLevel: boolean;
+  readonly #revisits: Revisits | undefined;
   #lastHost = 0;
 
   /** `byLevel`: no page starts before all shallower ones are done, which makes every depth the true one. */
-  constructor(frontier: Frontier, territory: Territory, byLevel: boolean) {
+  constructor(frontier: Frontier, territory: Territory, byLevel: boolean, revisits?: Revisits) {
     this.#frontier = frontier;
     this.#territory = territory;
     this.#byLevel = byLevel;
+    this.#revisits = revisits;
   }
 
   get waitingRetries(): number {
@@ -65,10 +71,12 @@ export class Scheduler {
     if (due) return due;
     for (const host of this.#inTurn(hosts).filter(allowance.newPages)) {
       const page = this.#frontier.peek(host);
-      if (!page || page.depth > depth || !isDue(host, now)) continue;
+      if (!page || page.depth > depth) continue;
+      const standing = this.#revisits?.revive(page);
+      if (!standing && !isDue(host, now)) continue;
       this.#lastHost = hosts.indexOf(host);
       this.#frontier.take(page);
-      return this.#start({ page, host, retries: 0 }, now);
+      return this.#start({ page, host, retries: 0, standing }, now);
     }
     const isQuiet = soonest === Number.POSITIVE_INFINITY && [...this.open].every(({ goesLast }) => goesLast);
     return (isQuiet && retry(true)) || soonest;
@@ -98,7 +106,7 @@ export class Scheduler {
   #start(turn: Turn, now: number): Turn {
     this.open.add(turn);
     turn.host.open += 1;
-    turn.host.pace.start(now);
+    if (!turn.standing) turn.host.pace.start(now);
     return turn;
   }
 

@@ -27,7 +27,7 @@ export async function admitSitemaps(run: Run, context: DiscoverContext): Promise
 }
 
 async function admitListed(
-  { job, territory, frontier, notices }: Run,
+  { job, territory, frontier, revisits, notices }: Run,
   context: DiscoverContext,
   sources: SitemapSource[],
   depth: number,
@@ -46,7 +46,9 @@ async function admitListed(
   for await (const found of findings) {
     if (found.kind === 'page') {
       if (job.sitemapInclude?.length && leavesOut(toCandidate(new URL(found.url)))) continue;
-      frontier.admit({ url: sanitizeUrl(requestUrl(found.url), job.sanitize), depth, foundOn: found.sitemap });
+      const url = sanitizeUrl(requestUrl(found.url), job.sanitize);
+      frontier.admit({ url, depth, foundOn: found.sitemap });
+      if (found.modifiedAt !== undefined) revisits?.noteModified(url, found.modifiedAt);
       if (++admitted % SAVE_EVERY === 0) frontier.save();
     } else if (found.kind === 'foreign') {
       const { origin } = new URL(found.url);

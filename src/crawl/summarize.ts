@@ -3,7 +3,7 @@ import type { PageRecord } from '../model/page-record.ts';
 import type { CrawlResult, PageNote } from '../model/result.ts';
 import type { Conclusion } from './conclude.ts';
 
-export type Summary = Omit<CrawlResult, 'sites' | 'paths' | 'durationMs'>;
+export type Summary = Omit<CrawlResult, 'sites' | 'paths' | 'notDue' | 'durationMs'>;
 
 /** What a run comes to, and with that whether its plans may be applied. */
 export function summarize(

@@ -19,8 +19,11 @@ export async function* parseSitemap(body: ByteStream): AsyncGenerator<SitemapEnt
     }
   }
   if (!parser) throw new NotASitemapError();
-  parser.end();
-  yield* found;
+  try {
+    parser.end();
+  } finally {
+    yield* found;
+  }
 }
 
 async function* unzipped(body: ByteStream): ByteStream {

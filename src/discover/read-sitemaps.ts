@@ -22,7 +22,7 @@ export interface SitemapContext extends DiscoverContext {
 }
 
 export type SitemapFinding =
-  | { kind: 'page'; url: string; sitemap: string }
+  | { kind: 'page'; url: string; sitemap: string; modifiedAt?: number }
   /** On an origin that is not crawled. */
   | { kind: 'foreign'; url: string; isSitemap: boolean }
   /** Some or all of its pages are unknown. */
@@ -93,13 +93,13 @@ class SitemapWalk {
   }
 
   async *#findings(sitemap: Sitemap, body: ByteStream, base: string): AsyncGenerator<SitemapFinding> {
-    for await (const { location, isSitemap } of parseSitemap(body)) {
+    for await (const { location, isSitemap, modifiedAt } of parseSitemap(body)) {
       const address = this.#resolve(location, base);
       if (!address) continue;
       const url = address.href;
       if (!this.#isOwn(address)) yield { kind: 'foreign', url, isSitemap };
       else if (isSitemap) this.#enqueue({ url, guessed: false, nesting: sitemap.nesting + 1 });
-      else yield { kind: 'page', url, sitemap: sitemap.url };
+      else yield { kind: 'page', url, sitemap: sitemap.url, modifiedAt };
     }
   }
 

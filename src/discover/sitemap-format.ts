@@ -2,6 +2,8 @@ export interface SitemapEntry {
   /** As written, so it may be relative or no URL at all. */
   location: string;
   isSitemap: boolean;
+  /** The latest moment that its `lastmod` may mean, as Unix time in milliseconds. */
+  modifiedAt?: number;
 }
 
 /** Reads one format, a piece of text at a time. Entries are reported as they are found; faults are thrown. */

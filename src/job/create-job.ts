@@ -31,6 +31,7 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     sitemapSeeds: options.sitemapSeeds.map((seed) => requestUrl(seed)),
     dataDir: resolve(options.dataDir),
     resume: options.resume,
+    revisit: options.revisit === undefined ? undefined : { maxAgeMs: durationMs(options.revisit) },
     redis: options.redis === undefined ? undefined : redisUrl(options.redis, frontEnd),
     waitForWorkersMs: options.waitForWorkers === undefined ? undefined : durationMs(options.waitForWorkers),
 

@@ -174,6 +174,8 @@ export const crawlSchema = z.strictObject({
   forcePrune: toggle.default(false),
   dryRun: toggle.default(false),
   resume: toggle.default(false),
+  /** Requests only the pages that are due, and each once it has gone unseen for this long; a duration such as `7d`. */
+  revisit: timeout.optional(),
 });
 
 export const searchSchema = z.strictObject({

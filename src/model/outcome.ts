@@ -23,4 +23,7 @@ export type FailureRule =
   | 'robots';
 
 /** The way a page was read: a full load in a tab, or one of the shortcuts. */
-export type LoadPath = 'full' | 'in-app' | 'plain' | 'revalidated';
+export type VisitPath = 'full' | 'in-app' | 'plain' | 'revalidated';
+
+/** `not-due`: nothing was requested, and an earlier run's visit stands. */
+export type LoadPath = VisitPath | 'not-due';

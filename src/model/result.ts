@@ -1,5 +1,5 @@
 import type { Expectation } from './job.ts';
-import type { LoadPath } from './outcome.ts';
+import type { VisitPath } from './outcome.ts';
 import type { Action } from './pipeline.ts';
 
 /** All counts are of pages. */
@@ -23,7 +23,9 @@ export interface CrawlResult {
   /** URLs of the crawled origins that a rule kept out. */
   skipped: PageNote[];
   /** How many visits took each path. */
-  paths: Record<LoadPath, number>;
+  paths: Record<VisitPath, number>;
+  /** With `revisit`: pages that were not requested, since they were not due. They count as they did last time. */
+  notDue?: number;
   targets: TargetReport[];
   /** One for each action of the job's pipelines. One may have failed although the crawl was published. */
   deliveries?: DeliveryReport[];

@@ -50,7 +50,7 @@ export type VisitSettings = NetworkSettings &
 
 export interface VisitRequest {
   url: string;
-  path: Exclude<LoadPath, 'revalidated'>;
+  path: Exclude<LoadPath, 'revalidated' | 'not-due'>;
   /** Every hop passes these before it is requested. */
   rules: UrlRules;
   /** The least time since the last request for a page of this origin. */

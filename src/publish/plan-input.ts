@@ -14,5 +14,7 @@ export interface PlanInput {
   complete: boolean;
   /** Where a page led in the last published crawl, or `undefined` if that is not known. */
   linksOf: (id: string) => readonly string[] | undefined;
+  /** Pages that stay whatever the evidence, since they were not due and so nobody has looked. */
+  notDue?: ReadonlySet<string>;
   forcePrune: boolean;
 }

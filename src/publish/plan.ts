@@ -24,6 +24,7 @@ export interface Plan {
 const UNLINKED: Verdict = { action: 'remove', reason: 'no page links to it any more' };
 const NOT_REACHED: Verdict = { action: 'keep', reason: 'not seen, and the crawl was not complete' };
 const WITHHELD: Verdict = { action: 'keep', reason: 'not seen, but a page that failed may lead to it' };
+const NOT_DUE: Verdict = { action: 'keep', reason: 'not due yet' };
 
 /** A document is replaced only by a good reading and removed only on evidence. docs/publishing.md has the table. */
 export function planChanges(input: PlanInput): Plan {
@@ -34,8 +35,13 @@ export function planChanges(input: PlanInput): Plan {
   for (const { id } of unseen) verdicts.set(id, input.complete ? UNLINKED : NOT_REACHED);
   for (const { id } of withheld) verdicts.set(id, WITHHELD);
 
+  const deferred = input.held.filter(({ id }) => input.notDue?.has(id) && verdicts.get(id)?.action === 'remove');
+  for (const { id } of deferred) verdicts.set(id, NOT_DUE);
+
   const changes = collectChanges(verdicts, held);
-  const refusal = input.forcePrune ? undefined : refuseMassRemoval(changes.remove, input.held);
+  // A site that has lost its links must not slip past the guard a few pages at a time, as they fall due.
+  const doomed = changes.remove.length > 0 ? [...changes.remove, ...deferred] : [];
+  const refusal = input.forcePrune ? undefined : refuseMassRemoval(doomed, input.held);
   return { ...changes, withheld, refusal };
 }
 

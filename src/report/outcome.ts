@@ -6,6 +6,7 @@ export const PATH_PHRASES: Record<LoadPath, string> = {
   'in-app': 'in-app navigation',
   plain: 'plain HTTP',
   revalidated: 'revalidation',
+  'not-due': 'an earlier visit (not due)',
 };
 
 export function formatOutcome(outcome: Outcome): string {

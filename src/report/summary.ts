@@ -34,6 +34,7 @@ export function formatSummary(result: CrawlResult, view: SummaryView): string {
     expectations(result, palette),
     [
       ...paths(result),
+      ...(result.notDue ? [`Not due, and so not requested: ${result.notDue}`] : []),
       ...(status === 'published'
         ? []
         : [palette.yellow(`Nothing was written${status === 'dry-run' ? ' (dry run)' : ''}.`)]),

@@ -45,6 +45,7 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
     target TEXT, -- The key of the page that it redirects to or is a duplicate of.
     seen_links BLOB, -- Set where "links" also holds those that a page which was not read well may have.
     links BLOB,
+    history BLOB, -- Set by a job that revisits, for a page that need not be due next time.
     memo BLOB,
     reading BLOB,
     PRIMARY KEY (site, key)

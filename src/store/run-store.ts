@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { History } from '../model/history.ts';
 import type { Memo } from '../model/memo.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Reading } from '../model/reading.ts';
@@ -15,7 +16,7 @@ export const RUN_MIGRATIONS: readonly string[] = [
   -- The frontier is the records that have no outcome yet, in the order of their rowids.
   -- Each save has a higher revision, so that a reader can ask for what is new.
   CREATE TABLE records (key TEXT PRIMARY KEY, revision INTEGER NOT NULL, record TEXT NOT NULL);
-  CREATE TABLE contents (key TEXT PRIMARY KEY, links BLOB NOT NULL, reading BLOB, memo BLOB);
+  CREATE TABLE contents (key TEXT PRIMARY KEY, links BLOB NOT NULL, reading BLOB, memo BLOB, history BLOB);
   `,
 ];
 
@@ -26,12 +27,14 @@ export interface PageContent {
   links: string[];
   reading?: Reading;
   memo?: Memo;
+  history?: History;
 }
 
 export interface PackedContent {
   links: Uint8Array;
   reading: Uint8Array | null;
   memo: Uint8Array | null;
+  history: Uint8Array | null;
 }
 
 /** The state of one run, in a file of its own. Whenever the process dies, it holds a crawl that can go on. */
@@ -55,8 +58,8 @@ export class RunStore {
       `INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET revision = excluded.revision, record = excluded.record
        WHERE excluded.record ->> 'outcome' IS NOT NULL OR record ->> 'outcome' IS NULL`,
     );
-    this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?)');
-    this.#getContent = this.#db.prepare('SELECT links, reading, memo FROM contents WHERE key = ?');
+    this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?, ?)');
+    this.#getContent = this.#db.prepare('SELECT links, reading, memo, history FROM contents WHERE key = ?');
     const latest = this.#db.prepare('SELECT max(revision) AS revision FROM records').get() as {
       revision: number | null;
     };
@@ -87,8 +90,8 @@ export class RunStore {
     const revision = ++this.#revision;
     transaction(this.#db, () => {
       for (const record of records) this.#putRecord.run(record.key, revision, JSON.stringify(record));
-      for (const { key, links, reading, memo } of contents) {
-        this.#putContent.run(key, pack(links), reading ? pack(reading) : null, memo ? pack(memo) : null);
+      for (const { key, links, reading, memo, history } of contents) {
+        this.#putContent.run(key, pack(links), ...[reading, memo, history].map((part) => (part ? pack(part) : null)));
       }
     });
   }

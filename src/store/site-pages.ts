@@ -1,3 +1,4 @@
+import type { History } from '../model/history.ts';
 import type { LastRun } from '../model/link-graph.ts';
 import type { Memo } from '../model/memo.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
@@ -22,7 +23,7 @@ export interface PlacedPage extends SitePage {
   target?: string;
 }
 
-type Blobs = Partial<Record<'links' | 'seenLinks' | 'memo' | 'reading', Uint8Array | null>>;
+type Blobs = Partial<Record<'links' | 'seenLinks' | 'history' | 'memo' | 'reading', Uint8Array | null>>;
 
 interface Row {
   url: string;
@@ -36,13 +37,15 @@ export class SitePages {
   readonly #db: Database;
   readonly #put: Statement;
   readonly #getLinks: Statement;
+  readonly #getHistory: Statement;
   readonly #getMemo: Statement;
   readonly #getReading: Statement;
   readonly #remove: Statement;
 
   constructor(db: Database) {
     this.#db = db;
-    this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
+    this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
+    this.#getHistory = db.prepare('SELECT history FROM pages WHERE site = ? AND key = ?');
     this.#getMemo = db.prepare(ofPageOrProbe('memo'));
     this.#getReading = db.prepare(ofPageOrProbe('reading'));
     this.#getLinks = db.prepare(
@@ -75,6 +78,10 @@ export class SitePages {
     return unpacked(this.#getLinks.get(site, key), 'seenLinks') as string[] | undefined;
   }
 
+  historyOf(site: string, key: string): History | undefined {
+    return unpacked(this.#getHistory.get(site, key), 'history') as History | undefined;
+  }
+
   memo(site: string, key: string): Memo | undefined {
     return unpacked(this.#getMemo.get({ site, key }), 'memo') as Memo | undefined;
   }
@@ -83,7 +90,7 @@ export class SitePages {
     return unpacked(this.#getReading.get({ site, key }), 'reading') as Reading | undefined;
   }
 
-  put(page: PlacedPage, { links, seenLinks, memo, reading }: Blobs): void {
+  put(page: PlacedPage, { links, seenLinks, history, memo, reading }: Blobs): void {
     const { site, key, url, outcome, foundOn, path, document, entrance, target } = page;
     this.#put.run(
       site,
@@ -97,6 +104,7 @@ export class SitePages {
       target ?? null,
       seenLinks ?? null,
       links ?? null,
+      history ?? null,
       memo ?? null,
       reading ?? null,
     );

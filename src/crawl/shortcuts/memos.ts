@@ -18,12 +18,12 @@ const LIFETIME_MS = 7 * 24 * 3_600_000;
 
 /** Writes down what a reading depended on, and brings the reading back in a later run. */
 export class Memos {
-  readonly #fingerprint: string;
+  readonly fingerprint: string;
   readonly #pages: SitePages;
   readonly #naming: Naming;
 
   constructor(job: Job, pages: SitePages, naming: Naming) {
-    this.#fingerprint = fingerprintOf(job);
+    this.fingerprint = fingerprintOf(job);
     this.#pages = pages;
     this.#naming = naming;
   }
@@ -42,7 +42,7 @@ export class Memos {
     return {
       ...read,
       memo: {
-        fingerprint: this.#fingerprint,
+        fingerprint: this.fingerprint,
         expiresAt,
         validator,
         dependencies,
@@ -57,7 +57,7 @@ export class Memos {
 
   recall(url: string): Memo | undefined {
     const memo = this.#pages.memo(this.#naming.siteOf(url), this.#naming.publicKey(urlKey(url)));
-    return memo?.fingerprint === this.#fingerprint && Date.now() < memo.expiresAt ? memo : undefined;
+    return memo?.fingerprint === this.fingerprint && Date.now() < memo.expiresAt ? memo : undefined;
   }
 
   /** The read that the memo stands for. `answer` is that to the conditional request. */

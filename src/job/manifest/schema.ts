@@ -133,6 +133,7 @@ const publishing = z.strictObject({
 const state = z.strictObject({
   data_dir: key(option.dataDir, 'Where crawls and the embedded index are kept.'),
   resume: key(option.resume, 'Continue a crawl that was interrupted.'),
+  revisit: key(option.revisit, 'Request only the pages that are due, given this maximum age.'),
 });
 
 const output = z.strictObject({

@@ -14,6 +14,7 @@ export const LOAD_NAMES: Record<LoadPath, string> = {
   'in-app': 'In-app navigation',
   plain: 'Plain HTTP, no browser',
   revalidated: 'Revalidation: nothing had changed',
+  'not-due': 'Not due: an earlier visit stands',
 };
 
 const NUMBERS = new Intl.NumberFormat('en');

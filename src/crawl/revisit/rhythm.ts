@@ -1,0 +1,26 @@
+import type { Rhythm } from '../../model/history.ts';
+
+/** Of the maximum age. A new page that never changes gets there with its fourth look after the first. */
+const FIRST_SHARE = 1 / 16;
+/** Runs do not start on the dot. One that comes a little early must not leave a page for the next. */
+const EARLIEST_SHARE = 0.9;
+
+export interface Occasion {
+  /** Unix time in milliseconds. */
+  now: number;
+  maxAgeMs: number;
+}
+
+/** A change halves the interval. Without one it becomes twice the time for which the page was seen to hold. */
+export function rhythmAfter(before: Rhythm | undefined, hasChanged: boolean, { now, maxAgeMs }: Occasion): Rhythm {
+  if (!before) return { lookedAt: now, intervalMs: maxAgeMs * FIRST_SHARE };
+  const sinceMs = Math.max(0, now - before.lookedAt);
+  const intervalMs = hasChanged ? Math.min(before.intervalMs, sinceMs) / 2 : Math.max(before.intervalMs, 2 * sinceMs);
+  return { lookedAt: now, intervalMs: Math.min(intervalMs, maxAgeMs) };
+}
+
+export function isDue({ lookedAt, intervalMs }: Rhythm, { now, maxAgeMs }: Occasion): boolean {
+  const ageMs = now - lookedAt;
+  // A clock that was set back leaves the age unknown.
+  return ageMs < 0 || ageMs >= Math.min(intervalMs, maxAgeMs) * EARLIEST_SHARE;
+}

@@ -1,0 +1,18 @@
+import type { Outcome } from './outcome.ts';
+import type { PageRecord } from './page-record.ts';
+import type { Link } from './reading.ts';
+
+/** When a page was last looked at, and what its changes so far come to. */
+export interface Rhythm {
+  /** Unix time in milliseconds. */
+  lookedAt: number;
+  intervalMs: number;
+}
+
+/** What a job with `revisit` keeps of a page: when it is due, and what stands for it until then. */
+export interface History extends Rhythm, Pick<PageRecord, 'text' | 'redirect'> {
+  /** Of the options, the credentials and the code that the page was read with. */
+  fingerprint: string;
+  outcome: Outcome;
+  links: Link[];
+}
