@@ -20,7 +20,7 @@ export { type ErrorCode, RenderCrawlError } from './model/errors.ts';
 export type { CrawlEvent, Progress } from './model/events.ts';
 export type { BaselineEntry, Finding, RuleName, Severity } from './model/finding.ts';
 export type { LoadPath, Outcome } from './model/outcome.ts';
-export type { PageNote, TargetReport } from './model/result.ts';
+export type { DeliveryReport, PageNote, TargetReport } from './model/result.ts';
 export type { SearchHit } from './model/search.ts';
 export type {
   CheckOptions,

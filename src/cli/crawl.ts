@@ -117,7 +117,9 @@ export async function crawlAndReport(job: Job, output: OutputFlags, frontEnd: Fr
     const { writeJsonl } = await import('../export/jsonl.ts');
     await writeJsonl(jsonl, job.dataDir, result.sites);
   }
-  process.exitCode = EXIT_CODES[unmet.length > 0 ? 'refused' : result.status];
+  const status = unmet.length > 0 ? 'refused' : result.status;
+  const hasFailed = result.deliveries?.some((delivery) => delivery.status === 'failed');
+  process.exitCode = EXIT_CODES[hasFailed ? 'delivery' : status];
 }
 
 export async function gatherSeeds(urls: string[], files: string[], command: Command): Promise<string[]> {

@@ -1,7 +1,9 @@
 import { type Finalized, finalize } from '../finalize/finalize.ts';
+import type { Naming } from '../finalize/naming.ts';
 import { foldersToProbe } from '../finalize/soft-404.ts';
 import type { Evidence } from '../model/evidence.ts';
-import { type HeldPage, type Plan, planChanges } from '../publish/plan.ts';
+import { type HeldPage, type Plan, type PlanInput, planChanges } from '../publish/plan.ts';
+import type { Target } from '../publish/target.ts';
 import { capName } from './caps.ts';
 import { crawledUrl, gatherEvidence } from './evidence.ts';
 import type { Run } from './run.ts';
@@ -20,6 +22,8 @@ export interface Walked {
 export interface Holdings {
   /** What each target holds. */
   held: HeldPage[][];
+  /** For each target, which pages it takes. */
+  wishes: Target['wants'][];
   linksOf: (id: string) => readonly string[] | undefined;
 }
 
@@ -46,7 +50,7 @@ export async function conclude(walked: Walked, holdings: Holdings): Promise<Conc
   return { ...(await plan(walked, holdings)), withheld: first.withheld };
 }
 
-async function plan({ run, stops, gaps }: Walked, { held, linksOf }: Holdings): Promise<Conclusion> {
+async function plan({ run, stops, gaps }: Walked, { held, wishes, linksOf }: Holdings): Promise<Conclusion> {
   const { job, frontier, territory, store, naming } = run;
   const read = [...frontier.pages.values()].filter(({ text }) => text !== undefined);
   // A lone seed is kept whatever a made-up route looks like.
@@ -83,7 +87,9 @@ async function plan({ run, stops, gaps }: Walked, { held, linksOf }: Holdings): 
     notDue: notDueIds(run, unseen),
     forcePrune: job.forcePrune,
   };
-  const plans = held.map((pages) => planChanges({ ...input, held: pages }));
+  const plans = held.map((pages, index) =>
+    planChanges({ ...input, held: pages, wants: asking(wishes[index], run, final) }),
+  );
   // A dead sitemap or a trap may stay for years, and must not keep deleted pages in the index. A cap is the user's wish.
   const withheld = input.complete || caps.length > 0 ? plans.flatMap((each) => each.withheld) : unseen;
   return { final, plans, incompleteBecause, withheld: [...new Set(withheld.map(({ url }) => url))] };
@@ -96,6 +102,21 @@ function notDueIds(run: Run, unseen: HeldPage[]): Set<string> | undefined {
   const reached = [...frontier.pages.values()].filter(({ path }) => path === 'not-due');
   const unlinked = job.forcePrune ? [] : unseen.filter(({ url }) => !revisits.isDue(crawledUrl(run, url)));
   return new Set([...reached.map(({ key }) => naming.idOf(key)), ...unlinked.map(({ id }) => id)]);
+}
+
+function asking(wants: Target['wants'], { naming }: Run, final: Finalized): PlanInput['wants'] {
+  if (!wants) return undefined;
+  const keys = indexedKeys(final, naming);
+  return ({ id, url }) => {
+    const key = keys.get(id) ?? id;
+    return wants(url, () => ({ ...final.documentOf(key), article: final.articleOf(key) }));
+  };
+}
+
+/** The key of each good reading, by the id of its document. */
+export function indexedKeys({ pages }: Finalized, naming: Naming): Map<string, string> {
+  const indexed = [...pages.values()].filter(({ outcome }) => outcome?.kind === 'indexed');
+  return new Map(indexed.map(({ key }) => [naming.idOf(key), key]));
 }
 
 /** The pages of an origin that may be down for maintenance have not shown all their links. Returns their ids. */

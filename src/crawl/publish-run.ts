@@ -6,10 +6,11 @@ import type { Target } from '../publish/target.ts';
 import { Articles } from '../store/articles.ts';
 import type { PublishedStore } from '../store/published-store.ts';
 import { SitePages } from '../store/site-pages.ts';
-import { conclude, type Walked } from './conclude.ts';
+import { conclude, indexedKeys, type Walked } from './conclude.ts';
 import { storedLinks, storeLinks } from './link-graph.ts';
 import { inheritedPageNamer } from './name-inherited.ts';
 import type { Notices } from './notices.ts';
+import type { Deliveries } from './pipelines/deliveries.ts';
 import { type Summary, summarize } from './summarize.ts';
 
 export interface Destinations {
@@ -18,18 +19,25 @@ export interface Destinations {
   sites: string[];
 }
 
-/** Checks the job's Meilisearch, before any page is loaded, and says where documents will go. */
-export async function connectRemotes(job: Job, signal: AbortSignal, notices: Notices): Promise<Target[]> {
+/** Checks the job's Meilisearch and its pipelines' destinations, before any page is loaded, and says where documents will go. */
+export async function connectRemotes(
+  job: Job,
+  signal: AbortSignal,
+  notices: Notices,
+): Promise<{ remotes: Target[]; deliveries?: Deliveries }> {
   const { meili, dryRun } = job;
   const remote = await (meili && connectMeili(meili, { ...job, signal }))?.catch((error: unknown) => {
     if (meili?.optional && error instanceof RenderCrawlError) return undefined;
     throw error;
   });
-  notices.info(
-    `Documents ${dryRun ? 'would go' : 'go'} to the embedded index${remote ? ` and to ${remote.name}` : ''}.`,
-  );
-  if (job.format === 'docsearch' && !remote) notices.info('Section records are written only to a Meilisearch.');
-  return remote ? [remote] : [];
+  const deliveries =
+    job.pipelines && (await (await import('./pipelines/deliveries.ts')).openDeliveries(job, signal, notices));
+  const remotes = [...(remote ? [remote] : []), ...(deliveries?.targets ?? [])];
+  const names = ['the embedded index', ...(remote ? [remote.name] : []), ...(deliveries?.destinations ?? [])];
+  notices.info(`Documents ${dryRun ? 'would go' : 'go'} to ${names.join(' and to ')}.`);
+  if (job.format === 'docsearch' && remotes.length === 0)
+    notices.info('Section records are written only to a Meilisearch.');
+  return { remotes, deliveries };
 }
 
 /** Plans for every target, and applies the plans unless a guard or `--dry-run` holds them back. */
@@ -40,7 +48,8 @@ export async function publishRun(walked: Walked, { published, remotes, sites }: 
   // The embedded index goes last: it cannot fail halfway, and so stays as it was if a remote one does.
   const targets = [...remotes, embeddedTarget(published, () => alongside())];
   const held = await Promise.all(targets.map((target) => target.list(sites, inheritedPageNamer(run))));
-  const conclusion = await conclude(walked, { held, linksOf: storedLinks(pages, sites) });
+  const wishes = targets.map(({ wants }) => wants);
+  const conclusion = await conclude(walked, { held, wishes, linksOf: storedLinks(pages, sites) });
   const names = targets.map(({ name }) => name);
   const summary = summarize(conclusion, names, run.job.dryRun);
   if (summary.status === 'dry-run' && run.job.expect?.length) run.notices.info('A dry run does not check --expect.');
@@ -48,10 +57,7 @@ export async function publishRun(walked: Walked, { published, remotes, sites }: 
 
   run.notices.emit({ type: 'phase', phase: 'publishing' });
   const { final, plans, withheld } = conclusion;
-  const keyById = new Map<string, string>();
-  for (const { key, outcome } of final.pages.values()) {
-    if (outcome?.kind === 'indexed') keyById.set(run.naming.idOf(key), key);
-  }
+  const keyById = indexedKeys(final, run.naming);
   for (const [index, plan] of plans.entries()) {
     alongside = () => {
       storeLinks(run, pages, { final, plan, sites, complete: summary.complete, withheld });

@@ -6,6 +6,7 @@ import { asStoreError } from '../store/store-error.ts';
 import { Notices } from './notices.ts';
 import { openVisitor } from './open-visitor.ts';
 import { Parsers } from './parsers.ts';
+import { withStepSelectors } from './pipelines/selectors.ts';
 import { connectRemotes, publishRun } from './publish-run.ts';
 import { Resources } from './resources.ts';
 import { createDiscovery, createRun, type Run } from './run.ts';
@@ -14,8 +15,9 @@ import { Stops } from './stops.ts';
 import { walk } from './walk.ts';
 
 /** Crawls a job's seeds and brings every target in step with what was found. */
-export async function runCrawl(job: Job, { signal, onEvent }: RunControls = {}): Promise<CrawlResult> {
+export async function runCrawl(given: Job, { signal, onEvent }: RunControls = {}): Promise<CrawlResult> {
   signal?.throwIfAborted();
+  const job = withStepSelectors(given);
   const startedAt = performance.now();
   const resources = new Resources();
   const stops = resources.hold(new Stops(job, signal));
@@ -28,7 +30,7 @@ export async function runCrawl(job: Job, { signal, onEvent }: RunControls = {}):
     const locks = resources.hold(new SiteLocks(job));
     locks.cover(job.seeds);
     const published = resources.hold(openPublishedStore(job.dataDir));
-    const remotes = await connectRemotes(job, stops.run, notices);
+    const { remotes, deliveries } = await connectRemotes(job, stops.run, notices);
 
     const visitor = resources.hold(await openVisitor(job, notices, stops.run));
     const discovery = await createDiscovery(job, stops.visits);
@@ -45,7 +47,8 @@ export async function runCrawl(job: Job, { signal, onEvent }: RunControls = {}):
 
     locks.cover(run.territory.hosts.keys());
     const { sites } = locks;
-    const summary = await publishRun({ run, stops, gaps }, { published, remotes, sites });
+    const indexed = await publishRun({ run, stops, gaps }, { published, remotes, sites });
+    const summary = (await deliveries?.finish(indexed, run, published, sites)) ?? indexed;
     if (!isWorthResuming(run, summary.status)) run.store.discard();
     const { 'not-due': notDue, ...paths } = run.crawler.paths;
     return { ...summary, sites, paths, ...(job.revisit && { notDue }), durationMs: performance.now() - startedAt };

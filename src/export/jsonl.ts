@@ -1,11 +1,11 @@
-import type { PageSet } from '../model/article.ts';
+import type { ExportedPage, PageSet } from '../model/article.ts';
 import { flatDocument } from '../store/flat-document.ts';
 import { replaceFile } from './replace-file.ts';
 import { withStoredPages } from './stored-pages.ts';
 
-/** One line a page: its document, as a search index gets it. */
-export function* jsonLines(pages: PageSet): Generator<string> {
-  for (const url of pages.urls) yield `${JSON.stringify(flatDocument(pages.page(url)))}\n`;
+/** One line a page: by default its document, as a search index gets it. */
+export function* jsonLines(pages: PageSet, recordOf: (page: ExportedPage) => object = flatDocument): Generator<string> {
+  for (const url of pages.urls) yield `${JSON.stringify(recordOf(pages.page(url)))}\n`;
 }
 
 /** Writes the published documents of those sites, and returns how many there are. */

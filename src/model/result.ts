@@ -6,7 +6,7 @@ import type { Action } from './pipeline.ts';
 export interface CrawlResult {
   /** Only `published` has written anything. `refused`: the guard against mass removal held the plan back. */
   status: 'published' | 'dry-run' | 'refused' | 'nothing-indexed';
-  /** For `refused` and `nothing-indexed`: what happened and what to do next. */
+  /** For `refused`, `nothing-indexed` and a delivery that failed: what happened and what to do next. */
   problem?: string;
   /** The `site` values that this run covers. */
   sites: string[];

@@ -8,18 +8,18 @@ const MAX_HEADER_BYTES = 256 * 1024;
 class StaleConnectionError extends Error {}
 
 /** Resolves when the headers have arrived. `signal` goes on to cover the body. */
-export async function send(route: Route, signal: AbortSignal): Promise<http.IncomingMessage> {
+export async function send(route: Route, signal: AbortSignal, body?: Uint8Array): Promise<http.IncomingMessage> {
   try {
-    return await sendOnce(route, signal);
+    return await sendOnce(route, signal, body);
   } catch (error) {
     if (!(error instanceof StaleConnectionError)) throw error;
     // The other idle connections are older still.
     for (const socket of Object.values(route.agent.freeSockets).flat()) socket?.destroy();
-    return sendOnce(route, signal);
+    return sendOnce(route, signal, body);
   }
 }
 
-function sendOnce(route: Route, signal: AbortSignal): Promise<http.IncomingMessage> {
+function sendOnce(route: Route, signal: AbortSignal, body?: Uint8Array): Promise<http.IncomingMessage> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const request = http.request({ ...route, maxHeaderSize: MAX_HEADER_BYTES });
@@ -51,6 +51,6 @@ function sendOnce(route: Route, signal: AbortSignal): Promise<http.IncomingMessa
       signal.removeEventListener('abort', abort);
       if (!response) reject(new Error('the connection closed without an answer'));
     });
-    request.end();
+    request.end(body);
   });
 }

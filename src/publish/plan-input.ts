@@ -16,5 +16,7 @@ export interface PlanInput {
   linksOf: (id: string) => readonly string[] | undefined;
   /** Pages that stay whatever the evidence, since they were not due and so nobody has looked. */
   notDue?: ReadonlySet<string>;
+  /** Whether the target takes a page that was read well. Left out, it takes all. */
+  wants?: (document: DocumentSummary) => boolean;
   forcePrune: boolean;
 }

@@ -25,6 +25,8 @@ const UNLINKED: Verdict = { action: 'remove', reason: 'no page links to it any m
 const NOT_REACHED: Verdict = { action: 'keep', reason: 'not seen, and the crawl was not complete' };
 const WITHHELD: Verdict = { action: 'keep', reason: 'not seen, but a page that failed may lead to it' };
 const NOT_DUE: Verdict = { action: 'keep', reason: 'not due yet' };
+const UNWANTED: Verdict = { action: 'remove', reason: "does not meet the pipeline's conditions" };
+const PERHAPS_UNWANTED: Verdict = { action: 'keep', reason: 'fails a condition while a request of its own failed' };
 
 /** A document is replaced only by a good reading and removed only on evidence. docs/publishing.md has the table. */
 export function planChanges(input: PlanInput): Plan {
@@ -34,6 +36,10 @@ export function planChanges(input: PlanInput): Plan {
   const withheld = input.complete && unseen.length > 0 ? behindFailures(unseen, verdicts, input) : [];
   for (const { id } of unseen) verdicts.set(id, input.complete ? UNLINKED : NOT_REACHED);
   for (const { id } of withheld) verdicts.set(id, WITHHELD);
+  for (const [id, found] of input.wants ? input.evidence : []) {
+    if (found.kind !== 'read' || verdicts.get(id)?.action !== 'publish' || input.wants?.(found.document)) continue;
+    verdicts.set(id, found.partial ? PERHAPS_UNWANTED : UNWANTED);
+  }
 
   const deferred = input.held.filter(({ id }) => input.notDue?.has(id) && verdicts.get(id)?.action === 'remove');
   for (const { id } of deferred) verdicts.set(id, NOT_DUE);

@@ -1,3 +1,4 @@
+import type { ExportedPage } from '../model/article.ts';
 import type { ComposedDocument } from '../model/document.ts';
 import type { HeldPage, Plan } from './plan.ts';
 
@@ -8,6 +9,8 @@ export type PageNamer = (url: string) => Pick<HeldPage, 'id' | 'site' | 'url'> |
 export interface Target {
   /** Such as "the embedded index". */
   name: string;
+  /** For a target that takes only some of the pages. `read` is called only if the URL does not decide. */
+  wants?: (url: string, read: () => ExportedPage) => boolean;
   /** The pages of those sites that render-crawl wrote, and those of docs-scraper that `namePage` claims. */
   list(sites: string[], namePage?: PageNamer): Promise<HeldPage[]>;
   /** Removes nothing unless every write has succeeded. `documentOf` is asked for one document at a time. */

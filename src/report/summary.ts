@@ -1,4 +1,5 @@
 import type { CrawlResult, ExpectationReport, PageNote } from '../model/result.ts';
+import { formatDeliveries } from './deliveries.ts';
 import { inert } from './inert.ts';
 import { bounded, grouped, indent, paragraphs } from './lists.ts';
 import { PATH_PHRASES } from './outcome.ts';
@@ -30,6 +31,7 @@ export function formatSummary(result: CrawlResult, view: SummaryView): string {
     problems('Dead links', result.gone, view),
     skipped(result.skipped, view),
     result.targets.flatMap((target) => formatTarget(target, targetView)),
+    formatDeliveries(result.deliveries ?? [], palette),
     incompleteness(result, palette),
     expectations(result, palette),
     [

@@ -3,6 +3,7 @@ import { unescape } from 'node:querystring';
 import type { ConnectionOptions } from 'node:tls';
 import type { ClientConfig } from 'pg';
 import { RenderCrawlError } from '../../model/errors.ts';
+import type { Guards } from '../../model/job.ts';
 
 /** A serverless database may have to wake first. */
 const CONNECT_TIMEOUT_MS = 30_000;
@@ -24,7 +25,7 @@ export interface DatabaseAddress {
  * Reads a URL as `psql` does, which is what providers write theirs for. The driver's own reading takes `require` for
  * `verify-full`, and would hand a password from the environment to any server.
  */
-export function databaseAddress(text: string): DatabaseAddress {
+export function databaseAddress(text: string, { publicOnly }: Guards = {}): DatabaseAddress {
   const url = new URL(URL.canParse(text) ? text : text.replace('@/', '@localhost/'));
   const param = (name: string): string | undefined => url.searchParams.get(name) || undefined;
   const host = param('host') ?? (unescape(url.hostname).replace(/^\[(.*)\]$/, '$1') || 'localhost');
@@ -35,6 +36,10 @@ export function databaseAddress(text: string): DatabaseAddress {
   const verifies = param('ssl') === 'true' || param('sslrootcert') === 'system';
   const mode = param('sslmode') ?? (verifies ? 'verify-full' : 'prefer');
   const schema = param('schema');
+  const files = [param('sslcert'), param('sslkey'), param('sslrootcert')].filter((file) => file && file !== 'system');
+  if (publicOnly && (files.length > 0 || /[\\/]/.test(host))) {
+    throw new RenderCrawlError('usage', "This job's database URL may name no file or socket of this machine.");
+  }
 
   return {
     name: `PostgreSQL database "${database}"${schema ? ` (schema "${schema}")` : ''} at ${host}:${port}`,

@@ -1,7 +1,9 @@
+import { Socket } from 'node:net';
 import pg from 'pg';
 import { RenderCrawlError } from '../../model/errors.ts';
 import type { Guards } from '../../model/job.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
+import { publicOnlyOptions } from '../../net/public-only.ts';
 import { type DatabaseAddress, databaseAddress } from './client-config.ts';
 
 export interface Transaction {
@@ -37,12 +39,12 @@ const ADVICE: Record<string, string> = {
  * and no statement has a name, so a pooler may hand the connection on afterwards.
  */
 export async function inTransaction<Result>(
-  { url, signal, rehearsal }: TransactionOptions,
+  { url, signal, rehearsal, publicOnly }: TransactionOptions,
   work: (transaction: Transaction) => Promise<Result>,
 ): Promise<Result> {
   signal?.throwIfAborted();
-  const address = databaseAddress(url);
-  let client = createClient(address.config);
+  const address = databaseAddress(url, { publicOnly });
+  let client = createClient(address.config, publicOnly);
   const hangUp = (): void => void client.connection.stream.destroy();
   const explain = (error: unknown): never => {
     signal?.throwIfAborted();
@@ -57,7 +59,7 @@ export async function inTransaction<Result>(
     } catch (error) {
       if (!address.mayBePlain || !refusesTls(error)) throw error;
       hangUp();
-      client = createClient({ ...address.config, ssl: false });
+      client = createClient({ ...address.config, ssl: false }, publicOnly);
       await client.connect();
     }
   }
@@ -79,9 +81,19 @@ export async function inTransaction<Result>(
   }
 }
 
-function createClient(config: pg.ClientConfig): pg.Client {
+function createClient(config: pg.ClientConfig, publicOnly = false): pg.Client {
+  const stream = publicOnly ? publicSocket : undefined;
   // A lost connection also fails the query that is under way, or the next.
-  return new pg.Client(config).on('error', () => {});
+  return new pg.Client({ ...config, stream }).on('error', () => {});
+}
+
+/** The driver calls `connect(port, host)`, which leaves no room for a guard. */
+function publicSocket(): Socket {
+  const socket = new Socket();
+  const connect = socket.connect.bind(socket);
+  return Object.assign(socket, {
+    connect: (port: number, host: string) => connect({ port, host, ...publicOnlyOptions(host) }),
+  });
 }
 
 async function enterSchema(query: Transaction['query'], schema: string): Promise<void> {

@@ -8,6 +8,7 @@ import { type Folder, resolvePath } from './paths.ts';
 import { pipelinesSchema, toPipelines } from './pipelines.ts';
 import type { Config } from './schema.ts';
 import type { Options } from './settings.ts';
+import { refuseSharedDestinations } from './shared-destinations.ts';
 
 interface Context extends Folder {
   frontEnd: FrontEnd;
@@ -29,6 +30,7 @@ export function destinationsOf(config: Config, context: Context): { pipelines?: 
   }
 
   const written = toPipelines(pipelinesSchema.parse(config.pipelines), { baseDir: folder, env: frontEnd.env });
+  refuseSharedDestinations(written);
   const pipelines = written.map((pipeline, index) => ({
     ...pipeline,
     actions: pipeline.actions.flatMap((action, at) => {

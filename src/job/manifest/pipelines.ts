@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { Action, Pipeline, Step } from '../../model/pipeline.ts';
 import { parseAddress } from '../address.ts';
@@ -8,6 +7,7 @@ import { durationMs } from '../duration.ts';
 import type { Environment } from '../front-end.ts';
 import { count, headers, list, pattern, text, timeout, toggle } from '../options.ts';
 import { usageError } from '../usage-error.ts';
+import { resolvePath } from './paths.ts';
 
 // Every message finishes a sentence that starts with the field's name. No message may repeat a `writeOnly` value.
 
@@ -202,12 +202,13 @@ function toStep(step: ManifestPipeline['steps'][number]): Step {
 }
 
 function toAction({ kind, params }: ManifestPipeline['actions'][number], { baseDir, env }: PipelineContext): Action {
+  const absolute = (path: string): string => resolvePath(path, 'write', [], { folder: baseDir });
   switch (kind) {
     case 'to_blob':
-      return { kind, path: resolve(baseDir, params.directory) };
+      return { kind, path: absolute(params.directory) };
     case 'jsonl':
     case 'pdf':
-      return { kind, path: resolve(baseDir, params.file) };
+      return { kind, path: absolute(params.file) };
     case 'meilisearch': {
       const usual = env.MEILISEARCH_URL || LOCAL_MEILI_URL;
       if (params.url === undefined && !isServer(usual)) {

@@ -1,0 +1,34 @@
+import { postChanges } from '../../export/webhook/post-changes.ts';
+import { Receiver } from '../../export/webhook/receiver.ts';
+import { sha256 } from '../../finalize/hash.ts';
+import type { WebhookAction } from '../../model/pipeline.ts';
+import { assertFewRemovals } from '../../publish/mass-removal.ts';
+import { Delivered } from '../../store/delivered.ts';
+import { recordOf } from './extractors.ts';
+import type { Outlet, OutletContext } from './outlet.ts';
+
+export async function openWebhook(action: WebhookAction, { job, pipeline, signal }: OutletContext): Promise<Outlet> {
+  const checked = new Receiver(action, job);
+  await checked.check(signal).finally(() => checked.close());
+  return {
+    destination: checked.name,
+    async deliver({ published, sites, pages, leftOut, covers }) {
+      const ledger = new Delivered(published.db, sha256(JSON.stringify([pipeline.name, action.url])));
+      const held = ledger.pages(sites).filter(({ url }) => covers(url));
+      const dropped = held.filter(({ url, hash }) => hash !== '' && leftOut.has(url));
+      if (!job.forcePrune) assertFewRemovals(dropped.length, held.length, checked.name);
+
+      const receiver = new Receiver(action, job);
+      return postChanges({
+        pipeline: pipeline.name,
+        receiver,
+        batchSize: action.batchSize,
+        ledger,
+        held,
+        pages,
+        recordOf: (page) => recordOf(page, pipeline.steps),
+        signal,
+      }).finally(() => receiver.close());
+    },
+  };
+}
