@@ -7,6 +7,7 @@ const LETTER_EM = 0.6;
 const PADDING_EM = 1;
 /** A longer word is an address or the like, and is better broken than given a column of its own width. */
 const LONGEST_WORD = 24;
+const LONG_ROW = 500;
 const WIDE_LETTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
 
 /**
@@ -14,12 +15,13 @@ const WIDE_LETTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
  * letter a line. This gives each column room for its longest word, in a smaller font if need be.
  */
 export function fitTable(table: Element): void {
-  const rows = childrenOf(table).flatMap(childrenOf).map(childrenOf);
   const letters: number[] = [];
   const columns = new Map<Element, number>();
-  for (const cells of rows) {
+  for (const row of childrenOf(table).flatMap(childrenOf)) {
+    // Keeping a long row together would leave most of a page empty before it.
+    if (textOf(row).length < LONG_ROW) setAttribute(row, 'style', 'break-inside:avoid');
     let column = 0;
-    for (const cell of cells) {
+    for (const cell of childrenOf(row)) {
       const span = Math.min(Math.max(Number(attribute(cell, 'colspan')) || 1, 1), 1000);
       if (span === 1) {
         letters[column] = Math.max(letters[column] ?? 1, longestWord(textOf(cell)));

@@ -23,17 +23,20 @@ export interface PageLinks {
   /** What only its menus name. */
   around: string[];
   all: string[];
+  listItems: number;
 }
 
 export function readPageLinks(pages: PageSet, url: string, resolve: LinkResolver): PageLinks {
   const root = parseHtml(pages.page(url).article.html);
   const pagesAt = (links: readonly (string | undefined)[]): Set<string> =>
     new Set(links.flatMap((link) => (link && resolve(link)?.url) || []));
-  const inContent = pagesAt(elementsIn(root).map((element) => attribute(element, 'href')));
+  const elements = elementsIn(root);
+  const inContent = pagesAt(elements.map((element) => attribute(element, 'href')));
   const all = [...pagesAt(pages.links?.(url) ?? [])];
   // A first link to the page itself is "Skip to content", and hides where its sidebar names it.
   const around = all.filter((link, index) => (link === url ? index > 0 : !inContent.has(link)));
-  return { url, contents: tableOfContents(root, url, resolve), around, all: [...all, ...inContent] };
+  const listItems = elements.filter(({ tagName }) => tagName === 'li').length;
+  return { url, contents: tableOfContents(root, url, resolve), around, all: [...all, ...inContent], listItems };
 }
 
 /** The menus of a site, those that know most first. */

@@ -5,6 +5,8 @@ import { type Entry, PageTree } from './page-tree.ts';
 
 /** What generators add to a site to look things up in. A book has that at the back. */
 const BACK_MATTER = /\/(genindex[^/]*|py-modindex)(\.html|\/)?$/;
+/** A map of the whole site goes there too, once it would fill some ten pages right after the book's own contents. */
+const LONG_LIST = 400;
 
 /** Every page once, site by site, as each site's own sidebars and tables of contents list them. */
 export function readingOrder(pages: PageSet, resolve: LinkResolver): Entry[] {
@@ -37,7 +39,15 @@ function orderSite(pages: PageSet, urls: string[], resolve: LinkResolver): Entry
   for (const url of reached) for (const link of links.get(url)?.all ?? []) reached.add(link);
   for (const url of [...reached, ...own]) tree.append(url);
 
-  return [...tree.entries(), ...back.map((url, index) => ({ url, depth: Math.min(index, 1) }))];
+  const maps = [...links.values()]
+    .filter(({ url, contents, listItems }) => url !== home && listItems > LONG_LIST && contents.length > own.size * 0.8)
+    .map(({ url }) => url);
+  const body = tree.entries().filter(({ url }) => !maps.includes(url));
+  return [
+    ...body,
+    ...maps.map((url) => ({ url, depth: 0 })),
+    ...back.map((url, index) => ({ url, depth: Math.min(index, 1) })),
+  ];
 }
 
 /** Lower for a page that is more likely the home page. */

@@ -35,7 +35,7 @@ pre code { font-size: inherit; unicode-bidi: normal; }
 table { border-collapse: collapse; margin: 1em 0; max-width: 100%; font-family: ${SANS}; line-height: 1.35; }
 th, td { padding: 0.35em 0.45em; border: 0.5pt solid #d0d7de; text-align: start; vertical-align: top; }
 th { background: #f4f6f8; }
-tr { break-inside: avoid; }
+thead { break-inside: avoid; }
 th > p, td > p, td > ul { margin: 0.1em 0; }
 td code, td pre { font-size: 0.92em; }
 td pre { margin: 0.2em 0; padding: 0.3em; }

@@ -68,6 +68,13 @@ test("tables of contents nest, and Sphinx's bars and indexes do not disturb them
   );
 });
 
+test('a long map of the whole site gives the order, and itself goes to the back', () => {
+  const paths = Array.from({ length: 20 }, (_, index) => `/${20 - index}`);
+  const sections = paths.flatMap((path) => Array.from({ length: 25 }, (_, index) => `${path}#${index}`));
+  const pages = { ...withMenu([], paths), '/': {}, '/contents': { html: list(...sections) } };
+  expect(orderOf(pages)).toBe(['/', ...paths, '/contents'].join(' '));
+});
+
 test('pages that list each other, or that nothing lists, are each there once', () => {
   const pages = { '/': { html: '<a href="/z">Z</a>' }, '/a': { html: list('/b') }, '/b': { html: list('/a') } };
   expect(orderOf({ ...pages, '/y': {}, '/z': {} })).toBe('/ /z /a >/b /y');
