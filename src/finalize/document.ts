@@ -14,9 +14,14 @@ export function composeText(blocks: Block[]): Pick<PageDocument, 'content' | 'se
   return { content: blocks.map(({ text }) => text).join('\n'), sections };
 }
 
-export function composeDocument({ id, site, url, textHash }: Identity, reading: Reading): ComposedDocument {
+/** `blocks` stand in for the reading's own. */
+export function composeDocument(
+  { id, site, url, textHash }: Identity,
+  reading: Reading,
+  blocks: Block[],
+): ComposedDocument {
   const { description, lang, facets, scraped } = reading;
-  const { content, sections } = composeText(reading.blocks);
+  const { content, sections } = composeText(blocks);
   const headings = sections.map(({ heading }) => heading);
   const title = reading.title || (headings[0] ?? '');
   const fields = {

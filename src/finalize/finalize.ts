@@ -99,7 +99,7 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
       url: naming.publicUrl(page.url),
       textHash,
     };
-    return composeDocument(identity, { ...own.reading, blocks });
+    return composeDocument(identity, own.reading, blocks);
   }
   return { pages, duplicateOf, outages: [...outages.keys()], documentOf, articleOf };
 }

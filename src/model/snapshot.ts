@@ -43,5 +43,7 @@ export const CHILDLESS: ReadonlySet<string> = new Set(
   'iframe frame canvas video audio object select textarea datalist noframes noembed'.split(' '),
 );
 
-/** Longer values are cut, links excepted. */
-export const LONGEST_ATTRIBUTE = 2048;
+/** Longer values are cut, links excepted. A bundler writes a small picture into its `src`. */
+export function longestValue(attribute: string): number {
+  return attribute === 'src' ? 65_536 : 2048;
+}

@@ -5,6 +5,7 @@ import type { Memo } from '../model/memo.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Reading } from '../model/reading.ts';
 import { type Database, openDatabase, type Statement, transaction } from './database.ts';
+import { packReading, unpackReading } from './packed-reading.ts';
 import { pack, unpack } from './packed.ts';
 
 /** How often an open run notes that its process is alive. */
@@ -91,7 +92,8 @@ export class RunStore {
     transaction(this.#db, () => {
       for (const record of records) this.#putRecord.run(record.key, revision, JSON.stringify(record));
       for (const { key, links, reading, memo, history } of contents) {
-        this.#putContent.run(key, pack(links), ...[reading, memo, history].map((part) => (part ? pack(part) : null)));
+        const others = [memo, history].map((part) => (part ? pack(part) : null));
+        this.#putContent.run(key, pack(links), reading ? packReading(reading) : null, ...others);
       }
     });
   }
@@ -117,7 +119,7 @@ export class RunStore {
   reading(key: string): Reading {
     const blob = this.content(key)?.reading;
     if (!blob) throw new Error(`${key} was not read`);
-    return unpack(blob) as Reading;
+    return unpackReading(blob);
   }
 
   close(): void {

@@ -4,6 +4,7 @@ import type { Memo } from '../model/memo.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
 import type { Reading } from '../model/reading.ts';
 import type { Database, Statement } from './database.ts';
+import { packReading, unpackReading } from './packed-reading.ts';
 import { pack, unpack } from './packed.ts';
 
 /** One URL as the last published crawl found it. Keys and URLs are the published ones. */
@@ -87,7 +88,8 @@ export class SitePages {
   }
 
   reading(site: string, key: string): Reading | undefined {
-    return unpacked(this.#getReading.get({ site, key }), 'reading') as Reading | undefined;
+    const blob = (this.#getReading.get({ site, key }) as Blobs | undefined)?.reading;
+    return blob ? unpackReading(blob) : undefined;
   }
 
   put(page: PlacedPage, { links, seenLinks, history, memo, reading }: Blobs): void {
@@ -111,7 +113,9 @@ export class SitePages {
   }
 
   putProbe(site: string, key: string, memo: Memo, reading: Reading): void {
-    this.#db.prepare('INSERT OR REPLACE INTO probes VALUES (?, ?, ?, ?)').run(site, key, pack(memo), pack(reading));
+    this.#db
+      .prepare('INSERT OR REPLACE INTO probes VALUES (?, ?, ?, ?)')
+      .run(site, key, pack(memo), packReading(reading));
   }
 
   putLastRun({ site, publishedAt, complete, ...changes }: LastRun, waiting: string[] = []): void {

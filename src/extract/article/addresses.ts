@@ -1,4 +1,4 @@
-import { LONGEST_ATTRIBUTE, type Snapshot, type SnapshotElement } from '../../model/snapshot.ts';
+import { longestValue, type Snapshot, type SnapshotElement } from '../../model/snapshot.ts';
 import { elementsOf } from '../tree.ts';
 
 const LAZY_SOURCES = ['data-src', 'data-lazy-src', 'data-original'];
@@ -6,7 +6,7 @@ const CANDIDATE = /[\s,]*(\S*[^\s,])(?:\s+([\d.]+)[wx])?/g;
 
 /** Where a link leads, unless following it would run code or open a local file. */
 export function linkTarget({ attrs: { href = '' } }: SnapshotElement): string | undefined {
-  if (!/^(?:https?:\/\/|mailto:|tel:)/.test(href) || /\p{Cc}/u.test(href)) return undefined;
+  if (!/^(?:https?:\/\/|mailto:|tel:)/.test(href)) return undefined;
   return href.includes('@') ? href.replace(/(?<=^https?:\/\/)[^/?#]*@/, '') : href;
 }
 
@@ -14,11 +14,11 @@ export function linkTarget({ attrs: { href = '' } }: SnapshotElement): string | 
 export function pictureSource({ attrs }: SnapshotElement, base: string): string | undefined {
   const isPixel = [attrs.width, attrs.height].some((size) => size === '0' || size === '1');
   if (isPixel) return undefined;
-  const ofSet = largestOf(attrs['data-srcset'] ?? attrs.srcset ?? '');
+  const ofSet = largestOf(attrs, 'data-srcset') ?? largestOf(attrs, 'srcset');
   const isPlaceholder = ofSet !== undefined && attrs.src?.startsWith('data:') === true;
-  const source = [...LAZY_SOURCES.map((name) => attrs[name]), isPlaceholder ? '' : attrs.src, ofSet].find(Boolean);
-  // The snapshot has cut such a value short.
-  if (source === undefined || source.length === LONGEST_ATTRIBUTE) return undefined;
+  const whole = (name: string): string | undefined => (isCut(attrs, name) ? undefined : attrs[name]);
+  const source = [...LAZY_SOURCES.map(whole), isPlaceholder ? '' : whole('src'), ofSet].find(Boolean);
+  if (source === undefined) return undefined;
 
   const url = URL.parse(source, base);
   if (!url || !/^(?:https?:|data:image\/)/.test(url.href)) return undefined;
@@ -32,8 +32,12 @@ export function baseOf({ root, url }: Snapshot): string {
   return URL.parse(base?.attrs.href ?? '', url)?.href ?? url;
 }
 
-function largestOf(srcset: string): string | undefined {
-  const candidates = [...srcset.matchAll(CANDIDATE)];
-  if (srcset.length === LONGEST_ATTRIBUTE) candidates.pop();
+function isCut(attrs: SnapshotElement['attrs'], name: string): boolean {
+  return attrs[name]?.length === longestValue(name);
+}
+
+function largestOf(attrs: SnapshotElement['attrs'], srcset: string): string | undefined {
+  const candidates = [...(attrs[srcset] ?? '').matchAll(CANDIDATE)];
+  if (isCut(attrs, srcset)) candidates.pop();
   return candidates.sort((a, b) => Number(b[2] ?? 1) - Number(a[2] ?? 1))[0]?.[1];
 }

@@ -14,6 +14,7 @@ const INLINES = new Map([
   ...Object.entries({ b: 'strong', i: 'em', cite: 'em', dfn: 'em', var: 'em', s: 'del', samp: 'code', tt: 'code' }),
 ]);
 const NOTE_CLASS = /(?:^|\s)(?:admonition|theme-admonition|callout|custom-block|markdown-alert)(?:\s|$)/;
+const NOTE_TITLE_CLASS = /(?:admonition|callout|custom-block|markdown-alert)-title/;
 /** Scripts make up the ids of these, and no link leads to one. */
 const UNLINKED = new Set(['html', 'body', 'input', 'button', 'label', 'svg']);
 /** Tells a picture outside the main content from the others, until it is known whether the page marks any. */
@@ -32,7 +33,7 @@ export interface Heading {
 
 /** What `close` has to undo. */
 export type Opened =
-  'nothing' | 'box' | 'block' | 'container' | 'table' | 'lines' | 'inline' | 'code' | 'code-line' | 'muted';
+  'nothing' | 'box' | 'block' | 'container' | 'table' | 'lines' | 'title' | 'inline' | 'code' | 'code-line' | 'muted';
 
 /** Makes the article of the elements and the text that the walk for the page's blocks passes. */
 export class ArticleWriter {
@@ -45,6 +46,7 @@ export class ArticleWriter {
   #base: string | undefined;
   #code: CodeText | undefined;
   #isMuted = false;
+  #hasPictureOutside = false;
 
   constructor(snapshot: Snapshot, ancestors: readonly SnapshotElement[]) {
     this.#snapshot = snapshot;
@@ -66,11 +68,13 @@ export class ArticleWriter {
       this.#html.openLines(`h${heading.level}`, idOfAnchor(heading.anchor));
       return 'lines';
     }
+    // Most of a page's elements are spans that mean nothing.
+    if (tag === 'span' && marks === 0) return 'nothing';
     const structure = place.inHeading ? undefined : this.#openStructure(element);
     if (structure) return structure;
 
-    const box =
-      marks & Mark.block && !place.inHeading ? 'block' : marks & Mark.box || tag === 'text' ? 'box' : 'nothing';
+    const isBlock = marks & Mark.block || tag === 'p';
+    const box = isBlock && !place.inHeading ? 'block' : marks & Mark.box || tag === 'text' ? 'box' : 'nothing';
     this.#separate(box);
     if (tag === 'img') this.#picture(element, place);
     else if (tag === 'br') this.#html[place.inHeading ? 'space' : 'lineBreak']();
@@ -83,7 +87,10 @@ export class ArticleWriter {
     else if (opened === 'code-line') this.#code?.closeLine();
     else if (opened === 'code') this.#closeCode(element);
     else if (opened === 'lines') this.#html.closeLines();
-    else if (opened === 'container') this.#html.closeContainer();
+    else if (opened === 'title') {
+      this.#html.closeInline();
+      this.#html.closeLines();
+    } else if (opened === 'container') this.#html.closeContainer();
     else if (opened === 'table') this.#html[this.#tables.pop() ? 'closeContainer' : 'endLine']();
     else if (opened === 'inline') {
       this.#html.closeInline();
@@ -108,6 +115,7 @@ export class ArticleWriter {
 
   draft(hasMain: boolean): string {
     const html = this.#html.toString();
+    if (!this.#hasPictureOutside) return html;
     return hasMain ? html.replace(/<img outside[^>]*>/g, '') : html.replaceAll(OUTSIDE, '<img');
   }
 
@@ -121,6 +129,10 @@ export class ArticleWriter {
     if (tag === 'pre') {
       this.#code = new CodeText();
       return 'code';
+    }
+    if (tag === 'p' && attrs.class !== undefined && NOTE_TITLE_CLASS.test(attrs.class)) {
+      this.#html.openLines(tag);
+      return this.#html.openInline('strong') ? 'title' : 'lines';
     }
     if (tag === 'dt' || tag === 'summary') {
       this.#html.openLines(tag);
@@ -172,6 +184,7 @@ export class ArticleWriter {
     const frame = this.#ancestors.findLast(({ tag }) => tag === 'iframe' || tag === 'frame')?.attrs.src;
     const source = pictureSource(image, URL.parse(frame ?? '', this.#base)?.href ?? this.#base);
     if (source === undefined) return;
+    this.#hasPictureOutside ||= !inMain;
     const attributes = attribute('src', source) + attribute('alt', tidy(image.attrs.alt ?? ''));
     this.#html.inline(`${inMain ? '<img' : OUTSIDE}${attributes}${numbersOf(image, ['width', 'height'])}>`);
   }

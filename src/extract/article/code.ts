@@ -48,13 +48,14 @@ export class CodeText {
 }
 
 export function isCodeLine({ tag, attrs }: SnapshotElement): boolean {
-  return LINE_TAGS.has(tag) || (attrs.class !== undefined && LINE_CLASS.test(attrs.class));
+  return LINE_TAGS.has(tag) || (attrs.class?.includes('line') === true && LINE_CLASS.test(attrs.class));
 }
 
 /** Line numbers, and the label that names a sample's language. */
 export function isCodeDecoration(element: SnapshotElement, parent: SnapshotElement | undefined): boolean {
   const name = element.attrs.class;
-  if (name === undefined) return false;
+  // Highlighters have a class of a letter or two on each token.
+  if (name === undefined || (name.length < 3 && name !== 'ln')) return false;
   if (name === 'lang') return WRAPPER_CLASS.test(parent?.attrs.class ?? '');
   return NUMBERS_CLASS.test(name) && /^[\d\s]+$/.test(textOf(element)) && element.tag !== 'pre';
 }
@@ -76,7 +77,8 @@ export function languageOf(pre: SnapshotElement, ancestors: readonly SnapshotEle
     const { class: name = '', 'data-lang': lang, 'data-language': language } = element.attrs;
     const named = WRAPPER_CLASS.exec(name) ?? (own.includes(element) ? OWN_CLASS.exec(name) : null);
     const found = (named?.[1] ?? language ?? lang ?? '').toLowerCase();
-    if (/^[\w+#.-]{1,30}$/.test(found)) return NO_LANGUAGE.test(found) ? undefined : found;
+    if (/^[\w+#.-]{1,30}$/.test(found))
+      return NO_LANGUAGE.test(found) ? undefined : found.replace(/^python3$/, 'python');
   }
   return undefined;
 }

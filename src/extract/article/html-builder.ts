@@ -1,6 +1,7 @@
 import { BLOCK_END, escapeHtml } from './markup.ts';
 
-const NEEDS_CARE = /[^\S ]| {2}|[\p{Cc}\p{Cs}\u00ad\u200b\u2060&<>"]/u;
+/** Anything but single spaces, and printable ASCII that needs no escape. */
+const NEEDS_CARE = /[^ !#-%'-;=?-~]| {2}/;
 
 interface Tag {
   name: string;
@@ -107,6 +108,7 @@ export class HtmlBuilder {
   }
 
   text(text: string): void {
+    if (text === '\n' || text === ' ') return this.space();
     const spaced = NEEDS_CARE.test(text)
       ? escapeHtml(text.replace(/[\u00ad\u200b\u2060\ufeff]/g, '').replace(/[\s\p{Cc}]+/gu, ' ')).toWellFormed()
       : text;
@@ -163,5 +165,6 @@ export class HtmlBuilder {
 }
 
 export function attribute(name: string, value: string): string {
-  return ` ${name}="${escapeHtml(value.replace(/\p{Cc}/gu, ' ')).toWellFormed()}"`;
+  const safe = NEEDS_CARE.test(value) ? escapeHtml(value.replace(/\p{Cc}/gu, ' ')).toWellFormed() : value;
+  return ` ${name}="${safe}"`;
 }

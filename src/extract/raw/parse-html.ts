@@ -1,7 +1,7 @@
 import { LIMITS } from '../../model/limits.ts';
 import {
   CHILDLESS,
-  LONGEST_ATTRIBUTE,
+  longestValue,
   OMITTED,
   type Snapshot,
   type SnapshotElement,
@@ -24,7 +24,7 @@ export function toSnapshot(html: RawElement, url: string): Snapshot {
   function convert({ tag, attrs, children: nodes }: RawElement): SnapshotElement {
     for (const name in attrs) {
       const value = attrs[name] ?? '';
-      if (value.length > LONGEST_ATTRIBUTE && name !== 'href') attrs[name] = value.slice(0, LONGEST_ATTRIBUTE);
+      if (value.length > longestValue(name) && name !== 'href') attrs[name] = value.slice(0, longestValue(name));
     }
     if (tag === 'base') base ??= attrs.href;
     else if (attrs.href !== undefined && (tag === 'a' || tag === 'area' || tag === 'link')) links.push(attrs);

@@ -1,7 +1,7 @@
 import { LIMITS } from '../../model/limits.ts';
 import {
   CHILDLESS,
-  LONGEST_ATTRIBUTE,
+  longestValue,
   Mark,
   OMITTED,
   type SnapshotElement,
@@ -94,7 +94,7 @@ function attributesOf(element: Element, tag: string): Record<string, string> {
     const value = attribute(element, name) ?? '';
     const isLink = (name === 'href' || name === 'xlink:href') && (tag === 'a' || tag === 'area' || tag === 'link');
     if (isLink) attrs.href = resolve(element, value);
-    else attrs[name] = value.slice(0, LONGEST_ATTRIBUTE);
+    else attrs[name] = value.slice(0, longestValue(name));
   }
   return attrs;
 }
