@@ -26,6 +26,11 @@ export class Flag extends Option {
     return new Flag(this.negate ? `--${name}` : `--no-${name}`);
   }
 
+  /** A copy, since commands share flags and list them under headings of their own. */
+  under(heading: string): Flag {
+    return Object.assign(new Flag(this.flags), this).sets(this.attributeName()).helpGroup(`${heading}:`);
+  }
+
   override attributeName(): string {
     return this.#option ?? super.attributeName();
   }
@@ -33,7 +38,7 @@ export class Flag extends Option {
 
 export function addFlags(command: Command, groups: Record<string, Flag[]>): Command {
   for (const [heading, flags] of Object.entries(groups)) {
-    for (const flag of flags) command.addOption(flag.helpGroup(`${heading}:`));
+    for (const flag of flags) command.addOption(flag.under(heading));
   }
   return command;
 }
