@@ -29,8 +29,9 @@ function isRegExp(source: string): boolean {
 }
 
 function parseExpectation(input: string): Expectation | undefined {
-  const [, query, page] = /^\s*(\S.*?)\s*=\s*((?:\/|https?:\/\/).*?)\s*$/s.exec(input) ?? [];
-  return query === undefined || page === undefined ? undefined : { query, page };
+  const line = input.trim();
+  const at = line.search(/(?!^)=\s*(?:\/|https?:\/\/)/);
+  return at < 0 ? undefined : { query: line.slice(0, at).trim(), page: line.slice(at + 1).trim() };
 }
 
 const duration = z

@@ -8,6 +8,9 @@ export function usageError(message: string): RenderCrawlError {
 
 /** Repeats the user's input in a message, without what may be a password or a token in a URL. */
 export function quote(input: string): string {
-  const masked = input.replace(/^(.*?:\/\/)?.*@/s, '$1***@').replace(/\?.*=.*/s, '?…');
+  // Input may be long and a stranger's, so each expression is anchored and has one way to match.
+  const masked = input
+    .replace(/^.*@/s, (user) => `${/^.*?:\/\//s.exec(user)?.[0] ?? ''}***@`)
+    .replace(/^([^?]*)\?[^=]*=.*/s, '$1?…');
   return `"${masked.length > QUOTED_LENGTH ? `${masked.slice(0, QUOTED_LENGTH)}…` : masked}"`;
 }

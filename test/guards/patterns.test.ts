@@ -61,3 +61,11 @@ test('patterns that hold the thread too long at a stretch are stopped, and may g
   await new Promise(setImmediate);
   expect(match('slow')).toBe('slow');
 });
+
+test.for([
+  ['question marks', '?'.repeat(1e6)],
+  ['schemes', '://'.repeat(1e6)],
+  ['spaces', `a${' '.repeat(1e6)}b`],
+])('an option of a million %s is refused without backtracking for minutes', ([, value = '']) => {
+  expect(() => createJob({ seeds: JOB.seeds, expect: [value] })).toThrow(/must have the form/);
+});
