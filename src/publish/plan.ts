@@ -36,13 +36,12 @@ export function planChanges(input: PlanInput): Plan {
   const withheld = input.complete && unseen.length > 0 ? behindFailures(unseen, verdicts, input) : [];
   for (const { id } of unseen) verdicts.set(id, input.complete ? UNLINKED : NOT_REACHED);
   for (const { id } of withheld) verdicts.set(id, WITHHELD);
+  const deferred = input.held.filter(({ id }) => input.notDue?.has(id) && verdicts.get(id)?.action === 'remove');
+  for (const { id } of deferred) verdicts.set(id, NOT_DUE);
   for (const [id, found] of input.wants ? input.evidence : []) {
     if (found.kind !== 'read' || verdicts.get(id)?.action !== 'publish' || input.wants?.(found.document)) continue;
     verdicts.set(id, found.partial ? PERHAPS_UNWANTED : UNWANTED);
   }
-
-  const deferred = input.held.filter(({ id }) => input.notDue?.has(id) && verdicts.get(id)?.action === 'remove');
-  for (const { id } of deferred) verdicts.set(id, NOT_DUE);
 
   const changes = collectChanges(verdicts, held);
   // A site that has lost its links must not slip past the guard a few pages at a time, as they fall due.

@@ -3,12 +3,15 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { runCrawl } from '../../src/crawl/run-crawl.ts';
+import { createImageFetcher } from '../../src/export/image-fetcher.ts';
 import type { CrawlOptions, CrawlResult } from '../../src/index.ts';
 import { createJob } from '../../src/job/create-job.ts';
 import type { Job } from '../../src/model/job.ts';
+import type { Action } from '../../src/model/pipeline.ts';
 import { rulesByPath } from '../crawl/harness.ts';
-import { get, openClient } from '../net/client.ts';
+import { get, openClient, serveTls } from '../net/client.ts';
 import { startMeili } from '../support/meili.ts';
+import { startPostgres } from '../support/postgres.ts';
 import { app, page, redirect, type Routes, type Site, serve, status } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
 
@@ -186,6 +189,11 @@ describe.skipIf(process.platform === 'darwin')('a job that may reach only public
     });
   });
 
+  test.for(['never', 'always'] as const)('reads a public site over TLS (render %s)', async (render) => {
+    const port = await expose(await serveTls(page('Secure')));
+    expect(await crawlPublic(`https://www.test:${port}/`, { render, insecure: true })).toMatchObject({ indexed: 1 });
+  });
+
   test.for(['http', 'https'])('refuses a private proxy for an %s site', async (scheme) => {
     const inside = await intranet();
     const seed = `${scheme}://www.test/`;
@@ -206,6 +214,44 @@ describe.skipIf(process.platform === 'darwin')('a job that may reach only public
       indexed: 1,
     });
     expect([proxy.hits(`http://${PRIVATE}:${inside.port}/`), inside.connections]).toEqual([1, 0]);
+  });
+
+  test.for([PRIVATE, 'intranet.test'])('delivers to no webhook, database or index at %s', async (host) => {
+    const [site, inside] = await Promise.all([publicSite({ '/': page('Home') }), intranet()]);
+    const url = `http://${host}:${inside.port}/`;
+    const actions: Action[] = [
+      { kind: 'webhook', url, headers: {}, batchSize: 1, timeoutMs: 60_000, maxRetries: 0 },
+      { kind: 'postgres', url: url.replace('http', 'postgres') },
+      { kind: 'postgres', url: `postgres://www.test/db?host=${host}&port=${inside.port}` },
+      { kind: 'meilisearch', url, index: 'a' },
+    ];
+    for (const action of actions) {
+      const pipelines = [{ name: 'out', steps: [], actions: [action] }];
+      await expect(crawlPublic(site.seed, {}, { pipelines })).rejects.toThrow(REFUSED);
+    }
+    expect(inside.connections).toBe(0);
+  });
+
+  test('delivers to a public webhook and database', async () => {
+    const [site, database] = await Promise.all([publicSite({ '/': page('Home'), '/hook': 'ok' }), startPostgres()]);
+    const url = Object.assign(new URL(database.url), { hostname: 'www.test', port: await expose(database.url) }).href;
+    const actions: Action[] = [
+      { kind: 'webhook', url: `${site.seed}hook`, headers: {}, batchSize: 9, timeoutMs: 60_000, maxRetries: 0 },
+      { kind: 'postgres', url },
+    ];
+    const { deliveries } = await crawlPublic(site.seed, {}, { pipelines: [{ name: 'out', steps: [], actions }] });
+    expect(deliveries?.map((delivery) => delivery.status)).toEqual(['delivered', 'delivered']);
+  });
+
+  test('fetches no picture for an export from a private address', async () => {
+    const inside = await intranet();
+    const warn = vi.fn<(message: string) => void>();
+    const job = { ...createJob({ seeds: ['http://www.test/'] }), publicOnly: true };
+    const images = await createImageFetcher(job, { signal: new AbortController().signal, warn });
+    onTestFinished(() => images.close());
+    const origin = `http://intranet.test:${inside.port}`;
+    expect(await images.fetch(`${origin}/a.png`, origin)).toBeUndefined();
+    expect([warn.mock.lastCall?.[0], inside.connections]).toEqual([expect.stringMatching(REFUSED), 0]);
   });
 
   test("writes to a public Meilisearch and to the machine's own, and to no other", async () => {
