@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { brokenAnchor } from '../../src/checks/rules/broken-anchor.ts';
 import { minPages } from '../../src/checks/rules/min-pages.ts';
 import { PAGE_RULES, TARGET_RULES } from '../../src/checks/rules.ts';
+import { whyUnreachable } from '../../src/crawl/check/why-unreachable.ts';
 import type { Inspection, TroubledRequest } from '../../src/model/inspection.ts';
 import type { FailureRule, Outcome } from '../../src/model/outcome.ts';
 
@@ -124,4 +125,12 @@ test.for([
 
 test('too few pages are a finding', () => {
   expect([minPages(URL, 4, 5).length, minPages(URL, 5, 5).length]).toEqual([1, 0]);
+});
+
+test.for([
+  ['connection refused', true],
+  ['certificate not trusted (--insecure accepts it)', false],
+] as const)('after "%s", that waiting may help is %s', ([reason, mayHelp]) => {
+  const problem = whyUnreachable([{ key: URL, url: URL, depth: 0, outcome: failed('network', reason) }], []);
+  expect(problem?.includes('--wait-for-server')).toBe(mayHelp);
 });

@@ -25,6 +25,8 @@ function adviceFor(outcome: Exclude<Outcome, { kind: 'indexed' }>): string {
   const { kind, rule } = outcome;
   if (isLocked(outcome)) return ' Sign in with --header, --basic-auth, --storage-state or --login.';
   if (rule === 'robots' && kind === 'skipped') return ' If the site is yours, add --ignore-robots.';
+  // Waiting mends no certificate, and the reason names the flag for that.
+  if (outcome.reason.includes('--insecure')) return '';
   if (kind === 'failed') return ' If it is still starting, add --wait-for-server 60s.';
   return rule === 'redirect' ? ' Sign in, or name that address as the seed.' : '';
 }
