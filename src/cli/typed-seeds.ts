@@ -6,6 +6,8 @@ import { printNotice } from './terminal.ts';
 export function checkTypedSeeds(seeds: string[], commands: string[]): void {
   const file = seeds.find((seed) => /^[^:]+\.(?:txt|csv|tsv)$/i.test(seed) && !/\.[a-z]+\//i.test(seed));
   if (file !== undefined) throw usageError(`To read the seeds from a file, write --seeds ${quote(file)}.`);
+  const manifest = seeds.find((seed) => /^[^:]+\.(?:ya?ml|json)$/i.test(seed) && !/\.[a-z]+\//i.test(seed));
+  if (manifest !== undefined) throw usageError(`To run a manifest, write render-crawl run ${quote(manifest)}.`);
 
   const [first] = seeds;
   if (first === undefined || first === 'localhost' || !/^[\w-]+$/.test(first)) return;

@@ -16,6 +16,8 @@ export interface EnvFile {
 }
 
 const START = /^[^\S\n]*(?:(?:export|set)[^\S\n]+|\$env:)?([A-Za-z_][\w.-]*)/i;
+/** As copied from a Compose file, or written by the `echo "…"` of cmd.exe. */
+const NEAR_MISS = /^[^\S\n]*(?:set +)?(?:["'\u200b]|- )+([A-Za-z_]\w*)=/i;
 const ASSIGNED = /^[^\S\n]*=/;
 const QUOTED = /^[^\S\n]*(?:"((?:[^"\\]|\\[\s\S])*)"|'([^']*)'|`([^`]*)`)[^\S\n]*(?:#.*)?(?=\n|$)/;
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', '"': '"', '\\': '\\' };
@@ -33,7 +35,8 @@ export function parseEnvFile(content: string, name: string): EnvFile {
     const assigned = variable === undefined ? undefined : ASSIGNED.exec(rest.slice(start.length))?.[0];
     const before = start.length + (assigned?.length ?? 0);
     const read = assigned === undefined ? undefined : readValue(rest.slice(before));
-    if (variable !== undefined) entries.set(variable, { line, ...read?.entry });
+    const meant = (read ? undefined : NEAR_MISS.exec(rest)?.[1]) ?? variable;
+    if (meant !== undefined) entries.set(meant, { line, ...read?.entry });
 
     const end = rest.indexOf('\n', before + (read?.length ?? 0));
     if (end === -1) break;

@@ -15,7 +15,9 @@ export function readTextFile(file: string, option: string): string {
       `${option} cannot read ${name}: ${/^E[A-Z]+: ([^,]+)/.exec(messageOf(error))?.[1] ?? 'bad name'}.`,
     );
   }
-  return new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, '\n');
+  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  // PowerShell's `>>` appends UTF-16 to a file of any encoding.
+  return text.replaceAll('\0', '').replace(/\r\n?/g, '\n');
 }
 
 export function encodingOf(bytes: Buffer): 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252' {

@@ -10,6 +10,7 @@ test.each([
   [['-H', 'Bearer hunter2'], '--header must have the form "Name: value", in quotes.'],
   [['--trust-origin', 'a.com/api'], '--trust-origin must be an origin, such as https://example.com, not "a.com/api".'],
   [['--meili-url', 'localhost:1'], '--no-meili and --meili-url contradict each other; leave one out.'],
+  [['job.yml'], 'To run a manifest, write render-crawl run "job.yml".'],
   [['--render', 'never', '--explore'], '--explore needs a browser, which --render rules out.'],
   [['--content', 'main['], '--content must be a standard CSS selector, not "main[".'],
   [['--expect', 'install'], '--expect must have the form "query=/path", not "install".'],

@@ -18,6 +18,7 @@ test.for<[string | Buffer, string]>([
   ['\uFEFFA=1\r\nB=2\r\n', '1'],
   [Buffer.from('\uFEFFA=é\r\n', 'utf16le'), 'é'],
   ['  export A = b c  # why', 'b c'],
+  [Buffer.concat([Buffer.from('B=1\n'), Buffer.from('A=2\r\n', 'utf16le')]), '2'],
   ['A=b#c', 'b#c'],
   ['A="b # \\"c\\"\\n" # why', 'b # "c"\n'],
   ["A='${B}\\n'", '${B}\\n'],
@@ -29,14 +30,19 @@ test.for<[string | Buffer, string]>([
   expect(lyingThere(content).find('A')?.value).toBe(value);
 });
 
-test.for(['MAX_PAGES: 5', 'MAX_PAGES="5', 'MAX_PAGES=“5”', 'MAX_PAGES=1,000', 'MAX_PAGES=${MAX_PAGES}'])(
-  '%s is refused by its line, but only where it is needed',
-  (line) => {
-    const variables = lyingThere(`KEY="a\nb"\n${line}\nMAX_DEPTH=2\n`);
-    expect(() => variableDefaults({}, variables)).toThrow(/\.env:3: .*MAX_PAGES/);
-    expect(variableDefaults({ maxPages: 1 }, variables).options).toEqual({ maxDepth: 2 });
-  },
-);
+test.for([
+  'MAX_PAGES: 5',
+  '"MAX_PAGES=5"',
+  '- MAX_PAGES=5',
+  'MAX_PAGES="5',
+  'MAX_PAGES=“5”',
+  'MAX_PAGES=1,000',
+  'MAX_PAGES=${MAX_PAGES}',
+])('%s is refused by its line, but only where it is needed', (line) => {
+  const variables = lyingThere(`KEY="a\nb"\n${line}\nMAX_DEPTH=2\n`);
+  expect(() => variableDefaults({}, variables)).toThrow(/\.env:3: .*MAX_PAGES/);
+  expect(variableDefaults({ maxPages: 1 }, variables).options).toEqual({ maxDepth: 2 });
+});
 
 test('the environment comes before the file, and one line names what the file gave', () => {
   const variables = lyingThere('MAX_PAGES=5\nMAX_DEPTH=1\nWORKER_COUNT=3\nCRAWL_DELAY_MS=20\nOTHER=1', {

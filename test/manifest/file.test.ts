@@ -25,13 +25,13 @@ test('a variable becomes what its place needs, and is never read as YAML or look
 
 test('text stays as it was typed, where YAML would make a number or a switch of it', async () => {
   const { manifest, job } = await read(
-    `${HEAD}  publishing: { index: 007, site: 1e3 }\n  fetcher: { delay: 0 }\n  filters:\nlabels: { version: 1.10, live: true }`,
+    `${HEAD}  publishing: { index: 007, site: 1e3 }\n  fetcher: { delay: 0, max_retries: "4" }\n  filters:\nlabels: { version: 1.10, live: true }`,
   );
   expect(manifest).toMatchObject({
     labels: { version: '1.10', live: 'true' },
     config: { publishing: { index: '007' } },
   });
-  expect(job).toMatchObject({ site: '1e3', delayMs: 0 });
+  expect(job).toMatchObject({ site: '1e3', delayMs: 0, maxRetries: 4 });
 });
 
 test('aliases, blocks and JSON with tabs are read', async () => {
@@ -89,6 +89,8 @@ test.for<[string, number, string]>([
     6,
     'CSS selector',
   ],
+  ['```', 4, 'Markdown'],
+  ['  // a note\n  scope: seed', 4, 'a comment starts with #'],
   ['---\nname: y', 4, 'second document'],
 ])('a mistake is told by its line, without a secret: %j', async ([text, line, words]) => {
   const message = await read(`${HEAD}${text}\n`, { SECRET: 'hunter2' }).catch((error: Error) => error.message);

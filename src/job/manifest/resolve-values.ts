@@ -41,13 +41,13 @@ export function resolveValues(
     }
     if (typeof value !== 'string') {
       // `1.000` is a thousand to some and one to YAML.
-      const isInDoubt = types.has('integer') && bare?.source.includes('.');
+      const isInDoubt = types.has('integer') && /\.\d{3}$/.test(bare?.source ?? '');
       return types.has('string') || isInDoubt ? (bare?.source ?? value) : value;
     }
 
     const text = interpolate(value, valueOf, (problem) => mistakeAt(path, problem));
-    if (text === value) return value;
-    references.set(fieldName(path), `the value with ${value.match(/(?<=\$\{)\w+/g)?.join(' and ') ?? '${'}`);
+    if (text !== value)
+      references.set(fieldName(path), `the value with ${value.match(/(?<=\$\{)\w+/g)?.join(' and ') ?? '${'}`);
     return types.has('string') ? text : typed(text.trim());
   }
 

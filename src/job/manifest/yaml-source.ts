@@ -32,6 +32,13 @@ const PROBLEMS: Partial<Record<ErrorCode, string>> = {
   TAG_RESOLVE_FAILED: 'a value that starts with ! must be in quotes',
 };
 
+/** What a pasted text brings along. The parser sees only the consequences. */
+const STRAYS: [line: RegExp, problem: string][] = [
+  [/^\s*```/, 'this is the fence of a Markdown code block; delete it'],
+  [/^\s*\/[/*]/, 'a comment starts with #, and JSON has none'],
+  [/[:-]\u00a0/, 'this line has a no-break space; type a plain one'],
+];
+
 /** Stand-ins for the braces of `${NAME}`, which would otherwise end a value inside `[…]` or `{…}`. */
 const [OPEN, CLOSE] = ['\uE000', '\uE001'];
 
@@ -114,6 +121,9 @@ export class YamlSource {
   }
 
   #describe(code: ErrorCode, offset: number): string {
+    const [line = ''] = this.#text.slice(this.#lines.lineStarts[this.#lines.linePos(offset).line - 1]).split('\n', 1);
+    const stray = STRAYS.find(([pattern]) => pattern.test(line));
+    if (stray) return stray[1];
     if (code !== 'DUPLICATE_KEY')
       return PROBLEMS[code] ?? 'this is not valid YAML or JSON; check quotes, brackets and indentation';
     const [key = ''] = /[^\s:"']+/.exec(this.#text.slice(offset)) ?? [];
