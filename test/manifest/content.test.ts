@@ -115,7 +115,7 @@ test.for<[object, string]>([
   [{ seeds: [] }, 'config.seeds must name where the crawl starts.'],
   [{ fetcher: { maxRetries: 1 } }, 'config.fetcher has no key "maxRetries"; did you mean max_retries?'],
   [{ delay: '1s' }, 'config has no key "delay"; it belongs under config.fetcher.'],
-  [{ state: { colour: 1 } }, 'config.state has no key "colour"; it takes data_dir, resume.'],
+  [{ ranker: { kind: 'depth', colour: 1 } }, 'config.ranker has no key "colour"; it takes kind, params.'],
   [{ filters: { kind: 'budget' } }, 'config.filters must be a list.'],
   [
     { filters: [{ kind: 'regex_patterns', params: { deny: ['a', '('] } }] },

@@ -37,7 +37,7 @@ async function run(name: string, env: Environment = {}): Promise<{ result: Crawl
 
 test('search.yml fills its index with the current docs', async () => {
   const meili = await startMeili();
-  const { result } = await run('search.yml', { MEILISEARCH_URL: meili.url });
+  const { result } = await run('search.yml', { MEILISEARCH_URL: meili.url, MEILISEARCH_API_KEY: meili.key });
   expect(result.targets.map(({ added }) => added.length)).toEqual([2, 2]);
 });
 
