@@ -1,6 +1,6 @@
 import { storedPages } from '../../export/stored-pages.ts';
 import { createUrlGate } from '../../gates/admit.ts';
-import { RenderCrawlError } from '../../model/errors.ts';
+import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { Job } from '../../model/job.ts';
 import type { Action, MeiliAction, Pipeline } from '../../model/pipeline.ts';
 import type { DeliveryReport } from '../../model/result.ts';
@@ -119,8 +119,9 @@ async function reporting<Result>(
     return await work();
   } catch (error) {
     signal.throwIfAborted();
-    if (!(error instanceof RenderCrawlError)) throw error;
-    Object.assign(report, { status: 'failed', problem: error.message });
+    const isExplained = error instanceof RenderCrawlError;
+    const problem = isExplained ? error.message : `The delivery to ${report.destination} failed: ${messageOf(error)}`;
+    Object.assign(report, { status: 'failed', problem });
     return undefined;
   }
 }
