@@ -6,6 +6,8 @@ import { checkSelectors } from './job/check-selectors.ts';
 import { createExplainJob, type ExplainOptions } from './job/create-explain-job.ts';
 import { createJob } from './job/create-job.ts';
 import { createSearch } from './job/create-search.ts';
+import { LIBRARY } from './job/front-end.ts';
+import type { Manifest } from './job/manifest/schema.ts';
 import type { CrawlOptions, SearchOptions } from './job/options.ts';
 import { VERSION } from './job/version.ts';
 import type { RunControls } from './model/events.ts';
@@ -29,6 +31,7 @@ export type {
   CrawlResult,
   ExplainOptions,
   Explanation,
+  Manifest,
   RunControls,
   SearchOptions,
   SearchResult,
@@ -37,6 +40,17 @@ export type {
 /** Crawls from the seeds and brings the index in step. It also resolves when nothing was written: see `status`. */
 export async function crawl({ signal, onEvent, ...options }: CrawlOptions & RunControls): Promise<CrawlResult> {
   const job = createJob(options);
+  await checkSelectors(job);
+  return runCrawl(job, { signal, onEvent });
+}
+
+/** Crawls as a manifest's content says, pipelines and all. The options override it, as flags do. */
+export async function runManifest(
+  manifest: Manifest,
+  { signal, onEvent, ...overrides }: Partial<CrawlOptions> & RunControls = {},
+): Promise<CrawlResult> {
+  const { createManifestJob } = await import('./job/manifest/create-job.ts');
+  const { job } = await createManifestJob(manifest, { folder: process.cwd(), frontEnd: LIBRARY, overrides });
   await checkSelectors(job);
   return runCrawl(job, { signal, onEvent });
 }

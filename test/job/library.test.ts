@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type CrawlEvent, crawl, explain, RenderCrawlError, search } from '../../src/index.ts';
+import { type CrawlEvent, crawl, explain, RenderCrawlError, runManifest, search } from '../../src/index.ts';
 import { hang, page, serve } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
 
@@ -20,6 +22,17 @@ test('what crawl indexes, search finds and explain accounts for', async () => {
   expect(await explain({ url: site.url('/a'), render: 'never', dataDir })).toMatchObject({
     page: { title: 'Timeouts' },
   });
+});
+
+test('runManifest delivers as the pipelines say', async () => {
+  const site = await serve({ '/': page('Home') });
+  const file = join(tempDir(), 'pages.jsonl');
+  const result = await runManifest(
+    { name: 'docs', config: { pipelines: [{ actions: [{ kind: 'jsonl', params: { file } }] }] } },
+    { seeds: [site.origin], render: 'never', dataDir: tempDir() },
+  );
+  expect(result.deliveries).toMatchObject([{ destination: file, status: 'delivered', pages: 1 }]);
+  expect(JSON.parse(readFileSync(file, 'utf8'))).toMatchObject({ title: 'Home' });
 });
 
 test('an aborted crawl rejects with the reason of its signal', async () => {
