@@ -1,11 +1,14 @@
 import type { Visitor, VisitSettings } from '../model/visit.ts';
 import { BrowserVisitor } from './browser/browser-visitor.ts';
 import { PlainVisitor } from './plain/plain-visitor.ts';
-import { createSpacing } from './spacing.ts';
+import { createSpacing, type Spacing } from './spacing.ts';
 
 /** Visits pages from this machine. The browser starts with the first visit that needs it. */
-export function createLocalVisitor(settings: VisitSettings, onNotice: (message: string) => void): Visitor {
-  const spacing = createSpacing();
+export function createLocalVisitor(
+  settings: VisitSettings,
+  onNotice: (message: string) => void,
+  spacing: Spacing = createSpacing(),
+): Visitor {
   const plain = new PlainVisitor(settings, spacing);
   const browser = new BrowserVisitor(settings, spacing, onNotice);
   return {

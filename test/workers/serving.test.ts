@@ -1,11 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
 import { check } from '../../src/index.ts';
 import { createJob } from '../../src/job/create-job.ts';
+import type { SnapshotElement } from '../../src/model/snapshot.ts';
 import type { UrlRules } from '../../src/model/url-rules.ts';
+import type { Visit } from '../../src/model/visit.ts';
 import { PLAIN_REQUESTS } from '../../src/visit/capacity.ts';
+import { packVisit, unpackVisit } from '../../src/visit/remote/packed-visit.ts';
 import { RemoteVisitor } from '../../src/visit/remote/remote-visitor.ts';
 import { orderSchema, shareSettings } from '../../src/visit/remote/schemas.ts';
 import { shareTabs } from '../../src/visit/remote/shared-tabs.ts';
@@ -194,6 +198,41 @@ test('a worker opens no file, and asks again for rules that it has forgotten', a
   } finally {
     await visitor.close();
   }
+});
+
+test('a job that is kept off private addresses is so on a worker too', async () => {
+  const site = await serve({ '/': page('Home') });
+  const redis = await startRedis();
+  await nearbyWorker(redis);
+  const { signal } = new AbortController();
+  const job = { ...createJob({ seeds: [site.origin] }), publicOnly: true };
+  const visitor = await RemoteVisitor.connect(job, { redis: redis.url, info() {}, warn() {} }, signal);
+  onTestFinished(() => visitor.close());
+
+  for (const path of ['plain', 'full'] as const) {
+    const visit = await visitor.visit({ url: site.url(), rules: RULES, path, spacingMs: 0 }, signal);
+    expect(visit).toMatchObject({ kind: 'failed', rule: 'private-address' });
+  }
+  expect(site.requests).toEqual([]);
+});
+
+test('a snapshot arrives as it was sent', () => {
+  const { element } = fc.letrec<{ element: SnapshotElement }>((tie) => ({
+    element: fc.record({
+      tag: fc.string(),
+      attrs: fc.dictionary(fc.stringMatching(/^[a-z0-9-]{1,3}$/), fc.string()),
+      marks: fc.nat(31),
+      children: fc.array(fc.oneof({ maxDepth: 3 }, fc.string(), tie('element')), { maxLength: 4 }),
+    }),
+  }));
+  const head = { url: '', path: 'full', durationMs: 0, status: 200, headers: {}, address: '' } as const;
+  fc.assert(
+    fc.property(element, (root) => {
+      const lists = { hops: [], resources: [], errors: [], routes: [] };
+      const visit: Visit = { ...head, ...lists, kind: 'loaded', snapshot: { url: 'http://127.0.0.1/', root } };
+      expect(unpackVisit(JSON.parse(JSON.stringify(packVisit(visit))))).toEqual(visit);
+    }),
+  );
 });
 
 test('a crawl without --redis loads none of this', async () => {

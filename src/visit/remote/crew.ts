@@ -4,6 +4,7 @@ import type { Spacing } from '../spacing.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { CrawlKeys, callChannel } from './keys.ts';
 import type { Link } from './link.ts';
+import { unpackVisit } from './packed-visit.ts';
 import { type Call, type Presence, parseMessage, protocolVersion, type Report, type Stranger } from './protocol.ts';
 import { RemoteShift } from './remote-shift.ts';
 
@@ -97,7 +98,7 @@ export class Crew {
         return this.#dismiss([shift], { died: false });
       case 'visited':
         onProgress();
-        return shift.settle(report.order)?.resolve(report.visit);
+        return shift.settle(report.order)?.resolve(unpackVisit(report));
       case 'ready':
         return this.#giveTurn(shift, report.order);
       case 'unbriefed':

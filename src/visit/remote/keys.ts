@@ -36,8 +36,8 @@ export class CrawlKeys {
 
   /** A list, since Redis cuts off a subscriber that is sent a large page. */
   post(report: object): Promise<unknown> {
-    const push = `redis.call('rpush', KEYS[1], ARGV[1]) ${EXPIRE_ALL}`;
-    return this.#redis.eval(push, 1, this.inbox, JSON.stringify(report));
+    const redis = this.#redis;
+    return Promise.all([redis.rpush(this.inbox, JSON.stringify(report)), redis.expire(this.inbox, LIFETIME_S)]);
   }
 
   /** BullMQ lets nothing expire by itself. */

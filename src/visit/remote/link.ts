@@ -7,6 +7,8 @@ import { describeNetworkError } from '../../net/network-error.ts';
 
 const ANSWER_TIMEOUT_MS = 20_000;
 const RECONNECT_MS = 500;
+/** Routers drop an idle connection without a word, and a subscriber would never notice. */
+const PING_MS = 10_000;
 
 /**
  * A process's connections to Redis. They fail as one, on any error, and never reconnect: what Redis remembers after a
@@ -27,6 +29,8 @@ export class Link {
     setMaxListeners(0, this.ended);
     this.commands = this.connect();
     this.subscriber = this.connect();
+    const pings = setInterval(() => this.watch(this.#ping()), PING_MS);
+    this.ended.addEventListener('abort', () => clearInterval(pings));
   }
 
   static async open(url: string, signal: AbortSignal): Promise<Link> {
@@ -34,8 +38,7 @@ export class Link {
     const link = new Link(url);
     const close = (): void => link.close();
     signal.addEventListener('abort', close);
-    const answers = Promise.all([link.commands.ping(), link.subscriber.ping()]);
-    await Promise.race([answers.catch((error: unknown) => link.fail(error)), link.whenEnded()]);
+    await Promise.race([link.#ping().catch((error: unknown) => link.fail(error)), link.whenEnded()]);
     signal.removeEventListener('abort', close);
     signal.throwIfAborted();
     if (link.ended.aborted) throw new RenderCrawlError('workers', `${nameOfRedis(url)} ${link.ended.reason}.`);
@@ -81,6 +84,10 @@ export class Link {
 
   close(): void {
     this.fail(new Error('the connection was closed'));
+  }
+
+  #ping(): Promise<unknown> {
+    return Promise.all([this.commands.ping(), this.subscriber.ping()]);
   }
 }
 

@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
 import type { UrlRules } from '../../model/url-rules.ts';
-import type { Visit, VisitRequest, VisitSettings } from '../../model/visit.ts';
+import type { VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { inPageScript } from '../browser/in-page-script.ts';
 import { hashOf } from '../validator.ts';
+import type { PackedVisit } from './packed-visit.ts';
 
 // A crawl calls once a beat, and each worker that hears it works a shift for it: a queue of orders and a browser.
 // A shift ends with the crawl, or when either side loses its connection. Its open pages then go to another shift.
@@ -54,7 +55,7 @@ export interface Presence {
 
 export type News =
   | Presence
-  | { type: 'visited'; order: string; visit: Visit }
+  | ({ type: 'visited'; order: string } & PackedVisit)
   /** The page could be requested now, and waits for `go`. */
   | { type: 'ready'; order: string }
   | { type: 'unbriefed'; order: string }

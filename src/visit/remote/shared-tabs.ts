@@ -1,18 +1,15 @@
 import pLimit from 'p-limit';
-import { BrowserVisitor } from '../browser/browser-visitor.ts';
-import { PlainVisitor } from '../plain/plain-visitor.ts';
+import { createLocalVisitor } from '../local-visitor.ts';
 import type { ShiftParts } from './shift.ts';
 
 /** Makes visitors that have a browser each, and together keep no more than `tabs` pages open. */
 export function shareTabs(tabs: number, browserPath: string | undefined): ShiftParts['createVisitor'] {
   const limit = pLimit(tabs);
   return (settings, spacing, onNotice) => {
-    const plain = new PlainVisitor({ ...settings, headed: false }, spacing);
-    const browser = new BrowserVisitor(
-      { ...settings, headed: false, browserPath, concurrency: tabs },
-      spacing,
-      onNotice,
-    );
+    const own = { ...settings, headed: false, browserPath };
+    // Two, because the number of tabs is not to bound plain requests.
+    const plain = createLocalVisitor(own, onNotice, spacing);
+    const browser = createLocalVisitor({ ...own, concurrency: tabs }, onNotice, spacing);
     return {
       visit(request, signal) {
         if (request.path === 'plain') return plain.visit(request, signal);

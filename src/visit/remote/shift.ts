@@ -5,6 +5,7 @@ import type { Visit, Visitor, VisitRequest } from '../../model/visit.ts';
 import type { Spacing } from '../spacing.ts';
 import { CrawlKeys } from './keys.ts';
 import type { Link } from './link.ts';
+import { packVisit } from './packed-visit.ts';
 import {
   type Brief,
   type Instruction,
@@ -35,6 +36,7 @@ export class Shift {
   readonly #id = randomUUID();
   #end: () => void = () => {};
   #isOver = false;
+  #isRenewing = false;
   #silentBeats = 0;
   #own: { visitor: Visitor; settings: SharedSettings } | undefined;
   readonly #briefs = new Map<number, Brief>();
@@ -90,7 +92,7 @@ export class Shift {
 
   async #work(id: string, data: unknown): Promise<void> {
     const { signal } = this.#controllerOf(id);
-    this.#link.watch(this.#keys.renewQueue(this.#id, [id]));
+    this.#link.watch(this.#renewQueue());
     try {
       signal.throwIfAborted();
       this.#report(await this.#carryOut(id, data, signal));
@@ -101,6 +103,14 @@ export class Shift {
       this.#orders.delete(id);
       this.#turns.delete(id);
     }
+  }
+
+  /** Taking an order may create keys. A renewal that is still under way comes after that, and so will do. */
+  async #renewQueue(): Promise<void> {
+    if (this.#isRenewing) return;
+    this.#isRenewing = true;
+    await this.#keys.renewQueue(this.#id, []);
+    this.#isRenewing = false;
   }
 
   async #carryOut(id: string, data: unknown, signal: AbortSignal): Promise<News> {
@@ -114,7 +124,7 @@ export class Shift {
     this.#orderOf.set(request, id);
     const visit = await this.#visitorFor(brief).visit(request, signal);
     this.visits += 1;
-    return { type: 'visited', order: id, visit };
+    return { type: 'visited', order: id, ...packVisit(visit) };
   }
 
   #remember(id: number, brief: Brief): void {
