@@ -11,10 +11,14 @@ const DESTRUCTIVE = /^\s*(delete|destroy|remove|revoke)\s*$/i;
 const NAMES_RECORD = /[?&]\w*id=|\/\d+\/?$/i;
 const SIGN_OUT = /^\s*(sign|log)[ -]?(out|off)\s*$/i;
 
+/** A menu repeats its links on every page, and parsing them is much of what a page costs. */
+const recentAddresses = new Map<string, string | undefined>();
+const MOST_RECENT = { addresses: 5000, length: 500 };
+
 /** Every address that the page links to, hidden menus, drawings and image maps included, once each and in order. */
 export function readLinks({ url, root }: Snapshot): Link[] {
   const links = new Map<string, Link>();
-  const addresses = new Map<string, string | undefined>();
+  const ownAddresses = new Map<string, string | undefined>();
   const commands = new Set<string>();
   let ids: Set<string> | undefined;
 
@@ -42,6 +46,8 @@ export function readLinks({ url, root }: Snapshot): Link[] {
     if (attrs.href !== undefined && (tag === 'a' || tag === 'area') && attrs.download === undefined) {
       // An index links to thousands of places in a few pages.
       const href = attrs.href.replace(/#(?![/!]).*/s, '');
+      // What a route means depends on the page.
+      const addresses = href.includes('#') || href.length > MOST_RECENT.length ? ownAddresses : recentAddresses;
       if (!addresses.has(href)) addresses.set(href, addressOf(href));
       const address = addresses.get(href);
       if (address) note(element, address);
@@ -50,6 +56,7 @@ export function readLinks({ url, root }: Snapshot): Link[] {
   }
 
   visit(root);
+  if (recentAddresses.size > MOST_RECENT.addresses) recentAddresses.clear();
   return [...links.values()];
 }
 
