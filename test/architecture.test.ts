@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 
 const BASE = ['model', 'gates', 'net'];
 const STAGES = ['discover', 'visit', 'extract', 'finalize', 'store', 'publish', 'search', 'export', 'checks'];
-const LIBRARY = [...BASE, ...STAGES, 'in-page', 'crawl', 'job', 'report', 'server'];
+const LIBRARY = [...BASE, ...STAGES, 'in-page', 'crawl', 'job', 'report', 'service', 'server'];
 
 /** What each part of src/ may import besides its own files. `NAME types` allows `import type` only. */
 const MAY_IMPORT: Record<string, string[]> = {
@@ -24,8 +24,9 @@ const MAY_IMPORT: Record<string, string[]> = {
   export: [...BASE, 'extract', 'store', 'publish', 'report', 'visit'],
   checks: [...BASE, 'extract', 'finalize'],
   report: ['model'],
-  web: ['model'],
-  server: [...BASE, ...STAGES, 'crawl', 'job', 'report'],
+  web: ['model', 'service types'],
+  service: [...BASE, ...STAGES, 'crawl', 'job', 'report'],
+  server: [...BASE, ...STAGES, 'crawl', 'job', 'report', 'service'],
   crawl: [...BASE, ...STAGES],
   'index.ts': LIBRARY,
   cli: [...LIBRARY, 'index.ts'],

@@ -5,7 +5,7 @@ import { startServer } from '../../dist/server/server.js';
 
 /** Serves the search page over the demo's index until Enter, Ctrl-C or Ctrl-D. */
 export async function offerPage(index) {
-  const server = await startServer({ ...createServing({ ...index, port: 0 }, LIBRARY), onBug: console.error });
+  const server = await startServer(createServing({ ...index, port: 0, logLevel: 'error' }, LIBRARY));
   console.log(`Search page: ${server.origin}/?q=timeouts`);
   console.log(`Crawl map:   ${server.origin}/map`);
 

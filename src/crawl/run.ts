@@ -119,9 +119,8 @@ export async function createRun(job: Job, means: Means): Promise<Run> {
 
 /** A run is known by its seeds. It is resumed only under the options that its pages were read with. */
 function openRunStore(job: Job, notices: Notices): RunStore {
-  const name = sha256(
-    JSON.stringify([job.seeds.map((seed) => urlKey(seed)).sort(), job.site, job.publicUrl, job.dryRun]),
-  ).slice(0, 16);
+  const identity = [job.seeds.map((seed) => urlKey(seed)).sort(), job.site, job.publicUrl, job.dryRun];
+  const name = job.runName ?? sha256(JSON.stringify(identity)).slice(0, 16);
   const options = JSON.stringify([...readingOptionsOf(job), job.mapOrigins, job.sanitize]);
 
   let store = new RunStore(job.dataDir, name, job.resume);

@@ -11,6 +11,8 @@ export interface Job extends Bounds, Manners, ReadingOptions, Access, Publishing
   /** An absolute path. */
   dataDir: string;
   resume: boolean;
+  /** The name of its unfinished crawl in the data directory. Left out, runs of the same seeds share one. */
+  runName?: string;
   /** The URL of a Redis, with its password. The workers on it visit the pages, in place of this machine. */
   redis?: string;
   /** How long pages may wait while there is no worker, or no Redis. */

@@ -3,18 +3,29 @@ import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { MeiliDestination } from '../model/job.ts';
+import type { Log } from '../service/log.ts';
+import { Refusal } from '../service/refusal.ts';
+import type { Service } from '../service/service.ts';
+import { asStoreError } from '../store/store-error.ts';
 import { mapRoutes } from './map-routes.ts';
+import { formatMetrics, METRICS_TYPE } from './metrics.ts';
 import { ownHostOnly } from './own-host.ts';
-import { pageRoutes } from './pages.ts';
+import { assetRoutes, pageRoutes } from './pages.ts';
+import { requestLog } from './request-log.ts';
+import { ownPagesOnly } from './same-site.ts';
 import { searchRoutes } from './search-routes.ts';
+import { tokenGate } from './token-gate.ts';
+import { v1Routes } from './v1/routes.ts';
 
 export interface AppOptions {
   dataDir: string;
   meili?: MeiliDestination;
+  service: Service;
+  token?: string;
   /** Whether a request must name this machine as its `Host`. */
   loopbackOnly: boolean;
   /** Hears of faults in this program, whose details no client gets. */
-  onBug: (error: Error) => void;
+  log: Log;
 }
 
 const POLICY = {
@@ -28,24 +39,40 @@ const POLICY = {
   frameAncestors: ["'none'"],
 };
 
+const STATUS_OF = { invalid: 400, missing: 404, conflict: 409, full: 429, unavailable: 503 } as const;
+
 /** Every failure is answered as `{ error }`, a sentence for a person. */
-export function createApp({ dataDir, meili, loopbackOnly, onBug }: AppOptions): Hono {
+export function createApp({ dataDir, meili, service, token, loopbackOnly, log }: AppOptions): Hono {
   const app = new Hono();
+  const answers = new Map<number, number>();
+  app.use(requestLog(log, answers));
   app.use(secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false, xFrameOptions: 'DENY' }));
   if (loopbackOnly) app.use(ownHostOnly);
+  app.use(ownPagesOnly);
+  app.get('/healthz', (context) => context.json({ status: 'ok' }));
+  app.route('/assets', assetRoutes());
 
+  // All that follows needs the token.
+  if (token !== undefined) app.route('/', tokenGate(token));
   app.route('/api/search', searchRoutes({ dataDir, meili }));
   app.route('/api/map', mapRoutes(dataDir));
+  app.route('/v1', v1Routes(service));
+  app.get('/metrics', (context) =>
+    context.body(formatMetrics(service.ownDesk(), answers), 200, { 'content-type': METRICS_TYPE }),
+  );
   app.route('/', pageRoutes());
 
   app.notFound((context) => context.json({ error: 'There is nothing at this address.' }, 404));
-  app.onError((error, context) => {
+  app.onError((thrown, context) => {
+    const error = asStoreError(thrown, dataDir);
     if (error instanceof HTTPException) return context.json({ error: error.message }, error.status);
+    if (error instanceof Refusal)
+      return context.json({ error: error.message, field: error.field }, STATUS_OF[error.kind]);
     if (error instanceof RenderCrawlError) {
       return context.json({ error: error.message }, error.code === 'usage' ? 400 : 503);
     }
-    onBug(error);
-    return context.json({ error: 'render-crawl has a bug; the output of the server tells more.' }, 500);
+    log.error({ stack: thrown.stack }, 'render-crawl has a bug; please report it.');
+    return context.json({ error: "render-crawl has a bug; the server's log tells more." }, 500);
   });
   return app;
 }

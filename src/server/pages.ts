@@ -6,16 +6,23 @@ import { getMimeType } from 'hono/utils/mime';
 /** The same place from src/ and from dist/. */
 const BUILT = new URL('../../dist/web/', import.meta.url);
 
-/** The pages that a person sees, and what the build has bundled for them. */
+/** The pages that a person sees. */
 export function pageRoutes(): Hono {
   return new Hono()
-    .get('/', (context) => send(context, 'search.html'))
-    .get('/map', (context) => send(context, 'map.html'))
-    .get('/assets/:file{[a-z-]+\\.(?:js|css)}', etag(), (context) => send(context, context.req.param('file')));
+    .get('/', (context) => sendPage(context, 'search.html'))
+    .get('/map', (context) => sendPage(context, 'map.html'))
+    .get('/jobs', (context) => sendPage(context, 'jobs.html'));
 }
 
-async function send(context: Context, file: string): Promise<Response> {
+/** What the build has bundled for them. It is the same on every server. */
+export function assetRoutes(): Hono {
+  return new Hono().get('/:file{[a-z-]+\\.(?:js|css)}', etag(), (context) =>
+    sendPage(context, context.req.param('file')),
+  );
+}
+
+export async function sendPage(context: Context, file: string, status: 200 | 401 = 200): Promise<Response> {
   const text = await readFile(new URL(file, BUILT), 'utf8').catch(() => undefined);
   if (text === undefined) return context.notFound();
-  return context.body(text, 200, { 'content-type': getMimeType(file) ?? 'text/plain', 'cache-control': 'no-cache' });
+  return context.body(text, status, { 'content-type': getMimeType(file) ?? 'text/plain', 'cache-control': 'no-cache' });
 }

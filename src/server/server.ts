@@ -3,20 +3,16 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+import type { Serving } from '../job/create-serving.ts';
 import { messageOf, RenderCrawlError } from '../model/errors.ts';
-import { type AppOptions, createApp } from './app.ts';
+import { createLog, type Log } from '../service/log.ts';
+import type { Policy } from '../service/posted/admit.ts';
+import { Service } from '../service/service.ts';
+import { createApp } from './app.ts';
 import { isLoopback } from './own-host.ts';
-
-export interface ServerOptions extends Omit<AppOptions, 'loopbackOnly'> {
-  host: string;
-  /** 0 lets the system pick one. */
-  port: number;
-}
 
 export interface RunningServer {
   origin: string;
-  /** Other machines can reach it. */
-  isExposed: boolean;
   close(): Promise<void>;
 }
 
@@ -29,7 +25,8 @@ const LISTEN_FAULTS: Record<string, string> = {
   EAI_AGAIN: NOT_OURS,
 };
 
-export async function startServer({ host, port, ...options }: ServerOptions): Promise<RunningServer> {
+export async function startServer(serving: Serving, log: Log = createLog(serving.logLevel)): Promise<RunningServer> {
+  const { host, port, token, dataDir, meili } = serving;
   const name = isIPv6(host) ? `[${host}]` : host;
   const cannotListen = (error: NodeJS.ErrnoException): never => {
     const reason = LISTEN_FAULTS[error.code ?? ''] ?? messageOf(error);
@@ -38,20 +35,32 @@ export async function startServer({ host, port, ...options }: ServerOptions): Pr
 
   const { address } = await lookup(host).catch(cannotListen);
   const isExposed = !isLoopback(address);
-  const answer = getRequestListener(createApp({ ...options, loopbackOnly: !isExposed }).fetch, {
-    overrideGlobalObjects: false,
-  });
+  const service = new Service(policyFor(serving, isExposed), log);
+  const app = createApp({ dataDir, meili, service, token, loopbackOnly: !isExposed, log });
+  const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void answer(request, response));
   await once(server.listen(port, address), 'listening').catch(cannotListen);
+  service.start();
 
   // On loopback only the names that the `Host` check accepts are of use.
   const shown = isExposed || isLoopback(host) ? name : isIPv6(address) ? `[${address}]` : address;
   return {
     origin: `http://${shown}:${(server.address() as AddressInfo).port}`,
-    isExposed,
     async close() {
       server.close().closeAllConnections();
-      await once(server, 'close');
+      await Promise.all([once(server, 'close'), service.close()]);
     },
   };
+}
+
+/** Throws if other machines could reach a server that has no token. */
+export function policyFor(serving: Serving, isExposed: boolean): Policy {
+  const { host, token, dataDir, meili, redis, browserPath, maxRuns, allowPrivate } = serving;
+  if (isExposed && token === undefined) {
+    throw new RenderCrawlError(
+      'usage',
+      `Other machines can reach ${host}, so the server needs a token. Set RENDER_CRAWL_TOKEN, or give --token.`,
+    );
+  }
+  return { dataDir, meili, redis, browserPath, maxRuns, publicOnly: isExposed && !allowPrivate };
 }

@@ -52,7 +52,7 @@ export class RunStore {
   constructor(dataDir: string, name: string, resume: boolean) {
     mkdirSync(join(dataDir, 'runs'), { recursive: true });
     this.#file = join(dataDir, 'runs', `${name}.db`);
-    if (!resume) this.#removeFiles();
+    if (!resume) removeFiles(this.#file);
     this.#db = openDatabase(this.#file, RUN_MIGRATIONS);
     this.#putRecord = this.#db.prepare(
       // A resumed run meets pages again before it takes them over. Waiting must not overwrite an outcome.
@@ -132,7 +132,7 @@ export class RunStore {
   discard(): void {
     this.close();
     try {
-      this.#removeFiles();
+      removeFiles(this.#file);
     } catch {
       // The run has published all the same. The next one of these seeds removes what Windows still held open.
     }
@@ -145,10 +145,19 @@ export class RunStore {
       // Only the map reads it. A full disk is for the next save to report.
     }
   }
+}
 
-  #removeFiles(): void {
-    // Windows refuses for the moment in which the map reads a file. Node retries only with `recursive`.
-    const patiently = { force: true, recursive: true, maxRetries: 5 };
-    for (const suffix of ['', '-wal', '-shm']) rmSync(this.#file + suffix, patiently);
+/** For a run that will not be resumed. What Windows still holds open stays. */
+export function removeRunStore(dataDir: string, name: string): void {
+  try {
+    removeFiles(join(dataDir, 'runs', `${name}.db`));
+  } catch {
+    // The run has ended all the same.
   }
+}
+
+function removeFiles(file: string): void {
+  // Windows refuses for the moment in which the map reads a file. Node retries only with `recursive`.
+  const patiently = { force: true, recursive: true, maxRetries: 5 };
+  for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, patiently);
 }

@@ -30,7 +30,7 @@ export const test = base.extend<Fixtures>({
   async serve({ dataDir: _ }, use) {
     const servers: ChildProcess[] = [];
     await use(async (dataDir, indexFlags = ['--no-meili']) => {
-      const args = [MAIN, 'serve', '--port', '0', '--data-dir', dataDir, ...indexFlags];
+      const args = [MAIN, 'serve', '--port', '0', '--log-level', 'warn', '--data-dir', dataDir, ...indexFlags];
       const server = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
       servers.push(server);
       for await (const line of createInterface(server.stdout)) {

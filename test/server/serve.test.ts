@@ -2,22 +2,17 @@ import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { get, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { embeddedTarget } from '../../src/publish/embedded-target.ts';
 import type { Indexes } from '../../src/search/search.ts';
-import { createApp } from '../../src/server/app.ts';
-import { startServer } from '../../src/server/server.ts';
+import { startApi } from '../service/api.ts';
 import { connect, destinationOf, documentAt, openStore, publish, SITE } from '../publish/documents.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { startMeili } from '../support/meili.ts';
 import { tempDir } from '../support/temp.ts';
 
-const onBug = (error: Error): never => expect.unreachable(error.stack);
-
 async function serve(indexes: Indexes): Promise<string> {
-  const server = await startServer({ ...indexes, host: '127.0.0.1', port: 0, onBug });
-  onTestFinished(() => server.close());
-  return server.origin;
+  return (await startApi(indexes)).origin;
 }
 
 async function ask(url: string): Promise<{ status: number; body: unknown }> {
@@ -30,6 +25,8 @@ test('it answers before any crawl, creates nothing, and then finds what is publi
   const origin = await serve({ dataDir });
   expect(await ask(`${origin}/api/search?q=text`)).toMatchObject({ status: 200, body: { hits: [], total: 0 } });
   expect(await ask(`${origin}/api/search/index`)).toMatchObject({ status: 200, body: { isEmpty: true } });
+  expect((await ask(`${origin}/v1/jobs`)).body).toEqual({ jobs: [], next: null });
+  for (const path of ['/metrics', '/healthz', '/jobs']) expect((await fetch(origin + path)).status).toBe(200);
   expect(existsSync(dataDir)).toBe(false);
 
   await publish(embeddedTarget(openStore(dataDir)), [documentAt('/a'), documentAt('/b')]);
@@ -82,8 +79,6 @@ test('on loopback it refuses a foreign Host, and its page may load only its own 
     expect(response.resume().statusCode, host).toBe(status);
     expect(response.headers['content-security-policy']).toMatch(/^default-src 'none'; script-src 'self';/);
   }
-  const exposed = createApp({ dataDir: tempDir(), loopbackOnly: false, onBug });
-  expect((await exposed.request('http://docs.example/')).status).toBe(200);
 });
 
 test('the command prints its address, refuses a port that is taken or impossible, and stops at a signal', async () => {

@@ -26,7 +26,7 @@ export interface Running {
 
 /** The developer's own settings, which must not steer a test. */
 const AMBIENT =
-  /^(MEILI|RENDER_CRAWL_(HEADERS|BASIC_AUTH|STORAGE_STATE)$|(OUTPUT_MODE|DATABASE_URL|MAX_PAGES|MAX_DEPTH|WORKER_COUNT|CRAWL_DELAY_MS)$|FORCE_COLOR$|(HTTPS?|ALL|NO)_PROXY$)/i;
+  /^(MEILI|RENDER_CRAWL_(HEADERS|BASIC_AUTH|STORAGE_STATE|TOKEN)$|(OUTPUT_MODE|DATABASE_URL|MAX_PAGES|MAX_DEPTH|WORKER_COUNT|CRAWL_DELAY_MS)$|FORCE_COLOR$|(HTTPS?|ALL|NO)_PROXY$)/i;
 
 /** Starts a program that is killed, if it still runs, when the test ends. */
 export function startProcess(command: string, args: string[], { env, ...options }: ProcessOptions = {}): Running {

@@ -1,6 +1,6 @@
 import type { MapPage, PageLinks } from '../../model/crawl-map.ts';
+import { button, byId, type Child, element, render } from '../dom.ts';
 import type { Crawl } from './crawl.ts';
-import { button, byId, type Child, element, render } from './dom.ts';
 import { LongLists } from './long-lists.ts';
 import { isInTrouble, mark, pageLink, tag } from './marks.ts';
 import { formatCount, LOAD_NAMES, STATUS_NAMES } from './words.ts';

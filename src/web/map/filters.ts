@@ -1,8 +1,8 @@
 import type { MapPage } from '../../model/crawl-map.ts';
 import type { PageStatus } from '../../model/link-graph.ts';
+import { button, byId, element, render } from '../dom.ts';
 import type { Choices } from './address.ts';
 import type { Crawl } from './crawl.ts';
-import { button, byId, element, render } from './dom.ts';
 import { mark } from './marks.ts';
 import { formatNumber, STATUS_NAMES } from './words.ts';
 

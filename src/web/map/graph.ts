@@ -1,8 +1,8 @@
 import { forceCollide, forceLink, forceManyBody, forceX, forceY } from 'd3-force';
 import type ForceGraph from 'force-graph';
 import type { MapPage, PageLinks } from '../../model/crawl-map.ts';
+import { byId, element, render } from '../dom.ts';
 import type { Crawl } from './crawl.ts';
-import { byId, element, render } from './dom.ts';
 import { type Dot, HUB_GAP, type Hub, Layout } from './layout.ts';
 import { mark } from './marks.ts';
 import { Painter, type Scene } from './paint.ts';

@@ -1,4 +1,4 @@
-import { button, type Child, element, onPress } from './dom.ts';
+import { button, type Child, element, onPress } from '../dom.ts';
 import { formatNumber } from './words.ts';
 
 const AT_FIRST = 6;

@@ -1,7 +1,7 @@
 import type { MapPage } from '../../model/crawl-map.ts';
 import type { PageStatus } from '../../model/link-graph.ts';
+import { button, element } from '../dom.ts';
 import type { Crawl } from './crawl.ts';
-import { button, element } from './dom.ts';
 
 export function isInTrouble({ outcome }: MapPage): boolean {
   return outcome === 'gone' || outcome === 'failed';

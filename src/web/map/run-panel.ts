@@ -1,5 +1,5 @@
+import { byId, type Child, element, render } from '../dom.ts';
 import type { Crawl } from './crawl.ts';
-import { byId, type Child, element, render } from './dom.ts';
 import { LongLists } from './long-lists.ts';
 import { pageLink } from './marks.ts';
 import { formatCount, formatNumber, formatTime } from './words.ts';

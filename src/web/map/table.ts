@@ -1,6 +1,6 @@
 import type { MapPage } from '../../model/crawl-map.ts';
+import { button, byId, element, onPress, render } from '../dom.ts';
 import type { Crawl } from './crawl.ts';
-import { button, byId, element, onPress, render } from './dom.ts';
 import { mark, tag } from './marks.ts';
 import { formatCount, formatNumber, STATUS_NAMES } from './words.ts';
 

@@ -1,6 +1,6 @@
 import type { MapSource } from '../../model/crawl-map.ts';
+import { byId, element, render } from '../dom.ts';
 import type { Crawl } from './crawl.ts';
-import { byId, element, render } from './dom.ts';
 
 const STATE_NAMES: Record<MapSource['state'], string> = {
   running: 'Crawling now',

@@ -1,0 +1,36 @@
+import type { Log } from './log.ts';
+
+const RETRY_MS = 5000;
+
+/** Calls `work` when it is rung, and again after the delay that `work` returns. A fault is logged and tried again. */
+export class Alarm {
+  readonly #work: () => number | undefined;
+  readonly #log: Log;
+  #timer: NodeJS.Timeout | undefined;
+  #isClosed = false;
+
+  constructor(work: () => number | undefined, log: Log) {
+    this.#work = work;
+    this.#log = log;
+  }
+
+  ring(afterMs = 0): void {
+    clearTimeout(this.#timer);
+    if (!this.#isClosed) this.#timer = setTimeout(() => this.#fire(), afterMs);
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    clearTimeout(this.#timer);
+  }
+
+  #fire(): void {
+    try {
+      const afterMs = this.#work();
+      if (afterMs !== undefined) this.ring(afterMs);
+    } catch (error) {
+      this.#log.error(error, 'Jobs are held up by a fault.');
+      this.ring(RETRY_MS);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import { fork } from 'node:child_process';
+import type { Ending, Order, Report } from './crawl-protocol.ts';
+
+/** The same place from src/ and from dist/. */
+const MAIN = new URL('../../dist/service/crawl-main.js', import.meta.url);
+/** For a crawl to close its browser. Its store is safe without that. */
+const GRACE_MS = 8000;
+
+/** What Node and a browser need in order to run. The server's token and keys stay behind. */
+const INHERITED =
+  /^(?:PATH|PATHEXT|HOME|USER|TMPDIR|TE?MP|TZ|LANG|LC_\w+|XDG_\w+|FONTCONFIG_\w+|LD_LIBRARY_PATH|SSL_CERT_\w+|NODE_(?:OPTIONS|EXTRA_CA_CERTS)|PLAYWRIGHT_\w+|SYSTEM(?:ROOT|DRIVE)|WINDIR|USERPROFILE|HOME(?:DRIVE|PATH)|(?:LOCAL)?APPDATA|PROGRAM\S+)$/i;
+
+export interface CrawlProcess {
+  /** Resolves once the process is gone, and its locks with it. */
+  ended: Promise<Ending>;
+  stop(): void;
+}
+
+/** A process for each crawl: whatever a site or a job costs in time and memory, the server goes on answering. */
+export function startCrawlProcess(order: Order, onReport: (report: Report) => void): CrawlProcess {
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
+  const child = fork(MAIN, { env, execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
+  // A message that cannot be sent shows in how the process ends.
+  const send = (message: Order | 'stop'): unknown => child.connected && child.send(message, () => {});
+  let ending: Ending | undefined;
+  let killer: NodeJS.Timeout | undefined;
+
+  child.on('message', (report: Report) => {
+    ending = report.ending;
+    onReport(report);
+  });
+  const ended = new Promise<Ending>((resolve) => {
+    child.on('error', (error) => resolve(failure(`could not start (${error.message})`)));
+    child.on('close', (code, signal) => {
+      clearTimeout(killer);
+      const wasAsked = killer !== undefined || signal === 'SIGINT' || signal === 'SIGTERM';
+      const how = signal ? `ended with ${signal}; it may have run out of memory` : `ended with exit code ${code}`;
+      resolve(ending ?? (wasAsked ? { kind: 'interrupted' } : failure(how)));
+    });
+  });
+  send(order);
+  return {
+    ended,
+    stop() {
+      send('stop');
+      killer ??= setTimeout(() => child.kill('SIGKILL'), GRACE_MS).unref();
+    },
+  };
+}
+
+function failure(what: string): Ending {
+  return { kind: 'ended', run: { status: 'failed', reason: `The crawl's process ${what}.` } };
+}

@@ -1,0 +1,117 @@
+import { parseAddress } from '../../job/address.ts';
+import type { Path } from '../../job/manifest/manifest-error.ts';
+import { childOf } from '../../job/manifest/outline.ts';
+import type { Config } from '../../job/manifest/schema.ts';
+
+/** The secret in a value, and the value with something else in its place. */
+interface Part {
+  secret: unknown;
+  around(replacement: unknown): unknown;
+}
+
+interface Surroundings {
+  value: unknown;
+  /** The `params` of the action or seed that holds it. */
+  params: unknown;
+  config: Config;
+}
+
+interface Place {
+  /** Below `config`. A `*` is any key or position, and a position may be narrowed to a kind, as in `*webhook`. */
+  at: string;
+  partOf(value: unknown): Part | undefined;
+  /** Whoever gets to see the secret. Asked only of a valid manifest. */
+  recipients(surroundings: Surroundings): string[];
+}
+
+export interface Spot {
+  place: Place;
+  path: Path;
+  /** What the secret is for, such as a header of one name. */
+  use: string;
+  holder: object;
+  key: string | number;
+  params: unknown;
+}
+
+const whole = (secret: unknown): Part => ({ secret, around: (replacement) => replacement });
+
+/** `pattern` parts a URL's normal form in three. */
+function inUrl(pattern: RegExp, parse: (text: string) => URL | null | undefined = parseAddress): Place['partOf'] {
+  return (value) => {
+    const [, before, secret, after] = (typeof value === 'string' && pattern.exec(parse(value)?.href ?? '')) || [];
+    return secret ? { secret, around: (replacement) => `${before}${String(replacement)}${after}` } : undefined;
+  };
+}
+
+const USER_INFO = /^([a-z]+:\/\/)([^/?#@]+)(@.*)$/;
+const PATH_AND_QUERY = /^([a-z]+:\/\/[^/]+\/)(.+)()$/;
+const parseProxy = (text: string): URL | null => URL.parse(text.includes('://') ? text : `http://${text}`);
+const originOf = (address: unknown): string => parseAddress(String(address))?.origin ?? '';
+const hrefOf = (address: unknown): string =>
+  (typeof address === 'string' && parseAddress(address)?.href) || 'the server';
+
+/** Those on the way. */
+function route({ fetcher, access }: Config): string[] {
+  return [
+    fetcher?.proxy && `proxy ${parseProxy(fetcher.proxy)?.origin}`,
+    access?.insecure && 'any certificate',
+    ...Object.entries(access?.headers ?? {}).map(([name, value]) => /^host$/i.test(name) && `host ${value}`),
+  ].filter((each) => typeof each === 'string');
+}
+
+function site({ config }: Surroundings): string[] {
+  const { seeds = [], access: { trust_origins = [], map_origins = {} } = {} } = config;
+  const urls = seeds.flatMap(({ params }) => ('urls' in params ? params.urls : []));
+  return [...new Set([...urls, ...trust_origins, ...Object.values(map_origins)].map(originOf)), ...route(config)];
+}
+
+const ownOrigin = ({ value, config }: Surroundings): string[] => [originOf(value), ...route(config)];
+const actionUrl = ({ params, config }: Surroundings): string[] => [hrefOf(childOf(params, 'url')), ...route(config)];
+const ACTION = 'pipelines.*.actions.*';
+
+const PLACES: Place[] = [
+  { at: 'seeds.*.params.urls.*', partOf: inUrl(USER_INFO), recipients: ownOrigin },
+  { at: 'access.headers.*', partOf: whole, recipients: site },
+  { at: 'access.basic_auth', partOf: whole, recipients: site },
+  { at: 'access.storage_state', partOf: whole, recipients: site },
+  {
+    at: 'fetcher.proxy',
+    partOf: inUrl(USER_INFO, parseProxy),
+    recipients: ({ value }) => [parseProxy(String(value))?.origin ?? ''],
+  },
+  {
+    at: 'publishing.meili_key',
+    partOf: whole,
+    recipients: ({ config }) => [hrefOf(config.publishing?.meili_url), ...route(config)],
+  },
+  { at: `${ACTION}meilisearch.params.key`, partOf: whole, recipients: actionUrl },
+  {
+    at: `${ACTION}postgres.params.database_url`,
+    partOf: inUrl(/^([a-z]+:\/\/[^/?#@:]*:)([^/?#@]+)(@.*)$/, (text) => URL.parse(text)),
+    recipients: ({ value }) => [URL.parse(String(value))].map((url) => `${url?.host}${url?.search}`),
+  },
+  { at: `${ACTION}webhook.params.url`, partOf: inUrl(PATH_AND_QUERY), recipients: ownOrigin },
+  { at: `${ACTION}webhook.params.headers.*`, partOf: whole, recipients: actionUrl },
+  { at: `${ACTION}webhook.params.secret`, partOf: whole, recipients: actionUrl },
+];
+
+/** Where content, valid or not, has a value that may hold a secret. */
+export function spotsIn(content: unknown): Spot[] {
+  return PLACES.flatMap((place) => follow(place, content, ['config', ...place.at.split('.')], [], undefined));
+}
+
+function follow(place: Place, holder: unknown, [step = '', ...rest]: string[], above: Path, params: unknown): Spot[] {
+  if (typeof holder !== 'object' || holder === null) return [];
+  const isMatch = (key: string): boolean =>
+    (step === key && step[0] !== '*') || step === '*' || step === `*${String(childOf(childOf(holder, key), 'kind'))}`;
+  return Object.keys(holder)
+    .filter(isMatch)
+    .flatMap((name) => {
+      const key = Array.isArray(holder) ? Number(name) : name;
+      const [path, child] = [[...above, key], childOf(holder, key)];
+      if (rest.length > 0) return follow(place, child, rest, path, step === 'params' ? child : params);
+      const use = typeof key === 'string' ? `${place.at} ${key.toLowerCase()}` : place.at;
+      return { place, path, use, holder, key, params };
+    });
+}

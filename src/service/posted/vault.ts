@@ -1,0 +1,63 @@
+import { childOf } from '../../job/manifest/outline.ts';
+import type { Manifest } from '../../job/manifest/schema.ts';
+import { newId } from '../new-id.ts';
+import { invalid } from '../refusal.ts';
+import { type Spot, spotsIn } from './secret-places.ts';
+
+/** What each placeholder of a manifest stands for, and what it was given for. */
+export type Vault = Record<string, { secret: unknown; use: string; recipients: string[] }>;
+
+/** A job as it is stored. */
+export interface Definition {
+  /** With a placeholder for each secret, so it may be shown. */
+  manifest: Manifest;
+  vault: Vault;
+  /** Those that a run locks. */
+  sites: string[];
+}
+
+const PLACEHOLDER = /REDACTED-[\da-f]{16}/;
+const AGAIN = 'give the secret again';
+
+/** A copy of posted content with the secrets in place, and the placeholder that stood at each path. */
+export function reveal(given: unknown, vault: Vault): { content: unknown; kept: Map<string, string> } {
+  const content: unknown = structuredClone(given);
+  const kept = new Map<string, string>();
+  for (const { place, path, use, holder, key } of spotsIn(content)) {
+    const value = childOf(holder, key);
+    const [placeholder] = (typeof value === 'string' && PLACEHOLDER.exec(value)) || [];
+    if (placeholder === undefined) continue;
+    const [part, entry] = [place.partOf(value), vault[placeholder]];
+    if (part?.secret !== placeholder || entry?.use !== use) {
+      throw invalid(path, `holds a placeholder that this job does not keep for that field; ${AGAIN}`);
+    }
+    Reflect.set(holder, key, part.around(entry.secret));
+    kept.set(JSON.stringify(path), placeholder);
+  }
+  return { content, kept };
+}
+
+/** Takes the secrets out of a valid manifest. Throws if one that was `kept` would now reach somebody new. */
+export function conceal(revealed: Manifest, kept: Map<string, string>, before: Vault): Omit<Definition, 'sites'> {
+  const manifest = structuredClone(revealed);
+  const vault: Vault = {};
+  // All are looked at before any is changed: a webhook's URL is both a secret and the recipient of others.
+  const secrets = spotsIn(manifest).flatMap((spot) => describe(spot, manifest));
+  for (const { spot, part, recipients } of secrets) {
+    const old = kept.get(JSON.stringify(spot.path));
+    const known = new Set(old === undefined ? recipients : before[old]?.recipients);
+    if (!recipients.every((recipient) => known.has(recipient))) {
+      throw invalid(spot.path, `keeps a secret that would now go to another destination, or by another way; ${AGAIN}`);
+    }
+    const placeholder = old ?? newId('REDACTED');
+    vault[placeholder] = { secret: part.secret, use: spot.use, recipients: [...known] };
+    Reflect.set(spot.holder, spot.key, part.around(placeholder));
+  }
+  return { manifest, vault };
+}
+
+function describe(spot: Spot, { config }: Manifest) {
+  const value = childOf(spot.holder, spot.key);
+  const part = spot.place.partOf(value);
+  return part ? [{ spot, part, recipients: spot.place.recipients({ value, params: spot.params, config }) }] : [];
+}

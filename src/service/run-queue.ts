@@ -1,0 +1,169 @@
+import { RenderCrawlError } from '../model/errors.ts';
+import { removeRunStore } from '../store/run-store.ts';
+import { lockSites } from '../store/site-lock.ts';
+import { Alarm } from './alarm.ts';
+import { type CrawlProcess, startCrawlProcess } from './crawl-process.ts';
+import type { Ending } from './crawl-protocol.ts';
+import type { Log } from './log.ts';
+import type { Policy } from './posted/admit.ts';
+import { found, Refusal } from './refusal.ts';
+import { hasEnded, type RunBook } from './run-book.ts';
+import type { Run } from './schemas.ts';
+import type { ServiceStore } from './store/service-store.ts';
+
+/** Nothing tells when another process lets go of a site. */
+const LOCK_RETRY_MS = 1000;
+/** After a crawl has itself met a lock, which it does only at its end if its seed has moved. */
+const LOCKED_CRAWL_RETRY_MS = 10_000;
+const SITE_IS_BUSY = 'It waits for another crawl of the same site.';
+const CUT_SHORT = 'It was cut short, and goes on where it was.';
+
+interface Active {
+  jobId: string;
+  sites: string[];
+  crawl: CrawlProcess;
+  settled: Promise<void>;
+}
+
+/** Starts queued runs, oldest first, once their job, their sites and a place are free. */
+export class RunQueue {
+  readonly #store: ServiceStore;
+  readonly #book: RunBook;
+  readonly #policy: Policy;
+  readonly #log: Log;
+  readonly #alarm: Alarm;
+  readonly #active = new Map<string, Active>();
+  readonly #notBeforeMs = new Map<string, number>();
+
+  constructor(store: ServiceStore, book: RunBook, policy: Policy, log: Log) {
+    this.#store = store;
+    this.#book = book;
+    this.#policy = policy;
+    this.#log = log;
+    this.#alarm = new Alarm(() => this.#startRuns(), log);
+    book.events.on('status', () => this.#alarm.ring());
+    this.#alarm.ring();
+  }
+
+  /** Returns once the crawl has let go. The status is stored first, so it holds if the server dies meanwhile. */
+  async halt(id: string, status: 'paused' | 'stopped'): Promise<Run> {
+    const run = this.#book.get(id);
+    if (hasEnded(run) && run.status !== status) throw new Refusal('conflict', `The run has ${run.status} already.`);
+    this.#book.move(id, { status, reason: status === 'stopped' ? 'It was stopped by hand.' : null });
+    const active = this.#active.get(id);
+    active?.crawl.stop();
+    await active?.settled;
+    if (status === 'stopped') this.#forget(id);
+    return this.#book.get(id);
+  }
+
+  resume(id: string): Run {
+    const run = this.#book.get(id);
+    if (hasEnded(run)) throw new Refusal('conflict', `The run has ${run.status}; start a new one.`);
+    return run.status === 'paused' ? this.#book.move(id, { status: 'queued', reason: null }) : run;
+  }
+
+  /** Ends the crawl of a job that is about to be deleted. */
+  async release(jobId: string): Promise<void> {
+    const ids = this.#store.runs.unfinished(jobId).map(({ id }) => id);
+    await Promise.all(ids.map((id) => this.halt(id, 'stopped')));
+    for (const active of this.#active.values()) if (active.jobId === jobId) await active.settled;
+  }
+
+  /** What is running is queued again, for the next server. */
+  async close(): Promise<void> {
+    this.#alarm.close();
+    for (const { crawl } of this.#active.values()) crawl.stop();
+    await Promise.all([...this.#active.values()].map(({ settled }) => settled));
+  }
+
+  #startRuns(): number | undefined {
+    const { runs } = this.#store;
+    for (const { id } of runs.withStatus('running')) {
+      if (!this.#active.has(id)) this.#book.move(id, { status: 'queued', reason: CUT_SHORT });
+    }
+    let isAnyLockedOut = false;
+    for (const run of runs.withStatus('queued')) {
+      if (this.#active.size >= this.#policy.maxRuns) break;
+      const isJobBusy = [...this.#active.values()].some(({ jobId }) => jobId === run.job_id);
+      if (isJobBusy || runs.unfinished(run.job_id)[0]?.id !== run.id) continue;
+      try {
+        if (this.#start(run)) continue;
+        this.#book.move(run.id, { status: 'queued', reason: SITE_IS_BUSY });
+        isAnyLockedOut = true;
+      } catch (error) {
+        this.#fail(run.id, error);
+      }
+    }
+    return isAnyLockedOut ? LOCK_RETRY_MS : undefined;
+  }
+
+  /** Returns false if one of its sites is taken. */
+  #start(run: Run): boolean {
+    const { id, job_id: jobId } = run;
+    if (performance.now() < (this.#notBeforeMs.get(id) ?? 0)) return false;
+    const definition = this.#store.runs.definition(id) ?? found(this.#store.jobs.definition(jobId), 'job');
+    const { sites } = definition;
+    if (!this.#areFree(sites)) return false;
+
+    this.#store.runs.pin(id, definition);
+    const started_at = run.started_at ?? new Date().toISOString();
+    this.#book.move(id, { status: 'running', reason: null, started_at, attempts: run.attempts + 1 });
+    const order = { run, definition, policy: this.#policy };
+    const crawl = startCrawlProcess(order, (report) => this.#guarded(() => this.#book.record(id, report)));
+    const settled = crawl.ended.then((ending) => this.#guarded(() => this.#settle(id, ending)));
+    this.#active.set(id, { jobId, sites, crawl, settled });
+    return true;
+  }
+
+  #areFree(sites: string[]): boolean {
+    // A crawl that is just starting has not taken its locks yet.
+    const taken = new Set([...this.#active.values()].flatMap((active) => active.sites));
+    if (sites.some((site) => taken.has(site))) return false;
+    try {
+      lockSites(this.#policy.dataDir, sites).release();
+      return true;
+    } catch (error) {
+      if (error instanceof RenderCrawlError && error.code === 'locked') return false;
+      throw error;
+    }
+  }
+
+  #settle(id: string, ending: Ending): void {
+    this.#active.delete(id);
+    this.#alarm.ring();
+    const { status } = this.#book.get(id);
+    if (ending.kind === 'locked') this.#notBeforeMs.set(id, performance.now() + LOCKED_CRAWL_RETRY_MS);
+    if (ending.kind !== 'ended') {
+      const reason = ending.kind === 'locked' ? SITE_IS_BUSY : CUT_SHORT;
+      if (status === 'running') this.#book.move(id, { status: 'queued', reason });
+      return;
+    }
+    if (ending.stack) this.#log.error({ run_id: id, stack: ending.stack }, 'render-crawl has a bug; please report it.');
+    // A crawl may have ended just before it heard of a pause or a stop.
+    this.#book.move(id, ending.run);
+    this.#forget(id);
+  }
+
+  #fail(id: string, error: unknown): void {
+    const isTold = error instanceof Refusal || error instanceof RenderCrawlError;
+    if (!isTold) this.#log.error(error, 'A run could not start.');
+    const reason = isTold ? error.message : "It could not start; the server's log tells more.";
+    this.#book.move(id, { status: 'failed', reason });
+    this.#forget(id);
+  }
+
+  #forget(id: string): void {
+    this.#notBeforeMs.delete(id);
+    removeRunStore(this.#policy.dataDir, id);
+  }
+
+  /** A full disk must not end the server, which can still search. */
+  #guarded(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      this.#log.error(error, 'The state of a run could not be stored.');
+    }
+  }
+}

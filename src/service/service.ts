@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { RenderCrawlError } from '../model/errors.ts';
+import { asStoreError } from '../store/store-error.ts';
+import { Desk } from './desk.ts';
+import { lockJobs } from './jobs-lock.ts';
+import type { Log } from './log.ts';
+import { newId } from './new-id.ts';
+import { admit, type Policy } from './posted/admit.ts';
+import { Refusal } from './refusal.ts';
+import type { ServedJob } from './schemas.ts';
+
+const TAKE_OVER_MS = 5000;
+
+/** Runs the jobs of a data directory, unless another server does. Until there is a job, it creates nothing. */
+export class Service {
+  readonly #policy: Policy;
+  readonly #log: Log;
+  readonly #file: string;
+  #watch: NodeJS.Timeout | undefined;
+  #held: { desk: Desk; release(): void } | undefined;
+  /** Stands in while there is no store. */
+  #empty: Desk | undefined;
+  #complaint: string | undefined;
+  #isClosed = false;
+
+  constructor(policy: Policy, log: Log) {
+    this.#policy = policy;
+    this.#log = log;
+    this.#file = join(policy.dataDir, 'jobs.db');
+  }
+
+  /** Takes up the stored jobs, now or once the server that has them ends. */
+  start(): void {
+    this.ownDesk();
+    this.#watch = setInterval(() => this.ownDesk(), TAKE_OVER_MS).unref();
+  }
+
+  /** Throws if this server cannot run jobs. */
+  desk(): Desk {
+    if (this.#held || this.#isClosed || existsSync(this.#file)) return this.#open();
+    this.#empty ??= new Desk(':memory:', this.#policy, this.#log);
+    return this.#empty;
+  }
+
+  /** Like `desk`, but what is in the way is logged. */
+  ownDesk(): Desk | undefined {
+    try {
+      return this.desk();
+    } catch (error) {
+      const isTold = error instanceof Refusal || error instanceof RenderCrawlError;
+      const complaint = isTold ? error.message : `The jobs cannot be read: ${String(error)}`;
+      if (complaint !== this.#complaint) this.#log.warn(complaint);
+      this.#complaint = complaint;
+      return undefined;
+    }
+  }
+
+  async createJob(content: unknown, withRun: boolean): Promise<ServedJob> {
+    const id = newId('job');
+    const definition = await admit(id, content, {}, this.#policy);
+    return this.#open().createJob(id, definition, withRun);
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    clearInterval(this.#watch);
+    await Promise.all([this.#empty?.close(), this.#held?.desk.close()]);
+    this.#held?.release();
+  }
+
+  #open(): Desk {
+    if (this.#isClosed) throw new Refusal('unavailable', 'The server is stopping.');
+    if (this.#held) return this.#held.desk;
+    const { dataDir } = this.#policy;
+    let lock: ReturnType<typeof lockJobs>;
+    try {
+      lock = lockJobs(dataDir);
+      if (lock) this.#held = { ...lock, desk: new Desk(this.#file, this.#policy, this.#log) };
+    } catch (error) {
+      lock?.release();
+      throw asStoreError(error, dataDir);
+    }
+    if (this.#held) return this.#held.desk;
+    throw new Refusal(
+      'unavailable',
+      `Another server runs the jobs of ${dataDir}. Until it ends, this one serves only search and the map.`,
+    );
+  }
+}

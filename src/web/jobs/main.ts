@@ -1,0 +1,73 @@
+import '../theme.css';
+import './jobs.css';
+import { byId, onPress, render } from '../dom.ts';
+import { fetchBoard, post } from './api.ts';
+import { jobList, jobView } from './views.ts';
+
+const POLL_MS = { busy: 1000, idle: 4000 };
+
+let timer: number | undefined;
+let latest = 0;
+/** Stays until the reader does something else. A fault of the connection goes with the next answer. */
+let refusal = '';
+
+async function refresh(): Promise<void> {
+  clearTimeout(timer);
+  const turn = ++latest;
+  const query = new URLSearchParams(location.search);
+  const board = await fetchBoard({ job: query.get('job') ?? undefined, run: query.get('run') ?? undefined }).catch(
+    (error: Error) => error,
+  );
+  if (turn !== latest) return;
+
+  const problem = board instanceof Error ? board.message : refusal;
+  render(byId('problem'), problem);
+  byId('problem').hidden = problem === '';
+  let isBusy = false;
+  if (!(board instanceof Error)) {
+    byId('empty').hidden = board.job !== undefined;
+    byId('board').hidden = board.job === undefined;
+    render(byId('jobs'), jobList(board));
+    render(byId('job'), ...jobView(board));
+    // Or a job that is posted meanwhile would take the place of the one under the reader's pointer.
+    if (board.job && board.job.id !== query.get('job')) history.replaceState(null, '', `?job=${board.job.id}`);
+    isBusy = board.jobs.some(({ last_run }) => last_run?.status === 'running' || last_run?.status === 'queued');
+  }
+  if (!document.hidden) timer = setTimeout(() => void refresh(), isBusy ? POLL_MS.busy : POLL_MS.idle);
+}
+
+/** A double click must not queue two runs. */
+const posting = new Set<string>();
+
+async function act(path: string): Promise<void> {
+  if (posting.has(path)) return;
+  posting.add(path);
+  try {
+    const run = await post(path);
+    // A pause or a stop takes a moment, in which the reader may have moved on.
+    if (path.endsWith('/runs')) history.replaceState(null, '', `?job=${run.job_id}&run=${run.id}`);
+    refusal = '';
+  } catch (error) {
+    refusal = (error as Error).message;
+  }
+  posting.delete(path);
+  await refresh();
+}
+
+onPress(byId('job'), 'post', (path) => void act(path));
+byId('board').addEventListener('click', (event) => {
+  const address = (event.target as Element).closest('[data-choose]')?.getAttribute('data-choose');
+  if (!address || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  history.pushState(null, '', address);
+  refusal = '';
+  void refresh();
+});
+addEventListener('popstate', () => void refresh());
+document.addEventListener('visibilitychange', () => void refresh());
+
+byId('example').textContent = `curl '${location.origin}/v1/jobs?create_run=true' --json '{
+  "name": "docs",
+  "config": { "seeds": [{ "kind": "static_list", "params": { "urls": ["https://example.com"] } }] }
+}'`;
+void refresh();
