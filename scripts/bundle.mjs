@@ -47,7 +47,7 @@ function bundleWebPages() {
 function bundleParserThread() {
   return build({
     absWorkingDir,
-    entryPoints: ['src/crawl/parser-thread.ts'],
+    entryPoints: ['src/crawl/read/parser-thread.ts'],
     outfile: 'dist/parser-thread.js',
     bundle: true,
     format: 'esm',

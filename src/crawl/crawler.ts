@@ -6,16 +6,16 @@ import type { LoadPath } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Capacity } from '../model/visit.ts';
 import { Caps } from './caps.ts';
-import type { Frontier } from './frontier.ts';
-import type { Host } from './host.ts';
+import type { Frontier } from './frontier/frontier.ts';
+import type { Host } from './territory/host.ts';
 import type { Notices } from './notices.ts';
-import type { Read } from './page-reader.ts';
+import type { Read } from './read/page-reader.ts';
 import type { Recorder } from './recorder.ts';
-import { backOffMs } from './retry.ts';
+import { backOffMs } from './frontier/retry.ts';
 import type { Revisits } from './revisit/revisits.ts';
-import { Scheduler, type Turn } from './scheduler.ts';
+import { Scheduler, type Turn } from './frontier/scheduler.ts';
 import { type Shortcuts, takesShortcuts } from './shortcuts/shortcuts.ts';
-import type { Territory } from './territory.ts';
+import type { Territory } from './territory/territory.ts';
 
 export interface CrawlParts {
   job: Job;

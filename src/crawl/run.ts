@@ -12,18 +12,18 @@ import { RunStore } from '../store/run-store.ts';
 import { SitePages } from '../store/site-pages.ts';
 import { localCapacity } from '../visit/capacity.ts';
 import { Crawler } from './crawler.ts';
-import { Frontier } from './frontier.ts';
+import { Frontier } from './frontier/frontier.ts';
 import type { Notices } from './notices.ts';
-import { PageReader, type Read } from './page-reader.ts';
-import type { Parsers } from './parsers.ts';
-import { Probes } from './probes.ts';
-import { readingOptionsOf } from './reading-options.ts';
+import { PageReader, type Read } from './read/page-reader.ts';
+import type { Parsers } from './read/parsers.ts';
+import { Probes } from './read/probes.ts';
+import { readingOptionsOf } from './read/reading-options.ts';
 import { Recorder } from './recorder.ts';
 import { Revisits } from './revisit/revisits.ts';
-import { Seeds } from './seeds.ts';
+import { Seeds } from './frontier/seeds.ts';
 import { Memos } from './shortcuts/memos.ts';
 import { Shortcuts } from './shortcuts/shortcuts.ts';
-import { Territory } from './territory.ts';
+import { Territory } from './territory/territory.ts';
 
 /** The parts of one run, wired together. */
 export interface Run {

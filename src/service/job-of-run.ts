@@ -1,4 +1,4 @@
-import { Secrets } from '../crawl/secrets.ts';
+import { Secrets } from '../crawl/access/secrets.ts';
 import { durationMs } from '../job/duration.ts';
 import { SERVE_DEFAULTS } from '../job/serve-defaults.ts';
 import type { Job } from '../model/job.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { RankedQueue } from '../../src/crawl/ranked-queue.ts';
+import { RankedQueue } from '../../src/crawl/frontier/ranked-queue.ts';
 import type { PageRecord } from '../../src/model/page-record.ts';
 import { page, type Routes } from '../support/site.ts';
 import { pageRequests, subject } from './harness.ts';

@@ -7,8 +7,8 @@ import type { LoadPath } from '../../model/outcome.ts';
 import type { PageRecord } from '../../model/page-record.ts';
 import type { Visit } from '../../model/visit.ts';
 import type { SitePages } from '../../store/site-pages.ts';
-import type { Finding } from '../judge.ts';
-import type { Read } from '../page-reader.ts';
+import type { Finding } from '../read/judge.ts';
+import type { Read } from '../read/page-reader.ts';
 import type { Memos } from '../shortcuts/memos.ts';
 import { isDue, type Occasion, rhythmAfter } from './rhythm.ts';
 

@@ -9,7 +9,7 @@ import type { HttpClient } from '../../net/http-client.ts';
 import { isRedirect } from '../../visit/answer.ts';
 import { PLAIN_REQUESTS } from '../../visit/capacity.ts';
 import { conditionalHeaders, hashOf } from '../../visit/validator.ts';
-import type { Host } from '../host.ts';
+import type { Host } from '../territory/host.ts';
 
 const MOST_REDIRECTS = 5;
 /** What a browser keeps open to one host, which is what a paced site gets. */

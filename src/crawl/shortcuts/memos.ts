@@ -9,9 +9,9 @@ import type { Resource, Visit } from '../../model/visit.ts';
 import type { SitePages } from '../../store/site-pages.ts';
 import { inPageScript } from '../../visit/browser/in-page-script.ts';
 import { hashOf, sourceHash, validatorOf } from '../../visit/validator.ts';
-import type { Read } from '../page-reader.ts';
-import { PARSER_BUNDLE } from '../parsers.ts';
-import { readingOptionsOf } from '../reading-options.ts';
+import type { Read } from '../read/page-reader.ts';
+import { PARSER_BUNDLE } from '../read/parsers.ts';
+import { readingOptionsOf } from '../read/reading-options.ts';
 
 /** A page can also change with the date, which no response shows. */
 const LIFETIME_MS = 7 * 24 * 3_600_000;

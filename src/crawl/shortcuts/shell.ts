@@ -2,7 +2,7 @@ import type { Extraction } from '../../extract/extractor.ts';
 import { isNamed } from '../../extract/raw/script-hooks.ts';
 import { Mark, type SnapshotElement } from '../../model/snapshot.ts';
 import { sourceHash } from '../../visit/validator.ts';
-import type { Read } from '../page-reader.ts';
+import type { Read } from '../read/page-reader.ts';
 import { isSound, PROOFS, readAlike, type Trust } from './trust.ts';
 
 /** Full loads that must bear out a text which stays from route to route, before it counts as layout. */

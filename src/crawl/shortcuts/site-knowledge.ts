@@ -1,7 +1,7 @@
 import { quotedIn } from '../../extract/raw/script-hooks.ts';
 import type { LoadedPage, Resource } from '../../model/visit.ts';
 import { sourceHash } from '../../visit/validator.ts';
-import type { Read } from '../page-reader.ts';
+import type { Read } from '../read/page-reader.ts';
 import type { Assets } from './assets.ts';
 import { Shell } from './shell.ts';
 import { Template, type TemplateTools } from './template.ts';

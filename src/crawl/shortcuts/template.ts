@@ -1,9 +1,9 @@
 import type { MarksByKind, RawReading, TemplateCode } from '../../extract/raw/raw-reading.ts';
 import { BROWSER_ONLY } from '../../extract/raw/script-hooks.ts';
 import type { LoadedPage, Resource, Visit } from '../../model/visit.ts';
-import type { PageReader, Read } from '../page-reader.ts';
-import type { SharedTemplate } from '../parser-thread.ts';
-import type { Parsers } from '../parsers.ts';
+import type { PageReader, Read } from '../read/page-reader.ts';
+import type { SharedTemplate } from '../read/parser-thread.ts';
+import type { Parsers } from '../read/parsers.ts';
 import { isSound, readAlike, type Trust } from './trust.ts';
 
 /** More pages than this may read differently, beyond those that read alike, before the template is given up. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { countPictures } from '../../extract/article/markup.ts';
 import type { Article } from '../../model/article.ts';
-import type { Read } from '../page-reader.ts';
+import type { Read } from '../read/page-reader.ts';
 
 /** Pages that must read the same both ways before a shortcut is taken. */
 export const PROOFS = 3;

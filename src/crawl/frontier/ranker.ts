@@ -1,0 +1,57 @@
+import type { Bounds } from '../../model/job.ts';
+import type { PageRecord } from '../../model/page-record.ts';
+import type { Frontier } from './frontier.ts';
+
+/** As in PageRank: the part of a page's importance that its links pass on. */
+const DAMPING = 0.85;
+
+/** Keeps up what an order other than breadth-first needs to know of the links between pages. */
+export class Ranker {
+  readonly #bounds: Bounds;
+  readonly #frontier: Frontier;
+  readonly #storedLinks: (page: PageRecord) => PageRecord[];
+
+  constructor(bounds: Bounds, frontier: Frontier, storedLinks: (page: PageRecord) => PageRecord[]) {
+    this.#bounds = bounds;
+    this.#frontier = frontier;
+    this.#storedLinks = storedLinks;
+  }
+
+  /** `targets` are the distinct pages that a visit of `page` led to. */
+  visited(page: PageRecord, targets: Iterable<PageRecord>): void {
+    const { ranker, maxDepth } = this.#bounds;
+    if (ranker === 'breadth') return;
+    const others = [...targets].filter((target) => target !== page);
+    if (maxDepth !== undefined) this.#shortenWays(page, others);
+    if (ranker !== 'page_rank') return;
+
+    // One step of PageRank for each link, when it is found: no pass over the whole graph is ever needed.
+    const share = (1 - DAMPING + DAMPING * (page.importance ?? 1)) / others.length;
+    for (const target of others) {
+      if (target.outcome !== undefined) continue;
+      target.importance = (target.importance ?? 0) + share;
+      this.#frontier.rerank(target);
+    }
+  }
+
+  /** Works out again, from the pages that an interrupted run has visited, what is known of those that wait. */
+  recall(visited: PageRecord[]): void {
+    if (this.#bounds.ranker === 'breadth') return;
+    for (const page of visited) this.visited(page, this.#storedLinks(page));
+    this.#frontier.save();
+  }
+
+  /** A page may be visited before its shortest way is found. All behind it then moves up, maybe within `maxDepth`. */
+  #shortenWays(start: PageRecord, targets: PageRecord[]): void {
+    const moved = new Set([start]);
+    for (const page of moved) {
+      moved.delete(page);
+      for (const target of page === start ? targets : this.#storedLinks(page)) {
+        const depth = page.redirect?.to === target.key ? page.depth : page.depth + 1;
+        if (depth >= target.depth) continue;
+        this.#frontier.moveUp(target, depth, page.key);
+        if (target.path !== undefined) moved.add(target);
+      }
+    }
+  }
+}

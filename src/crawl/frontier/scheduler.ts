@@ -1,0 +1,118 @@
+import type { PageRecord } from '../../model/page-record.ts';
+import type { Frontier } from './frontier.ts';
+import type { Host } from '../territory/host.ts';
+import type { Read } from '../read/page-reader.ts';
+import type { Revisits } from '../revisit/revisits.ts';
+import type { Territory } from '../territory/territory.ts';
+
+export interface Turn {
+  page: PageRecord;
+  host: Host;
+  /** How often the page has been tried before. */
+  retries: number;
+  /** It timed out, perhaps only for sharing the machine with other pages, so it goes when those are done. */
+  goesLast?: boolean;
+  /** The page is not due, and this stands for its visit. With no request to make, it keeps no pace. */
+  standing?: Read;
+}
+
+export interface Allowance {
+  /** Pages deeper than this wait. */
+  depth: number;
+  /** Whether a page that has not been tried yet may start there. */
+  newPages: (host: Host) => boolean;
+}
+
+/** Decides whose turn it is: origins alternate, each at its own pace, and retries go first once they are due. */
+export class Scheduler {
+  readonly open: Set<Turn> = new Set();
+  readonly #retries = new Map<Turn, number>();
+  readonly #frontier: Frontier;
+  readonly #territory: Territory;
+  readonly #byLevel: boolean;
+  readonly #revisits: Revisits | undefined;
+  #lastHost = 0;
+
+  /** `byLevel`: no page starts before all shallower ones are done, which makes every depth the true one. */
+  constructor(frontier: Frontier, territory: Territory, byLevel: boolean, revisits?: Revisits) {
+    this.#frontier = frontier;
+    this.#territory = territory;
+    this.#byLevel = byLevel;
+    this.#revisits = revisits;
+  }
+
+  get waitingRetries(): number {
+    return this.#retries.size;
+  }
+
+  /** A turn, which is now open; or the time when there may be one; or infinity if only an open visit can bring one. */
+  next(allowance: Allowance, now: number): Turn | number {
+    const hosts = [...this.#territory.hosts.values()];
+    const depth = Math.min(
+      allowance.depth,
+      this.#byLevel ? this.#shallowest(hosts.filter(allowance.newPages)) : Number.POSITIVE_INFINITY,
+    );
+    let soonest = Number.POSITIVE_INFINITY;
+    const isDue = (host: Host, at: number): boolean => {
+      if (host.open >= (host.isPrimed ? host.mostOpen : 1)) return false;
+      soonest = Math.min(soonest, Math.max(at, host.pace.readyAt));
+      return Math.max(at, host.pace.readyAt) <= now;
+    };
+
+    const retry = (last: boolean): Turn | undefined => {
+      for (const [turn, dueAt] of this.#retries) {
+        if (turn.goesLast === last && isDue(turn.host, dueAt) && this.#retries.delete(turn))
+          return this.#start(turn, now);
+      }
+      return undefined;
+    };
+
+    const due = retry(false);
+    if (due) return due;
+    for (const host of this.#inTurn(hosts).filter(allowance.newPages)) {
+      const page = this.#frontier.peek(host);
+      if (!page || page.depth > depth) continue;
+      const standing = this.#revisits?.revive(page);
+      if (!standing && !isDue(host, now)) continue;
+      this.#lastHost = hosts.indexOf(host);
+      this.#frontier.take(page);
+      return this.#start({ page, host, retries: 0, standing }, now);
+    }
+    const isQuiet = soonest === Number.POSITIVE_INFINITY && [...this.open].every(({ goesLast }) => goesLast);
+    return (isQuiet && retry(true)) || soonest;
+  }
+
+  end(turn: Turn): void {
+    this.open.delete(turn);
+    turn.host.open -= 1;
+  }
+
+  retryAt(turn: Turn, dueAt: number, goesLast: boolean): void {
+    this.#retries.set({ ...turn, retries: turn.retries + 1, goesLast }, dueAt);
+  }
+
+  /** Returns the pages that wait for a retry to the frontier, as when the crawl stops. */
+  dropRetries(): void {
+    for (const { page } of this.#retries.keys()) this.#frontier.putBack(page);
+    this.#retries.clear();
+  }
+
+  /** Those with the fewest open pages go first, or a slow origin would end up holding every tab. */
+  #inTurn(hosts: Host[]): Host[] {
+    const first = this.#lastHost + 1;
+    return [...hosts.slice(first), ...hosts.slice(0, first)].sort((a, b) => a.open - b.open);
+  }
+
+  #start(turn: Turn, now: number): Turn {
+    this.open.add(turn);
+    turn.host.open += 1;
+    if (!turn.standing) turn.host.pace.start(now);
+    return turn;
+  }
+
+  #shallowest(hosts: Host[]): number {
+    const underway = [...this.open, ...this.#retries.keys()].map(({ page }) => page.depth);
+    const queued = hosts.flatMap((host) => this.#frontier.peek(host)?.depth ?? []);
+    return Math.min(...underway, ...queued);
+  }
+}

@@ -1,0 +1,81 @@
+import type { DiscoverContext } from '../../discover/context.ts';
+import { readSitemaps, type SitemapSource } from '../../discover/read-sitemaps.ts';
+import { createUrlGate } from '../../gates/admit.ts';
+import { toCandidate } from '../../gates/candidate.ts';
+import { parseHttpUrl, requestUrl } from '../../gates/normalize.ts';
+import { includeGate } from '../../gates/patterns.ts';
+import { sanitizeUrl } from '../../gates/sanitize.ts';
+import type { Run } from '../run.ts';
+
+const SAVE_EVERY = 5000;
+
+/**
+ * Admits the pages that the sitemaps list: as seeds if their sitemap is one, and else as if the seeds linked to them.
+ * Says which sitemaps could not be read.
+ */
+export async function admitSitemaps(run: Run, context: DiscoverContext): Promise<string[]> {
+  const { sitemaps = [], sitemapSeeds = [] } = run.job;
+  const named = (url: string): SitemapSource => ({ url, guessed: false });
+  const seeds = sitemapSeeds.filter((url) => run.territory.hostOf(url));
+  const others = [...sitemaps.map(named), ...sourcesOf(run.territory)].filter(({ url }) => !seeds.includes(url));
+  const gaps = [
+    ...(await admitListed(run, context, seeds.map(named), 0)),
+    ...(await admitListed(run, context, others, 1)),
+  ];
+  const isEmpty = gaps.length === 0 && run.frontier.pages.size === 0;
+  return isEmpty ? seeds.map((url) => `the sitemap ${url} lists no page of its own origin`) : gaps;
+}
+
+async function admitListed(
+  { job, territory, frontier, revisits, notices }: Run,
+  context: DiscoverContext,
+  sources: SitemapSource[],
+  depth: number,
+): Promise<string[]> {
+  const unreadable: string[] = [];
+  const foreign = new Map<string, number>();
+  const leavesOut = includeGate(job.sitemapInclude ?? [], job.linearPatterns);
+  const findings = readSitemaps(sources, {
+    ...context,
+    origins: [...territory.hosts.keys()],
+    mapOrigins: job.mapOrigins,
+    beforeRequest: async (url) => territory.hostOf(url)?.pace.takeTurn(context.signal),
+  });
+
+  let admitted = 0;
+  for await (const found of findings) {
+    if (found.kind === 'page') {
+      if (job.sitemapInclude?.length && leavesOut(toCandidate(new URL(found.url)))) continue;
+      const url = sanitizeUrl(requestUrl(found.url), job.sanitize);
+      frontier.admit({ url, depth, foundOn: found.sitemap });
+      if (found.modifiedAt !== undefined) revisits?.noteModified(url, found.modifiedAt);
+      if (++admitted % SAVE_EVERY === 0) frontier.save();
+    } else if (found.kind === 'foreign') {
+      const { origin } = new URL(found.url);
+      foreign.set(origin, (foreign.get(origin) ?? 0) + 1);
+    } else {
+      unreadable.push(`the sitemap ${found.sitemap} could not be read (${found.reason})`);
+    }
+  }
+  frontier.save();
+
+  const own = new URL(territory.rules.seeds.at(-1) ?? job.seeds[0] ?? '').origin;
+  for (const [origin, count] of [...foreign].slice(0, 3)) {
+    const entries = count === 1 ? '1 sitemap entry is' : `${count} sitemap entries are`;
+    notices.warn(`${entries} on ${origin} and left out. If that is this site, add --map-origin ${origin}=${own}`);
+  }
+  return unreadable;
+}
+
+function sourcesOf({ hosts, rules }: Run['territory']): SitemapSource[] {
+  const declared = [...hosts.values()].flatMap(({ origin, sitemaps }) =>
+    sitemaps.flatMap((url) => parseHttpUrl(url, origin) ?? []),
+  );
+  const folders = new Set([...[...hosts.keys()].map((origin) => `${origin}/`), ...rules.scopes]);
+  const guesses = [...folders].map((folder) => `${folder}sitemap.xml`);
+  const isBarred = (url: string): boolean => createUrlGate({ ...rules, seeds: [url] })(url)?.rule === 'robots';
+  return [
+    ...declared.map(({ href }) => ({ url: href, guessed: false })),
+    ...guesses.filter((url) => !isBarred(url)).map((url) => ({ url, guessed: true })),
+  ];
+}

@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isClamped } from '../../net/retry-after.ts';
+
+const FIRST_PENALTY_MS = 125;
+/** A 429 asks for less. A 503 may only mean that a part of the site is down. */
+const LONGEST_PENALTY_MS: Record<number, number | undefined> = { 429: 4000, 503: 1000 };
+/** A crawl that is silent for this long looks stuck. */
+const LONG_PAUSE_MS = 5000;
+const RECOVERY = 0.85;
+
+/** When the next page of one origin may be requested. It slows down when the server objects, and recovers after. */
+export class Pace {
+  readonly delayMs: number;
+  /** The last answer asked for a longer wait than a crawl takes. */
+  isTurnedAway = false;
+  #penaltyMs = 0;
+  #penalizedAt = Number.NEGATIVE_INFINITY;
+  #startedAt = Number.NEGATIVE_INFINITY;
+  #pausedUntil = 0;
+  readonly #onLongPause: ((pauseMs: number) => void) | undefined;
+
+  constructor(delayMs: number, onLongPause?: (pauseMs: number) => void) {
+    this.delayMs = delayMs;
+    this.#onLongPause = onLongPause;
+  }
+
+  /** On the clock of `performance.now()`. */
+  get readyAt(): number {
+    return Math.max(this.#pausedUntil, this.#startedAt + this.delayMs + this.#penaltyMs);
+  }
+
+  start(now: number): void {
+    this.#startedAt = now;
+  }
+
+  /** For requests that the frontier does not schedule: probes, audits, sitemaps. */
+  async takeTurn(signal: AbortSignal): Promise<void> {
+    while (this.readyAt > performance.now()) await sleep(this.readyAt - performance.now(), undefined, { signal });
+    this.start(performance.now());
+  }
+
+  answered(status: number, retryAfterMs: number | undefined, now: number): void {
+    const longestMs = LONGEST_PENALTY_MS[status];
+    this.isTurnedAway = longestMs !== undefined && isClamped(retryAfterMs);
+    if (longestMs === undefined) {
+      this.#penaltyMs = this.#penaltyMs < 20 ? 0 : this.#penaltyMs * RECOVERY;
+      return;
+    }
+    if (retryAfterMs !== undefined && retryAfterMs >= LONG_PAUSE_MS) this.#onLongPause?.(retryAfterMs);
+    this.#pausedUntil = Math.max(this.#pausedUntil, now + (retryAfterMs ?? 0));
+    // Requests that were under way together are one objection.
+    if (now - this.#penalizedAt < this.#penaltyMs) return;
+    this.#penalizedAt = now;
+    this.#penaltyMs = Math.max(this.#penaltyMs, Math.min(longestMs, Math.max(FIRST_PENALTY_MS, 2 * this.#penaltyMs)));
+  }
+}
