@@ -35,7 +35,7 @@ export class Recorder {
 
   /** Whether a page had more links than the limit, also before the run was resumed. */
   get droppedLinks(): boolean {
-    return this.#store.fact('dropped links') !== undefined;
+    return this.#store.fact('dropped_links') !== undefined;
   }
 
   record(page: PageRecord, { visit: { path }, findings: [asked, arrived], memo }: Read): void {
@@ -60,7 +60,7 @@ export class Recorder {
     const to = redirect && urlKey(follow(redirect.to, page.depth, page.foundOn));
     this.#frontier.settle(page, { outcome, path, text, redirect: redirect && to ? { ...redirect, to } : undefined });
 
-    if (links.length > LIMITS.linksPerPage) this.#store.setFact('dropped links', page.key);
+    if (links.length > LIMITS.linksPerPage) this.#store.setFact('dropped_links', page.key);
     const sparesActions = isSignedIn(this.#job);
     for (const { url, isAction } of links.slice(0, LIMITS.linksPerPage)) {
       follow(

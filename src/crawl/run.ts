@@ -121,7 +121,7 @@ export async function createRun(job: Job, means: Means): Promise<Run> {
 function openRunStore(job: Job, notices: Notices): RunStore {
   const identity = [job.seeds.map((seed) => urlKey(seed)).sort(), job.site, job.publicUrl, job.dryRun];
   const name = job.runName ?? sha256(JSON.stringify(identity)).slice(0, 16);
-  const options = JSON.stringify([...readingOptionsOf(job), job.mapOrigins, job.sanitize]);
+  const options = JSON.stringify({ ...readingOptionsOf(job), mapOrigins: job.mapOrigins, sanitize: job.sanitize });
 
   let store = new RunStore(job.dataDir, name, job.resume);
   const before = store.fact('options');

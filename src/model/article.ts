@@ -27,6 +27,4 @@ export interface PageSet {
   page(url: string): ExportedPage;
   /** All that the page links to, menus included, in document order. It gives a book the order of the site. */
   links?(url: string): readonly string[];
-  /** All that the page links to, menus included, in document order. It gives a book the order of the site. */
-  links?(url: string): readonly string[];
 }

@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import type { Clearable } from '../model/clearable.ts';
 import { transaction } from './database.ts';
 import { peek } from './peek.ts';
-import { PUBLISHED_MIGRATIONS } from './published-schema.ts';
+import { PUBLISHED_MIGRATIONS, publishedFile } from './published-schema.ts';
 import { openPublishedStore } from './published-store.ts';
 import { storedRuns } from './run-graph.ts';
 import { lockEverySite, lockSites } from './site-lock.ts';
 import { asStoreError, isDamage } from './store-error.ts';
 
-const RUN_FILE = /^([\da-f]{16})\.db(?:-wal|-shm)?$/;
+/** A run is named by a hash of its seeds, or by the id that the service gave it. */
+const RUN_FILE = /^((?:run-)?[\da-f]{16})\.db(?:-wal|-shm)?$/;
 const SITE_TABLES = ['pages', 'probes', 'last_runs', 'delivered'];
 
 export interface StoreSurvey extends Clearable {
@@ -40,7 +41,7 @@ export function surveyStore(dataDir: string, isChosen?: (site: string) => boolea
     } catch (error) {
       if (isChosen || !isDamage(error)) throw error;
     }
-    for (const suffix of ['-wal', '-shm', '']) remove(join(dataDir, `index.db${suffix}`));
+    for (const suffix of ['-wal', '-shm', '']) remove(publishedFile(dataDir) + suffix);
   }
 
   return {
@@ -61,7 +62,7 @@ export function surveyStore(dataDir: string, isChosen?: (site: string) => boolea
 /** Returns nothing for a damaged store, if that may go. */
 function storedSites(dataDir: string, mayBeDamaged: boolean): Clearable['sites'] | undefined {
   try {
-    const rows = peek(join(dataDir, 'index.db'), PUBLISHED_MIGRATIONS.length, (select) => {
+    const rows = peek(publishedFile(dataDir), PUBLISHED_MIGRATIONS, (select) => {
       if (mayBeDamaged && select<[string]>('quick_check', 'FROM pragma_quick_check LIMIT 1')[0]?.[0] !== 'ok')
         return null;
       return select<[string, number]>('site, (SELECT count(*) FROM documents WHERE site = r.site)', 'FROM last_runs r');

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
-import { RenderCrawlError } from '../model/errors.ts';
+import { APPLICATION_ID, STAMP_COLUMNS, STAMP_SOURCE, type Stamp, usableVersion } from './format.ts';
 import { isBusy } from './store-error.ts';
 
 export type Database = DatabaseSyncInstance;
@@ -9,14 +9,15 @@ export type Statement = StatementSyncInstance;
 /** Long enough for another site's run to publish a large plan into the same file. */
 const BUSY_TIMEOUT_MS = 10 * 60_000;
 
-/** Opens or creates a database and runs the migrations that it lacks. Its schema version is their count. */
+/** Opens or creates a database and runs the migrations that it lacks. One that is refused stays as it is. */
 export function openDatabase(file: string, migrations: readonly string[]): Database {
   // SQLite would make the file readable by all. Its journals take this file's mode.
   if (file !== ':memory:' && !existsSync(file)) closeSync(openSync(file, 'a', 0o600));
   const db = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
   try {
+    const version = versionOf(db, file, migrations);
     useWriteAheadLog(db);
-    if (schemaVersion(db) !== migrations.length) transaction(db, () => migrate(db, file, migrations));
+    if (version < migrations.length) transaction(db, () => migrate(db, file, migrations));
     return db;
   } catch (error) {
     db.close();
@@ -49,19 +50,13 @@ function useWriteAheadLog(db: Database): void {
   db.exec('PRAGMA synchronous = NORMAL');
 }
 
-function schemaVersion(db: Database): number {
-  const row = db.prepare('PRAGMA user_version').get() as { user_version: number };
-  return row.user_version;
+function versionOf(db: Database, file: string, migrations: readonly string[]): number {
+  const row = db.prepare(`SELECT ${STAMP_COLUMNS} ${STAMP_SOURCE}`).get() as Record<string, number>;
+  return usableVersion(file, Object.values(row) as Stamp, migrations);
 }
 
+/** The version is read again, since another process may have got there first. */
 function migrate(db: Database, file: string, migrations: readonly string[]): void {
-  const version = schemaVersion(db);
-  if (version > migrations.length) {
-    throw new RenderCrawlError(
-      'store',
-      `${file} was written by a newer version of render-crawl. Upgrade, or choose another --data-dir.`,
-    );
-  }
-  for (const migration of migrations.slice(version)) db.exec(migration);
-  db.exec(`PRAGMA user_version = ${migrations.length}`);
+  for (const migration of migrations.slice(versionOf(db, file, migrations))) db.exec(migration);
+  db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
 }

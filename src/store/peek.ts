@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { RenderCrawlError } from '../model/errors.ts';
+import { openDatabase } from './database.ts';
+import { STAMP_COLUMNS, STAMP_SOURCE, type Stamp, usableVersion } from './format.ts';
 
 /** A writer keeps readers out only for a moment, as it creates, recovers or closes its log. */
 const BUSY_TIMEOUT_MS = 1000;
@@ -10,9 +11,9 @@ export type Select = <Row extends unknown[]>(columns: string, rest: string, argu
 
 /**
  * Reads one consistent state of a database that another process may be writing or about to delete, and keeps no handle
- * on it. Returns nothing if the database is not there yet. `version` is the number of its migrations.
+ * on it. Returns nothing if the database is not there yet. One from an earlier release is migrated first.
  */
-export function peek<T>(file: string, version: number, read: (select: Select) => T): T | undefined {
+export function peek<T>(file: string, migrations: readonly string[], read: (select: Select) => T): T | undefined {
   // The writer of an empty file is about to choose its journal, for which it must be alone.
   if (!statSync(file, { throwIfNoEntry: false })?.size) return undefined;
   const db = new DatabaseSync(file, { readOnly: true, timeout: BUSY_TIMEOUT_MS });
@@ -28,14 +29,13 @@ export function peek<T>(file: string, version: number, read: (select: Select) =>
     };
 
     db.exec('BEGIN');
-    const [[found] = [0]] = select<[number]>('user_version', 'FROM pragma_user_version');
-    if (found === 0) return undefined;
-    if (found === version) return read(select);
-    throw new RenderCrawlError(
-      'store',
-      `${file} was written by another version of render-crawl. Crawl again with this one, or upgrade.`,
-    );
+    const [stamp = [0, 0, 0]] = select<Stamp>(STAMP_COLUMNS, STAMP_SOURCE);
+    const version = usableVersion(file, stamp, migrations);
+    if (version === 0) return undefined;
+    if (version === migrations.length) return read(select);
   } finally {
     db.close();
   }
+  openDatabase(file, migrations).close();
+  return peek(file, migrations, read);
 }

@@ -1,11 +1,10 @@
-import { join } from 'node:path';
 import { urlKey } from '../gates/normalize.ts';
 import type { Changes, LastRun, LinkedPage } from '../model/link-graph.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
 import { LinkGraph } from './link-graph.ts';
 import { unpack } from './packed.ts';
 import { peek, type Select } from './peek.ts';
-import { PUBLISHED_MIGRATIONS } from './published-schema.ts';
+import { PUBLISHED_MIGRATIONS, publishedFile } from './published-schema.ts';
 import { asStoreError } from './store-error.ts';
 
 export interface PublishedSite {
@@ -50,7 +49,7 @@ export function readPublishedGraph(dataDir: string, site?: string): PublishedGra
 
 function peekPublished<T>(dataDir: string, read: (select: Select) => T): T | undefined {
   try {
-    return peek(join(dataDir, 'index.db'), PUBLISHED_MIGRATIONS.length, read);
+    return peek(publishedFile(dataDir), PUBLISHED_MIGRATIONS, read);
   } catch (error) {
     throw asStoreError(error, dataDir);
   }

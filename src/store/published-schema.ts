@@ -1,4 +1,13 @@
-/** Append only: a database's version is the number of these that it has run. */
+import { join } from 'node:path';
+
+export function publishedFile(dataDir: string): string {
+  return join(dataDir, 'index.db');
+}
+
+/**
+ * Append only: a database's version is the number of these that it has run. A BLOB is JSON packed by `pack`, or by
+ * `packReading`. `history`, `memo`, `reading` and all of `probes` only spare work, so a migration may just empty them.
+ */
 export const PUBLISHED_MIGRATIONS: readonly string[] = [
   `
   -- The long columns come last, so that a listing never reads them.
@@ -8,8 +17,8 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
     site TEXT NOT NULL,
     url TEXT NOT NULL,
     hash TEXT NOT NULL,
-    textHash TEXT NOT NULL,
-    textLength INTEGER NOT NULL,
+    text_hash TEXT NOT NULL,
+    text_length INTEGER NOT NULL,
     lang TEXT NOT NULL,
     facets TEXT NOT NULL,
     title TEXT NOT NULL,
@@ -33,13 +42,14 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
   -- A larger buffer writes fewer segments, which leaves less to merge and fewer places to look a word up.
   INSERT INTO words (words, rank) VALUES ('hashsize', 16777216);
 
+  -- Every URL of each site's last crawl, by the key that it is published under.
   CREATE TABLE pages (
     site TEXT NOT NULL,
     key TEXT NOT NULL,
     url TEXT NOT NULL,
-    outcome TEXT NOT NULL,
+    outcome TEXT NOT NULL, -- JSON.
     found_on TEXT,
-    path TEXT,
+    path TEXT, -- How it was loaded, if it was.
     document TEXT NOT NULL, -- The id that its document has, or would have.
     entrance TEXT, -- 'seed' or 'sitemap', if no link led the crawl to it.
     target TEXT, -- The key of the page that it redirects to or is a duplicate of.
@@ -47,7 +57,7 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
     links BLOB,
     history BLOB, -- Set by a job that revisits, for a page that need not be due next time.
     memo BLOB,
-    reading BLOB,
+    reading BLOB, -- Kept only for "history" or "memo" to bring back.
     PRIMARY KEY (site, key)
   );
 

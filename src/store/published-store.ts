@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { DocumentSummary, PageDocument, Section } from '../model/document.ts';
 import type { FilterName } from '../model/search.ts';
 import { prepareDataDir } from './data-dir.ts';
 import { type Database, openDatabase } from './database.ts';
 import { textWriter } from './full-text.ts';
-import { PUBLISHED_MIGRATIONS } from './published-schema.ts';
+import { PUBLISHED_MIGRATIONS, publishedFile } from './published-schema.ts';
 import { cleanText } from './text.ts';
 
 /** What the accepted plans have left: the documents and their full-text index. Write inside a transaction. */
@@ -30,17 +29,18 @@ type FilterRow = Record<FilterName, string | null>;
 type JsonColumn = 'headings' | 'sections' | 'facets';
 type Row = Omit<PageDocument, JsonColumn> & Record<JsonColumn, string>;
 
-const FILE = 'index.db';
-const COLUMNS = 'id, site, url, title, description, lang, headings, content, sections, facets, hash, textHash';
+/** Those that are named as a document's fields are. */
+const FIELDS = 'id, site, url, title, description, lang, headings, content, sections, facets, hash';
+const COLUMNS = `${FIELDS}, text_hash AS textHash`;
 const OF_SITES = '(:sites IS NULL OR site IN (SELECT value FROM json_each(:sites)))';
 
 export function hasPublishedStore(dataDir: string): boolean {
-  return existsSync(join(dataDir, FILE));
+  return existsSync(publishedFile(dataDir));
 }
 
 export function openPublishedStore(dataDir: string): PublishedStore {
   prepareDataDir(dataDir);
-  const db = openDatabase(join(dataDir, FILE), PUBLISHED_MIGRATIONS);
+  const db = openDatabase(publishedFile(dataDir), PUBLISHED_MIGRATIONS);
   try {
     return storeOver(db);
   } catch (error) {
@@ -54,10 +54,11 @@ function storeOver(db: Database): PublishedStore {
   const selectNumbered = db.prepare(`SELECT ${COLUMNS} FROM documents WHERE number = ?`);
   const selectNumber = db.prepare('SELECT number FROM documents WHERE id = ?');
   const selectSummaries = db.prepare(
-    `SELECT id, site, url, hash, textHash, textLength FROM documents WHERE ${OF_SITES}`,
+    `SELECT id, site, url, hash, text_hash AS textHash, text_length AS textLength FROM documents WHERE ${OF_SITES}`,
   );
   const insertDocument = db.prepare(
-    `INSERT INTO documents (${COLUMNS}, textLength) VALUES (${COLUMNS.replace(/\w+/g, ':$&')}, :textLength)`,
+    `INSERT INTO documents (${FIELDS}, text_hash, text_length)
+     VALUES (${FIELDS.replace(/\w+/g, ':$&')}, :textHash, :textLength)`,
   );
   const deleteDocument = db.prepare('DELETE FROM documents WHERE number = ?');
   const text = textWriter(db);

@@ -4,7 +4,7 @@ import type { PageRecord } from '../model/page-record.ts';
 import { isListed, LinkGraph } from './link-graph.ts';
 import { unpack } from './packed.ts';
 import { peek, type Select } from './peek.ts';
-import { HEARTBEAT_MS, RUN_MIGRATIONS } from './run-store.ts';
+import { type Fact, HEARTBEAT_MS, RUN_MIGRATIONS, runFile } from './run-store.ts';
 
 /** Publishing a large site can hold up the heartbeat for a while. */
 const SILENT_FOR_MS = 15 * HEARTBEAT_MS;
@@ -91,7 +91,7 @@ export class RunGraph {
 }
 
 function describe(name: string, select: Select): StoredRun | undefined {
-  const facts = new Map(select<[string, string]>('name, value', 'FROM facts'));
+  const facts = new Map(select<[Fact, string]>('name, value', 'FROM facts'));
   const startedAt = facts.get('started');
   const firstUrl = select<[string]>('key', 'FROM records WHERE rowid = 1')[0]?.[0];
   if (startedAt === undefined || firstUrl === undefined) return undefined;
@@ -108,7 +108,7 @@ function describe(name: string, select: Select): StoredRun | undefined {
 /** A run may end and delete its files at any moment, and a broken one must not hide the others. */
 function peekRun<T>(dataDir: string, name: string, read: (select: Select) => T): T | undefined {
   try {
-    return peek(join(dataDir, 'runs', `${name}.db`), RUN_MIGRATIONS.length, read);
+    return peek(runFile(dataDir, name), RUN_MIGRATIONS, read);
   } catch {
     return undefined;
   }

@@ -11,6 +11,20 @@ import { pack, unpack } from './packed.ts';
 /** How often an open run notes that its process is alive. */
 export const HEARTBEAT_MS = 2000;
 
+/**
+ * - `started`: when it was last started or resumed, in ISO 8601
+ * - `heartbeat`: when its process was last alive, as Unix time in milliseconds; 0 once it has closed the store
+ * - `sites`: those of its seeds, as JSON
+ * - `options`: what its pages are read with, as JSON
+ * - `dropped_links`: the key of a page that had more links than the limit
+ */
+export type Fact = 'started' | 'heartbeat' | 'sites' | 'options' | 'dropped_links';
+
+export function runFile(dataDir: string, name: string): string {
+  return join(dataDir, 'runs', `${name}.db`);
+}
+
+/** Append only, like those of the published store. */
 export const RUN_MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -51,7 +65,7 @@ export class RunStore {
   /** Opens what an earlier run of that name has left if `resume` says so, and else starts empty. */
   constructor(dataDir: string, name: string, resume: boolean) {
     mkdirSync(join(dataDir, 'runs'), { recursive: true });
-    this.#file = join(dataDir, 'runs', `${name}.db`);
+    this.#file = runFile(dataDir, name);
     if (!resume) removeFiles(this.#file);
     this.#db = openDatabase(this.#file, RUN_MIGRATIONS);
     this.#putRecord = this.#db.prepare(
@@ -71,12 +85,12 @@ export class RunStore {
     this.#heartbeat = setInterval(() => this.#noteAlive(Date.now()), HEARTBEAT_MS).unref();
   }
 
-  fact(name: string): string | undefined {
+  fact(name: Fact): string | undefined {
     const row = this.#db.prepare('SELECT value FROM facts WHERE name = ?').get(name) as { value: string } | undefined;
     return row?.value;
   }
 
-  setFact(name: string, value: string): void {
+  setFact(name: Fact, value: string): void {
     this.#db.prepare('INSERT OR REPLACE INTO facts VALUES (?, ?)').run(name, value);
   }
 
@@ -150,7 +164,7 @@ export class RunStore {
 /** For a run that will not be resumed. What Windows still holds open stays. */
 export function removeRunStore(dataDir: string, name: string): void {
   try {
-    removeFiles(join(dataDir, 'runs', `${name}.db`));
+    removeFiles(runFile(dataDir, name));
   } catch {
     // The run has ended all the same.
   }

@@ -108,7 +108,7 @@ export class SitePages {
       links ?? null,
       history ?? null,
       memo ?? null,
-      reading ?? null,
+      (history ?? memo) ? (reading ?? null) : null,
     );
   }
 

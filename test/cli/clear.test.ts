@@ -1,8 +1,10 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { newId } from '../../src/service/new-id.ts';
 import { publishedSites } from '../../src/store/published-graph.ts';
 import { storedRuns } from '../../src/store/run-graph.ts';
+import { RunStore } from '../../src/store/run-store.ts';
 import { lockSites } from '../../src/store/site-lock.ts';
 import { star, subject } from '../crawl/harness.ts';
 import { runCli } from '../support/cli.ts';
@@ -33,7 +35,8 @@ test('it removes nothing unasked or under a lock, and then one site or all', asy
   expect(storedRuns(dataDir).map(({ sites }) => sites)).toEqual([[other.origin]]);
   expect(readFileSync(join(dataDir, 'index.db'), 'latin1')).not.toMatch(/anzibar/);
 
-  expect((await clear('--yes')).stdout).toMatch(/\(2 pages\)\n.*1 unfinished crawl/);
+  new RunStore(dataDir, newId('run'), false).close();
+  expect((await clear('--yes')).stdout).toMatch(/\(2 pages\)\n.*2 unfinished crawls/);
   expect([sitesIn(dataDir), readdirSync(join(dataDir, 'runs'))]).toEqual([[], ['notes.db']]);
   expect((await crawl()).targets[0]?.added).toHaveLength(4);
 });

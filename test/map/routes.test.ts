@@ -119,11 +119,11 @@ test('links are given for a page of a known edition only', async () => {
 
 test('a reader leaves no connection behind', () => {
   const file = join(tempDir(), 'peeked.db');
-  const writer = openDatabase(file, ['CREATE TABLE t (n); INSERT INTO t VALUES (1), (2)']);
+  const migrations = ['CREATE TABLE t (n); INSERT INTO t VALUES (1), (2)'];
+  const writer = openDatabase(file, migrations);
   onTestFinished(() => writer.close());
-  expect(peek(file, 1, (select) => select('n', 'FROM t WHERE n > argument()', 1))).toEqual([[2]]);
+  expect(peek(file, migrations, (select) => select('n', 'FROM t WHERE n > argument()', 1))).toEqual([[2]]);
   // SQLite gives up its log only for a connection that is alone.
   writer.exec('PRAGMA busy_timeout = 0');
   expect(writer.prepare('PRAGMA journal_mode = DELETE').get()).toEqual({ journal_mode: 'delete' });
-  expect(() => peek(file, 2, () => 0)).toThrow('another version');
 });

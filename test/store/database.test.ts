@@ -1,7 +1,9 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { DatabaseSync } from '@photostructure/sqlite';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { type Database, openDatabase, transaction } from '../../src/store/database.ts';
+import { peek } from '../../src/store/peek.ts';
 import { tempDir } from '../support/temp.ts';
 
 const CREATE = 'CREATE TABLE notes (text TEXT)';
@@ -36,10 +38,31 @@ test('a migration that fails leaves the database as it was', () => {
   expect(notesIn(open(file, [CREATE]))).toEqual([]);
 });
 
-test('a database from a newer version is refused', () => {
+test('a reader migrates a database from an earlier version', () => {
   const file = newFile();
-  open(file, [CREATE, INSERT]);
-  expect(() => openDatabase(file, [CREATE])).toThrow(/newer version/);
+  open(file, [CREATE]);
+  expect(peek(file, [CREATE, INSERT], (select) => select('text', 'FROM notes'))).toEqual([['note']]);
+});
+
+describe.for([
+  ['a writer', (file: string) => openDatabase(file, [CREATE])],
+  ['a reader', (file: string) => peek(file, [CREATE], () => 0)],
+] as const)('%s', ([, use]) => {
+  test('refuses a database from a newer version', () => {
+    const file = newFile();
+    open(file, [CREATE, INSERT]);
+    expect(() => use(file)).toThrow(/newer version/);
+  });
+
+  test.for([0, 1, 7])("refuses another program's database of version %i, and leaves it as it is", (version) => {
+    const file = newFile();
+    const theirs = new DatabaseSync(file);
+    theirs.exec(`CREATE TABLE accounts (name); PRAGMA user_version = ${version}`);
+    theirs.close();
+    const before = readFileSync(file);
+    expect(() => use(file)).toThrow(/another program/);
+    expect(readFileSync(file).equals(before)).toBe(true);
+  });
 });
 
 test('a transaction that throws is undone, with those inside it', () => {

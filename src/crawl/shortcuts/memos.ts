@@ -15,6 +15,7 @@ import { readingOptionsOf } from '../read/reading-options.ts';
 
 /** A page can also change with the date, which no response shows. */
 const LIFETIME_MS = 7 * 24 * 3_600_000;
+const PACKAGE_FILE = new URL('../../../package.json', import.meta.url);
 
 /** Writes down what a reading depended on, and brings the reading back in a later run. */
 export class Memos {
@@ -120,9 +121,10 @@ function isEmpty({ cookies, origins }: Session): boolean {
 }
 
 function fingerprintOf(job: Job): string {
-  const options = [...readingOptionsOf(job), job.userAgent, job.timeoutMs, job.trustOrigins];
-  // The two bundles hold all the code that reads a page. Links are stored by the origin that was crawled.
-  const code = [hashOf(inPageScript()), hashOf(readFileSync(PARSER_BUNDLE))];
+  const options = [readingOptionsOf(job), job.userAgent, job.timeoutMs, job.trustOrigins];
+  // The two bundles hold the code that reads a page. What judges it changes with the package's version.
+  const code = [inPageScript(), readFileSync(PARSER_BUNDLE), readFileSync(PACKAGE_FILE)].map(hashOf);
+  // Links are stored by the origin that was crawled.
   const plain = hashOf(JSON.stringify([options, code, job.publicUrl && job.seeds]));
   // The fingerprint is stored, so a password must not be cheap to guess from it.
   const hasSecrets = Object.keys(job.credentials).length > 0;
