@@ -56,6 +56,7 @@ export class Desk {
     // It may have been deleted meanwhile.
     found(this.store.jobs.head(id), 'job');
     this.store.jobs.put(id, definition);
+    this.store.wipeDeleted();
     return this.getJob(id);
   }
 
@@ -65,6 +66,7 @@ export class Desk {
     do await this.queue.release(id);
     while (this.store.runs.unfinished(id).length > 0);
     this.store.jobs.remove(id);
+    this.store.wipeDeleted();
   }
 
   listRuns(jobId: string, status: Status | undefined, paging: Paging): Slice<Run> {

@@ -43,8 +43,7 @@ export class ServiceStore {
 
   constructor(file: string) {
     this.#db = openDatabase(file, MIGRATIONS);
-    // The secrets of a deleted job must not linger in free pages.
-    this.#db.exec('PRAGMA secure_delete = FAST');
+    this.#db.exec('PRAGMA secure_delete = ON');
     const sql = new Sql(this.#db);
     this.jobs = new JobTable(sql);
     this.runs = new RunTable(sql);
@@ -58,6 +57,13 @@ export class ServiceStore {
 
   transaction<Result>(work: () => Result): Result {
     return transaction(this.#db, work);
+  }
+
+  /** What is deleted is overwritten in the database, but earlier copies of it stay in the write-ahead log until this. */
+  wipeDeleted(): void {
+    // A reader from outside, such as a backup, must not hold up the server.
+    const { timeout } = this.#db.prepare('PRAGMA busy_timeout').get() as { timeout: number };
+    this.#db.exec(`PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE); PRAGMA busy_timeout = ${timeout}`);
   }
 
   close(): void {
