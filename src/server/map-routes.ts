@@ -3,6 +3,7 @@ import { HTTPException } from 'hono/http-exception';
 import type { MapUpdate } from '../model/crawl-map.ts';
 import { type Offer, offersIn } from './map-sources.ts';
 import { MapView } from './map-view.ts';
+import { noStore } from './no-store.ts';
 
 /** Enough for a few tabs that show different crawls. */
 const KEPT_VIEWS = 4;
@@ -19,10 +20,7 @@ export function mapRoutes(dataDir: string): Hono {
   }
 
   return new Hono()
-    .use(async (context, next) => {
-      context.header('cache-control', 'no-store');
-      await next();
-    })
+    .use(noStore)
     .get('/pages', (context) => {
       const since = wholeNumber(context, 'since', '0');
       const offers = offersIn(dataDir);

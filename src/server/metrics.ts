@@ -11,7 +11,7 @@ export function formatMetrics(desk: Desk | undefined, answers: Map<number, numbe
   const byCode = [...answers].map(([code, count]): Sample => [`{code="${code}"}`, count]);
   return [
     family('build_info', 'Always 1.', [[`{version="${VERSION}"}`, 1]]),
-    family('runs_jobs', '1 if this server is the one that runs the jobs.', [['', desk ? 1 : 0]]),
+    family('jobs_lock_held', '1 if this server is the one that runs the jobs.', [['', desk ? 1 : 0]]),
     family('http_responses_total', 'Answers, by status code.', byCode),
     family('resident_memory_bytes', "The server's memory, without that of its crawls.", [
       ['', process.memoryUsage.rss()],
@@ -38,7 +38,7 @@ function jobFamilies({ store, book: { totals } }: Desk): string[] {
     ),
     family(
       'pages_total',
-      'Visited pages.',
+      'Requested pages.',
       by('outcome', outcomeSchema.options, (kind) => totals.pages.get(kind)),
     ),
   ];

@@ -7,6 +7,7 @@ import { overviewOf } from '../search/overview.ts';
 import { describeIndex, type Indexes, search } from '../search/search.ts';
 import { MeiliClient } from '../store/meili-client.ts';
 import { MeiliError } from '../store/meili-error.ts';
+import { noStore } from './no-store.ts';
 
 const MOST_HITS = 100;
 
@@ -20,10 +21,7 @@ export function searchRoutes(indexes: Indexes): Hono {
   }
 
   return new Hono()
-    .use(async (context, next) => {
-      context.header('cache-control', 'no-store');
-      await next();
-    })
+    .use(noStore)
     .get('/', async (context) => {
       const { q: text = '', site, lang, version, ...numbers } = context.req.query();
       const limit = wholeNumber('limit', numbers.limit, MOST_HITS) ?? DEFAULTS.searchLimit;

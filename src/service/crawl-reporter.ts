@@ -4,7 +4,7 @@ import type { CrawlResult } from '../model/result.ts';
 import { describeUnmet } from '../report/summary.ts';
 import type { Ending, Report } from './crawl-protocol.ts';
 import { SERVICE_LIMITS } from './limits.ts';
-import { Refusal } from './refusal.ts';
+import { isExplained } from './refusal.ts';
 import type { Entry, LogLine } from './schemas.ts';
 
 const LONGEST_MESSAGE = 2000;
@@ -38,7 +38,7 @@ export class CrawlReporter {
   }
 
   conclude(result: CrawlResult): Ending {
-    const { indexed, removed, failures, complete, incompleteBecause } = result;
+    const { indexed, removed, notDue = 0, failures, complete, incompleteBecause } = result;
     // Duplicates and soft 404s show only now.
     const notes = { skipped: result.skipped.slice(0, MOST_SKIPPED), gone: result.gone, failed: failures };
     for (const outcome of ['skipped', 'gone', 'failed'] as const) {
@@ -52,13 +52,20 @@ export class CrawlReporter {
     const reach = complete ? 'The crawl is complete.' : `The crawl is incomplete: ${incompleteBecause.join('; ')}.`;
     const reason = this.#clean(problem ?? (result.status === 'dry-run' ? `A dry run wrote nothing. ${reach}` : reach));
     const { done: visited = 0, queued = 0 } = this.#progress ?? {};
-    const counts = { visited, queued: complete ? 0 : queued, failed: failures.length, indexed, removed };
+    const counts = {
+      visited,
+      queued: complete ? 0 : queued,
+      failed: failures.length,
+      indexed,
+      removed,
+      not_due: notDue,
+    };
     return { kind: 'ended', run: { status: problem === undefined ? 'succeeded' : 'failed', reason, counts, complete } };
   }
 
   fail(error: unknown): Ending {
     if (error instanceof RenderCrawlError && error.code === 'locked') return { kind: 'locked' };
-    if (error instanceof RenderCrawlError || error instanceof Refusal) {
+    if (isExplained(error)) {
       return { kind: 'ended', run: { status: 'failed', reason: this.#clean(error.message) } };
     }
     const stack = this.#clean((error instanceof Error && error.stack) || messageOf(error));

@@ -1,4 +1,7 @@
-export type RefusalKind = 'invalid' | 'missing' | 'conflict' | 'full' | 'unavailable';
+import { fieldName, type Path } from '../job/manifest/manifest-error.ts';
+import { RenderCrawlError } from '../model/errors.ts';
+
+type RefusalKind = 'invalid' | 'missing' | 'conflict' | 'full' | 'unavailable';
 
 /** Why the service does not do what it was asked. The message is a sentence for the caller, and holds no secret. */
 export class Refusal extends Error {
@@ -14,10 +17,14 @@ export class Refusal extends Error {
 }
 
 /** `complaint` finishes a sentence that starts with the field's name. */
-export function invalid(path: readonly PropertyKey[], complaint: string): Refusal {
-  const field = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('');
-  const name = field.replace(/^\./, '');
-  return new Refusal('invalid', `${name || 'The body'} ${complaint}.`, name || undefined);
+export function invalid(path: Path, complaint: string): Refusal {
+  const field = path.length > 0 ? fieldName(path) : undefined;
+  return new Refusal('invalid', `${field ?? 'The body'} ${complaint}.`, field);
+}
+
+/** Whether its message is meant for the caller. Any other error is a bug, and only the server's log gets it. */
+export function isExplained(error: unknown): error is Refusal | RenderCrawlError {
+  return error instanceof Refusal || error instanceof RenderCrawlError;
 }
 
 export function found<Value>(value: Value | undefined, noun: string): Value {

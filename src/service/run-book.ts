@@ -36,7 +36,7 @@ export class RunBook {
       trigger_id: triggerId,
       status: 'queued',
       reason: null,
-      counts: { visited: 0, queued: 0, failed: 0, indexed: null, removed: null },
+      counts: { visited: 0, queued: 0, failed: 0, indexed: null, removed: null, not_due: null },
       complete: null,
       attempts: 0,
       created_at: new Date().toISOString(),
@@ -58,14 +58,16 @@ export class RunBook {
       this.#store.entries.add(id, entries);
       this.#store.runs.put({ ...run, counts: { ...run.counts, ...counts } });
     });
-    for (const { kind, data } of entries) if (kind === 'page' && data.path) increment(this.totals.pages, data.outcome);
+    for (const { kind, data } of entries) {
+      if (kind === 'page' && data.path && data.path !== 'not-due') increment(this.totals.pages, data.outcome);
+    }
     this.events.emit('news', id);
   }
 
   #save(run: Run): Run {
     const { id, job_id, status, reason } = run;
     const level = status === 'failed' ? 'error' : 'info';
-    const message = `Run ${status}.${reason ? ` ${reason}` : ''}`;
+    const message = `Run ${status === 'running' ? 'started' : status}.${reason ? ` ${reason}` : ''}`;
     this.#store.transaction(() => {
       this.#store.runs.put(run);
       this.#store.entries.add(id, [{ kind: 'log', data: { time: new Date().toISOString(), level, message } }]);

@@ -6,7 +6,7 @@ import { type CrawlProcess, startCrawlProcess } from './crawl-process.ts';
 import type { Ending } from './crawl-protocol.ts';
 import type { Log } from './log.ts';
 import type { Policy } from './posted/admit.ts';
-import { found, Refusal } from './refusal.ts';
+import { found, isExplained, Refusal } from './refusal.ts';
 import { hasEnded, type RunBook } from './run-book.ts';
 import type { Run } from './schemas.ts';
 import type { ServiceStore } from './store/service-store.ts';
@@ -146,9 +146,8 @@ export class RunQueue {
   }
 
   #fail(id: string, error: unknown): void {
-    const isTold = error instanceof Refusal || error instanceof RenderCrawlError;
-    if (!isTold) this.#log.error(error, 'A run could not start.');
-    const reason = isTold ? error.message : "It could not start; the server's log tells more.";
+    if (!isExplained(error)) this.#log.error(error, 'A run could not start.');
+    const reason = isExplained(error) ? error.message : "It could not start; the server's log tells more.";
     this.#book.move(id, { status: 'failed', reason });
     this.#forget(id);
   }

@@ -1,13 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { RenderCrawlError } from '../model/errors.ts';
 import { asStoreError } from '../store/store-error.ts';
 import { Desk } from './desk.ts';
 import { lockJobs } from './jobs-lock.ts';
 import type { Log } from './log.ts';
 import { newId } from './new-id.ts';
 import { admit, type Policy } from './posted/admit.ts';
-import { Refusal } from './refusal.ts';
+import { isExplained, Refusal } from './refusal.ts';
 import type { ServedJob } from './schemas.ts';
 
 const TAKE_OVER_MS = 5000;
@@ -48,8 +47,7 @@ export class Service {
     try {
       return this.desk();
     } catch (error) {
-      const isTold = error instanceof Refusal || error instanceof RenderCrawlError;
-      const complaint = isTold ? error.message : `The jobs cannot be read: ${String(error)}`;
+      const complaint = isExplained(error) ? error.message : `The jobs cannot be read: ${String(error)}`;
       if (complaint !== this.#complaint) this.#log.warn(complaint);
       this.#complaint = complaint;
       return undefined;

@@ -89,6 +89,10 @@ test('jobs are listed in pages and by label, replaced and deleted', async () => 
     config: a.config,
   });
   expect((await list('')).names).toBe('cbz');
+  expect(await api.call('PATCH', `/v1/jobs/${a.id}`, {})).toEqual({
+    status: 405,
+    body: { error: 'This address takes only GET, PUT, DELETE.' },
+  });
   expect((await api.call('DELETE', `/v1/jobs/${a.id}`)).status).toBe(204);
   for (const path of ['', '/runs', '/triggers']) {
     expect(await api.call('GET', `/v1/jobs/${a.id}${path}`)).toEqual({

@@ -5,7 +5,7 @@ import { v1Routes } from '../../src/server/v1/routes.ts';
 import { SERVICE_LIMITS } from '../../src/service/limits.ts';
 import { createLog } from '../../src/service/log.ts';
 import { Service } from '../../src/service/service.ts';
-import { page, serve } from '../support/site.ts';
+import { hang, page, serve } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
 import { manifest, startApi } from './api.ts';
 
@@ -25,7 +25,7 @@ function routes(): string[] {
 }
 
 test('the OpenAPI document has exactly the routes, and each request and answer fits it', async () => {
-  const [site, api] = [await serve({ '/': page('Home', { links: ['/gone'] }) }), await startApi()];
+  const [site, api] = [await serve({ '/': hang() }), await startApi()];
   const { paths, components } = await api.done<Document>('GET', '/v1/openapi.json');
   const ajv = new Ajv2020({ strict: false, validateFormats: false }).addSchema({ components }, 'api');
   const faultsOf = (part: Content | undefined, value: unknown): unknown => {
@@ -54,7 +54,9 @@ test('the OpenAPI document has exactly the routes, and each request and answer f
   await call('PUT /v1/jobs/{id}', [job], manifest(site.url()));
   const run = await call('POST /v1/jobs/{id}/runs', [job]);
   await call('POST /v1/runs/{id}/stop', [await call('POST /v1/jobs/{id}/runs', [job])]);
-  for (const verb of ['pause', 'resume']) await call(`POST /v1/runs/{id}/${verb}`, [run]);
+  await call('POST /v1/runs/{id}/pause', [run]);
+  site.routes['/'] = page('Home', { links: ['/gone'] });
+  await call('POST /v1/runs/{id}/resume', [run]);
   for (const part of ['/events', '', '/logs', '/pages']) await call(`GET /v1/runs/{id}${part}`, [run]);
   const trigger = await call('POST /v1/jobs/{id}/triggers', [job], { kind: 'interval', params: { every: '1d' } });
   for (const part of ['', '/runs', '/triggers']) await call(`GET /v1/jobs/{id}${part}`, [job]);

@@ -23,7 +23,7 @@ test.for<[Record<string, unknown>, string]>([
   [{ seeds: [{ kind: 'file', params: { path: 'seeds.txt' } }] }, 'config.seeds[0].kind'],
   [{ access: { storage_state: 'state.json' } }, 'config.access.storage_state'],
   [{ access: { login: 'login.mjs' } }, 'config.access.login'],
-  [{ access: { headers: { 'x-key': 'Bearer ${SOME_KEY}' } } }, 'config.access.headers.x-key'],
+  [{ access: { headers: { 'x-key': 'Bearer ${SOME_KEY}' } } }, 'config.access.headers["x-key"]'],
   [{ fetcher: { browser_path: 'chromium' } }, 'config.fetcher.browser_path'],
   [{ fetcher: { headed: true } }, 'config.fetcher.headed'],
   [{ fetcher: { redis: 'redis://queue.example' } }, 'config.fetcher.redis'],

@@ -36,7 +36,7 @@ test('a second server of a data directory says so, serves search, and takes over
   expect((await second.call('GET', '/v1/jobs')).status).toBe(503);
   expect((await second.call('POST', '/v1/jobs', manifest(site.url()))).status).toBe(503);
   expect((await second.call('GET', '/api/search?q=a')).status).toBe(200);
-  expect(await second.done('GET', '/metrics')).toContain('render_crawl_runs_jobs 0');
+  expect(await second.done('GET', '/metrics')).toContain('render_crawl_jobs_lock_held 0');
 
   await first.close();
   expect(await second.done('GET', '/v1/jobs')).toMatchObject({ jobs: [{ id: job.id }] });

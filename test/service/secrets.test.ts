@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { admit, type Policy } from '../../src/service/posted/admit.ts';
 import { reveal } from '../../src/service/posted/vault.ts';
@@ -64,18 +66,18 @@ test('a kept secret follows its own action when another is removed, and its seed
 test.for<[object, string | RegExp, string, string]>([
   [SITE, '@docs.example', '@other.example', 'urls[0]'],
   [SITE, 'https://REDACTED', 'http://REDACTED', 'urls[0]'],
-  [SITE, '"urls":[', '"urls":["https://other.example",', 'headers.x-key'],
-  [SITE, '"access":{', '"access":{"trust_origins":["https://other.example"],', 'headers.x-key'],
-  [SITE, '"access":{', '"access":{"map_origins":{"https://docs.example":"https://other.example"},', 'headers.x-key'],
+  [SITE, '"urls":[', '"urls":["https://other.example",', 'headers["x-key"]'],
+  [SITE, '"access":{', '"access":{"trust_origins":["https://other.example"],', 'headers["x-key"]'],
+  [SITE, '"access":{', '"access":{"map_origins":{"https://docs.example":"https://other.example"},', 'headers["x-key"]'],
   [SITE, '"access":{', '"access":{"insecure":true,', 'urls[0]'],
   [SITE, '"headers":{', '"headers":{"Host":"other.example",', 'urls[0]'],
   [SITE, /"proxy":".*?"/, '"proxy":"other.example:3128"', 'urls[0]'],
-  [SITE, '"x-key"', '"accept-language"', 'headers.accept-language'],
+  [SITE, '"x-key"', '"accept-language"', 'headers["accept-language"]'],
   [SITE, /(REDACTED-\w+)@docs.example\//, 'docs.example/$1', 'urls[0]'],
   [SITE, 'search.example', 'other.example', 'meili_key'],
   [SITE, /REDACTED-\w+/, 'REDACTED-0123456789abcdef', 'urls[0]'],
   [ACTIONS, 'hooks.example', 'other.example', 'actions[0].params.url'],
-  [ACTIONS, /example\/REDACTED-\w+/, 'example/mine', 'actions[0].params.headers.x-hook'],
+  [ACTIONS, /example\/REDACTED-\w+/, 'example/mine', 'actions[0].params.headers["x-hook"]'],
   [ACTIONS, 'search.example', 'other.example', 'actions[2].params.key'],
   [ACTIONS, 'db.example', 'other.example', 'database_url'],
   [ACTIONS, '=require', '=disable', 'database_url'],
@@ -113,4 +115,22 @@ test('a run uses the kept secrets, and nothing repeats them, though the site and
   expect(site.hits('/gone?key=hush-site-3')).toBe(1);
   expect(hooks.requests[0]).toMatchObject({ path: '/hush-path-1', headers: { 'x-hook': 'hush-hook-2' } });
   expect(JSON.stringify([seen, api.logged])).not.toContain('hush');
+});
+
+test('a secret that is replaced, or whose job is deleted, is in no file of the store', async () => {
+  const api = await startApi();
+  const stored = (): string[] => {
+    const files = readdirSync(api.dataDir).filter((file) => file.startsWith('jobs.db'));
+    const text = files.map((file) => readFileSync(join(api.dataDir, file), 'latin1')).join();
+    return [...new Set(text.match(/hush-\d/g))];
+  };
+  // So long that it takes pages of its own.
+  const withKey = (key: string) =>
+    manifest('https://docs.example/', { access: { headers: { 'x-key': key.repeat(3000) } } });
+
+  const { id } = await api.createJob(withKey('hush-1'));
+  await api.done('PUT', `/v1/jobs/${id}`, withKey('hush-2'));
+  expect(stored()).toEqual(['hush-2']);
+  await api.done('DELETE', `/v1/jobs/${id}`);
+  expect(stored()).toEqual([]);
 });

@@ -48,6 +48,24 @@ test('an interval counts from the end of the last run', async () => {
   expect((await read()).status).toBe(404);
 });
 
+test('a triggered run requests only the pages that are due, and keeps the others', async () => {
+  setClock('2030-01-01T12:00:00Z');
+  const site = await serve({ '/': page('Home', { links: ['/a'] }), '/a': page('A') });
+  const first = await startApi();
+  const { id } = await first.createJob(manifest(site.url()));
+  await first.done('POST', `/v1/jobs/${id}/triggers`, interval('1h'));
+  await first.until(await firstRun(first, id), 'succeeded');
+  await first.close();
+
+  setClock('2030-01-01T14:00:00Z');
+  site.requests.length = 0;
+  const second = await startApi({ dataDir: first.dataDir });
+  const { counts } = await second.until(await firstRun(second, id, 2), 'succeeded');
+  expect(counts).toMatchObject({ indexed: 2, not_due: 1, removed: 0 });
+  expect(['/', '/a'].map(site.hits)).toEqual([1, 0]);
+  expect(await second.done('GET', '/metrics')).toContain('render_crawl_pages_total{outcome="indexed"} 1\n');
+});
+
 test('a trigger adds no run while its job has one', async () => {
   const [site, api] = [await serve({ '/': hang() }), await startApi()];
   const { job_id } = await api.run(manifest(site.url()));

@@ -235,7 +235,7 @@ test('a snapshot arrives as it was sent', () => {
   );
 });
 
-test('a crawl without --redis loads none of this', async () => {
+test('a plain crawl loads nothing of the workers or the service', async () => {
   const [site, folder] = [await serve(star(1)), tempDir()];
   const hooks = `import { appendFileSync } from 'node:fs';
     export const load = (url, context, next) => (appendFileSync(new URL('loaded', import.meta.url), url + '\\n'), next(url, context));`;
@@ -246,5 +246,7 @@ test('a crawl without --redis loads none of this', async () => {
   expect(await runCli([site.origin, '--render', 'never', '--no-meili'], { env })).toMatchObject({ code: 0 });
   const loaded = readFileSync(join(folder, 'loaded'), 'utf8');
   expect(loaded).toContain('open-visitor.js');
-  expect(loaded).not.toMatch(/visit\/remote\/|node_modules\/(bullmq|ioredis)\//);
+  expect(loaded).not.toMatch(
+    /dist\/(service|server|visit\/remote)\/|node_modules\/(bullmq|ioredis|hono|pino|croner)\//,
+  );
 });

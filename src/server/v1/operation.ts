@@ -1,9 +1,11 @@
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
+import type { Path } from '../../job/manifest/manifest-error.ts';
 import { nearestName } from '../../job/nearest-name.ts';
 import { SERVICE_LIMITS } from '../../service/limits.ts';
 import { invalid } from '../../service/refusal.ts';
 import { checkContentType, readJson } from '../json-body.ts';
+import { noStore } from '../no-store.ts';
 
 interface Description<Query extends z.ZodObject, Answer extends z.ZodType> {
   id: string;
@@ -55,11 +57,12 @@ export function operation<Query extends z.ZodObject, Answer extends z.ZodType = 
 }
 
 export function routesOf(operations: Operation[]): Hono {
-  const app = new Hono().use(async (context, next) => {
-    context.header('cache-control', 'no-store');
-    await next();
-  });
+  const app = new Hono().use(noStore);
   for (const each of operations) app[each.method](each.path, (context) => each.respond(context));
+  for (const path of new Set(operations.map((each) => each.path))) {
+    const allow = operations.flatMap((each) => (each.path === path ? each.method.toUpperCase() : [])).join(', ');
+    app.all(path, (context) => context.json({ error: `This address takes only ${allow}.` }, 405, { allow }));
+  }
   return app;
 }
 
@@ -69,10 +72,12 @@ export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown
   if (result.success) return result.data;
   const { issues } = result.error;
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-  if (issue?.code !== 'unrecognized_keys') throw invalid(issue?.path ?? [], issue?.message ?? 'is not valid');
+  // JSON has no symbols.
+  const path = (issue?.path ?? []) as Path;
+  if (issue?.code !== 'unrecognized_keys') throw invalid(path, issue?.message ?? 'is not valid');
   const key = issue.keys[0]?.slice(0, 80) ?? '';
   const meant = schema instanceof z.ZodObject ? nearestName(key, Object.keys(schema.shape)) : undefined;
-  throw invalid([...issue.path, key], `is not known here${meant ? `; the nearest name is ${meant}` : ''}`);
+  throw invalid([...path, key], `is not known here${meant ? `; the nearest name is ${meant}` : ''}`);
 }
 
 function queryOf({ req }: Context, { shape }: z.ZodObject): Record<string, unknown> {
@@ -84,7 +89,7 @@ function queryOf({ req }: Context, { shape }: z.ZodObject): Record<string, unkno
   );
 }
 
-export const cursorSchema = z
+const cursorSchema = z
   .string('must be the next of an earlier answer')
   .regex(/^\d{1,15}$/)
   .transform(Number);

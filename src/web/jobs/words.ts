@@ -11,8 +11,9 @@ const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycl
 export const moment = (time: string): string => MOMENT.format(new Date(time));
 export const clock = (time: string): string => CLOCK.format(new Date(time));
 
-export function describeCounts({ counts: { visited, queued, failed, indexed, removed } }: Run): string {
-  const counts = indexed === null ? { visited, 'to go': queued, failed } : { indexed, removed, failed };
+export function describeCounts({ counts: { visited, queued, failed, indexed, removed, not_due } }: Run): string {
+  const counts =
+    indexed === null ? { visited, 'to go': queued, failed } : { indexed, 'not due': not_due, removed, failed };
   return Object.entries<number | null | undefined>(counts)
     .flatMap(([word, count]) => (count ? `${count.toLocaleString()} ${word}` : []))
     .join(' · ');
