@@ -10,18 +10,19 @@ const LIBRARY = [...BASE, ...STAGES, 'in-page', 'crawl', 'job', 'report', 'servi
 /** What each part of src/ may import besides its own files. `NAME types` allows `import type` only. */
 const MAY_IMPORT: Record<string, string[]> = {
   model: [],
+  vendor: [],
   'in-page': ['model'],
   gates: ['model'],
   net: ['model'],
   discover: BASE,
-  visit: [...BASE, 'in-page types'],
+  visit: [...BASE, 'vendor', 'in-page types'],
   extract: BASE,
   finalize: [...BASE, 'extract'],
   store: BASE,
   job: [...BASE, 'extract'],
   publish: ['model', 'store'],
   search: ['model', 'store'],
-  export: [...BASE, 'extract', 'store', 'publish', 'report', 'visit'],
+  export: [...BASE, 'vendor', 'extract', 'store', 'publish', 'report', 'visit'],
   checks: [...BASE, 'extract', 'finalize'],
   report: ['model'],
   web: ['model', 'service types'],
@@ -90,6 +91,14 @@ test('the table names exactly the parts of src/', () => {
 
 test('imports point one way', () => {
   expect(imports.filter((edge) => !isAllowed(edge)).map(({ file, target }) => `${file} → ${target}`)).toEqual([]);
+});
+
+test('a package that users do not install is imported only where the build bundles it', () => {
+  const { dependencies } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
+  const packageOf = (target: string): string => /^(@[^/]+\/)?[^/]+/.exec(target)?.[0] ?? '';
+  const loaded = imports.filter(({ local, typesOnly, target }) => !local && !typesOnly && !target.startsWith('node:'));
+  const unbundled = loaded.filter(({ file }) => !['vendor', 'web'].includes(partOf(file)));
+  expect(unbundled.filter(({ target }) => !(packageOf(target) in dependencies))).toEqual([]);
 });
 
 test('no file imports itself by way of others', () => {

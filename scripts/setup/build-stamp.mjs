@@ -4,7 +4,7 @@ import { hashFiles } from './hash-files.mjs';
 import { CACHE, ROOT } from './paths.mjs';
 
 const STAMP = join(CACHE, 'built-from');
-const SOURCES = ['src', 'tsconfig.json', 'package-lock.json', 'scripts/build.mjs', 'scripts/bundle.mjs'];
+const SOURCES = ['src', 'tsconfig.json', 'package-lock.json', 'scripts/build.mjs', 'scripts/build'];
 
 export const BIN = join(ROOT, 'dist', 'cli', 'main.js');
 

@@ -1,4 +1,4 @@
-import { bundle } from '../../scripts/bundle.mjs';
+import { bundle } from '../../scripts/build/bundle.mjs';
 
 /** Tests import src/ directly, but pages only ever run the bundle. */
 export async function setup(): Promise<void> {

@@ -9,7 +9,7 @@ import {
   ParseSpeeds,
   rgb,
   StandardFonts,
-} from 'pdf-lib';
+} from '../../vendor/pdf-lib.ts';
 import { addBookmarks } from './bookmarks.ts';
 import type { Chapter } from './chapter.ts';
 import type { Cover } from './front-matter.ts';

@@ -1,4 +1,4 @@
-import { type PDFArray, type PDFDocument, PDFHexString, PDFName, type PDFRef } from 'pdf-lib';
+import { type PDFArray, type PDFDocument, PDFHexString, PDFName, type PDFRef } from '../../vendor/pdf-lib.ts';
 import type { Chapter, Heading } from './chapter.ts';
 import type { Place } from './places.ts';
 

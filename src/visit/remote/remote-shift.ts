@@ -1,4 +1,4 @@
-import { Queue } from 'bullmq';
+import { Queue } from '../../vendor/bullmq.ts';
 import type { UrlRules } from '../../model/url-rules.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import type { Errand, Taker } from './dispatcher.ts';

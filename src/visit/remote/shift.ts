@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Worker } from 'bullmq';
+import { Worker } from '../../vendor/bullmq.ts';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { Visit, Visitor, VisitRequest } from '../../model/visit.ts';
 import type { Spacing } from '../spacing.ts';

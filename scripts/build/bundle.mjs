@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { ROOT } from '../setup/paths.mjs';
 
 /** Globals that pages are known to replace. The bundle shadows them before any page script can. */
 const GLOBALS = 'Array,Date,Error,Event,Map,Math,Number,Object,Promise,Proxy,Set,String,URL,WeakMap,WeakSet';
@@ -19,19 +19,17 @@ for (const owner of [Array.prototype, String.prototype, Map.prototype, Set.proto
   for (const name of ${JSON.stringify(METHODS)})
     if (owner[name] && !owner['${ALIAS}' + name]) Object.defineProperty(owner, '${ALIAS}' + name, { value: owner[name] });`;
 
-const absWorkingDir = fileURLToPath(new URL('..', import.meta.url));
-
 /** Bundles the code that is not imported, but loaded by its file's name: into pages and into threads. */
-export async function bundle() {
-  await Promise.all([bundleInPage(), bundleParserThread(), bundleWebPages()]);
+export function bundle() {
+  return Promise.all([bundleInPage(), bundleParserThread(), bundleWebPages()]);
 }
 
 /** Each folder src/web/NAME becomes NAME.html, NAME.js and NAME.css in dist/web. */
 function bundleWebPages() {
-  const web = join(absWorkingDir, 'src', 'web');
+  const web = join(ROOT, 'src', 'web');
   const names = readdirSync(web).filter((name) => existsSync(join(web, name, 'main.ts')));
   return build({
-    absWorkingDir,
+    absWorkingDir: ROOT,
     entryPoints: names.flatMap((name) =>
       ['main.ts', 'index.html'].map((file) => ({ in: join(web, name, file), out: name })),
     ),
@@ -41,12 +39,13 @@ function bundleWebPages() {
     minify: true,
     format: 'esm',
     target: ['chrome111', 'firefox115', 'safari16.4'],
+    metafile: true,
   });
 }
 
 function bundleParserThread() {
   return build({
-    absWorkingDir,
+    absWorkingDir: ROOT,
     entryPoints: ['src/crawl/read/parser-thread.ts'],
     outfile: 'dist/parser-thread.js',
     bundle: true,
@@ -59,7 +58,7 @@ function bundleParserThread() {
 /** Every document evaluates it, so it is minified. */
 function bundleInPage() {
   return build({
-    absWorkingDir,
+    absWorkingDir: ROOT,
     entryPoints: ['src/in-page/main.ts'],
     outfile: 'dist/in-page.js',
     bundle: true,
