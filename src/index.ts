@@ -1,7 +1,7 @@
 import { runCheck } from './crawl/check/run-check.ts';
 import { explainUrl } from './crawl/explain.ts';
 import { runCrawl } from './crawl/run-crawl.ts';
-import { type CheckOptions, createCheckJob } from './job/check-job.ts';
+import { type CheckOptions, createCheckJob } from './job/create-check-job.ts';
 import { checkSelectors } from './job/check-selectors.ts';
 import { createExplainJob, type ExplainOptions } from './job/create-explain-job.ts';
 import { createJob } from './job/create-job.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { CHECK_DEFAULTS } from '../job/check-defaults.ts';
-import type { CheckOptions } from '../job/check-job.ts';
+import { CHECK_DEFAULTS } from '../job/defaults.ts';
+import type { CheckOptions } from '../job/create-check-job.ts';
 import { usageError } from '../job/usage-error.ts';
 import { VERSION } from '../job/version.ts';
 import type { CheckResult } from '../model/finding.ts';
@@ -65,7 +65,7 @@ async function check(urls: string[], flags: CheckFlags, command: Command): Promi
   const seeds = await gatherSeeds(urls, seedFiles, command);
 
   const frontEnd = commandLine(command);
-  const { createCheckJob } = await import('../job/check-job.ts');
+  const { createCheckJob } = await import('../job/create-check-job.ts');
   const { checkSelectors } = await import('../job/check-selectors.ts');
   const job = createCheckJob({ ...options, seeds }, frontEnd);
   await checkSelectors(job.crawl, frontEnd);

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { ServeOptions } from '../job/create-serving.ts';
-import { SERVE_DEFAULTS } from '../job/serve-defaults.ts';
+import { SERVE_DEFAULTS } from '../job/defaults.ts';
 import { addFlags, commandLine, Flag } from './flag.ts';
 import { interruptible } from './interruption.ts';
 import { DATA_DIR_FLAG, MEILI_FLAGS, REDIS_FLAG } from './shared-flags.ts';

@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import type { MeiliDestination } from '../model/job.ts';
 import { checkOptions } from './check-options.ts';
+import { SERVE_DEFAULTS } from './defaults.ts';
 import type { FrontEnd } from './front-end.ts';
 import { meiliDestination } from './meili-destination.ts';
 import { count, crawlSchema, searchSchema, toggle } from './options.ts';
 import { redisUrl } from './redis-url.ts';
-import { SERVE_DEFAULTS } from './serve-defaults.ts';
 import { usageError } from './usage-error.ts';
 
 const serveSchema = searchSchema

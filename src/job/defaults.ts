@@ -1,6 +1,7 @@
 import { VERSION } from './version.ts';
 
-/** Apart from the schema, so that `--help` can show them without loading it. */
+// Apart from the schemas, so that `--help` can show them without loading those.
+
 export const DEFAULTS = {
   maxPages: 10_000,
   timeout: '30s',
@@ -13,6 +14,16 @@ export const DEFAULTS = {
   format: 'pages',
   dataDir: '.render-crawl',
   searchLimit: 10,
+} as const;
+
+export const CHECK_DEFAULTS = { failOn: 'error', slowPage: '3s' } as const;
+
+export const SERVE_DEFAULTS = {
+  host: '127.0.0.1',
+  port: 8022,
+  maxRuns: 2,
+  logLevel: 'info',
+  maxPageAge: '7d',
 } as const;
 
 /** Where `docker compose up` puts Meilisearch. */
