@@ -8,7 +8,7 @@ import { formatCleared } from '../report/cleared.ts';
 import { formatJson } from '../report/json.ts';
 import { EXIT_CODES } from './exit-code.ts';
 import { addFlags, commandLine, Flag } from './flag.ts';
-import { DATA_DIR_FLAG, DATABASE_URL_FLAG, JSON_FLAG, MEILI_FLAGS } from './shared-flags.ts';
+import { DATA_DIR_FLAG, DATABASE_URL_FLAG, ENV_FILE_FLAG, JSON_FLAG, MEILI_FLAGS } from './shared-flags.ts';
 import { canAsk, printNotice, printResult } from './terminal.ts';
 
 interface ClearFlags {
@@ -28,7 +28,7 @@ const EXAMPLES = `
 Examples:
   render-crawl clear
   render-crawl clear --site https://docs.example.com --meilisearch
-  render-crawl clear --postgres --yes`;
+  render-crawl clear --postgres --env-file .env --yes`;
 
 export function defineClear(command: Command): void {
   addFlags(command, {
@@ -36,6 +36,7 @@ export function defineClear(command: Command): void {
       new Flag('--site <name>', 'forget only this site'),
       new Flag('-y, --yes', 'do not ask first'),
       DATA_DIR_FLAG,
+      ENV_FILE_FLAG,
       JSON_FLAG,
     ],
     PostgreSQL: [new Flag('--postgres', "also delete render-crawl's rows"), DATABASE_URL_FLAG],
@@ -108,7 +109,7 @@ async function surveyRemotes(
     const { createSearch } = await import('../job/create-search.ts');
     const { surveyMeili } = await import('../publish/clear-meili.ts');
     const { meiliUrl, meiliKey, index } = flags;
-    const { meili } = createSearch({ text: '', meiliUrl, meiliKey, index }, frontEnd);
+    const { meili } = createSearch({ query: '', meiliUrl, meiliKey, index }, frontEnd);
     if (meili) remotes.push(await surveyMeili({ ...meili, optional: false }, isChosen));
   }
   return remotes;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { DEFAULTS } from '../job/defaults.ts';
-import type { FrontEnd } from '../job/front-end.ts';
+import { type FrontEnd, renaming } from '../job/front-end.ts';
 import type { CrawlOptions } from '../job/options.ts';
 import { usageError } from '../job/usage-error.ts';
 import type { Variables } from '../job/variables.ts';
@@ -8,7 +8,7 @@ import type { Job } from '../model/job.ts';
 import { formatJson } from '../report/json.ts';
 import { describeUnmet, formatSummary } from '../report/summary.ts';
 import { EXIT_CODES } from './exit-code.ts';
-import { addFlags, commandLine, Flag } from './flag.ts';
+import { addFlags, commandLine, Flag, variablesOf } from './flag.ts';
 import type { Verbosity } from './progress-display.ts';
 import * as shared from './shared-flags.ts';
 import { supervise } from './supervise.ts';
@@ -29,7 +29,8 @@ Examples:
   render-crawl explain https://example.com/docs/install
 
 Durations carry a unit: 500ms, 30s, 2m, 1h30m.
-Exit codes: 0 done, 1 refused or --expect unmet, 2 bad usage, 3 could not crawl or publish.`;
+Exit codes: 0 done, 1 refused or --expect unmet, 2 bad usage,
+            3 could not crawl or publish.`;
 
 export const CRAWL_FLAG_GROUPS: Record<string, Flag[]> = {
   ...shared.WALK_FLAG_GROUPS,
@@ -38,7 +39,7 @@ export const CRAWL_FLAG_GROUPS: Record<string, Flag[]> = {
     shared.SITE_FLAG,
     new Flag(
       '--format <pages|docsearch>',
-      `docsearch: write docs-scraper's section records (default: ${DEFAULTS.format})`,
+      `give Meilisearch pages, or docs-scraper's section records (default: ${DEFAULTS.format})`,
     ),
     new Flag(
       '--expect <query=/path>',
@@ -49,9 +50,9 @@ export const CRAWL_FLAG_GROUPS: Record<string, Flag[]> = {
   ],
   'State and output': [
     shared.DATA_DIR_FLAG,
-    new Flag('--env-file <file>', 'read variables from this file, as if from the environment'),
+    shared.ENV_FILE_FLAG,
     new Flag('--resume', 'continue a crawl that was interrupted'),
-    new Flag('--revisit <age>', 'request only the pages that are due, given a maximum age'),
+    new Flag('--revisit <age>', 'request only pages that are due, and each at least this often'),
     new Flag('--jsonl <file>', 'write the published documents to a file'),
     shared.JSON_FLAG,
     ...shared.VERBOSITY_FLAGS,
@@ -72,18 +73,16 @@ export function defineCrawl(command: Command, whenBare: () => Promise<boolean>):
 }
 
 async function crawl(urls: string[], flags: CrawlFlags, command: Command): Promise<void> {
-  const { seedFiles = [], envFile, jsonl, json, quiet, verbose, ...options } = flags;
+  const { seedFiles = [], envFile: _, jsonl, json, quiet, verbose, ...options } = flags;
   const seeds = await gatherSeeds(urls, seedFiles, command);
 
   const { createJob } = await import('../job/create-job.ts');
-  const { Variables } = await import('../job/variables.ts');
   const { outputModePipelines, variableDefaults } = await import('../job/variable-defaults.ts');
-  const variables = new Variables(process.env, envFile);
-  const frontEnd = { ...commandLine(command), env: variables.env };
-  const { options: defaults, capNames } = variableDefaults(options, variables);
+  const variables = variablesOf(command, ['.']);
+  const frontEnd = commandLine(command, variables);
+  const defaults = variableDefaults(options, variables);
   const job = {
-    ...createJob({ ...defaults, ...options, seeds }, frontEnd),
-    capNames,
+    ...createJob({ ...defaults.options, ...options, seeds }, renaming(frontEnd, defaults.names)),
     pipelines: outputModePipelines(variables),
   };
   noteVariables(variables, flags);

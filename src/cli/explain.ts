@@ -7,7 +7,7 @@ import * as shared from './shared-flags.ts';
 import { supervise } from './supervise.ts';
 import { paletteFor, printResult } from './terminal.ts';
 
-type ExplainFlags = Partial<CrawlOptions> & { json?: boolean; verbose?: boolean };
+type ExplainFlags = Partial<CrawlOptions> & { json?: boolean; verbose?: boolean; envFile?: string };
 
 const EXAMPLES = `
 Examples:
@@ -28,6 +28,7 @@ export function defineExplain(command: Command): void {
     'State and output': [
       shared.SITE_FLAG,
       shared.DATA_DIR_FLAG,
+      shared.ENV_FILE_FLAG,
       shared.JSON_FLAG,
       new Flag('-v, --verbose', 'print the text and the links in full'),
     ],
@@ -40,7 +41,7 @@ export function defineExplain(command: Command): void {
 }
 
 async function explain(input: string, flags: ExplainFlags, command: Command): Promise<void> {
-  const { json, verbose = false, ...options } = flags;
+  const { json, verbose = false, envFile: _, ...options } = flags;
   const frontEnd = commandLine(command);
   const { createExplainJob } = await import('../job/create-explain-job.ts');
   const { checkSelectors } = await import('../job/check-selectors.ts');

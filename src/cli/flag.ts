@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { FrontEnd } from '../job/front-end.ts';
+import { Variables } from '../job/variables.ts';
 
 /** A command-line flag that knows the option it sets, so that values and messages map both ways. */
 export class Flag extends Option {
@@ -43,12 +44,17 @@ export function addFlags(command: Command, groups: Record<string, Flag[]>): Comm
   return command;
 }
 
-export function commandLine(command: Command): FrontEnd {
+/** The environment, with `--env-file` if the command was given it, and else with the `.env` of each of `folders`. */
+export function variablesOf(command: Command, folders: string[]): Variables {
+  return new Variables(process.env, command.opts<{ envFile?: string }>().envFile, folders);
+}
+
+export function commandLine(command: Command, { env }: Variables = variablesOf(command, [])): FrontEnd {
   const flagOf = (option: string): string | undefined =>
     command.options.find((flag) => flag.attributeName() === option)?.long;
   return {
     nameOf: (option) => flagOf(option) ?? (option === 'seeds' ? 'A seed' : option),
-    env: process.env,
+    env,
     triesLocalMeili: true,
   };
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { FrontEnd } from '../job/front-end.ts';
-import type { JobFile } from '../job/job-file.ts';
+import { type JobFile, readJobFile } from '../job/job-file.ts';
 import type { Options, OutputOptions } from '../job/manifest/settings.ts';
 import type { Variables } from '../job/variables.ts';
 import type { Job } from '../model/job.ts';
@@ -13,7 +13,7 @@ import {
   gatherSeeds,
   noteVariables,
 } from './crawl.ts';
-import { addFlags, commandLine, Flag } from './flag.ts';
+import { addFlags, commandLine, Flag, variablesOf } from './flag.ts';
 import { printNotice, printResult } from './terminal.ts';
 
 type RunFlags = CrawlFlags & { validate?: boolean };
@@ -25,7 +25,8 @@ Examples:
   render-crawl run job.yml --max-pages 20 --dry-run
   MEILISEARCH_HOST_URL=https://search.example.com render-crawl run docs-scraper.json
 
-A flag overrides what the file says. Each switch has an opposite for that, such as --no-dry-run.`;
+A flag overrides what the file says. Each switch has an opposite for that,
+such as --no-dry-run.`;
 
 export function defineRun(command: Command): void {
   addFlags(command, { Manifest: [new Flag('--validate', 'check the file and crawl nothing')], ...CRAWL_FLAG_GROUPS })
@@ -40,14 +41,10 @@ export function defineRun(command: Command): void {
 }
 
 async function run(argument: string, _flags: RunFlags, command: Command): Promise<void> {
-  const { seedFiles, envFile, validate, ...options } = typedFlags(command);
-  const [{ readJobFile }, { Variables }] = await Promise.all([
-    import('../job/job-file.ts'),
-    import('../job/variables.ts'),
-  ]);
+  const { seedFiles, envFile: _, validate, ...options } = typedFlags(command);
   const file = readJobFile(argument);
-  const variables = new Variables(process.env, envFile, [file.folder, '.']);
-  const frontEnd = { ...commandLine(command), env: variables.env };
+  const variables = variablesOf(command, [file.folder, '.']);
+  const frontEnd = commandLine(command, variables);
   const overrides = seedFiles ? { ...options, seeds: await gatherSeeds([], seedFiles, command) } : options;
 
   const { job, output } = await jobOf(file, { overrides, frontEnd, variables });

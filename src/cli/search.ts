@@ -4,10 +4,10 @@ import type { SearchOptions } from '../job/options.ts';
 import { formatHits } from '../report/hits.ts';
 import { formatJson } from '../report/json.ts';
 import { addFlags, commandLine, Flag } from './flag.ts';
-import { DATA_DIR_FLAG, JSON_FLAG, MEILI_FLAGS } from './shared-flags.ts';
+import { DATA_DIR_FLAG, ENV_FILE_FLAG, JSON_FLAG, MEILI_FLAGS } from './shared-flags.ts';
 import { paletteFor, printResult } from './terminal.ts';
 
-type SearchFlags = Omit<SearchOptions, 'text'> & { json?: boolean };
+type SearchFlags = Omit<SearchOptions, 'query'> & { json?: boolean; envFile?: string };
 
 const EXAMPLES = `
 Examples:
@@ -22,7 +22,7 @@ export function defineSearch(command: Command): void {
       new Flag('--site <name>', 'search only this site'),
       JSON_FLAG,
     ],
-    Index: [...MEILI_FLAGS, DATA_DIR_FLAG],
+    Index: [...MEILI_FLAGS, DATA_DIR_FLAG, ENV_FILE_FLAG],
   })
     .summary('search what was crawled')
     .description('Search what was crawled, in Meilisearch or in the embedded index.')
@@ -31,9 +31,10 @@ export function defineSearch(command: Command): void {
     .action(searchIndex);
 }
 
-async function searchIndex(words: string[], { json, ...options }: SearchFlags, command: Command): Promise<void> {
+async function searchIndex(words: string[], flags: SearchFlags, command: Command): Promise<void> {
+  const { json, envFile: _, ...options } = flags;
   const { createSearch } = await import('../job/create-search.ts');
-  const request = createSearch({ ...options, text: words.join(' ') }, commandLine(command));
+  const request = createSearch({ ...options, query: words.join(' ') }, commandLine(command));
 
   const { search } = await import('../search/search.ts');
   const result = await search(request);

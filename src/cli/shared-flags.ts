@@ -7,15 +7,15 @@ import { Flag } from './flag.ts';
 export const SCOPE_FLAGS: Flag[] = [
   new Flag(
     '--scope <seed|origin>',
-    `seed: a seed that ends in / keeps the crawl in that folder (default: ${DEFAULTS.scope})`,
+    `keep to the folder of a seed that ends in /, or cover its origin (default: ${DEFAULTS.scope})`,
   ),
   new Flag('--include <regex>', 'visit only URLs that match; repeatable').repeatable(),
   new Flag('--exclude <regex>', 'leave out, and remove, URLs that match; repeatable').repeatable(),
 ];
 
 /** `--seeds` sets `seedFiles`, which `gatherSeeds` reads. */
-export const BOUNDS_FLAGS: Flag[] = [
-  new Flag('--seeds <file>', 'read more seeds from a file, one a line').sets('seedFiles').repeatable(),
+const BOUNDS_FLAGS: Flag[] = [
+  new Flag('--seeds <file>', 'start from the URLs in this file; repeatable').sets('seedFiles').repeatable(),
   ...SCOPE_FLAGS,
   new Flag('--max-pages <n>', `stop after this many pages; 0 is no cap (default: ${DEFAULTS.maxPages})`).numeric(),
   new Flag('--max-depth <n>', 'follow this many links from a seed').numeric(),
@@ -24,8 +24,8 @@ export const BOUNDS_FLAGS: Flag[] = [
 ];
 
 export const MANNERS_FLAGS: Flag[] = [
-  new Flag('--timeout <duration>', `give up on a page after this long (default: ${DEFAULTS.timeout})`),
-  new Flag('--max-retries <n>', `further tries for a page that failed (default: ${DEFAULTS.maxRetries})`).numeric(),
+  new Flag('--timeout <duration>', `the deadline of one page (default: ${DEFAULTS.timeout})`),
+  new Flag('--max-retries <n>', `further tries for a failed page (default: ${DEFAULTS.maxRetries})`).numeric(),
   new Flag('--concurrency <n>', 'pages open at once (default: by machine)').numeric(),
   new Flag('--delay <duration>', 'time between page loads (default: 500ms on public hosts, else 0)'),
   new Flag('--own-site', 'allow a shorter delay on a public host'),
@@ -41,7 +41,7 @@ export const READING_FLAGS: Flag[] = [
   new Flag('--remove <selector>', 'leave these elements out; repeatable').repeatable(),
   new Flag('--explore', 'click what looks like navigation to find routes'),
   new Flag('--block <pattern>', 'withhold requests whose URL contains this (* is anything); repeatable').repeatable(),
-  new Flag('--no-block', 'let known analytics and error trackers through').sets('blockTelemetry'),
+  new Flag('--no-block-telemetry', 'let known analytics and error trackers through'),
   new Flag('--browser-path <file>', 'use this Chromium, Chrome or Edge'),
   new Flag('--headed', 'show the browser'),
 ];
@@ -83,10 +83,8 @@ export const MEILI_FLAGS: Flag[] = [
 
 export const DATABASE_URL_FLAG = new Flag('--database-url <url>', 'the PostgreSQL database (env: DATABASE_URL)');
 export const SITE_FLAG = new Flag('--site <name>', 'the site that the documents belong to (default: their origin)');
-export const DATA_DIR_FLAG = new Flag(
-  '--data-dir <dir>',
-  `where crawls and the embedded index are kept (default: ${DEFAULTS.dataDir})`,
-);
+export const DATA_DIR_FLAG = new Flag('--data-dir <dir>', `where crawls are kept (default: ${DEFAULTS.dataDir})`);
+export const ENV_FILE_FLAG = new Flag('--env-file <file>', 'read variables from this file, as if from the environment');
 export const JSON_FLAG = new Flag('--json', 'print the result as JSON');
 export const VERBOSITY_FLAGS: Flag[] = [
   new Flag('-q, --quiet', 'print only warnings, errors and the result').conflicts('verbose'),

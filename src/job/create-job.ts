@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { requestUrl } from '../gates/normalize.ts';
-import { type Access, isSignedIn, type Job } from '../model/job.ts';
+import { type Access, type Cap, isSignedIn, type Job } from '../model/job.ts';
 import { checkOptions } from './check-options.ts';
 import { refuseContradictions } from './contradictions.ts';
 import { credentialsFor } from './credentials.ts';
@@ -14,6 +14,8 @@ import { secretsFromEnvironment } from './secrets-from-environment.ts';
 import { readSession } from './session.ts';
 import { readTextFile } from './text-file.ts';
 import { usageError } from './usage-error.ts';
+
+const CAPS: Cap[] = ['maxPages', 'maxDepth', 'maxTime', 'maxFailures', 'maxEmptyPages', 'maxPagesPerHost'];
 
 /** Throws a `usage` error for the first option that is unknown or wrong. */
 export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job {
@@ -41,6 +43,7 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     maxFailures: options.maxFailures,
     maxEmptyPages: options.maxEmptyPages,
     maxPagesPerHost: options.maxPagesPerHost,
+    capNames: capNamesOf(frontEnd),
     ranker: options.ranker,
     sanitize: options.sanitize,
     timeoutMs: durationMs(options.timeout),
@@ -76,6 +79,10 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     forcePrune: options.forcePrune,
     dryRun: options.dryRun,
   };
+}
+
+function capNamesOf({ nameOf }: FrontEnd): Job['capNames'] {
+  return Object.fromEntries(CAPS.flatMap((cap) => (nameOf(cap) === cap ? [] : [[cap, nameOf(cap)]])));
 }
 
 function accessOf(options: CheckedOptions, { nameOf }: FrontEnd): Access {

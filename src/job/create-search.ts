@@ -7,10 +7,12 @@ import { meiliDestination } from './meili-destination.ts';
 import { type SearchOptions, searchSchema } from './options.ts';
 
 export function createSearch(
-  input: SearchOptions,
+  given: SearchOptions | (Omit<SearchOptions, 'query'> & { text: string }),
   frontEnd: FrontEnd = LIBRARY,
 ): SearchQuery & { dataDir: string; meili?: MeiliDestination } {
+  const { text: query, ...rest } = { text: undefined, ...given };
+  const input = { query, ...rest };
   const options = checkOptions(searchSchema, input, frontEnd);
-  const { text, site, limit, dataDir } = options;
+  const { query: text, site, limit, dataDir } = options;
   return { text, site, limit, dataDir: resolve(dataDir), meili: meiliDestination(options, frontEnd) };
 }

@@ -9,5 +9,10 @@ export interface FrontEnd {
   triesLocalMeili: boolean;
 }
 
+/** The front end, but for the options in `names`, which came from somewhere else and go by those names. */
+export function renaming(frontEnd: FrontEnd, names: Readonly<Record<string, string>>): FrontEnd {
+  return { ...frontEnd, nameOf: (option) => names[option] ?? frontEnd.nameOf(option) };
+}
+
 /** A call from code does what its arguments say and nothing else. */
 export const LIBRARY: FrontEnd = { nameOf: (option) => option, env: {}, triesLocalMeili: false };

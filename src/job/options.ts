@@ -180,7 +180,7 @@ export const crawlSchema = z.strictObject({
 });
 
 export const searchSchema = z.strictObject({
-  text: z.string('must be text'),
+  query: z.string('must be text'),
   limit: count(1).default(DEFAULTS.searchLimit),
   ...indexOptions,
 });

@@ -1,4 +1,4 @@
-import type { FrontEnd } from './front-end.ts';
+import { type FrontEnd, renaming } from './front-end.ts';
 import { addHeaderLine } from './header-line.ts';
 import type { CrawlOptions } from './options.ts';
 
@@ -14,14 +14,14 @@ const VARIABLES = {
  */
 export function secretsFromEnvironment(given: CrawlOptions, frontEnd: FrontEnd): [CrawlOptions, FrontEnd] {
   let options = given;
-  const names = new Map<string, string>();
+  const names: Record<string, string> = {};
   for (const option of ['headers', 'basicAuth', 'storageState'] as const) {
     const value = frontEnd.env[VARIABLES[option]]?.trim();
     if (!value || given[option] !== undefined) continue;
     options = { ...options, [option]: option === 'headers' ? headersIn(value) : value };
-    names.set(option, VARIABLES[option]);
+    names[option] = VARIABLES[option];
   }
-  return [options, { ...frontEnd, nameOf: (option) => names.get(option) ?? frontEnd.nameOf(option) }];
+  return [options, renaming(frontEnd, names)];
 }
 
 function headersIn(text: string): Record<string, string> {

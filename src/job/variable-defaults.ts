@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import type { Job } from '../model/job.ts';
 import type { Pipeline } from '../model/pipeline.ts';
 import { DATABASE_URL_FORM, isDatabaseUrl } from './database-url.ts';
 import { LONGEST_DURATION_MS } from './duration.ts';
@@ -16,10 +15,13 @@ const NUMBERS = [
   { name: 'CRAWL_DELAY_MS', option: 'delay', least: 0 },
 ] as const;
 
-/** The options that variables give where `given` has none. A variable that is not needed is not looked at. */
-export function variableDefaults(given: Options, variables: Variables): { options: Options } & Pick<Job, 'capNames'> {
+/** The options that variables give where `given` has none, and their names. One that is not needed is not looked at. */
+export function variableDefaults(
+  given: Options,
+  variables: Variables,
+): { options: Options; names: Record<string, string> } {
   const options: Options = {};
-  const capNames: Job['capNames'] = {};
+  const names: Record<string, string> = {};
   for (const { name, option, least } of NUMBERS) {
     const found = given[option] === undefined ? variables.find(name) : undefined;
     if (found === undefined) continue;
@@ -29,9 +31,9 @@ export function variableDefaults(given: Options, variables: Variables): { option
     }
     if (option === 'delay') options.delay = `${number}ms`;
     else options[option] = number;
-    if (option === 'maxDepth' || option === 'maxPages') capNames[option] = name;
+    names[option] = name;
   }
-  return { options, capNames };
+  return { options, names };
 }
 
 /** What OUTPUT_MODE asks for beside the usual index. Only that makes DATABASE_URL count. */

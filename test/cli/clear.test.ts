@@ -67,7 +67,14 @@ test('only a flag reaches PostgreSQL and Meilisearch, and only our part of them'
   expect(await counts()).toEqual([5, 6]);
   await run('clear', '--yes', '--postgres', '--meilisearch', '--site', site.origin);
   expect(await counts()).toEqual([3, 4]);
-  await run('clear', '--yes', '--postgres', '--meilisearch');
+  const envFile = join(tempDir(), '.env');
+  writeFileSync(
+    envFile,
+    Object.entries(env)
+      .map(([name, value]) => `${name}='${value}'\n`)
+      .join(''),
+  );
+  await runCli(['clear', '--yes', '--postgres', '--meilisearch', '--data-dir', dataDir, '--env-file', envFile]);
   expect(await meili.documents()).toMatchObject([{ id: 'theirs' }]);
   expect(await db.query('SELECT site FROM urls UNION SELECT site FROM domain_stats')).toEqual([]);
 });

@@ -18,7 +18,7 @@ test('what crawl indexes, search finds and explain accounts for', async () => {
   });
   expect(result).toMatchObject({ status: 'published', indexed: 2 });
   expect(events.filter(({ type }) => type === 'page')).toHaveLength(2);
-  expect((await search({ text: 'timeouts', dataDir })).hits).toMatchObject([{ url: site.url('/a') }]);
+  expect((await search({ query: 'timeouts', dataDir })).hits).toMatchObject([{ url: site.url('/a') }]);
   expect(await explain({ url: site.url('/a'), render: 'never', dataDir })).toMatchObject({
     page: { title: 'Timeouts' },
   });

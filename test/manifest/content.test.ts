@@ -18,7 +18,8 @@ async function jobOf(config: object, context: Partial<ManifestContext> = {}): Pr
 }
 
 test('a manifest with seeds alone makes the job that the flags make', async () => {
-  expect(await jobOf({})).toEqual({ ...createJob({ seeds: [SEED] }), capNames: {} });
+  const capNames = expect.objectContaining({ maxPages: 'max_urls' });
+  expect(await jobOf({})).toEqual({ ...createJob({ seeds: [SEED] }), capNames });
 });
 
 test('each part becomes its option', async () => {
@@ -35,7 +36,7 @@ test('each part becomes its option', async () => {
     mutators: [{ kind: 'sanitize', params: { strip_params: ['ref'] } }],
     fetcher: { client: { kind: 'standard' }, max_retries: 4 },
   });
-  expect(job).toEqual(
+  expect({ ...job, capNames: {} }).toEqual(
     createJob({
       seeds: [SEED],
       sitemapSeeds: [`${SEED}map.xml`],
@@ -66,7 +67,7 @@ test('an override takes the place of a value, of its name, and of what contradic
     { overrides: { maxPages: 9, headers: { 'x-b': '2' }, meili: false, dryRun: false } },
   );
   expect(job).toMatchObject({ maxPages: 9, meili: undefined, dryRun: false });
-  expect(job.capNames).toEqual({});
+  expect(job.capNames).not.toHaveProperty('maxPages');
   expect(job.credentials).toEqual({ 'https://example.com': { 'x-a': '1', 'x-b': '2' } });
 });
 

@@ -1,6 +1,6 @@
 import type { Job } from '../../model/job.ts';
 import { createJob } from '../create-job.ts';
-import type { FrontEnd } from '../front-end.ts';
+import { type FrontEnd, renaming } from '../front-end.ts';
 import { outputModePipelines, variableDefaults } from '../variable-defaults.ts';
 import type { Variables } from '../variables.ts';
 import { checkManifest } from './check-manifest.ts';
@@ -9,7 +9,7 @@ import { destinationsOf } from './destinations.ts';
 import { fieldName, mistakeAt } from './manifest-error.ts';
 import type { Folder } from './paths.ts';
 import type { Manifest } from './schema.ts';
-import { type Options, type OutputOptions, type Setting, seedsOf, settingsOf } from './settings.ts';
+import { CAPS, type Options, type OutputOptions, type Setting, seedsOf, settingsOf } from './settings.ts';
 import { withPlaces } from './with-places.ts';
 
 export interface ManifestContext extends Folder {
@@ -48,15 +48,15 @@ export async function createManifestJob(content: unknown, context: ManifestConte
   if (seeds.length + sitemapSeeds.length === 0)
     throw mistakeAt(['config', 'seeds'], 'must name where the crawl starts');
 
-  function nameOf(option: string): string {
-    const setting = settings.find((each) => each.option === option);
-    return setting ? fieldName(setting.path) : frontEnd.nameOf(option);
-  }
-  const paths = settings.map(({ path }) => path);
   const defaults = variables && variableDefaults(options, variables);
-  const job = withPlaces(paths, () => createJob({ ...defaults?.options, ...options, seeds }, { ...frontEnd, nameOf }));
-  const kinds = Object.fromEntries(settings.flatMap(({ option, kind }) => (kind ? [[option, kind]] : [])));
-  const capNames = { ...defaults?.capNames, ...kinds };
+  const fields = Object.fromEntries(settings.map(({ option, path }) => [option, fieldName(path)]));
+  const job = withPlaces(
+    settings.map(({ path }) => path),
+    () => createJob({ ...defaults?.options, ...options, seeds }, renaming(frontEnd, { ...defaults?.names, ...fields })),
+  );
+  // A cap goes by its kind, unless an override or a variable has set it.
+  const kinds = Object.entries(CAPS).filter(([, cap]) => (overrides[cap] ?? defaults?.options[cap]) === undefined);
+  const capNames = { ...job.capNames, ...Object.fromEntries(kinds.map(([kind, cap]) => [cap, kind])) };
   const pipelines = destinations.pipelines ?? (variables && outputModePipelines(variables));
   return { manifest, job: { ...job, capNames, pipelines }, output: { jsonl, json, quiet, verbose } };
 }

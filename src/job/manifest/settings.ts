@@ -15,12 +15,11 @@ export interface OutputOptions {
 
 export type Options = Partial<CrawlOptions> & OutputOptions;
 
-/** An option that a manifest sets, and where. `kind` is that of the part that sets it. */
+/** An option that a manifest sets, and where. */
 export interface Setting {
   option: keyof Options;
   value: unknown;
   path: Path;
-  kind?: string;
 }
 
 /** In these, a key is its option's name in snake case. */
@@ -33,7 +32,8 @@ const PATH_USES: Partial<Record<keyof Options, 'read' | 'write'>> = {
   jsonl: 'write',
 };
 const RENDER = { auto: 'auto', browser: 'always', standard: 'never' } as const;
-const CAPS = {
+/** The option that each of these kinds sets. */
+export const CAPS = {
   max_urls: 'maxPages',
   max_depth: 'maxDepth',
   max_age: 'maxTime',
@@ -97,7 +97,7 @@ function partSettings(config: Config, list: 'stopping_criteria' | 'filters' | 'm
         return [{ option: 'sanitize', value: { stripFragment, stripQuery, stripParams }, path }];
       }
       default:
-        return [{ option: CAPS[part.kind], value: Object.values(part.params)[0], path, kind }];
+        return [{ option: CAPS[part.kind], value: Object.values(part.params)[0], path }];
     }
   });
 }
