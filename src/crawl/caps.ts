@@ -7,8 +7,8 @@ const NAMES: Record<Cap, string> = {
   maxDepth: '--max-depth',
   maxTime: '--max-time',
   maxFailures: '--max-failures',
-  maxEmptyPages: 'maxEmptyPages',
-  maxPagesPerHost: 'maxPagesPerHost',
+  maxEmptyEvaluations: 'maxEmptyEvaluations',
+  budget: 'budget',
 };
 
 /** What the user calls a cap. */
@@ -24,7 +24,7 @@ export class Caps {
   #failed = 0;
   #emptyInARow = 0;
   /** In the order in which they were met. */
-  readonly #met = new Set<'maxPages' | 'maxFailures' | 'maxEmptyPages'>();
+  readonly #met = new Set<'maxPages' | 'maxFailures' | 'maxEmptyEvaluations'>();
 
   constructor(bounds: Bounds) {
     this.#bounds = bounds;
@@ -41,8 +41,8 @@ export class Caps {
   }
 
   isSpent(origin: string): boolean {
-    const { maxPagesPerHost } = this.#bounds;
-    return maxPagesPerHost !== undefined && (this.#startedByOrigin.get(origin) ?? 0) >= maxPagesPerHost;
+    const { budget } = this.#bounds;
+    return budget !== undefined && (this.#startedByOrigin.get(origin) ?? 0) >= budget;
   }
 
   /** A visit starts; or with -1, turns out not to count. */
@@ -55,10 +55,10 @@ export class Caps {
   }
 
   ended({ kind }: Outcome, foundNew: boolean): void {
-    const { maxFailures, maxEmptyPages } = this.#bounds;
+    const { maxFailures, maxEmptyEvaluations } = this.#bounds;
     if (kind === 'failed') this.#failed += 1;
     this.#emptyInARow = foundNew ? 0 : this.#emptyInARow + 1;
     if (maxFailures && this.#failed >= maxFailures) this.#met.add('maxFailures');
-    if (maxEmptyPages && this.#emptyInARow >= maxEmptyPages) this.#met.add('maxEmptyPages');
+    if (maxEmptyEvaluations && this.#emptyInARow >= maxEmptyEvaluations) this.#met.add('maxEmptyEvaluations');
   }
 }

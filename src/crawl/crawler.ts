@@ -158,7 +158,7 @@ export class Crawler {
     this.paths[visit.path] += 1;
     this.#done += 1;
     this.caps.ended(outcome, frontier.admitted > admitted);
-    const queued = frontier.queued + this.#scheduler.waitingRetries;
+    const queued = frontier.queued + this.#scheduler.unsettled;
     const progress = { done: this.#done, queued, failed: this.caps.failed };
     notices.emit({ type: 'page', url, outcome, path: visit.path, durationMs: visit.durationMs, progress });
   }

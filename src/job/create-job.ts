@@ -15,7 +15,6 @@ import { readSession } from './session.ts';
 import { readTextFile } from './text-file.ts';
 import { usageError } from './usage-error.ts';
 
-const CAPS: Cap[] = ['maxPages', 'maxDepth', 'maxTime', 'maxFailures', 'maxEmptyPages', 'maxPagesPerHost'];
 
 /** Throws a `usage` error for the first option that is unknown or wrong. */
 export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job {
@@ -41,8 +40,8 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     maxDepth: options.maxDepth,
     maxTimeMs: options.maxTime === undefined ? undefined : durationMs(options.maxTime),
     maxFailures: options.maxFailures,
-    maxEmptyPages: options.maxEmptyPages,
-    maxPagesPerHost: options.maxPagesPerHost,
+    maxEmptyEvaluations: options.maxEmptyEvaluations,
+    budget: options.budget,
     capNames: capNamesOf(frontEnd),
     ranker: options.ranker,
     sanitize: options.sanitize,

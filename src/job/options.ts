@@ -103,8 +103,8 @@ export const crawlSchema = z.strictObject({
   maxTime: timeout.optional(),
   maxFailures: count(1).optional(),
   /** Stops once this many pages in a row led to no new URL. */
-  maxEmptyPages: count(1).optional(),
-  maxPagesPerHost: count(1).optional(),
+  maxEmptyEvaluations: count(1).optional(),
+  budget: count(1).optional(),
   /** Which page is next: the shallowest, the deepest, or the one that the links so far make most important. */
   ranker: z.enum(['breadth', 'depth', 'page_rank'], 'must be breadth, depth or page_rank').default(DEFAULTS.ranker),
   /** Rewrites links and sitemap entries. A `*` at the end of a parameter's name stands for anything. */

@@ -8,6 +8,7 @@ export type CrawlEvent =
 
 export interface Progress {
   done: number;
+  /** Waiting or under way. */
   queued: number;
   failed: number;
 }

@@ -37,8 +37,9 @@ export interface Bounds {
   maxTimeMs?: number;
   maxFailures?: number;
   /** So many pages in a row may lead to no new URL. */
-  maxEmptyPages?: number;
-  maxPagesPerHost?: number;
+  maxEmptyEvaluations?: number;
+  /** The most pages of each host. */
+  budget?: number;
   /** What the user calls the caps, where that is not their flag. */
   capNames?: Partial<Record<Cap, string>>;
   ranker: 'breadth' | 'depth' | 'page_rank';
@@ -58,7 +59,7 @@ export interface Bounds {
 }
 
 /** The options that can end a crawl before it has seen every page. */
-export type Cap = 'maxPages' | 'maxDepth' | 'maxTime' | 'maxFailures' | 'maxEmptyPages' | 'maxPagesPerHost';
+export type Cap = 'maxPages' | 'maxDepth' | 'maxTime' | 'maxFailures' | 'maxEmptyEvaluations' | 'budget';
 
 /** What is cut from links and sitemap entries before they are requested. */
 export interface Sanitizing {

@@ -47,6 +47,8 @@ export interface FileAction {
   /** The path is a folder for `to_blob`, and a file for the others. */
   kind: 'to_blob' | 'jsonl' | 'pdf';
   path: string;
+  /** For the cover of a pdf. */
+  title?: string;
 }
 
 export interface MeiliAction {

@@ -7,9 +7,9 @@ test('pages in a row that find nothing new stop the crawl, which then prunes not
   const routes = { ...star(8), '/p3': page('Three', { links: ['/new'] }), '/new': page('New') };
   const { site, crawl } = await subject(routes, { concurrency: 1 });
   await crawl();
-  const result = await crawl({ maxEmptyPages: 3 });
+  const result = await crawl({ maxEmptyEvaluations: 3 });
   expect(pageRequests(site).slice(8)).toEqual(['/p1', '/p2', '/p3', '/p4', '/p5', '/p6']);
-  expect(result).toMatchObject({ removed: 0, incompleteBecause: ['maxEmptyPages 3 stopped it with 3 URLs left'] });
+  expect(result).toMatchObject({ removed: 0, incompleteBecause: ['maxEmptyEvaluations 3 stopped it with 3 URLs left'] });
   expect(result.heldPaths).toHaveLength(10);
 });
 
@@ -25,10 +25,10 @@ test('a budget ends one host and lets the others go on, counts across a resume, 
   const options = { seeds: [site.origin, small.origin], maxDepth: 5 };
   await crawl(options);
 
-  const result = await crawl({ ...options, maxPagesPerHost: 3 });
+  const result = await crawl({ ...options, budget: 3 });
   expect(result).toMatchObject({ indexed: 6, removed: 0, complete: false });
-  expect(result.incompleteBecause).toEqual([`maxPagesPerHost 3 stopped it on ${site.origin} with 4 URLs left`]);
-  expect(await crawl({ ...options, maxPagesPerHost: 4, resume: true })).toMatchObject({ indexed: 7 });
+  expect(result.incompleteBecause).toEqual([`budget 3 stopped it on ${site.origin} with 4 URLs left`]);
+  expect(await crawl({ ...options, budget: 4, resume: true })).toMatchObject({ indexed: 7 });
 });
 
 test("a sitemap's pages are the seeds, and open no gate for where they redirect", async () => {
@@ -75,4 +75,11 @@ test.for<[object, string, string]>([
 ])('sanitizing with %j', ([rules, url, expected]) => {
   const none = { stripFragment: false, stripQuery: false, stripParams: [] };
   expect(sanitizeUrl(`https://a.com${url}`, { ...none, ...rules })).toBe(`https://a.com${expected}`);
+});
+
+test('progress counts the pages that are under way as still to come', async () => {
+  const totals: number[] = [];
+  const { crawl } = await subject(star(5), { concurrency: 5 });
+  await crawl({ onEvent: (event) => event.type === 'page' && totals.push(event.progress.done + event.progress.queued) });
+  expect(totals).toEqual([6, 6, 6, 6, 6, 6]);
 });

@@ -43,10 +43,10 @@ test('each part becomes its option', async () => {
       maxPages: 5,
       maxDepth: 2,
       maxTime: '1m',
-      maxEmptyPages: 7,
+      maxEmptyEvaluations: 7,
       include: ['/a'],
       exclude: ['/b'],
-      maxPagesPerHost: 3,
+      budget: 3,
       ignoreRobots: true,
       ranker: 'page_rank',
       sanitize: { stripParams: ['ref'] },
@@ -54,7 +54,7 @@ test('each part becomes its option', async () => {
       maxRetries: 4,
     }),
   );
-  expect(capNames).toMatchObject({ maxPages: 'max_urls', maxTime: 'max_age', maxPagesPerHost: 'budget' });
+  expect(capNames).toMatchObject({ maxPages: 'max_urls', maxTime: 'max_age', budget: 'budget' });
 });
 
 test('an override takes the place of a value, of its name, and of what contradicts it', async () => {

@@ -11,7 +11,7 @@ export function capsHit(run: Run): string[] {
     (origin) => crawler.caps.isSpent(origin) && frontier.queuedOn(origin) > 0,
   );
   const queued = spent.reduce((rest, origin) => rest - frontier.queuedOn(origin), frontier.queued);
-  const budget = `${capName(job, 'maxPagesPerHost')} ${job.maxPagesPerHost}`;
+  const budget = `${capName(job, 'budget')} ${job.budget}`;
   return [
     queued > 0 && `${crawler.caps.met ?? capName(job, 'maxTime')} stopped it ${left(queued)}`,
     ...spent.map((origin) => `${budget} stopped it on ${origin} ${left(frontier.queuedOn(origin))}`),

@@ -41,8 +41,11 @@ export class Scheduler {
     this.#revisits = revisits;
   }
 
-  get waitingRetries(): number {
-    return this.#retries.size;
+  /** The pages that have left the frontier and have no outcome yet: those that are open or wait for a retry. */
+  get unsettled(): number {
+    let count = this.#retries.size;
+    for (const { page } of this.open) if (!page.outcome) count += 1;
+    return count;
   }
 
   /** A turn, which is now open; or the time when there may be one; or infinity if only an open visit can bring one. */

@@ -40,7 +40,7 @@ const stoppingCriterion = z.discriminatedUnion('kind', [
   part('max_failures', { max_failures: bare(option.maxFailures) }, 'Stop after this many failed pages.'),
   part(
     'max_empty_evaluations',
-    { max_empty_evaluations: bare(option.maxEmptyPages) },
+    { max_empty_evaluations: bare(option.maxEmptyEvaluations) },
     'Stop once this many pages in a row led to no new URL.',
   ),
 ]);
@@ -55,7 +55,7 @@ const filter = z.discriminatedUnion('kind', [
     'Regular expressions, searched for in the whole URL.',
   ),
   maxDepth,
-  part('budget', { max_urls: bare(option.maxPagesPerHost) }, 'Visit at most this many pages of each host.'),
+  part('budget', { max_urls: bare(option.budget) }, 'Visit at most this many pages of each host.'),
   part(
     'robots_txt',
     { enabled: switchFor('false ignores robots.txt and the robots tags.') },

@@ -38,8 +38,8 @@ export const CAPS = {
   max_depth: 'maxDepth',
   max_age: 'maxTime',
   max_failures: 'maxFailures',
-  max_empty_evaluations: 'maxEmptyPages',
-  budget: 'maxPagesPerHost',
+  max_empty_evaluations: 'maxEmptyEvaluations',
+  budget: 'budget',
 } as const;
 
 /** All that `config` says outside its seeds and pipelines. */
