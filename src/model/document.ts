@@ -35,6 +35,16 @@ export interface Section {
   offset: number;
 }
 
+/** The address of a section. Under a hash route, an anchor is the whole fragment, route and all. */
+export function sectionUrl(url: string, anchor: string): string {
+  return anchor === '' ? url : `${url.replace(/#.*/s, '')}#${fragmentOf(anchor)}`;
+}
+
+/** An anchor as it may stand in a URL. */
+export function fragmentOf(anchor: string): string {
+  return anchor.toWellFormed().replace(/[\s\p{Cc}"<>`]/gu, encodeURIComponent);
+}
+
 /** What a plan needs to know of a document. */
 export interface DocumentSummary extends Pick<PageDocument, 'id' | 'site' | 'url' | 'hash' | 'textHash'> {
   /** The length of `content`. */

@@ -25,7 +25,7 @@ export interface SearchResult {
   hits: SearchHit[];
   /** How many pages match, up to `MOST_COUNTED`. */
   total: number;
-  /** The words that were found in place of misspelt ones. */
+  /** What was found in place of misspelt words, or of a query that no page matches as it was typed. */
   corrections: string[];
 }
 

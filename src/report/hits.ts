@@ -1,22 +1,28 @@
-import type { SearchHit, SearchResult } from '../model/search.ts';
+import { sectionUrl } from '../model/document.ts';
+import { MOST_COUNTED, type SearchHit, type SearchResult } from '../model/search.ts';
 import { defuse, inert } from './inert.ts';
 import { paragraphs } from './lists.ts';
 import type { Palette } from './palette.ts';
 import { formatCount } from './quantities.ts';
 
-export function formatHits({ source, hits }: Pick<SearchResult, 'source' | 'hits'>, palette: Palette): string {
+export function formatHits({ source, hits, total, corrections }: SearchResult, palette: Palette): string {
   if (hits.length === 0) return `No pages match in ${inert(source)}.`;
+  const count =
+    total > hits.length
+      ? `${hits.length} of ${total}${total >= MOST_COUNTED ? '+' : ''} hits`
+      : formatCount(hits.length, 'hit');
+  const meant = corrections.length > 0 ? ` for ${corrections.map((words) => `"${inert(words)}"`).join(' or ')}` : '';
   return paragraphs([
     ...hits.map((hit, index) => formatHit(hit, index + 1, palette)),
-    [palette.dim(`${formatCount(hits.length, 'hit')} from ${inert(source)}`)],
+    [palette.dim(`${count}${meant} from ${inert(source)}`)],
   ]);
 }
 
 function formatHit(hit: SearchHit, rank: number, palette: Palette): string[] {
   const { url, title, section } = hit;
-  const place = section?.heading && section.heading !== title ? ` › ${inert(section.heading)}` : '';
-  // A hash route has no room for a second fragment.
-  const link = section?.anchor && !url.includes('#') ? `${url}#${section.anchor}` : url;
+  // A page's first heading mostly repeats its title, less the site's name.
+  const place = section && !title.startsWith(section.heading) ? ` › ${inert(section.heading)}` : '';
+  const link = sectionUrl(url, section?.anchor ?? '');
   const number = `${rank}. `;
   const details = [palette.cyan(inert(link)), ...(hit.snippet === '' ? [] : [highlighted(hit, palette)])];
   return [

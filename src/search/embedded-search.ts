@@ -6,8 +6,8 @@ import { asStoreError } from '../store/store-error.ts';
 import { hitOf } from './hit.ts';
 import { overviewOf } from './overview.ts';
 import { isKnown, rank } from './ranking.ts';
-import { isUnspaced, type Term, termsOf } from './terms.ts';
-import { correct } from './typos.ts';
+import { reread, rewordingsOf } from './rewordings.ts';
+import { termsOf } from './terms.ts';
 
 export const EMBEDDED = 'the embedded index';
 
@@ -18,21 +18,15 @@ export class NoCrawlError extends RenderCrawlError {
 }
 
 export function searchEmbedded(dataDir: string, query: SearchQuery): SearchResult {
-  const { text, limit, page = 1 } = query;
   return reading(dataDir, (store) => {
-    const typed = termsOf(text);
-    if (typed.length === 0) return { source: EMBEDDED, hits: [], total: 0, corrections: [] };
-
     const index = textReader(store.db);
-    const meant = typed.map((term) => (isKnown(index, term) ? [term] : reread(term, index)));
-    const terms = meant.flat();
-    const { pages, total } = rank(index, terms, query, page * limit, store.size());
-    const hits = pages
-      .slice((page - 1) * limit, page * limit)
-      .flatMap((number) => store.numbered(number) ?? [])
-      .map((document) => hitOf(document, terms));
-    const corrections = terms.filter((term) => !typed.includes(term)).flatMap(({ spellings }) => spellings);
-    return { source: EMBEDDED, hits, total, corrections: total > 0 ? corrections : [] };
+    const asTyped = find(store, index, query);
+    if (asTyped.total > 0) return asTyped;
+    for (const text of rewordingsOf(query.text, index)) {
+      const result = find(store, index, { ...query, text });
+      if (result.total > 0) return { ...result, corrections: [text] };
+    }
+    return asTyped;
   });
 }
 
@@ -41,12 +35,23 @@ export function describeEmbedded(dataDir: string): IndexOverview {
   return overviewOf(EMBEDDED, rows.length === 0, (name) => rows.map((row) => row[name] ?? ''));
 }
 
-/** What a term that no page holds may mean: several words, in a script that has no spaces, or else a typo. */
-function reread(term: Term, index: TextReader): Term[] {
-  const [word = ''] = term.spellings;
-  if (!isUnspaced(word)) return [correct(word, index) ?? term];
-  const segments = new Intl.Segmenter('und', { granularity: 'word' }).segment(word);
-  return termsOf(Array.from(segments, ({ segment }) => segment).join(' '));
+function find(store: PublishedStore, index: TextReader, query: SearchQuery): SearchResult {
+  const { text, limit, page = 1 } = query;
+  const typed = termsOf(text);
+  if (typed.length === 0) return { source: EMBEDDED, hits: [], total: 0, corrections: [] };
+
+  const meant = typed.map((term) => (isKnown(index, term) ? [term] : reread(term, index)));
+  const terms = meant.flat();
+  const { pages, total } = rank(index, terms, query, page * limit, store.size());
+  const hits = pages
+    .slice((page - 1) * limit, page * limit)
+    .flatMap((number) => store.numbered(number) ?? [])
+    .map((document) => hitOf(document, terms));
+  const corrections = meant.flatMap((group) => {
+    const spellings = group.flatMap((term) => (typed.includes(term) ? [] : term.spellings));
+    return group.length > 1 ? spellings.join(' ') : spellings;
+  });
+  return { source: EMBEDDED, hits, total, corrections: total > 0 ? corrections : [] };
 }
 
 /** Opens the store for each question, so that a server follows a data directory that is created or replaced. */

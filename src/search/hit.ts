@@ -25,10 +25,12 @@ export function hitOf(page: FoundPage, terms: Term[]): SearchHit {
 
   const matches = findTerms(content, terms);
   const [best, ...others] = passagesOf(page, matches);
-  if (!best) {
-    const text = description || content;
-    return { ...head, otherSections: [], ...excerpt(text, 0, description ? spansIn(description) : []) };
+  // A page whose title says more of the query than any passage is the answer as a whole.
+  if (!best || best.terms < countTerms(findTerms(title, terms))) {
+    const text = description || content.slice(0, sectionEnd(page, 0));
+    return { ...head, otherSections: [], ...excerpt(text, 0, spansIn(text)) };
   }
+  const start = snippetStart(content, best);
   return {
     ...head,
     ...(best.section && { section: found(best.section) }),
@@ -37,8 +39,8 @@ export function hitOf(page: FoundPage, terms: Term[]): SearchHit {
       .slice(0, MOST_OTHER_SECTIONS)
       .map(found),
     ...excerpt(
-      content,
-      snippetStart(content, best),
+      content.slice(0, sectionEnd(page, start)),
+      start,
       matches.map(({ span }) => span),
     ),
   };
@@ -78,6 +80,12 @@ function isPhrase(matches: Match[]): boolean {
 
 function headingEnd(section: Section | undefined): number {
   return section ? section.offset + section.heading.length : 0;
+}
+
+/** Where the next heading after some text starts. A snippet that ran on would read as if it were part of that text. */
+function sectionEnd({ content, sections }: FoundPage, start: number): number {
+  const followsText = ({ offset }: Section, at: number): boolean => offset > Math.max(start, headingEnd(sections[at - 1]) + 1);
+  return (sections.find(followsText)?.offset ?? content.length + 1) - 1;
 }
 
 /** A little before the passage, within its block. The heading is shown beside the snippet, so it is left out. */

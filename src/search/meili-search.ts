@@ -8,6 +8,7 @@ import { MeiliError } from '../store/meili-error.ts';
 import { cleanText } from '../store/text.ts';
 import { type FoundPage, hitOf } from './hit.ts';
 import { overviewOf } from './overview.ts';
+import { keywordsOf } from './rewordings.ts';
 import { findTerms, type Term, termsOf } from './terms.ts';
 
 /** A shared index may hold documents of any shape. */
@@ -33,8 +34,17 @@ const SPARE_HITS = 10;
 const TIMEOUT_MS = 10_000;
 
 export async function searchMeili(destination: MeiliDestination, query: SearchQuery): Promise<SearchResult> {
-  const { text, site, limit, page = 1 } = query;
   const meili = await connect(destination);
+  // Meilisearch drops words from the end, which would leave only "how do I" of a question.
+  const text = keywordsOf(query.text);
+  if (text === undefined || (await ask(meili, query, { hitsPerPage: 0, matchingStrategy: 'all' })).total > 0)
+    return find(meili, query);
+  const result = await find(meili, { ...query, text });
+  return { ...result, corrections: result.total > 0 ? [text] : [] };
+}
+
+async function find(meili: MeiliClient, query: SearchQuery): Promise<SearchResult> {
+  const { text, site, limit, page = 1 } = query;
   const terms = termsOf(text);
   // Meilisearch answers a query without words with every document. It is asked all the same, to show a fault.
   const wanted = terms.length > 0 ? limit : 0;
@@ -78,7 +88,7 @@ async function connect(destination: MeiliDestination): Promise<MeiliClient> {
 async function ask(
   meili: MeiliClient,
   query: SearchQuery,
-  wishes: Pick<SearchParams, 'attributesToHighlight'> & { hitsPerPage: number },
+  wishes: Pick<SearchParams, 'attributesToHighlight' | 'matchingStrategy'> & { hitsPerPage: number },
 ): Promise<{ found: Found[]; total: number }> {
   const filter = FILTERS.flatMap((name) => {
     const value = query[name];

@@ -67,6 +67,11 @@ export function isKnown(index: TextReader, term: Term): boolean {
   });
 }
 
+/** Whether any page holds the words in a row. The last may be unfinished. */
+export function isKnownPhrase(index: TextReader, words: string): boolean {
+  return index.matching('words', `${quoted(words)}*`, 1).length > 0;
+}
+
 /** In the text of a large index, a common word counts as finished, and a last word's first letters as any page's. */
 function bodyExpression(index: TextReader, terms: Term[], size: number): string {
   if (size < COMMON) return terms.map(asTyped).join(' AND ');

@@ -100,11 +100,20 @@ test('a hit links to its section and marks its matches, also after a control cha
     otherSections: [],
   };
   const text = formatHits(
-    { source: 'the embedded index', hits: [{ ...hit, snippet: 'Caps\x07and timeouts', highlights: [[9, 17]] }] },
+    { source: 'the embedded index', total: 1, corrections: [], hits: [{ ...hit, snippet: 'Caps\x07and timeouts', highlights: [[9, 17]] }] },
     { ...palette, yellow: (match) => `<${match}>` },
   );
   expect(text).toBe(
     '1. Crawling › Limits\n   https://a.com/x#limits\n   Caps and <timeouts>\n\n1 hit from the embedded index',
+  );
+});
+
+test('hits say how many more there are and what was meant, and link to a section under a hash route', () => {
+  const section = { heading: 'Setup', anchor: '/guide?id=setup', highlights: [] };
+  const hit = { url: 'https://a.com/#/guide', title: 'Guide', site: '', snippet: '', section };
+  const hits = [{ ...hit, titleHighlights: [], highlights: [], otherSections: [] }];
+  expect(formatHits({ source: 'the index', hits, total: 12, corrections: ['setup'] }, palette)).toBe(
+    '1. Guide › Setup\n   https://a.com/#/guide?id=setup\n\n1 of 12 hits for "setup" from the index',
   );
 });
 

@@ -103,6 +103,29 @@ describe.each([embedded, meilisearch].map((holding) => ({ engine: holding.name, 
       ]);
     });
 
+    test('a snippet stays within its section, and a page that its title describes best is shown from the top', async () => {
+      const content = 'Few jobs a second\n# Tenants\n# Groups\nEach has limits\n# Next\nMore';
+      const source = await holding([documentAt('/a', { title: 'Rate limits', description: '', content })]);
+      const shown = async (text: string): Promise<unknown[]> =>
+        (await search({ ...source, text })).hits.flatMap(({ section, snippet }) => [section?.anchor, snippet]);
+      expect(await shown('rate limits')).toEqual([undefined, 'Few jobs a second']);
+      expect(await shown('limits')).toEqual(['groups', 'Each has limits']);
+      expect(await shown('tenants')).toEqual(['tenants', 'Groups Each has limits']);
+    });
+
+    test('answers a question by its keywords, unless a page holds all its words', async () => {
+      const source = await holding([
+        documentAt('/retry', { content: 'Retry each job' }),
+        documentAt('/how', { content: 'How to start' }),
+        documentAt('/start', { title: 'Start', content: 'Begin here' }),
+      ]);
+      expect(await search({ ...source, text: 'How do I retry a job?' })).toMatchObject({
+        hits: [{ url: `${SITE}/retry` }],
+        corrections: ['retry job?'],
+      });
+      expect(await pathsFor(source, 'how to start')).toEqual(['/how']);
+    });
+
     test('keeps to the site that is asked for', async () => {
       const source = await holding(['a "b"', 'A "B"', 'c'].map((site) => documentAt('/x', { site })));
       expect(await pathsFor(source, 'text', { site: 'a "b"' })).toEqual(['a "b"/x']);
@@ -195,6 +218,8 @@ test.for([
   ['हिन्दी', 'यह हिन्दी है', ['हिन्दी']],
   ['a list', 'A long and short listing', ['A', 'listing']],
   ['conf fi', 'Configuration files', ['Configuration', 'files']],
+  ['timezone', 'Time zones', ['Time', 'zones']],
+  ['add bulk', 'Call queue.addBulk()', ['addBulk']],
   ['xeppelin', 'A zeppelin', ['zeppelin']],
 ] as const)('the embedded index finds %s in %s', async ([text, content, marked]) => {
   const { hits } = await search({ ...(await embedded([documentAt('/a', { content })])), text });

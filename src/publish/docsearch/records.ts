@@ -1,5 +1,5 @@
 import { asHtml, isFreeFieldName, LEVELS, type Passage } from '../../model/docsearch.ts';
-import type { ComposedDocument } from '../../model/document.ts';
+import { type ComposedDocument, fragmentOf, sectionUrl } from '../../model/document.ts';
 import { facetFields, INDEXED_BY } from '../../store/flat-document.ts';
 import { partSpans, recordId } from '../meili-records.ts';
 import { passagesOf } from './passages.ts';
@@ -22,9 +22,9 @@ export function sectionRecordsOf(document: ComposedDocument): SectionRecord[] {
     content,
     type: level === undefined ? 'content' : `lvl${level}`,
     anchor: anchor === '' ? null : fragmentOf(anchor),
-    url: linkTo(url, anchor),
+    url: sectionUrl(url, anchor),
     url_without_anchor: url,
-    url_without_variables: linkTo(new URL(url).origin + withoutVariables, anchor),
+    url_without_variables: sectionUrl(new URL(url).origin + withoutVariables, anchor),
     no_variables: variables.length === 0 ? 'True' : 'False',
     level: level === undefined ? 0 : 100 - 10 * level,
     position: part,
@@ -54,13 +54,4 @@ function withinFieldLimit(passage: Passage): Passage[] {
   const { content } = passage;
   if (content === undefined) return [passage];
   return partSpans(content).map((span) => ({ ...passage, content: content.slice(...span) }));
-}
-
-/** Under a hash route, an anchor is the whole fragment, route and all. */
-function linkTo(url: string, anchor: string): string {
-  return anchor === '' ? url : `${url.replace(/#.*/s, '')}#${fragmentOf(anchor)}`;
-}
-
-function fragmentOf(anchor: string): string {
-  return anchor.toWellFormed().replace(/[\s\p{Cc}"<>`]/gu, encodeURIComponent);
 }
