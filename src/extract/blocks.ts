@@ -5,6 +5,7 @@ import { ArticleWriter, type Heading } from './article/article-writer.ts';
 import { keepBlocks } from './article/markup.ts';
 import { isChrome, isNavigation } from './chrome.ts';
 import { controlledIds, isFoldedPanel } from './panels.ts';
+import { tabsOf } from './tab-labels.ts';
 import { isFrame, isMain, isUnseen, textOf, tidy } from './tree.ts';
 
 const MEDIA = new Set(['img', 'video', 'canvas', 'iframe', 'embed', 'object', 'input']);
@@ -56,6 +57,8 @@ class BlockWriter {
   #hasMain = false;
   #controlled: Set<string> | undefined;
   #pageLength: number | undefined;
+  /** A tab's label is read where its panel starts, and not in its bar. Most pages have none. */
+  #tabs: { labels: Set<SnapshotElement>; byPanel: Map<SnapshotElement, SnapshotElement> } | undefined;
 
   constructor(snapshot: Snapshot, choice: Choice) {
     this.#snapshot = snapshot;
@@ -96,19 +99,45 @@ class BlockWriter {
     this.#line += gap;
 
     const inner = heading ? { ...context, inHeading: true } : context;
-    const isReadable = context.unfolded || !(marks & Mark.invisible);
     const opened = this.#isChosen(context) ? this.#article.open(element, context, heading) : 'nothing';
-    this.#ancestors.push(element);
-    for (const child of element.children) {
-      if (typeof child !== 'string') this.#element(child, inner);
-      else if (isReadable) this.#write(child, context);
-    }
-    this.#ancestors.pop();
+    if (marks & Mark.box && !inner.inHeading) this.#noteTabs(element);
+    const label = this.#tabs?.byPanel.get(element);
+    if (label) this.#label(label, context);
+    this.#children(element, inner);
     this.#article.close(element, context, opened);
 
     this.#line += gap;
     const block = endsLine ? this.#endLine() : undefined;
     if (block && heading) Object.assign(block, heading);
+  }
+
+  #children(element: SnapshotElement, context: Context): void {
+    const isReadable = context.unfolded || !(element.marks & Mark.invisible);
+    this.#ancestors.push(element);
+    for (const child of element.children) {
+      if (typeof child !== 'string') this.#element(child, context);
+      else if (isReadable) this.#write(child, context);
+    }
+    this.#ancestors.pop();
+  }
+
+  #noteTabs(element: SnapshotElement): void {
+    const tabs = tabsOf(element, this.#ancestors);
+    if (!tabs) return;
+    this.#tabs ??= { labels: new Set(), byPanel: new Map() };
+    for (const { label, panel } of tabs) {
+      if (isUnseen(label) || this.#choice.removed?.has(label)) continue;
+      this.#tabs.labels.add(label);
+      this.#tabs.byPanel.set(panel, label);
+    }
+  }
+
+  #label(label: SnapshotElement, context: Context): void {
+    this.#endLine();
+    const opened = this.#isChosen(context) ? this.#article.openTitle() : 'nothing';
+    this.#children(label, { ...context, inHeading: true });
+    this.#article.close(label, context, opened);
+    this.#endLine();
   }
 
   #headingOf(element: SnapshotElement, { inFrame }: Context): Heading | undefined {
@@ -127,6 +156,7 @@ class BlockWriter {
     const { content, removed } = this.#choice;
     if (tag === 'title' || tag === 'rt' || attrs['data-render-crawl-ignore'] !== undefined || removed?.has(element))
       return undefined;
+    if (this.#tabs?.labels.has(element)) return undefined;
 
     let context = outer;
     const parent = this.#ancestors.at(-1);
@@ -142,7 +172,7 @@ class BlockWriter {
     }
     // What the user chose may well stand inside what we would take for chrome.
     if (!content || outer.inMain) {
-      if (isNavigation(element)) {
+      if (isNavigation(element, parent)) {
         this.#text.showsOtherThanText ||= outer.inMain;
         return undefined;
       }

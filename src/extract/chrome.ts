@@ -1,6 +1,7 @@
 import { Mark, type SnapshotElement } from '../model/snapshot.ts';
 import { DEV_TOOLS } from './error-overlay.ts';
-import { find, isMain, textOf } from './tree.ts';
+import { isNote } from './notes.ts';
+import { find, hasToken, isMain, textOf } from './tree.ts';
 
 const NAVIGATION_ROLES = new Set(['navigation', 'search', 'menu', 'menubar', 'toolbar', 'tooltip', 'progressbar']);
 const SURROUNDING_TAGS = new Set(['header', 'footer', 'aside']);
@@ -10,9 +11,10 @@ const CONSENT_WORDS = /cookie|consent|privacy/i;
 const AGREEMENT = /accept|agree|allow|got it|\bok\b|reject|decline|akzept|zustimm|acept|accett/i;
 const ICON_FONT = /(^|\s)material-(icons|symbols)/;
 const SKIP_LINK = /^\s*(skip|jump) to (the )?(main|content|navigation)/i;
+const EDIT_SOURCE = /\/edit\/.*\.(?:mdx?|mdoc|markdown|rst|adoc)$/;
 const LONGEST_NOTICE = 3000;
 
-export interface Place {
+export interface Surroundings {
   /** Inside `main` or an `article`, where a header, a footer or an aside belongs to the text. */
   inContent: boolean;
   /** The length of the whole page's text. */
@@ -20,12 +22,23 @@ export interface Place {
 }
 
 /** Navigation is left out of the text, but a page that has nothing else is not broken. */
-export function isNavigation({ tag, attrs }: SnapshotElement): boolean {
-  return tag === 'nav' || tag === 'search' || (attrs.role !== undefined && NAVIGATION_ROLES.has(attrs.role));
+export function isNavigation(element: SnapshotElement, parent: SnapshotElement | undefined): boolean {
+  const { tag, attrs } = element;
+  if (attrs.role !== undefined && NAVIGATION_ROLES.has(attrs.role)) return true;
+  return tag === 'a' ? isPageControl(element, parent) : tag === 'nav' || tag === 'search';
+}
+
+/** "Previous", "Next" and "Edit this page", which themes put inside `main`. In a sentence, such a link is text. */
+function isPageControl({ attrs: { rel, href } }: SnapshotElement, parent: SnapshotElement | undefined): boolean {
+  const turnsPage = hasToken(rel, 'next') || hasToken(rel, 'prev');
+  if (!turnsPage && !(href?.includes('/edit/') && EDIT_SOURCE.test(href))) return false;
+  // A teaser's heading may be the link to the next post.
+  if (!parent || !(parent.marks & Mark.box) || /^h[1-6]$/.test(parent.tag)) return false;
+  return !parent.children.some((child) => typeof child === 'string' && child.trim() !== '');
 }
 
 /** Whether an element is what a site puts around or over its content. */
-export function isChrome(element: SnapshotElement, place: Place): boolean {
+export function isChrome(element: SnapshotElement, place: Surroundings): boolean {
   const { tag, attrs, marks } = element;
   if ((tag === 'a' || tag === 'button') && !place.inContent && SKIP_LINK.test(textOf(element))) return true;
   if (tag === 'a') return isPermalink(element);
@@ -43,7 +56,7 @@ export function isChrome(element: SnapshotElement, place: Place): boolean {
   if (floats && !holdsContent(element) && 2 * textOf(element).length < place.pageLength())
     return isDialog || !place.inContent;
 
-  if (place.inContent) return tag === 'aside' && isMostlyLinks(element);
+  if (place.inContent) return tag === 'aside' && !isNote(element) && isMostlyLinks(element);
   const surrounds = SURROUNDING_TAGS.has(tag) || (attrs.role !== undefined && SURROUNDING_ROLES.has(attrs.role));
   return surrounds && !holdsContent(element);
 }

@@ -37,6 +37,11 @@ test.for([
   ['a link in code', '<code><a href="/a">a</a>()</code>', `[\`a\`](${SITE}/a)\`()\``],
   ['lists', '<ol start="3"><li>A<ul><li>B</li></ul></li><li>C</li></ol>', '3. A\n   - B\n4. C'],
   ['a list beside its item', '<ul><li>A</li><ul><li>B</li></ul></ul>', '- A\n  - B'],
+  [
+    'tasks',
+    '<ul><li><input type="checkbox" disabled checked> (A)<li><input type="checkbox" disabled><b>B</b><li><input type="checkbox">C</ul>',
+    '- [x] (A)\n- [ ] **B**\n- C',
+  ],
   ['code in a list', '<ul><li>A<pre>b</pre></li></ul>', '- A\n\n  ```\n  b\n  ```'],
   ['a definition', '<dl><dt>f(<em>x</em>)</dt><dd>Does</dd></dl>', '**f(x)**\n\nDoes'],
   [
@@ -150,4 +155,18 @@ test('llms.txt lists the files by the folder in which they part', async () => {
   expect(files['llms.txt']).toBe(
     '# Page /docs/\n\n> \\<i>\n\n## Pages\n\n- [Page /docs/](docs/index.md)\n\n## api\n\n- [Page /docs/api/\\[a\\]](docs/api/_a-.md)\n',
   );
+});
+
+test("llms.txt names the site once, and makes no section of a page's own folder", async () => {
+  const { urls, page } = pageSet({ '/': '', '/faq/': '', '/guide/': '', '/guide/bake/': '' });
+  const titled: PageSet = { urls, page: (url) => ({ ...page(url), title: `${new URL(url).pathname} | Bread` }) };
+  expect((await exported(titled))['llms.txt']?.split('\n').filter(Boolean)).toEqual([
+    '# Bread',
+    '## Pages',
+    '- [/](index.md)',
+    '- [/faq/](faq/index.md)',
+    '## guide',
+    '- [/guide/](guide/index.md)',
+    '- [/guide/bake/](guide/bake/index.md)',
+  ]);
 });

@@ -47,6 +47,21 @@ test.for([
     '<div class="admonition"><p class="admonition-title">Note</p>Mind</div>',
     '<blockquote><p><strong>Note</strong></p><p>Mind</p></blockquote>',
   ],
+  [
+    "Starlight's note",
+    '<main><aside class="starlight-aside starlight-aside--tip"><p class="starlight-aside__title">Tip</p>Mind</aside></main>',
+    '<blockquote><p><strong>Tip</strong></p><p>Mind</p></blockquote>',
+  ],
+  [
+    "Docusaurus's note",
+    '<div class="theme-admonition alert"><div class="admonitionHeading_x">tip</div><div class="admonitionContent_y">Mind</div></div>',
+    '<blockquote><p><strong>tip</strong></p><p>Mind</p></blockquote>',
+  ],
+  [
+    'the label of a tab',
+    '<p role="tablist"><a role="tab" href="#p" aria-controls="p">A</a></p><p role="tabpanel" id="p">B</p>',
+    '<p><a id="p"></a><strong>A</strong></p><p>B</p>',
+  ],
   ['a folded tab', '<p>A</p><div role="tabpanel" hidden>B</div><div hidden>C</div>', '<p>A</p><p>B</p>'],
   ['what surrounds main', '<div><img src="logo.png"><a href="/">Home</a></div><main>A</main>', '<p>A</p>'],
 ])('%s', async ([, html = '', expected]) => {
@@ -80,6 +95,17 @@ describe('code:', () => {
   ])('%s', async ([, html]) => {
     expect(await articleOf(`<main>${html}</main>`)).toBe('<pre><code class="language-js">a\n\n  b</code></pre>');
   });
+});
+
+test.for([
+  ['ec-line del', 'ec-line ins', 'diff"> a\n-b\n+c'],
+  ['line diff remove', 'line diff add', 'diff"> a\n-b\n+c'],
+  ['line', 'line ins', 'js">a\nb\nc'],
+])('lines of code that are marked as "%s" and "%s"', async ([second, third, expected]) => {
+  const lines = `<span class="line">a</span>\n<span class="${second}">b</span>\n<span class="${third}">c</span>`;
+  expect(await articleOf(`<pre data-lang="js">${lines}</pre>`)).toBe(
+    `<pre><code class="language-${expected}</code></pre>`,
+  );
 });
 
 test.for([

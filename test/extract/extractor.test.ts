@@ -32,8 +32,54 @@ describe('left out:', () => {
   });
 });
 
+test('links that turn or edit the page are left out of main, unless they are part of its text', async () => {
+  const edit = '<a href="https://code.test/edit/main/page.mdx">Bearbeiten</a>';
+  const controls = `<div>${edit}</div><div><a href="/a" rel="prev">Back</a> <a href="/b" rel="next">On</a></div>`;
+  const text = `<p>See <a href="/b" rel="next">part two</a></p><h2><a href="/b" rel="next">Two</a></h2><p>Bitte ${edit}</p>`;
+  const { reading, links } = await extract(`<main>${text}<footer>${controls}</footer></main>`);
+  expect(reading.blocks.map((block) => block.text)).toEqual(['See part two', 'Two', 'Bitte Bearbeiten']);
+  expect(links.map(({ url }) => url)).toContain(`${ORIGIN}/a`);
+});
+
+describe("a tab's label", () => {
+  const bar =
+    '<ul role="tablist"><li role="tab" id="a">A</li><li><a role="tab" href="#q" aria-controls="q">B</a></li></ul>';
+  const panels = '<div role="tabpanel">One</div><div role="tabpanel" hidden>Two</div>';
+
+  test.for([
+    ['by their order', `<div>${bar}</div><div>${panels}</div>`, 'A One B Two'],
+    [
+      'by their ids',
+      `${bar}<p role="tabpanel" id="q">Two</p><p role="tabpanel" aria-labelledby="a">One</p>`,
+      'B Two A One',
+    ],
+    ['in groups that follow each other', bar + panels + bar + panels, 'A One B Two A One B Two'],
+    [
+      'in a panel',
+      `${bar}<div role="tabpanel">${bar}${panels}</div><p role="tabpanel" hidden>C</p>`,
+      'A A One B Two B C',
+    ],
+    [
+      'of a radio button',
+      '<div class="tabs"><input><label>A</label><input><label>B</label></div><div><pre>One</pre><pre hidden>Two</pre></div>',
+      'A One B Two',
+    ],
+  ])('heads its panel: %s', async ([, html, lines]) => {
+    expect((await linesOf(`<main>${html}</main>`)).join(' ')).toBe(lines);
+  });
+
+  test.for([
+    ['a panel is missing', `${bar}<p role="tabpanel" hidden>One</p>`, 'A B One'],
+    ['clicks have mounted the panels', bar + panels.replace(' hidden', ''), 'A B One Two'],
+    ['the panels come first', panels + bar, 'One Two A B'],
+  ])('stays in its bar if %s', async ([, html, lines]) => {
+    expect((await linesOf(`<main>${html}</main>`)).join(' ')).toBe(lines);
+  });
+});
+
 describe('kept:', () => {
   test.for([
+    ['a note that is one link', '<main>One<aside class="callout"><a href="/a">Two</a></aside></main>'],
     ["an article's header and footer", '<article><header>One</header><footer>Two</footer></article>'],
     ['a page header that holds the heading', '<header><h1>One</h1></header><main>Two</main>'],
     ['a note beside the text', '<main>One<aside>Two</aside></main>'],

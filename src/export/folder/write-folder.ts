@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { ExportedPage, PageSet } from '../../model/article.ts';
 import type { ExportControls, ImageFetcher } from '../image-fetcher.ts';
-import { createLinkResolver, type Destination } from '../link-resolver.ts';
+import { createLinkResolver, type LinkResolver } from '../link-resolver.ts';
 import { asWriteError } from '../replace-file.ts';
 import { safeName, shortHash, wantedPath } from './file-names.ts';
 import { OutputFolder } from './output-folder.ts';
@@ -12,6 +12,8 @@ import { attributeValues, type References } from './references.ts';
 export interface WrittenPage extends Pick<ExportedPage, 'url' | 'title' | 'description'> {
   /** From the folder, with `/`. */
   path: string;
+  /** Its first. */
+  heading?: string;
 }
 
 export interface FileFormat {
@@ -47,8 +49,6 @@ interface Survey {
   /** By source: a page that shows it. */
   pictures: Map<string, string>;
 }
-
-type Resolver = (href: string) => Destination | undefined;
 
 /** Makes the folder mirror the pages: one file each, and none of an earlier export's that is no longer among them. */
 export async function writeFolder(pages: PageSet, options: FolderOptions): Promise<FolderResult> {
@@ -92,7 +92,7 @@ async function mirror(pages: PageSet, options: FolderOptions): Promise<FolderRes
     const page = pages.page(url);
     const path = paths.get(url) ?? '';
     folder.write(path, format.render(page, referencesOf(url, path)));
-    written.push({ url, title: page.title, description: page.description, path });
+    written.push({ url, title: page.title, heading: page.headings[0], description: page.description, path });
   }
   if (format.index && indexPath !== undefined) folder.write(indexPath, format.index.render(written));
 
@@ -116,7 +116,7 @@ function claimPaths(urls: readonly string[], folder: OutputFolder, extension: st
   return paths;
 }
 
-async function survey(pages: PageSet, resolve: Resolver, signal: AbortSignal): Promise<Survey> {
+async function survey(pages: PageSet, resolve: LinkResolver, signal: AbortSignal): Promise<Survey> {
   const places: Survey['places'] = new Map(pages.urls.map((url) => [url, { ids: new Set(), linked: new Set() }]));
   const pictures: Survey['pictures'] = new Map();
   for (const [url, place] of places) {

@@ -1,7 +1,13 @@
 import type { BlockContent, Heading, List, ListItem, PhrasingContent } from 'mdast';
+import { TICK_BOX } from '../../extract/article/markup.ts';
 import { type Element, isElement, type Node, textOf } from './nodes.ts';
 import { type Context, phrasingOf } from './phrasing.ts';
 import { isLayout, tableOf } from './table.ts';
+
+const TASK_MARKS = new Map([
+  [`${TICK_BOX.open} `, '[ ] '],
+  [`${TICK_BOX.done} `, '[x] '],
+]);
 
 /** The blocks of an article. What Markdown has no form for, such as a figure, gives way to what it holds. */
 export function flowOf(nodes: Node[], context: Context): BlockContent[] {
@@ -74,10 +80,19 @@ function listOf({ name, attribs, children }: Element, context: Context): List {
   const items = contents.map((blocks): ListItem => {
     const spread =
       blocks.length > 2 || blocks.slice(1).some((block) => block.type !== 'list' || (block.start ?? 1) !== 1);
-    return { type: 'listItem', spread, children: blocks };
+    return { type: 'listItem', spread, children: withTaskMark(blocks) };
   });
   const start = name === 'ol' ? Number(attribs.start ?? 1) : undefined;
   return { type: 'list', ordered: name === 'ol', start, spread: items.some(({ spread }) => spread), children: items };
+}
+
+/** GitHub's mark in place of the tick box that an item starts with. */
+function withTaskMark(blocks: BlockContent[]): BlockContent[] {
+  const [first, ...others] = blocks;
+  const [start, ...rest] = first?.type === 'paragraph' ? first.children : [];
+  const mark = start?.type === 'text' ? TASK_MARKS.get(start.value.slice(0, 2)) : undefined;
+  if (start?.type !== 'text' || mark === undefined) return blocks;
+  return [...paragraph([{ type: 'html', value: mark }, { ...start, value: start.value.slice(2) }, ...rest]), ...others];
 }
 
 function isMark(node: Node): node is Element {

@@ -1,4 +1,5 @@
 import type { PageSet } from '../../model/article.ts';
+import { homeOf } from '../home.ts';
 import type { LinkResolver } from '../link-resolver.ts';
 import { rankedMenus, readPageLinks } from './menus.ts';
 import { type Entry, PageTree } from './page-tree.ts';
@@ -19,7 +20,7 @@ export function readingOrder(pages: PageSet, resolve: LinkResolver): Entry[] {
 }
 
 function orderSite(pages: PageSet, urls: string[], resolve: LinkResolver): Entry[] {
-  const home = urls.reduce((best, url) => (heightOf(url) < heightOf(best) ? url : best));
+  const home = homeOf(urls);
   const back = urls.filter((url) => url !== home && BACK_MATTER.test(url));
   // Without their endings, the index sorts before its letters.
   back.sort((a, b) => a.replace(/\.html$/, '').localeCompare(b.replace(/\.html$/, ''), 'en'));
@@ -48,10 +49,4 @@ function orderSite(pages: PageSet, urls: string[], resolve: LinkResolver): Entry
     ...maps.map((url) => ({ url, depth: 0 })),
     ...back.map((url, index) => ({ url, depth: Math.min(index, 1) })),
   ];
-}
-
-/** Lower for a page that is more likely the home page. */
-function heightOf(url: string): number {
-  const folder = url.replace(/\/(index\.\w+)?$/, '');
-  return folder.split('/').length * 2 + Number(folder === url);
 }

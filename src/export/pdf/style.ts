@@ -41,7 +41,9 @@ td code, td pre { font-size: 0.92em; }
 td pre { margin: 0.2em 0; padding: 0.3em; }
 img { max-width: 100%; max-height: 220mm; height: auto; object-fit: contain; vertical-align: middle; }
 figure { text-align: center; }
-figure pre, figure table { text-align: start; }
+figure:has(pre), figure table { text-align: start; }
+figcaption:has(+ pre), p:has(> strong:only-child) { break-after: avoid; }
+figcaption:has(+ pre) { margin-bottom: -0.4em; }
 figcaption, caption, .missing { font-style: italic; color: #59636e; }
 .missing::before { content: "["; }
 .missing::after { content: "]"; }

@@ -3,13 +3,13 @@ import { RenderCrawlError } from '../../model/errors.ts';
 import type { Image, ImageFetcher } from '../image-fetcher.ts';
 import { createLinkResolver } from '../link-resolver.ts';
 import { asWriteError } from '../replace-file.ts';
+import { readTitles } from '../titles.ts';
 import { Binding } from './binding.ts';
 import { type Chapter, type ChapterContext, setChapter } from './chapter.ts';
 import { setFrontMatter } from './front-matter.ts';
 import { writeNumberedFile } from './numbered-file.ts';
 import { openPrinter, type Printer } from './printer.ts';
 import { readingOrder } from './reading-order.ts';
-import { readTitles } from './titles.ts';
 
 export interface PdfOptions {
   /** If it exists, the book gets the next free number: `documentation2.pdf`. */
@@ -91,7 +91,7 @@ async function print(pages: PageSet, printer: Printer, options: PdfOptions): Pro
   for (const [index, { url, depth }] of entries.entries()) {
     options.signal?.throwIfAborted();
     const page = pages.page(url);
-    const heading = { text: titles.chapters[index] ?? url, place: { chapter: index, anchor: '' } };
+    const heading = { text: titles.pages[index] ?? url, place: { chapter: index, anchor: '' } };
     const { html, sections } = await setChapter(page, heading, context);
     chapters.push({ ...heading, depth, sections });
     part = { html: part.html + html, chapters: part.chapters + 1 };

@@ -1,10 +1,11 @@
 import { Mark, type Snapshot, type SnapshotElement } from '../../model/snapshot.ts';
 import { idOfAnchor } from '../anchors.ts';
+import { isNote, isNoteTitle } from '../notes.ts';
 import { isMain, tidy } from '../tree.ts';
 import { baseOf, linkTarget, pictureSource } from './addresses.ts';
-import { CodeText, isCodeDecoration, isCodeLine, isCodeTable, languageOf } from './code.ts';
+import { CodeText, isCodeDecoration, isCodeLine, isCodeTable, languageOf, signOf } from './code.ts';
 import { attribute, HtmlBuilder } from './html-builder.ts';
-import { escapeHtml } from './markup.ts';
+import { escapeHtml, TICK_BOX } from './markup.ts';
 
 const CONTAINERS = new Set('blockquote dd details dl figcaption figure li ol ul'.split(' '));
 const TABLE_PARTS = new Set('caption tbody td tfoot th thead tr'.split(' '));
@@ -13,8 +14,6 @@ const INLINES = new Map([
   ...'code del em kbd mark strong sub sup'.split(' ').map((tag) => [tag, tag] as const),
   ...Object.entries({ b: 'strong', i: 'em', cite: 'em', dfn: 'em', var: 'em', s: 'del', samp: 'code', tt: 'code' }),
 ]);
-const NOTE_CLASS = /(?:^|\s)(?:admonition|theme-admonition|callout|custom-block|markdown-alert)(?:\s|$)/;
-const NOTE_TITLE_CLASS = /(?:admonition|callout|custom-block|markdown-alert)-title/;
 /** Scripts make up the ids of these, and no link leads to one. */
 const UNLINKED = new Set(['html', 'body', 'input', 'button', 'label', 'svg']);
 /** Tells a picture outside the main content from the others, until it is known whether the page marks any. */
@@ -33,7 +32,18 @@ export interface Heading {
 
 /** What `close` has to undo. */
 export type Opened =
-  'nothing' | 'box' | 'block' | 'container' | 'table' | 'lines' | 'title' | 'inline' | 'code' | 'code-line' | 'muted';
+  | 'nothing'
+  | 'box'
+  | 'block'
+  | 'container'
+  | 'note'
+  | 'table'
+  | 'lines'
+  | 'title'
+  | 'inline'
+  | 'code'
+  | 'code-line'
+  | 'muted';
 
 /** Makes the article of the elements and the text that the walk for the page's blocks passes. */
 export class ArticleWriter {
@@ -46,6 +56,7 @@ export class ArticleWriter {
   #base: string | undefined;
   #code: CodeText | undefined;
   #isMuted = false;
+  #openNotes = 0;
   #hasPictureOutside = false;
 
   constructor(snapshot: Snapshot, ancestors: readonly SnapshotElement[]) {
@@ -78,7 +89,15 @@ export class ArticleWriter {
     this.#separate(box);
     if (tag === 'img') this.#picture(element, place);
     else if (tag === 'br') this.#html[place.inHeading ? 'space' : 'lineBreak']();
+    else if (tag === 'input') this.#tickBox(element);
     return this.#openInline(element, place) ? 'inline' : box;
+  }
+
+  /** A bold line that names what follows. */
+  openTitle(): Opened {
+    if (this.#isMuted || this.#code) return 'nothing';
+    this.#html.openLines('p');
+    return this.#html.openInline('strong') ? 'title' : 'lines';
   }
 
   close(element: SnapshotElement, place: Place, opened: Opened): void {
@@ -91,7 +110,10 @@ export class ArticleWriter {
       this.#html.closeInline();
       this.#html.closeLines();
     } else if (opened === 'container') this.#html.closeContainer();
-    else if (opened === 'table') this.#html[this.#tables.pop() ? 'closeContainer' : 'endLine']();
+    else if (opened === 'note') {
+      this.#openNotes -= 1;
+      this.#html.closeContainer();
+    } else if (opened === 'table') this.#html[this.#tables.pop() ? 'closeContainer' : 'endLine']();
     else if (opened === 'inline') {
       this.#html.closeInline();
       if (element.marks & Mark.box) this.#separate(element.marks & Mark.block && !place.inHeading ? 'block' : 'box');
@@ -130,10 +152,7 @@ export class ArticleWriter {
       this.#code = new CodeText();
       return 'code';
     }
-    if (tag === 'p' && attrs.class !== undefined && NOTE_TITLE_CLASS.test(attrs.class)) {
-      this.#html.openLines(tag);
-      return this.#html.openInline('strong') ? 'title' : 'lines';
-    }
+    if (this.#openNotes > 0 && (tag === 'p' || tag === 'div') && isNoteTitle(element)) return this.openTitle();
     if (tag === 'dt' || tag === 'summary') {
       this.#html.openLines(tag);
       return 'lines';
@@ -146,12 +165,14 @@ export class ArticleWriter {
       return 'table';
     }
     if (tag === 'hr') this.#html.figure('<hr>');
-    const isNote = marks & Mark.block && tag !== 'details' && attrs.class !== undefined && NOTE_CLASS.test(attrs.class);
-    if (CONTAINERS.has(tag) || (TABLE_PARTS.has(tag) && this.#tables.at(-1)))
+    if (CONTAINERS.has(tag) || (TABLE_PARTS.has(tag) && this.#tables.at(-1))) {
       this.#html.openContainer(tag, numbersOf(element, tag === 'ol' ? ['start'] : ['colspan', 'rowspan']));
-    else if (isNote) this.#html.openContainer('blockquote');
-    else return undefined;
-    return 'container';
+      return 'container';
+    }
+    if (!(marks & Mark.block) || !isNote(element)) return undefined;
+    this.#openNotes += 1;
+    this.#html.openContainer('blockquote');
+    return 'note';
   }
 
   #openInline(element: SnapshotElement, { inHeading }: Place): boolean {
@@ -166,17 +187,25 @@ export class ArticleWriter {
   #openInCode(element: SnapshotElement, code: CodeText): Opened {
     if (element.tag === 'br') code.write('\n');
     if (!isCodeLine(element)) return 'nothing';
-    code.openLine();
+    code.openLine(signOf(element));
     return 'code-line';
   }
 
   #closeCode(pre: SnapshotElement): void {
     const text = String(this.#code).toWellFormed();
+    const isDiff = this.#code?.isDiff;
     this.#code = undefined;
     if (text === '') return;
-    const language = languageOf(pre, this.#ancestors);
+    const language = isDiff ? 'diff' : languageOf(pre, this.#ancestors);
     const marking = language ? attribute('class', `language-${language}`) : '';
     this.#html.figure(`<pre><code${marking}>${escapeHtml(text)}</code></pre>`);
+  }
+
+  /** The state of a task in a list. A box that can be ticked belongs to a form, and says nothing. */
+  #tickBox({ attrs: { type, disabled, checked } }: SnapshotElement): void {
+    if (type !== 'checkbox' || disabled === undefined) return;
+    if (!this.#ancestors.slice(-2).some(({ tag }) => tag === 'li')) return;
+    this.#html.text(`${checked === undefined ? TICK_BOX.open : TICK_BOX.done} `);
   }
 
   #picture(image: SnapshotElement, { inMain }: Place): void {

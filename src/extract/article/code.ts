@@ -3,12 +3,15 @@ import { elementsOf, find, textOf } from '../tree.ts';
 
 const LINE_TAGS = new Set(['div', 'p', 'tr', 'li']);
 const LINE_CLASS = /(?:^|\s)(?:(?:code|token|ec|cm)-)?line(?:\s|$)/;
+const CHANGE_CLASS = /(?:^|\s)(?:(del|diff remove)|ins|diff add)(?:\s|$)/;
 const NUMBERS_CLASS = /line-?n(?:o|um)|gutter|(?:^|[\s-])lnt?(?:[\s-]|$)/i;
 const WRAPPER_CLASS = /(?:^|\s)(?:language|highlight(?:-source|-text)?)-([\w+#.-]+)/;
 const OWN_CLASS = /(?:^|\s)(?:lang-|brush:\s*|sourceCode\s+)([\w+#.-]+)/;
 const NO_LANGUAGE = /^(?:none|default|undefined|plain|plaintext|nohighlight|wrapper|container)$/;
 const TABLE_PARTS = new Set(['table', 'tbody', 'tr', 'td']);
 const MOST_WRAPPERS = 3;
+
+type Sign = '+' | '-';
 
 /** Gathers the text of a `pre`, whether its highlighter ends lines with newlines, with `br` or with elements. */
 export class CodeText {
@@ -17,6 +20,14 @@ export class CodeText {
   /** An element has just ended the line, so a newline that follows it ends no other. */
   #isLineEnded = false;
   #lineStart = 0;
+  /** By the offset of their line. */
+  readonly #signs = new Map<number, Sign>();
+
+  /** Whether only colour tells removed lines from the rest. Lines that are just added make sense without a sign. */
+  get isDiff(): boolean {
+    const signs = [...this.#signs];
+    return signs.some(([, sign]) => sign === '-') && signs.some(([at, sign]) => this.#text[at] !== sign);
+  }
 
   write(text: string): void {
     const fresh = this.#isLineEnded && text.startsWith('\n') ? text.slice(1) : text;
@@ -26,10 +37,11 @@ export class CodeText {
     this.#isAtLineStart = fresh.endsWith('\n');
   }
 
-  openLine(): void {
+  openLine(sign: Sign | undefined): void {
     this.#isLineEnded = false;
     if (!this.#isAtLineStart) this.write('\n');
     this.#lineStart = this.#text.length;
+    if (sign) this.#signs.set(this.#lineStart, sign);
   }
 
   closeLine(): void {
@@ -39,7 +51,10 @@ export class CodeText {
   }
 
   toString(): string {
-    return this.#text
+    const text = this.isDiff
+      ? this.#text.replace(/(?<=^|\n)/g, (_, at: number) => this.#signs.get(at) ?? ' ')
+      : this.#text;
+    return text
       .replace(/[^\P{Cc}\t\n]|[\u200b\ufeff]/gu, '')
       .replaceAll('\u00a0', ' ')
       .replace(/^\s*\n/, '')
@@ -49,6 +64,12 @@ export class CodeText {
 
 export function isCodeLine({ tag, attrs }: SnapshotElement): boolean {
   return LINE_TAGS.has(tag) || (attrs.class?.includes('line') === true && LINE_CLASS.test(attrs.class));
+}
+
+/** For a line that its highlighter marks as added or removed. */
+export function signOf({ attrs }: SnapshotElement): Sign | undefined {
+  const change = attrs.class === undefined ? null : CHANGE_CLASS.exec(attrs.class);
+  return change ? (change[1] ? '-' : '+') : undefined;
 }
 
 /** Line numbers, and the label that names a sample's language. */

@@ -4,6 +4,9 @@
  */
 export const BLOCK_END = '\b';
 
+/** What a task of a list starts with. */
+export const TICK_BOX = { open: '☐', done: '☑' } as const;
+
 const TOKEN = /<pre>.*?<\/pre>|<a id="[^"]*"><\/a>|<[^>]*>|[^<]+/gs;
 const EMPTY = /<(?!t[dh][ >]|a id)(\w+)(?: [^>]*)?>(?: |<br>|<t[dh](?: [^>]*)?><\/t[dh]>)*<\/\1>/g;
 const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };

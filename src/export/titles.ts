@@ -1,4 +1,4 @@
-import type { PageDocument } from '../../model/document.ts';
+import type { PageDocument } from '../model/document.ts';
 
 const SEPARATOR = /\s+[|·•—–-]\s+/g;
 
@@ -6,10 +6,10 @@ export interface Titles {
   /** The name that the site's titles end in, or else the title of its first page. */
   site: string;
   /** One for each page. */
-  chapters: string[];
+  pages: string[];
 }
 
-/** The site's name belongs on the cover, and not in every line of the contents. */
+/** The site's name belongs at the top of a list of its pages, and not in every line. The home page comes first. */
 export function readTitles(pages: (Pick<PageDocument, 'url' | 'title'> & { heading?: string })[]): Titles {
   const titles = pages.map(({ title }) => title);
   const endings = titles.flatMap((title) => [...title.matchAll(SEPARATOR)].map(({ index }) => title.slice(index)));
@@ -19,12 +19,12 @@ export function readTitles(pages: (Pick<PageDocument, 'url' | 'title'> & { headi
     .sort((a, b) => b.length - a.length);
 
   const uses = countEach(titles);
-  const chapters = pages.map(({ url, title, heading }) => {
+  const own = pages.map(({ url, title, heading }) => {
     // Many apps never change their title.
     if (heading && (title === '' || uses.get(title) !== 1)) return heading;
     return (ending && title.endsWith(ending) ? title.slice(0, -ending.length) : title) || url;
   });
-  return { site: ending?.replace(/^\s+\S\s+/, '') ?? titles[0] ?? '', chapters };
+  return { site: ending?.replace(/^\s+\S\s+/, '') ?? titles[0] ?? '', pages: own };
 }
 
 function countEach(texts: string[]): Map<string, number> {
