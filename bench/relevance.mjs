@@ -70,7 +70,7 @@ async function fillMeilisearch(documents) {
 
 /** Counted from 1; `Infinity` beyond the first ten. */
 async function placeOf(wanted, text, engine) {
-  const { hits } = await search({ ...engine, text });
+  const { hits } = await search({ ...engine, query: text });
   return hits.findIndex(({ url }) => new URL(url).pathname === `/${wanted}.html`) + 1 || Infinity;
 }
 

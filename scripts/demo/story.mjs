@@ -29,7 +29,7 @@ export async function tellStory(meili) {
     showResult(await crawl({ ...options, onEvent: showPage }));
 
     console.log('\n3. Search for "timeouts"');
-    const { source, hits } = await search({ ...index, text: 'timeouts' });
+    const { source, hits } = await search({ ...index, query: 'timeouts' });
     if (hits.length === 0) throw new Error(`"timeouts" was not found in ${source}.`);
     console.log(`Search check: ${hits[0].title}`);
     console.log(`Found at ${pathOf(hits[0].url)} by ${source}`);
@@ -74,7 +74,7 @@ function showResult({ problem, indexed, failures, targets }) {
 }
 
 async function showHitCount(index, text, when) {
-  const { hits } = await search({ ...index, text });
+  const { hits } = await search({ ...index, query: text });
   console.log(`Hits for "${text}" ${when}: ${hits.length}`);
 }
 

@@ -1,19 +1,9 @@
 import type { Bounds, Cap } from '../model/job.ts';
 import type { Outcome } from '../model/outcome.ts';
 
-/** The last two have no flag. */
-const NAMES: Record<Cap, string> = {
-  maxPages: '--max-pages',
-  maxDepth: '--max-depth',
-  maxTime: '--max-time',
-  maxFailures: '--max-failures',
-  maxEmptyEvaluations: 'maxEmptyEvaluations',
-  budget: 'budget',
-};
-
 /** What the user calls a cap. */
 export function capName({ capNames }: Bounds, cap: Cap): string {
-  return capNames?.[cap] ?? NAMES[cap];
+  return capNames?.[cap] ?? cap;
 }
 
 /** Counts pages toward the caps, and remembers which was met first. */

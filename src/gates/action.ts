@@ -23,9 +23,7 @@ const PHRASE = new RegExp(
   `^(?:(?:${VERBS}|${EMPTYING})-(?:all|my|selected)-[a-z]+|(?:${EMPTYING})-(?:${CONTAINERS})|` +
     'mark-?(?:all-?)?(?:[a-z]+-as-|as-?)?(?:(?:un)?(?:read|seen)|done|spam|completed?|paid))$',
 );
-const ON_CONTAINER = new RegExp(
-  `/(?:(?:${CONTAINERS})/(${EMPTYING})|(?:cart|basket|wishlist)/(add)(?:/[^/]+)?)$`,
-);
+const ON_CONTAINER = new RegExp(`/(?:(?:${CONTAINERS})/(${EMPTYING})|(?:cart|basket|wishlist)/(add)(?:/[^/]+)?)$`);
 const RECORD = String.raw`/(?!20\d\d/)(?:\d+|[\da-f-]{20,})`;
 const ON_RECORD = new RegExp(`${RECORD}/(${AMBIGUOUS_VERBS})$`);
 /** In these collections, and after a date, what follows the number is a title: `/questions/7/remove-unused-imports`. */

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { requestUrl } from '../gates/normalize.ts';
-import { type Access, type Cap, isSignedIn, type Job } from '../model/job.ts';
+import { type Access, CAPS, isSignedIn, type Job } from '../model/job.ts';
 import { checkOptions } from './check-options.ts';
 import { refuseContradictions } from './contradictions.ts';
 import { credentialsFor } from './credentials.ts';
@@ -14,7 +14,6 @@ import { secretsFromEnvironment } from './secrets-from-environment.ts';
 import { readSession } from './session.ts';
 import { readTextFile } from './text-file.ts';
 import { usageError } from './usage-error.ts';
-
 
 /** Throws a `usage` error for the first option that is unknown or wrong. */
 export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job {

@@ -7,12 +7,10 @@ import { meiliDestination } from './meili-destination.ts';
 import { type SearchOptions, searchSchema } from './options.ts';
 
 export function createSearch(
-  given: SearchOptions | (Omit<SearchOptions, 'query'> & { text: string }),
+  given: SearchOptions,
   frontEnd: FrontEnd = LIBRARY,
 ): SearchQuery & { dataDir: string; meili?: MeiliDestination } {
-  const { text: query, ...rest } = { text: undefined, ...given };
-  const input = { query, ...rest };
-  const options = checkOptions(searchSchema, input, frontEnd);
+  const options = checkOptions(searchSchema, given, frontEnd);
   const { query: text, site, limit, dataDir } = options;
   return { text, site, limit, dataDir: resolve(dataDir), meili: meiliDestination(options, frontEnd) };
 }

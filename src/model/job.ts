@@ -40,7 +40,7 @@ export interface Bounds {
   maxEmptyEvaluations?: number;
   /** The most pages of each host. */
   budget?: number;
-  /** What the user calls the caps, where that is not their flag. */
+  /** What the user calls the caps, where that is not the option's name. */
   capNames?: Partial<Record<Cap, string>>;
   ranker: 'breadth' | 'depth' | 'page_rank';
   sanitize?: Sanitizing;
@@ -59,7 +59,8 @@ export interface Bounds {
 }
 
 /** The options that can end a crawl before it has seen every page. */
-export type Cap = 'maxPages' | 'maxDepth' | 'maxTime' | 'maxFailures' | 'maxEmptyEvaluations' | 'budget';
+export const CAPS = ['maxPages', 'maxDepth', 'maxTime', 'maxFailures', 'maxEmptyEvaluations', 'budget'] as const;
+export type Cap = (typeof CAPS)[number];
 
 /** What is cut from links and sitemap entries before they are requested. */
 export interface Sanitizing {

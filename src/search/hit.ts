@@ -84,7 +84,8 @@ function headingEnd(section: Section | undefined): number {
 
 /** Where the next heading after some text starts. A snippet that ran on would read as if it were part of that text. */
 function sectionEnd({ content, sections }: FoundPage, start: number): number {
-  const followsText = ({ offset }: Section, at: number): boolean => offset > Math.max(start, headingEnd(sections[at - 1]) + 1);
+  const followsText = ({ offset }: Section, at: number): boolean =>
+    offset > Math.max(start, headingEnd(sections[at - 1]) + 1);
   return (sections.find(followsText)?.offset ?? content.length + 1) - 1;
 }
 

@@ -9,7 +9,10 @@ test('pages in a row that find nothing new stop the crawl, which then prunes not
   await crawl();
   const result = await crawl({ maxEmptyEvaluations: 3 });
   expect(pageRequests(site).slice(8)).toEqual(['/p1', '/p2', '/p3', '/p4', '/p5', '/p6']);
-  expect(result).toMatchObject({ removed: 0, incompleteBecause: ['maxEmptyEvaluations 3 stopped it with 3 URLs left'] });
+  expect(result).toMatchObject({
+    removed: 0,
+    incompleteBecause: ['maxEmptyEvaluations 3 stopped it with 3 URLs left'],
+  });
   expect(result.heldPaths).toHaveLength(10);
 });
 
@@ -80,6 +83,8 @@ test.for<[object, string, string]>([
 test('progress counts the pages that are under way as still to come', async () => {
   const totals: number[] = [];
   const { crawl } = await subject(star(5), { concurrency: 5 });
-  await crawl({ onEvent: (event) => event.type === 'page' && totals.push(event.progress.done + event.progress.queued) });
+  await crawl({
+    onEvent: (event) => event.type === 'page' && totals.push(event.progress.done + event.progress.queued),
+  });
   expect(totals).toEqual([6, 6, 6, 6, 6, 6]);
 });

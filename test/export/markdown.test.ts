@@ -158,8 +158,11 @@ test('llms.txt lists the files by the folder in which they part', async () => {
 });
 
 test("llms.txt names the site once, and makes no section of a page's own folder", async () => {
-  const { urls, page } = pageSet({ '/': '', '/faq/': '', '/guide/': '', '/guide/bake/': '' });
-  const titled: PageSet = { urls, page: (url) => ({ ...page(url), title: `${new URL(url).pathname} | Bread` }) };
+  const pages = pageSet({ '/': '', '/faq/': '', '/guide/': '', '/guide/bake/': '' });
+  const titled: PageSet = {
+    ...pages,
+    page: (url) => ({ ...pages.page(url), title: `${new URL(url).pathname} | Bread` }),
+  };
   expect((await exported(titled))['llms.txt']?.split('\n').filter(Boolean)).toEqual([
     '# Bread',
     '## Pages',

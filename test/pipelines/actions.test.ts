@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pathOf, star } from '../crawl/harness.ts';
+import { readBook } from '../export/pdf/books.ts';
 import { runCli } from '../support/cli.ts';
 import { startMeili } from '../support/meili.ts';
 import { freePort } from '../support/ports.ts';
@@ -114,7 +115,7 @@ test('Meilisearch and PostgreSQL get what the conditions keep, and lose it only 
 
 test('an action that fails is exit 3 and does not stop the others', async () => {
   const [meili, unnamed] = [await startMeili(), await serve({})];
-  const { site, folder, manifest, read } = await piped(star(1));
+  const { site, folder, manifest } = await piped(star(1));
   site.routes['/p1'] = async () => {
     await meili.kill();
     mkdirSync(join(folder, 'pages.jsonl'));
@@ -123,7 +124,7 @@ test('an action that fails is exit 3 and does not stop the others', async () => 
   const actions = [
     part('meilisearch', { url: meili.url, key: meili.key }),
     part('jsonl', { file: 'pages.jsonl' }),
-    part('pdf', { file: 'book.pdf' }),
+    part('pdf', { file: 'book.pdf', title: 'The handbook' }),
   ];
   writeFileSync(join(folder, 'job.json'), JSON.stringify(manifest([{ name: 'docs', actions }])));
 
@@ -138,6 +139,6 @@ test('an action that fails is exit 3 and does not stop the others', async () => 
   expect(stdout).toContain('In the embedded index: 2 added');
   expect(stdout).not.toContain('In Meilisearch');
   expect(stderr).toMatch(/cannot be reached.*Cannot write/s);
-  expect(read('book.pdf')).toMatch(/^%PDF/);
+  expect((await readBook(join(folder, 'book.pdf'))).pages[0]?.text).toContain('The handbook');
   expect(unnamed.requests).toEqual([]);
 });

@@ -100,7 +100,12 @@ test('a hit links to its section and marks its matches, also after a control cha
     otherSections: [],
   };
   const text = formatHits(
-    { source: 'the embedded index', total: 1, corrections: [], hits: [{ ...hit, snippet: 'Caps\x07and timeouts', highlights: [[9, 17]] }] },
+    {
+      source: 'the embedded index',
+      total: 1,
+      corrections: [],
+      hits: [{ ...hit, snippet: 'Caps\x07and timeouts', highlights: [[9, 17]] }],
+    },
     { ...palette, yellow: (match) => `<${match}>` },
   );
   expect(text).toBe(

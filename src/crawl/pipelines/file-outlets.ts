@@ -45,7 +45,14 @@ export async function openPdf(action: FileAction, context: OutletContext): Promi
     async deliver({ pages }) {
       const { writePdf } = await import('../../export/pdf/write-pdf.ts');
       const images = await createImageFetcher(job, context);
-      const options = { file: action.path, browserPath: job.browserPath, images, signal, onNotice: warn };
+      const options = {
+        file: action.path,
+        title: action.title,
+        browserPath: job.browserPath,
+        images,
+        signal,
+        onNotice: warn,
+      };
       const { file } = await writePdf(pages, options).finally(() => images.close());
       return { destination: file };
     },

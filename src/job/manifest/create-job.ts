@@ -9,7 +9,7 @@ import { destinationsOf } from './destinations.ts';
 import { fieldName, mistakeAt } from './manifest-error.ts';
 import type { Folder } from './paths.ts';
 import type { Manifest } from './schema.ts';
-import { CAPS, type Options, type OutputOptions, type Setting, seedsOf, settingsOf } from './settings.ts';
+import { CAP_OPTIONS, type Options, type OutputOptions, type Setting, seedsOf, settingsOf } from './settings.ts';
 import { withPlaces } from './with-places.ts';
 
 export interface ManifestContext extends Folder {
@@ -55,7 +55,9 @@ export async function createManifestJob(content: unknown, context: ManifestConte
     () => createJob({ ...defaults?.options, ...options, seeds }, renaming(frontEnd, { ...defaults?.names, ...fields })),
   );
   // A cap goes by its kind, unless an override or a variable has set it.
-  const kinds = Object.entries(CAPS).filter(([, cap]) => (overrides[cap] ?? defaults?.options[cap]) === undefined);
+  const kinds = Object.entries(CAP_OPTIONS).filter(
+    ([, cap]) => (overrides[cap] ?? defaults?.options[cap]) === undefined,
+  );
   const capNames = { ...job.capNames, ...Object.fromEntries(kinds.map(([kind, cap]) => [cap, kind])) };
   const pipelines = destinations.pipelines ?? (variables && outputModePipelines(variables));
   return { manifest, job: { ...job, capNames, pipelines }, output: { jsonl, json, quiet, verbose } };

@@ -90,6 +90,7 @@ const action = z.discriminatedUnion('kind', [
     z
       .strictObject({
         file: text.default('output/documentation.pdf').describe('The file. A number is added if it exists.'),
+        title: text.optional().describe("For the cover. By default the site's name."),
       })
       .prefault({}),
   ),
@@ -207,8 +208,9 @@ function toAction({ kind, params }: ManifestPipeline['actions'][number], { baseD
     case 'to_blob':
       return { kind, path: absolute(params.directory) };
     case 'jsonl':
-    case 'pdf':
       return { kind, path: absolute(params.file) };
+    case 'pdf':
+      return { kind, path: absolute(params.file), title: params.title };
     case 'meilisearch': {
       const usual = env.MEILISEARCH_URL || LOCAL_MEILI_URL;
       if (params.url === undefined && !isServer(usual)) {

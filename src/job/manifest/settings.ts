@@ -33,7 +33,7 @@ const PATH_USES: Partial<Record<keyof Options, 'read' | 'write'>> = {
 };
 const RENDER = { auto: 'auto', browser: 'always', standard: 'never' } as const;
 /** The option that each of these kinds sets. */
-export const CAPS = {
+export const CAP_OPTIONS = {
   max_urls: 'maxPages',
   max_depth: 'maxDepth',
   max_age: 'maxTime',
@@ -97,7 +97,7 @@ function partSettings(config: Config, list: 'stopping_criteria' | 'filters' | 'm
         return [{ option: 'sanitize', value: { stripFragment, stripQuery, stripParams }, path }];
       }
       default:
-        return [{ option: CAPS[part.kind], value: Object.values(part.params)[0], path }];
+        return [{ option: CAP_OPTIONS[part.kind], value: Object.values(part.params)[0], path }];
     }
   });
 }
