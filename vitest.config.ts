@@ -9,7 +9,7 @@ export default defineConfig({
     // Tests wait for events, so these limits only end a test that hangs.
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // A worker that drives a browser keeps more than one core busy.
-    maxWorkers: Math.max(2, Math.floor(availableParallelism() / 2)),
+    // A worker that drives a browser keeps more than one core busy, but it also waits for servers and retries.
+    maxWorkers: Math.max(3, Math.floor(availableParallelism() / 2)),
   },
 });

@@ -34,7 +34,7 @@ const ownOptions = {
   html: text,
 };
 
-const checkSchema = crawlSchema
+export const checkSchema = crawlSchema
   .omit({ render: true, dataDir: true, resume: true, forcePrune: true, dryRun: true, site: true })
   .omit({ meili: true, meiliUrl: true, meiliKey: true, index: true })
   .extend(ownOptions);

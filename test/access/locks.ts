@@ -3,6 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
+import { unpackReading } from '../../src/store/packed-reading.ts';
 import { unpack } from '../../src/store/packed.ts';
 import { writeJsonl } from '../../src/export/jsonl.ts';
 import type { Crawled } from '../crawl/harness.ts';
@@ -59,11 +60,12 @@ export function bytesIn(folder: string): string {
 function packedIn(file: string): string {
   const db = new DatabaseSync(file);
   const tables = db.prepare("SELECT name FROM pragma_table_list WHERE type = 'table'").all() as { name: string }[];
-  const values = tables.flatMap(({ name }) =>
-    (db.prepare(`SELECT * FROM "${name}"`).all() as object[]).flatMap((row) => Object.values(row) as unknown[]),
+  const cells = tables.flatMap(({ name }) =>
+    (db.prepare(`SELECT * FROM "${name}"`).all() as object[]).flatMap((row) => Object.entries(row)),
   );
   db.close();
-  return JSON.stringify(values.filter((value) => value instanceof Uint8Array).map(unpack));
+  const blobs = cells.filter(([, value]) => value instanceof Uint8Array);
+  return JSON.stringify(blobs.map(([column, blob]) => (column === 'reading' ? unpackReading : unpack)(blob)));
 }
 
 /** Greets each web socket that passes the test, and collects the short text messages that it sends. */

@@ -19,7 +19,7 @@ test('pages in a row that find nothing new stop the crawl, which then prunes not
 test('of two caps, the one that was met first is reported', async () => {
   const { crawl } = await subject({ ...star(4), '/p1': status(500) }, { concurrency: 1 });
   const { incompleteBecause } = await crawl({ maxPages: 2, maxFailures: 1 });
-  expect(incompleteBecause).toEqual(['--max-pages 2 stopped it with 3 URLs left']);
+  expect(incompleteBecause).toEqual(['maxPages 2 stopped it with 3 URLs left']);
 });
 
 test('a budget ends one host and lets the others go on, counts across a resume, and prunes nothing', async () => {

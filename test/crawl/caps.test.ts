@@ -53,7 +53,7 @@ test('--max-failures is exact under concurrency, and nothing is pruned', async (
   site.routes = { '/': page('Home', { links: numbered(29) }), '*': status(500), '/robots.txt': status(404) };
   const result = await crawl({ maxFailures: 3, concurrency: 12 });
   expect(result.failures).toHaveLength(3);
-  expect(result.incompleteBecause[0]).toContain('--max-failures 3');
+  expect(result.incompleteBecause[0]).toContain('maxFailures 3');
   expect(result.heldPaths).toHaveLength(31);
 });
 
@@ -69,5 +69,5 @@ test('--max-time gives up open pages, publishes the rest, and can be resumed', a
 test.for(['/robots.txt', '/sitemap.xml'])('--max-time also ends the wait for %s', async (path) => {
   const { crawl } = await subject({ ...star(1), [path]: hang() });
   const { incompleteBecause } = await crawl({ maxTime: '500ms', timeout: '1h' });
-  expect(incompleteBecause.join()).toContain('--max-time');
+  expect(incompleteBecause.join()).toContain('maxTime');
 });
