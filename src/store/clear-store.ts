@@ -2,6 +2,7 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Clearable } from '../model/clearable.ts';
 import { transaction } from './database.ts';
+import { isMarkedAsOurs } from './format.ts';
 import { peek } from './peek.ts';
 import { PUBLISHED_MIGRATIONS, publishedFile } from './published-schema.ts';
 import { openPublishedStore } from './published-store.ts';
@@ -21,8 +22,8 @@ export interface StoreSurvey extends Clearable {
 /** Without `isChosen`, all that is stored goes, even if it is too damaged to be read. Other files stay. */
 export function surveyStore(dataDir: string, isChosen?: (site: string) => boolean): StoreSurvey {
   const name = `the store in ${dataDir}`;
-  // Every crawl leaves this folder. Without it, a file that has one of our names is somebody else's.
-  if (!existsSync(join(dataDir, 'locks'))) {
+  // Every crawl leaves this folder. Without it, an unmarked file that has one of our names is somebody else's.
+  if (!existsSync(join(dataDir, 'locks')) && !isMarkedAsOurs(publishedFile(dataDir))) {
     return { name, sites: [], lock: () => ({ release() {} }), clear: async () => {} };
   }
 

@@ -25,6 +25,21 @@ export function openDatabase(file: string, migrations: readonly string[]): Datab
   }
 }
 
+/**
+ * Leaves all that was written in the file itself, so that a copy of it is whole. SQLite would do so as it closes, but
+ * the binding puts that off until every statement is garbage-collected.
+ */
+export function closeDatabase(db: Database): void {
+  if (!db.isOpen) return;
+  try {
+    const { changes } = db.prepare('SELECT total_changes() AS changes').get() as { changes: number };
+    if (changes > 0) db.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)');
+  } catch {
+    // On a full disk the log keeps it.
+  }
+  db.close();
+}
+
 /** Runs `work` wholly or not at all. Inside another transaction it becomes a part of that one. */
 export function transaction<T>(db: Database, work: () => T): T {
   if (db.isTransaction) return work();

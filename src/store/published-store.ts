@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { DocumentSummary, PageDocument, Section } from '../model/document.ts';
 import type { FilterName } from '../model/search.ts';
 import { prepareDataDir } from './data-dir.ts';
-import { type Database, openDatabase } from './database.ts';
+import { closeDatabase, type Database, openDatabase } from './database.ts';
 import { textWriter } from './full-text.ts';
 import { PUBLISHED_MIGRATIONS, publishedFile } from './published-schema.ts';
 import { cleanText } from './text.ts';
@@ -95,9 +95,7 @@ function storeOver(db: Database): PublishedStore {
       text.add(Number(lastInsertRowid), document);
     },
     remove,
-    close() {
-      if (db.isOpen) db.close();
-    },
+    close: () => closeDatabase(db),
   };
 }
 

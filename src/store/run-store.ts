@@ -4,7 +4,7 @@ import type { History } from '../model/history.ts';
 import type { Memo } from '../model/memo.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Reading } from '../model/reading.ts';
-import { type Database, openDatabase, type Statement, transaction } from './database.ts';
+import { closeDatabase, type Database, openDatabase, type Statement, transaction } from './database.ts';
 import { packReading, unpackReading } from './packed-reading.ts';
 import { pack, unpack } from './packed.ts';
 
@@ -140,11 +140,13 @@ export class RunStore {
     if (!this.#db.isOpen) return;
     clearInterval(this.#heartbeat);
     this.#noteAlive(0);
-    this.#db.close();
+    closeDatabase(this.#db);
   }
 
   discard(): void {
-    this.close();
+    clearInterval(this.#heartbeat);
+    this.#noteAlive(0);
+    if (this.#db.isOpen) this.#db.close();
     try {
       removeFiles(this.#file);
     } catch {

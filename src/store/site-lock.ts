@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { RenderCrawlError } from '../model/errors.ts';
@@ -17,7 +17,8 @@ export function lockSites(dataDir: string, sites: string[]): { release(): void }
 
 /** Takes the lock of every site that has ever been crawled here. */
 export function lockEverySite(dataDir: string): { release(): void } {
-  const files = readdirSync(join(dataDir, 'locks')).filter((file) => /^[\da-f]{64}$/.test(file));
+  const folder = join(dataDir, 'locks');
+  const files = (existsSync(folder) ? readdirSync(folder) : []).filter((file) => /^[\da-f]{64}$/.test(file));
   return lockFiles(dataDir, new Map(files.map((file) => [file, 'a site'])));
 }
 

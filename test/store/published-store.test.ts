@@ -1,3 +1,5 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { documentAt, openStore, SITE } from '../publish/documents.ts';
 import { tempDir } from '../support/temp.ts';
@@ -10,6 +12,15 @@ test('a document comes back as it was put, after reopening too', () => {
   store.close();
   expect(openStore(dir).document(document.id)).toEqual(document);
   expect(openStore(dir).document('unknown')).toBeUndefined();
+});
+
+test('once the store is closed, a copy of its one file is whole', () => {
+  const [dir, copy, document] = [tempDir(), tempDir(), documentAt('/a')];
+  const store = openStore(dir);
+  store.put(document);
+  store.close();
+  cpSync(join(dir, 'index.db'), join(copy, 'index.db'));
+  expect(openStore(copy).document(document.id)).toEqual(document);
 });
 
 test('text after a NUL is not lost', () => {

@@ -1,4 +1,4 @@
-import { type Database, openDatabase, transaction } from '../../store/database.ts';
+import { closeDatabase, type Database, openDatabase, transaction } from '../../store/database.ts';
 import { EntryTable } from './entry-table.ts';
 import { JobTable } from './job-table.ts';
 import { RunTable } from './run-table.ts';
@@ -67,6 +67,6 @@ export class ServiceStore {
   }
 
   close(): void {
-    this.#db.close();
+    closeDatabase(this.#db);
   }
 }
