@@ -1,6 +1,7 @@
 // render-crawl against Crawlee, side by side. `npm run bench -- app docs one-page` runs only those parts.
-import { catalogue } from './lib/content.mjs';
+
 import { barePlaywright, crawlee, installPeer, renderCrawl, scratch } from './lib/contenders.mjs';
+import { catalogue } from './lib/content.mjs';
 import { serveCatalogueApp, servePythonDocs } from './lib/sites.mjs';
 import { printMachine, printTable } from './lib/table.mjs';
 

@@ -1,8 +1,8 @@
 import { runCheck } from './crawl/check/run-check.ts';
 import { explainUrl } from './crawl/explain.ts';
 import { runCrawl } from './crawl/run-crawl.ts';
-import { type CheckOptions, createCheckJob } from './job/create-check-job.ts';
 import { checkSelectors } from './job/check-selectors.ts';
+import { type CheckOptions, createCheckJob } from './job/create-check-job.ts';
 import { createExplainJob, type ExplainOptions } from './job/create-explain-job.ts';
 import { createJob } from './job/create-job.ts';
 import { createSearch } from './job/create-search.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { CHECK_DEFAULTS } from '../job/defaults.ts';
 import type { CheckOptions } from '../job/create-check-job.ts';
+import { CHECK_DEFAULTS } from '../job/defaults.ts';
 import { usageError } from '../job/usage-error.ts';
 import { VERSION } from '../job/version.ts';
 import type { CheckResult } from '../model/finding.ts';

@@ -7,14 +7,14 @@ import type { PageRecord } from '../model/page-record.ts';
 import type { Capacity } from '../model/visit.ts';
 import { Caps } from './caps.ts';
 import type { Frontier } from './frontier/frontier.ts';
-import type { Host } from './territory/host.ts';
+import { backOffMs } from './frontier/retry.ts';
+import { Scheduler, type Turn } from './frontier/scheduler.ts';
 import type { Notices } from './notices.ts';
 import type { Read } from './read/page-reader.ts';
 import type { Recorder } from './recorder.ts';
-import { backOffMs } from './frontier/retry.ts';
 import type { Revisits } from './revisit/revisits.ts';
-import { Scheduler, type Turn } from './frontier/scheduler.ts';
 import { type Shortcuts, takesShortcuts } from './shortcuts/shortcuts.ts';
+import type { Host } from './territory/host.ts';
 import type { Territory } from './territory/territory.ts';
 
 export interface CrawlParts {

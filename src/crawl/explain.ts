@@ -17,13 +17,13 @@ import { hasPublishedStore, openPublishedStore } from '../store/published-store.
 import { SitePages } from '../store/site-pages.ts';
 import { asStoreError } from '../store/store-error.ts';
 import { createLocalVisitor } from '../visit/local-visitor.ts';
-import type { Host } from './territory/host.ts';
-import type { Finding } from './read/judge.ts';
 import { Notices } from './notices.ts';
+import type { Finding } from './read/judge.ts';
 import { PageReader, type Read } from './read/page-reader.ts';
 import { Parsers } from './read/parsers.ts';
 import { Probes } from './read/probes.ts';
 import { createDiscovery } from './run.ts';
+import type { Host } from './territory/host.ts';
 import { Territory } from './territory/territory.ts';
 
 /** Takes one URL through the gates and a full load, as a crawl of the job's seeds would. It stores nothing. */

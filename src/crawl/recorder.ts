@@ -8,9 +8,9 @@ import type { LoadPath, Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { PageContent, RunStore } from '../store/run-store.ts';
 import type { Frontier } from './frontier/frontier.ts';
+import { Ranker } from './frontier/ranker.ts';
 import type { Finding } from './read/judge.ts';
 import type { Read } from './read/page-reader.ts';
-import { Ranker } from './frontier/ranker.ts';
 import type { Revisits } from './revisit/revisits.ts';
 
 const ACTION: Outcome = { kind: 'skipped', rule: 'action', reason: 'its link is marked as an action' };

@@ -1,7 +1,7 @@
 import { isSignedIn } from '../model/job.ts';
 import { capName } from './caps.ts';
-import type { Run } from './run.ts';
 import { admitSitemaps } from './frontier/sitemaps.ts';
+import type { Run } from './run.ts';
 import { unlessStopped } from './stops.ts';
 
 const MOST_LISTED = 20;

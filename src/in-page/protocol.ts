@@ -1,6 +1,6 @@
+import type { OriginStorage } from '../model/session.ts';
 import type { Snapshot } from '../model/snapshot.ts';
 import type { WaitReport } from '../model/visit.ts';
-import type { OriginStorage } from '../model/session.ts';
 
 /** What the host calls in a page, as `window.__renderCrawl`. A `Promise<string>` holds a `Reply` as JSON. */
 export interface Agent {

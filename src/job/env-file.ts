@@ -27,7 +27,7 @@ export function readEnvFile(file: string, option: string): EnvFile {
 }
 
 /** `NAME=value` lines as dotenv and Compose read them. Of two lines with one name, the last counts. */
-export function parseEnvFile(content: string, name: string): EnvFile {
+function parseEnvFile(content: string, name: string): EnvFile {
   const entries = new Map<string, EnvEntry | { line: number }>();
   let line = 1;
   for (let rest = content; rest !== ''; ) {

@@ -16,7 +16,7 @@ export function readSeedFile(file: string, option: string): string[] {
 }
 
 /** One URL a line, or a table with a heading such as "URL" over one column. */
-export function parseSeedList(content: string, file: string): string[] {
+function parseSeedList(content: string, file: string): string[] {
   const lines = content
     .split('\n')
     .map((text, index) => ({ number: index + 1, text }))

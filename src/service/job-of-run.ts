@@ -1,6 +1,6 @@
 import { Secrets } from '../crawl/access/secrets.ts';
-import { durationMs } from '../job/duration.ts';
 import { SERVE_DEFAULTS } from '../job/defaults.ts';
+import { durationMs } from '../job/duration.ts';
 import type { Job } from '../model/job.ts';
 import type { Order } from './crawl-protocol.ts';
 import { createPostedJob } from './posted/admit.ts';

@@ -5,8 +5,8 @@ import type { Memo } from '../model/memo.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Reading } from '../model/reading.ts';
 import { closeDatabase, type Database, openDatabase, type Statement, transaction } from './database.ts';
-import { packReading, unpackReading } from './packed-reading.ts';
 import { pack, unpack } from './packed.ts';
+import { packReading, unpackReading } from './packed-reading.ts';
 
 /** How often an open run notes that its process is alive. */
 export const HEARTBEAT_MS = 2000;

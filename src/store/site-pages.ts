@@ -4,8 +4,8 @@ import type { Memo } from '../model/memo.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
 import type { Reading } from '../model/reading.ts';
 import type { Database, Statement } from './database.ts';
-import { packReading, unpackReading } from './packed-reading.ts';
 import { pack, unpack } from './packed.ts';
+import { packReading, unpackReading } from './packed-reading.ts';
 
 /** One URL as the last published crawl found it. Keys and URLs are the published ones. */
 export interface SitePage {

@@ -1,11 +1,11 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
-import { unpackReading } from '../../src/store/packed-reading.ts';
-import { unpack } from '../../src/store/packed.ts';
 import { writeJsonl } from '../../src/export/jsonl.ts';
+import { unpack } from '../../src/store/packed.ts';
+import { unpackReading } from '../../src/store/packed-reading.ts';
 import type { Crawled } from '../crawl/harness.ts';
 import { type Handler, type Route, type Routes, type Site, status } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';

@@ -4,7 +4,7 @@ import { mergeSession } from '../../src/crawl/access/merge-session.ts';
 import type { Session } from '../../src/model/session.ts';
 import { numbered, rulesByPath, star, subject } from '../crawl/harness.ts';
 import { scripted } from '../reading/browser.ts';
-import { delayed, type Handler, json, page, redirect, type Routes, sitemap, status, text } from '../support/site.ts';
+import { delayed, type Handler, json, page, type Routes, redirect, sitemap, status, text } from '../support/site.ts';
 import { basic, cookie, locked, moduleFile, published } from './locks.ts';
 
 const FORM = page('Sign in', {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { html, json, page, send, sitemap, serve, status } from '../support/site.ts';
+import { html, json, page, send, serve, sitemap, status } from '../support/site.ts';
 import { rulesByPath, subject } from './harness.ts';
 
 const robots = (content: string): string => `<meta name="robots" content="${content}">`;

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { isDue, rhythmAfter } from '../../src/crawl/revisit/rhythm.ts';
 import type { Rhythm } from '../../src/model/history.ts';
-import { app, page, redirect, type Routes, sitemap, status, xml } from '../support/site.ts';
+import { app, page, type Routes, redirect, sitemap, status, xml } from '../support/site.ts';
 import { type Crawled, numbered, type Options, pageRequests, type Subject, star, subject } from './harness.ts';
 
 const DAY_MS = 24 * 3_600_000;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { createExtractor, type Extraction } from '../../src/extract/extractor.ts';
-import { isPlaceholder } from '../../src/model/placeholder.ts';
 import { parseHtml } from '../../src/extract/raw/parse-html.ts';
+import { isPlaceholder } from '../../src/model/placeholder.ts';
 
 const ORIGIN = 'http://site.test';
 

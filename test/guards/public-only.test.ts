@@ -12,7 +12,7 @@ import { rulesByPath } from '../crawl/harness.ts';
 import { get, openClient, serveTls } from '../net/client.ts';
 import { startMeili } from '../support/meili.ts';
 import { startPostgres } from '../support/postgres.ts';
-import { app, page, redirect, type Routes, type Site, serve, status } from '../support/site.ts';
+import { app, page, type Routes, redirect, type Site, serve, status } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
 
 // Everything is on loopback. One address stands for the internet, and no name reaches a real resolver.

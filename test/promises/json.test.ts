@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { crawl, type CrawlEvent } from '../../src/index.ts';
+import { type CrawlEvent, crawl } from '../../src/index.ts';
 import { startApi } from '../service/api.ts';
 import { runCli } from '../support/cli.ts';
 import { startMeili } from '../support/meili.ts';

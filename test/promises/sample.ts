@@ -1,9 +1,9 @@
 import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { check, crawl, type CrawlOptions } from '../../src/index.ts';
+import { type CrawlOptions, check, crawl } from '../../src/index.ts';
 import { manifest, startApi } from '../service/api.ts';
-import { hang, page, type Routes, serve, type Site, status } from '../support/site.ts';
+import { hang, page, type Routes, type Site, serve, status } from '../support/site.ts';
 
 export const DOCS = 'http://docs.example';
 export const BLOG = 'http://blog.example';

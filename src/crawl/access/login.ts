@@ -3,9 +3,9 @@ import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { Job } from '../../model/job.ts';
 import type { Session } from '../../model/session.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
+import type { Notices } from '../notices.ts';
 import { secretsOfSession } from './find-secrets.ts';
 import { mergeSession } from './merge-session.ts';
-import type { Notices } from '../notices.ts';
 import type { Secrets } from './secrets.ts';
 
 /** The one session of a crawl with `--storage-state` or `--login`. It follows the tokens that pages refresh. */

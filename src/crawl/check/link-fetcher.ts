@@ -13,8 +13,8 @@ import { LIMITS } from '../../model/limits.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import type { Visit } from '../../model/visit.ts';
 import { isPrivateHost } from '../../net/private-host.ts';
-import { createHost, type Host } from '../territory/host.ts';
 import type { Run } from '../run.ts';
+import { createHost, type Host } from '../territory/host.ts';
 
 const PAUSE_MS = 400;
 const FINE: Outcome = { kind: 'indexed' };

@@ -5,11 +5,11 @@ import type { Evidence } from '../../model/evidence.ts';
 import { type HeldPage, type Plan, type PlanInput, planChanges } from '../../publish/plan.ts';
 import type { Target } from '../../publish/target.ts';
 import { capName } from '../caps.ts';
-import { crawledUrl, gatherEvidence } from './evidence.ts';
 import type { Run } from '../run.ts';
+import { type Stops, unlessStopped } from '../stops.ts';
+import { crawledUrl, gatherEvidence } from './evidence.ts';
 import { capsHit, limitsHit } from './shortfalls.ts';
 import { spotCheck } from './spot-check.ts';
-import { type Stops, unlessStopped } from '../stops.ts';
 
 /** A run that has visited all that it could reach. */
 export interface Walked {

@@ -9,8 +9,8 @@ import type { Plan } from '../../publish/plan.ts';
 import { isListed } from '../../store/link-graph.ts';
 import { pack, unpack } from '../../store/packed.ts';
 import type { PlacedPage, SitePages } from '../../store/site-pages.ts';
-import { crawledUrl } from './evidence.ts';
 import type { Run } from '../run.ts';
+import { crawledUrl } from './evidence.ts';
 
 /** The link graph of the last published crawl, by document id, for the plan. */
 export function storedLinks(pages: SitePages, sites: string[]): (id: string) => string[] | undefined {

@@ -6,11 +6,11 @@ import type { Target } from '../../publish/target.ts';
 import { Articles } from '../../store/articles.ts';
 import type { PublishedStore } from '../../store/published-store.ts';
 import { SitePages } from '../../store/site-pages.ts';
+import type { Notices } from '../notices.ts';
+import type { Deliveries } from '../pipelines/deliveries.ts';
 import { conclude, indexedKeys, type Walked } from './conclude.ts';
 import { storedLinks, storeLinks } from './link-graph.ts';
 import { inheritedPageNamer } from './name-inherited.ts';
-import type { Notices } from '../notices.ts';
-import type { Deliveries } from '../pipelines/deliveries.ts';
 import { type Summary, summarize } from './summarize.ts';
 
 export interface Destinations {

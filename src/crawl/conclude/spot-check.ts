@@ -1,6 +1,6 @@
 import type { DocumentSummary } from '../../model/document.ts';
-import { crawledUrl } from './evidence.ts';
 import type { Run } from '../run.ts';
+import { crawledUrl } from './evidence.ts';
 
 const PAGES_ASKED = 2;
 

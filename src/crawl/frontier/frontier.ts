@@ -8,9 +8,9 @@ import type { Refusal } from '../../model/url-rules.ts';
 import type { PageContent, RunStore } from '../../store/run-store.ts';
 import { capName } from '../caps.ts';
 import type { Host } from '../territory/host.ts';
+import type { Territory } from '../territory/territory.ts';
 import { LevelQueue, type Queue } from './queue.ts';
 import { RankedQueue } from './ranked-queue.ts';
-import type { Territory } from '../territory/territory.ts';
 
 export interface Lead {
   url: string;

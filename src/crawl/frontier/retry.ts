@@ -1,8 +1,8 @@
 import { failedRequests } from '../../gates/page/failed-request.ts';
 import type { Visit } from '../../model/visit.ts';
 import { isClamped, retryAfterMs } from '../../net/retry-after.ts';
-import type { Host } from '../territory/host.ts';
 import type { Findings } from '../read/judge.ts';
+import type { Host } from '../territory/host.ts';
 
 const FIRST_BACK_OFF_MS = 400;
 const LONGEST_BACK_OFF_MS = 10_000;

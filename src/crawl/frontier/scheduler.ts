@@ -1,9 +1,9 @@
 import type { PageRecord } from '../../model/page-record.ts';
-import type { Frontier } from './frontier.ts';
-import type { Host } from '../territory/host.ts';
 import type { Read } from '../read/page-reader.ts';
 import type { Revisits } from '../revisit/revisits.ts';
+import type { Host } from '../territory/host.ts';
 import type { Territory } from '../territory/territory.ts';
+import type { Frontier } from './frontier.ts';
 
 export interface Turn {
   page: PageRecord;

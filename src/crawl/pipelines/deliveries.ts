@@ -8,9 +8,9 @@ import { connectMeili } from '../../publish/meili-target.ts';
 import type { Target } from '../../publish/target.ts';
 import type { PublishedStore } from '../../store/published-store.ts';
 import { crawledUrl } from '../conclude/evidence.ts';
+import type { Summary } from '../conclude/summarize.ts';
 import type { Notices } from '../notices.ts';
 import type { Run } from '../run.ts';
-import type { Summary } from '../conclude/summarize.ts';
 import { pageTest } from './conditions.ts';
 import type { Outlet, OutletContext, Shipment } from './outlet.ts';
 

@@ -6,9 +6,9 @@ import type { Visit, Visitor, VisitRequest } from '../../model/visit.ts';
 import { retryAfterMs } from '../../net/retry-after.ts';
 import { DOM_TOO_LARGE } from '../../visit/answer.ts';
 import type { Host } from '../territory/host.ts';
+import type { Territory } from '../territory/territory.ts';
 import { type Findings, judge } from './judge.ts';
 import type { Parsers } from './parsers.ts';
-import type { Territory } from '../territory/territory.ts';
 
 export interface Read {
   visit: Visit;

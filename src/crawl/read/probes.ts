@@ -5,9 +5,9 @@ import { urlKey } from '../../gates/normalize.ts';
 import type { Memo } from '../../model/memo.ts';
 import type { Reading } from '../../model/reading.ts';
 import type { VisitRequest } from '../../model/visit.ts';
-import type { PageReader, Read } from './page-reader.ts';
 import type { Shortcuts } from '../shortcuts/shortcuts.ts';
 import type { Territory } from '../territory/territory.ts';
+import type { PageReader, Read } from './page-reader.ts';
 
 /** Asks sites for routes that cannot exist, to learn what their error pages look like. Each folder is asked once. */
 export class Probes {

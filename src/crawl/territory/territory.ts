@@ -4,10 +4,10 @@ import { urlKey } from '../../gates/normalize.ts';
 import { scopeOf } from '../../gates/scope.ts';
 import { isSignedIn, type Job } from '../../model/job.ts';
 import type { UrlRules } from '../../model/url-rules.ts';
-import { createHost, type Host } from './host.ts';
 import { Login } from '../access/login.ts';
-import type { Notices } from '../notices.ts';
 import { Secrets } from '../access/secrets.ts';
+import type { Notices } from '../notices.ts';
+import { createHost, type Host } from './host.ts';
 import { waitForServer } from './wait-for-server.ts';
 
 /** Where a crawl may go: its origins, and the rules that follow from its seeds and their robots.txt. */

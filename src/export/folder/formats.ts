@@ -21,7 +21,7 @@ export const HTML_FILES: FileFormat = {
 };
 
 /** An article's HTML, with its links and pictures as a file has them. */
-export function withReferences(html: string, references: References): string {
+function withReferences(html: string, references: References): string {
   return html.replace(/ (href|src)="([^"]*)"/g, (_, name: string, value: string) => {
     const address = decodeHTMLAttribute(value);
     return ` ${name}="${escapeHtml(name === 'href' ? references.link(address) : references.picture(address))}"`;

@@ -1,7 +1,7 @@
 import type { ExportedPage } from '../../model/article.ts';
 import { ABSOLUTE, type References } from '../folder/references.ts';
 import type { FileFormat } from '../folder/write-folder.ts';
-import { anchorName, Anchors } from './anchors.ts';
+import { Anchors, anchorName } from './anchors.ts';
 import { flowOf } from './flow.ts';
 import { renderLlmsTxt } from './llms-txt.ts';
 import { parseArticle } from './nodes.ts';

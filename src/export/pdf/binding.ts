@@ -1,4 +1,5 @@
 import {
+  ParseSpeeds,
   PDFArray,
   PDFDict,
   PDFDocument,
@@ -6,7 +7,6 @@ import {
   PDFName,
   type PDFPage,
   PDFString,
-  ParseSpeeds,
   rgb,
   StandardFonts,
 } from '../../vendor/pdf-lib.ts';

@@ -1,5 +1,5 @@
-import { HORIZON_MS, type Timer } from '../clock.ts';
 import type { Snapshot } from '../../model/snapshot.ts';
+import { HORIZON_MS, type Timer } from '../clock.ts';
 import type { Tracker } from '../tracker.ts';
 import { merge } from './merge.ts';
 import { lengthOf, shownText } from './shown-text.ts';

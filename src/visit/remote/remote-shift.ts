@@ -1,6 +1,6 @@
-import { Queue } from '../../vendor/bullmq.ts';
 import type { UrlRules } from '../../model/url-rules.ts';
 import type { VisitSettings } from '../../model/visit.ts';
+import { Queue } from '../../vendor/bullmq.ts';
 import type { Errand, Taker } from './dispatcher.ts';
 import type { CrawlKeys } from './keys.ts';
 import type { Link } from './link.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { Worker } from '../../vendor/bullmq.ts';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { Visit, Visitor, VisitRequest } from '../../model/visit.ts';
+import { Worker } from '../../vendor/bullmq.ts';
 import type { Spacing } from '../spacing.ts';
 import { CrawlKeys } from './keys.ts';
 import type { Link } from './link.ts';
