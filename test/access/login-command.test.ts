@@ -4,15 +4,16 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import type { Session } from '../../src/model/session.ts';
+import { findInstalledBrowser } from '../../src/visit/browser/find-browser.ts';
 import { startProcess } from '../support/process.ts';
 import { app, html, serve, text } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
 import { basic, locked } from './locks.ts';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
-const hasXvfb = spawnSync('xvfb-run', ['--help']).status === 0;
+const hasWindow = spawnSync('xvfb-run', ['--help']).status === 0 && (await findInstalledBrowser({ headed: true }));
 
-test.skipIf(!hasXvfb)('login saves all that the site has stored, in a file for its user alone', async () => {
+test.skipIf(!hasWindow)('login saves all that the site has stored, in a file for its user alone', async () => {
   const signsIn = `
     localStorage.a = 'local'; sessionStorage.b = 'session';
     await new Promise((onsuccess) => Object.assign(indexedDB.open('auth'), { onsuccess, onupgradeneeded: ({ target }) => target.result.createObjectStore('keys').put('stored', 'c') }));

@@ -9,9 +9,10 @@ import { type Handler, page, redirect, serve, sitemap, status, text } from '../s
 import { tempDir } from '../support/temp.ts';
 import { basic, bytesIn, cookie, locked, published } from './locks.ts';
 
-const KEY = 'k3y/with+signs=0451';
+/** Its end is looked for, so that must not turn up by chance in a hash, a time or a port. */
+const KEY = 'k3y/with+signs=qz9wx7vy';
 const ESCAPED = encodeURIComponent(KEY);
-const ANY_SECRET = new RegExp(`0451|hunter22|${basic('ann:hunter22').slice(6)}`);
+const ANY_SECRET = new RegExp(`qz9wx7vy|hunter22|${basic('ann:hunter22').slice(6)}`);
 
 test.for(['auto', 'never'])(
   'a site that repeats secrets gets none into any output or file (render %s)',
@@ -62,7 +63,7 @@ test.for(['auto', 'never'])(
 );
 
 test('events and explanations hold no secret of a session', async () => {
-  const token = 'tok-0451-abcdef';
+  const token = 'tok-qz9wx7vy-abcdef';
   const { site, crawl, dataDir } = await subject({
     '/': redirect(`/home?sid=${token}`),
     '/home': page('Home', { body: `<p>${token}</p>` }),
@@ -74,7 +75,7 @@ test('events and explanations hold no secret of a session', async () => {
   const explanation = await explain({ url: site.origin, storageState, render: 'never', dataDir });
 
   expect(explanation.load?.hops).toEqual([{ url: site.url('/home?sid=REDACTED'), status: 302 }]);
-  expect(JSON.stringify([result, events, explanation, await published(dataDir, result)])).not.toContain('0451');
+  expect(JSON.stringify([result, events, explanation, await published(dataDir, result)])).not.toContain('qz9wx7vy');
 });
 
 test('a password that is a word stays in text and addresses, but not as a parameter or in a message', () => {
