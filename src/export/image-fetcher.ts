@@ -7,12 +7,12 @@ import { withDeadline } from '../net/deadline.ts';
 import { createHttpClient } from '../net/http-client.ts';
 import { describeNetworkError } from '../net/network-error.ts';
 import { isPrivateHost } from '../net/private-host.ts';
+import { isRedirect } from '../visit/answer.ts';
 import { type ImageType, imageTypeOf } from './image-type.ts';
 
 const LARGEST_BYTES = 20 * 1024 * 1024;
 const AT_ONCE = 4;
 const MOST_REDIRECTS = 5;
-const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 /** A `Job` is one. */
 export type ImageSettings = NetworkSettings & Pick<Job, 'timeoutMs' | 'session'>;
@@ -47,9 +47,8 @@ export async function createImageFetcher(settings: ImageSettings, controls: Expo
       const response = await client.get(url.href, { signal, headers });
       if (response.status === 200) return response.bytes(LARGEST_BYTES);
       response.discard();
-      const { location } = response.headers;
-      if (!REDIRECTS.has(response.status) || location === undefined) throw new Error(`HTTP ${response.status}`);
-      url = parseHttpUrl(location, url.href);
+      if (!isRedirect(response.status, response.headers)) throw new Error(`HTTP ${response.status}`);
+      url = parseHttpUrl(response.headers.location ?? '', url.href);
     }
     throw new Error('too many redirects');
   }

@@ -9,9 +9,9 @@ export function anchorOf(heading: SnapshotElement, ancestors: SnapshotElement[],
   const name = id ? nameOf(id) : '';
 
   // Where the fragment is the router's, only the heading's own link knows how to say "this route, that heading".
-  const route = fragmentOf(ownLink);
+  const route = hashPartOf(ownLink);
   if (name !== '' && isHashRoute(route) && safeDecode(route).endsWith(name)) return route.slice(1);
-  return isHashRoute(fragmentOf(pageUrl)) ? '' : name;
+  return isHashRoute(hashPartOf(pageUrl)) ? '' : name;
 }
 
 /** The id of the element that an anchor scrolls to. */
@@ -54,7 +54,7 @@ function nameOf({ tag, attrs }: SnapshotElement): string {
   return attrs.id ?? (tag === 'a' ? attrs.name : undefined) ?? '';
 }
 
-function fragmentOf(url: string): string {
+function hashPartOf(url: string): string {
   return url.includes('#') ? url.slice(url.indexOf('#')) : '';
 }
 

@@ -1,5 +1,6 @@
 import { isHashRoute } from '../gates/normalize.ts';
 import type { PageRecord } from '../model/page-record.ts';
+import { percentDecoded } from '../model/percent-decoded.ts';
 
 /** The last segment of every route that we make up. */
 export const MADE_UP = 'render-crawl-no-such-page';
@@ -41,9 +42,9 @@ export function readsAsMadeUp(page: PageRecord, probe: Probe, scopes: string[], 
   if (Math.abs(facts.length - probe.text.length) > 20 + mentions * (key.length + MADE_UP.length)) return false;
 
   const name = key.replace(/\/?(\?[^#]*)?$/, '').replace(/.*[/!]/s, '');
-  const spellings = [name, decoded(name)].map((spelling) => spelling.replaceAll(' ', '%20'));
+  const spellings = [name, percentDecoded(name)].map((spelling) => spelling.replaceAll(' ', '%20'));
   const words = textOf()
-    .replaceAll(decoded(name), spellings[1] ?? '')
+    .replaceAll(percentDecoded(name), spellings[1] ?? '')
     .split(/\s+/);
   const madeUpWords = probe.text.split(/\s+/);
   const matches = (madeUp: string, word: string): boolean =>
@@ -67,12 +68,4 @@ function hashRootOf(key: string): string | undefined {
 
 function folderOf(key: string): string {
   return key.replace(/\/?(\?[^#]*)?$/, '').replace(/[^/!]*$/, '');
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

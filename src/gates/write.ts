@@ -14,7 +14,7 @@ export interface PageRequest {
   postData?: string;
 }
 
-const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
+export const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const WRITES = /^(?:PUT|PATCH|DELETE)$/i;
 const FORM_TYPE = /^\s*(?:application\/x-www-form-urlencoded|multipart\/form-data)/i;
 /** The start of a procedure's name, as in `/api/createOrder` or `/rpc/order.update`. */

@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { isLoopback } from '../net/loopback.ts';
 
 const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i;
 /** Each of these would parse as a host or a user name once a scheme is put before it. */
@@ -20,10 +21,6 @@ export function parseAddress(input: string): URL | undefined {
 export function parseOrigin(input: string): string | undefined {
   const url = parseAddress(input);
   return url !== undefined && url.href === `${url.origin}/` ? url.origin : undefined;
-}
-
-export function isLoopback(hostname: string): boolean {
-  return /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
 function likelyScheme(text: string): 'http' | 'https' {

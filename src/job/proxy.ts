@@ -1,5 +1,5 @@
 import type { ProxySettings } from '../model/job.ts';
-import { isLoopback } from './address.ts';
+import { isLoopback } from '../net/loopback.ts';
 import type { Environment, FrontEnd } from './front-end.ts';
 import type { CheckedOptions } from './options.ts';
 import { usageError } from './usage-error.ts';

@@ -42,3 +42,6 @@ export interface Link {
   /** Its markup says that following it does something, as `data-method` does. */
   isAction: boolean;
 }
+
+/** A page with less text than this only says that it has moved, so its redirect is followed however late it comes. */
+export const STUB_CHARS = 150;

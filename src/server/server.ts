@@ -5,11 +5,11 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Serving } from '../job/create-serving.ts';
 import { messageOf, RenderCrawlError } from '../model/errors.ts';
+import { isLoopback } from '../net/loopback.ts';
 import { createLog, type Log } from '../service/log.ts';
 import type { Policy } from '../service/posted/admit.ts';
 import { Service } from '../service/service.ts';
 import { createApp } from './app.ts';
-import { isLoopback } from './own-host.ts';
 
 export interface RunningServer {
   origin: string;

@@ -144,9 +144,7 @@ export class RunStore {
   }
 
   discard(): void {
-    clearInterval(this.#heartbeat);
-    this.#noteAlive(0);
-    if (this.#db.isOpen) this.#db.close();
+    this.close();
     try {
       removeFiles(this.#file);
     } catch {

@@ -52,6 +52,13 @@ test('results come as one types, with highlights and links to sections', async (
   expect(errors).toEqual([]);
 });
 
+test('a hit under a hash route links to its section too', async ({ page, serve, dataDir }) => {
+  const guide = documentAt('/#/guide', { content: 'Read on.\n# Setup\nInflate the zeppelin.' });
+  const sections = guide.sections.map((section) => ({ ...section, anchor: '/guide?id=setup' }));
+  await page.goto(`${await serve(fill(dataDir, [{ ...guide, sections }]))}/?q=zeppelin`);
+  await expect(results(page).getByRole('link')).toHaveAttribute('href', `${SITE}/#/guide?id=setup`);
+});
+
 test('the keyboard is enough', async ({ page, serve, dataDir }) => {
   await page.route(`${SITE}/**`, (route) => route.fulfill({ contentType: 'text/html', body: 'A crawled page' }));
   await page.goto(`${await serve(fill(dataDir))}/?q=timeouts`);

@@ -1,9 +1,7 @@
-import type { Reading } from '../../model/reading.ts';
+import { type Reading, STUB_CHARS } from '../../model/reading.ts';
 import { parseHttpUrl } from '../normalize.ts';
 
 const REFRESH = /^\s*(\d+)[.\d]*\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.+?)\2\s*$/is;
-/** A page with less text than this only says that it has moved. */
-const STUB_CHARS = 150;
 
 /** Where a refresh tag or header redirects to. A late one on a page with real text is no redirect: it is a time-out. */
 export function refreshTarget(reading: Reading, header: string | undefined, pageUrl: string): URL | undefined {

@@ -1,3 +1,4 @@
+import { STUB_CHARS } from '../../model/reading.ts';
 import type { Snapshot } from '../../model/snapshot.ts';
 import { HORIZON_MS, type Timer } from '../clock.ts';
 import type { Tracker } from '../tracker.ts';
@@ -5,8 +6,6 @@ import { merge } from './merge.ts';
 import { lengthOf, shownText } from './shown-text.ts';
 import { takeSnapshot } from './snapshot.ts';
 
-/** A page with less text than this is a stub: its timer's redirect is followed, and what replaces it is read. */
-const STUB_CHARS = 150;
 const MOST_SAVES = 12;
 
 /** Saves the page before slow timers run, so that what they take away (text, or the page itself) is still read. */

@@ -1,6 +1,5 @@
 import { traceUrlGates } from '../../gates/admit.ts';
-
-const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
+import { READS } from '../../gates/write.ts';
 
 /** Whether a request could change something on the server. A GraphQL query is a POST that cannot. */
 export function couldWrite({ method, url, postData }: { method: string; url: string; postData?: string }): boolean {

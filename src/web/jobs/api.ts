@@ -1,4 +1,5 @@
 import type { JobSummary, LogLine, Run, RunPage, Trigger } from '../../service/schemas.ts';
+import { ask } from '../ask.ts';
 
 /** What the reader has chosen. Without `job` it is the newest, and without `run` that job's current one. */
 export interface Choice {
@@ -15,12 +16,12 @@ export interface Board {
 const MOST_FAILURES = 50;
 
 export async function fetchBoard(choice: Choice): Promise<Board> {
-  const jobs = await all<JobSummary>('/jobs', 'jobs');
+  const jobs = await all<JobSummary>('/v1/jobs', 'jobs');
   const job = jobs.find(({ id }) => id === choice.job) ?? jobs[0];
   if (!job) return { jobs };
   const [runs, { triggers }] = await Promise.all([
-    all<Run>(`/jobs/${job.id}/runs`, 'runs'),
-    ask<{ triggers: Trigger[] }>(`/jobs/${job.id}/triggers`),
+    all<Run>(`/v1/jobs/${job.id}/runs`, 'runs'),
+    ask<{ triggers: Trigger[] }>(`/v1/jobs/${job.id}/triggers`),
   ]);
   const run = runs.find(({ id }) => id === choice.run) ?? runs.find(({ id }) => id === job.last_run?.id);
   return { jobs, job: { ...job, triggers, runs }, run: run && { ...run, ...(await fetchRecord(run)) } };
@@ -28,13 +29,13 @@ export async function fetchBoard(choice: Choice): Promise<Board> {
 
 /** `path` starts or controls a run. */
 export function post(path: string): Promise<Run> {
-  return ask(path, 'POST');
+  return ask(`/v1${path}`, { method: 'POST' });
 }
 
 async function fetchRecord({ id }: Run): Promise<{ logs: LogLine[]; failures: RunPage[] }> {
   const [logs, { pages }] = await Promise.all([
-    all<LogLine>(`/runs/${id}/logs`, 'logs'),
-    ask<{ pages: RunPage[] }>(`/runs/${id}/pages?outcome=failed&limit=${MOST_FAILURES}`),
+    all<LogLine>(`/v1/runs/${id}/logs`, 'logs'),
+    ask<{ pages: RunPage[] }>(`/v1/runs/${id}/pages?outcome=failed&limit=${MOST_FAILURES}`),
   ]);
   return { logs, failures: pages };
 }
@@ -42,12 +43,4 @@ async function fetchRecord({ id }: Run): Promise<{ logs: LogLine[]; failures: Ru
 async function all<Item>(path: string, key: string, cursor = ''): Promise<Item[]> {
   const answer = await ask<Record<string, Item[]> & { next: string | null }>(`${path}?limit=500${cursor}`);
   return [...(answer[key] ?? []), ...(answer.next ? await all<Item>(path, key, `&cursor=${answer.next}`) : [])];
-}
-
-/** Rejects with a sentence for a person. */
-async function ask<Answer>(path: string, method = 'GET'): Promise<Answer> {
-  const response = await fetch(`/v1${path}`, { method }).catch(() => undefined);
-  const answer = (await response?.json().catch(() => undefined)) as (Answer & { error?: string }) | undefined;
-  if (response?.ok && answer) return answer;
-  throw new Error(answer?.error ?? 'The server does not answer. This page goes on when “render-crawl serve” is back.');
 }

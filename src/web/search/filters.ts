@@ -1,10 +1,10 @@
 import { FILTERS, type FilterName, type Filters, type IndexOverview } from '../../model/search.ts';
-import { find } from './dom.ts';
+import { byId } from '../dom.ts';
 
 const LANGUAGES = new Intl.DisplayNames('en', { type: 'language', languageDisplay: 'standard' });
 
 function selectFor(name: FilterName): HTMLSelectElement {
-  return find(`select[name=${name}]`, HTMLSelectElement);
+  return byId(name);
 }
 
 export function chosenFilters(): Filters {

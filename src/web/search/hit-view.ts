@@ -1,5 +1,8 @@
+import { sectionUrl } from '../../model/document.ts';
+import { percentDecoded } from '../../model/percent-decoded.ts';
 import type { FoundSection, SearchHit } from '../../model/search.ts';
-import { type Child, element, highlighted } from './dom.ts';
+import { type Child, element } from '../dom.ts';
+import { highlighted } from './highlighted.ts';
 
 /** The last part of a title, as in "Pricing | Acme". */
 const TITLE_ENDING = /(?<=\S) [-–—|·•:]+ (?!.* [-–—|·•:]+ ).+$/;
@@ -26,24 +29,24 @@ function hitView(hit: SearchHit, title: string): HTMLElement {
 
   const linkTo = (target: FoundSection | undefined, className: string, children: Child[]): HTMLElement =>
     address
-      ? element('a', { className, href: sectionAddress(address, target) }, ...children)
+      ? element('a', { class: className, href: sectionUrl(address.href, target?.anchor ?? '') }, ...children)
       : element('span', {}, ...children);
 
   return element(
     'li',
-    { className: 'hit' },
+    { class: 'hit' },
     element(
       'h2',
       { dir: 'auto' },
       linkTo(shown, 'target', title ? highlighted(title, titleHighlights) : ['Untitled page']),
     ),
-    element('p', { className: 'breadcrumb' }, address ? breadcrumbOf(address).join(' › ') : url),
-    shown && element('p', { className: 'section', dir: 'auto' }, ...highlighted(shown.heading, shown.highlights)),
-    snippet !== '' && element('p', { className: 'snippet', dir: 'auto' }, ...highlighted(snippet, highlights)),
+    element('p', { class: 'breadcrumb' }, address ? breadcrumbOf(address).join(' › ') : url),
+    shown && element('p', { class: 'section', dir: 'auto' }, ...highlighted(shown.heading, shown.highlights)),
+    snippet !== '' && element('p', { class: 'snippet', dir: 'auto' }, ...highlighted(snippet, highlights)),
     others.length > 0 &&
       element(
         'ul',
-        { className: 'others', ariaLabel: 'Other sections that match' },
+        { class: 'others', 'aria-label': 'Other sections that match' },
         ...others.map((other) => element('li', {}, linkTo(other, '', highlighted(other.heading, other.highlights)))),
       ),
   );
@@ -59,20 +62,7 @@ function webAddress(url: string): URL | undefined {
   }
 }
 
-/** A hash route has no room for a second fragment. */
-function sectionAddress({ href, hash }: URL, section: FoundSection | undefined): string {
-  return section?.anchor && hash === '' ? new URL(`#${section.anchor}`, href).href : href;
-}
-
 function breadcrumbOf({ host, pathname, search, hash }: URL): string[] {
   const steps = `${pathname.replace(/(\/index)?\.html?$/, '')}/${hash.replace(/^#!?/, '')}`.split('/');
-  return [host, ...steps, search].filter(Boolean).map(decoded);
-}
-
-function decoded(step: string): string {
-  try {
-    return decodeURIComponent(step);
-  } catch {
-    return step;
-  }
+  return [host, ...steps, search].filter(Boolean).map(percentDecoded);
 }

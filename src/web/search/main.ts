@@ -2,8 +2,8 @@ import '../theme.css';
 import './search.css';
 import { messageOf } from '../../model/errors.ts';
 import type { IndexOverview } from '../../model/search.ts';
+import { byId } from '../dom.ts';
 import { fetchOverview, fetchResults } from './api.ts';
-import { find } from './dom.ts';
 import { chosenFilters, showFilters } from './filters.ts';
 import { handleKeys } from './keyboard.ts';
 import { addressOf, type State, stateOf } from './state.ts';
@@ -13,11 +13,11 @@ import { emptyIndexView, failureView, resultsView, type View, welcomeView } from
 const TYPING_PAUSE_MS = 40;
 const EMPTY_INDEX_POLL_MS = 2000;
 
-const form = find('form', HTMLFormElement);
-const input = find('#query', HTMLInputElement);
-const status = find('#status', HTMLElement);
-const area = find('#view', HTMLElement);
-const source = find('#source', HTMLElement);
+const form = byId('form');
+const input = byId<HTMLInputElement>('query');
+const status = byId('status');
+const area = byId('view');
+const source = byId('source');
 
 let overview: IndexOverview | undefined;
 let latest = new AbortController();
@@ -113,7 +113,7 @@ area.addEventListener('click', (event) => {
   event.preventDefault();
   void step(link.href);
 });
-find('#clear', HTMLButtonElement).addEventListener('click', clear);
+byId('clear').addEventListener('click', clear);
 addEventListener('popstate', () => void followAddress());
 handleKeys(input, clear);
 

@@ -1,5 +1,5 @@
 import { FILTERS, MOST_COUNTED, type SearchResult } from '../../model/search.ts';
-import { type Child, element } from './dom.ts';
+import { type Child, element } from '../dom.ts';
 import { hitViews } from './hit-view.ts';
 import { addressOf, PAGE_SIZE, type State } from './state.ts';
 
@@ -22,12 +22,13 @@ export function emptyIndexView(): View {
     [
       'Crawl a site, from the same folder and with the same index flags as this server. This page notices when it is done.',
     ],
-    element('code', { className: 'command' }, 'render-crawl https://docs.example.com/'),
+    element('code', { class: 'command' }, 'render-crawl https://docs.example.com/'),
   );
 }
 
 export function failureView(message: string, retry: () => void): View {
-  const button = element('button', { className: 'action', onclick: retry }, 'Try again');
+  const button = element('button', { class: 'action' }, 'Try again');
+  button.addEventListener('click', retry);
   return { ...notice('Search is not available', [message], button), status: 'The search failed' };
 }
 
@@ -35,7 +36,7 @@ export function resultsView(state: State, result: SearchResult): View {
   const { hits, total, corrections } = result;
   if (hits.length === 0) return noResultsView(state, total);
   const count = `${total.toLocaleString('en')}${total >= MOST_COUNTED ? '+' : ''} ${total === 1 ? 'result' : 'results'}`;
-  const list = element('ol', { className: 'hits', ariaLabel: 'Results' }, ...hitViews(hits));
+  const list = element('ol', { class: 'hits', 'aria-label': 'Results' }, ...hitViews(hits));
   const spellings = new Intl.ListFormat('en', { type: 'disjunction' }).format(corrections.map((word) => `“${word}”`));
   return {
     status: corrections.length > 0 ? `${count} with ${spellings}` : count,
@@ -46,7 +47,7 @@ export function resultsView(state: State, result: SearchResult): View {
 function noResultsView(state: State, total: number): View {
   const { q } = state;
   const action = (to: State, label: string): HTMLElement =>
-    element('a', { className: 'step action', href: addressOf(to) }, label);
+    element('a', { class: 'step action', href: addressOf(to) }, label);
   if (total > 0 && state.page > 1) {
     return notice('The results end before this page', [], action({ ...state, page: 1 }, 'Go to the first page'));
   }
@@ -64,11 +65,11 @@ function noResultsView(state: State, total: number): View {
 function pager(state: State, pages: number): HTMLElement {
   const step = (page: number, rel: string, label: string): HTMLElement =>
     page >= 1 && page <= pages
-      ? element('a', { className: 'step action', rel, href: addressOf({ ...state, page }) }, label)
+      ? element('a', { class: 'step action', rel, href: addressOf({ ...state, page }) }, label)
       : element('span', {});
   return element(
     'nav',
-    { className: 'pager', ariaLabel: 'Pages of results' },
+    { class: 'pager', 'aria-label': 'Pages of results' },
     step(state.page - 1, 'prev', 'Previous'),
     element('span', {}, `Page ${state.page} of ${pages}`),
     step(state.page + 1, 'next', 'Next'),
@@ -77,5 +78,5 @@ function pager(state: State, pages: number): HTMLElement {
 
 function notice(heading: string, text: Child[], action?: HTMLElement): View {
   const parts = [element('h2', {}, heading), element('p', {}, ...text), action];
-  return { status: '', content: [element('section', { className: 'notice' }, ...parts)] };
+  return { status: '', content: [element('section', { class: 'notice' }, ...parts)] };
 }
