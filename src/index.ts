@@ -1,6 +1,7 @@
 import { runCheck } from './crawl/check/run-check.ts';
 import { explainUrl } from './crawl/explain.ts';
 import { runCrawl } from './crawl/run-crawl.ts';
+import { writeReports } from './export/write-reports.ts';
 import { checkSelectors } from './job/check-selectors.ts';
 import { type CheckOptions, createCheckJob } from './job/create-check-job.ts';
 import { createExplainJob, type ExplainOptions } from './job/create-explain-job.ts';
@@ -15,7 +16,6 @@ import type { Explanation } from './model/explanation.ts';
 import type { CheckResult } from './model/finding.ts';
 import type { CrawlResult } from './model/result.ts';
 import type { SearchResult } from './model/search.ts';
-import { writeReports } from './report/check/write-reports.ts';
 import { search as searchIndex } from './search/search.ts';
 
 export { type ErrorCode, RenderCrawlError } from './model/errors.ts';

@@ -83,7 +83,7 @@ async function check(urls: string[], flags: CheckFlags, command: Command): Promi
     printResult(formatCheckSummary(result, { verbose, palette: paletteFor(process.stdout) }));
   if (result.problem !== undefined) printNotice('error', result.problem);
 
-  const { writeReports } = await import('../report/check/write-reports.ts');
+  const { writeReports } = await import('../export/write-reports.ts');
   await writeReports(report, job, VERSION);
   if (report.baseline && !quiet) printNotice('info', `The baseline ${files.baseline} has been written.`);
   if (process.env.GITHUB_ACTIONS === 'true') await tellGitHub(result, json ? process.stderr : process.stdout);

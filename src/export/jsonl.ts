@@ -1,6 +1,6 @@
 import type { ExportedPage, PageSet } from '../model/article.ts';
-import { replaceFile } from '../report/replace-file.ts';
 import { flatDocument } from '../store/flat-document.ts';
+import { replaceFile } from './replace-file.ts';
 import { withStoredPages } from './stored-pages.ts';
 
 /** One line a page: by default its document, as a search index gets it. */

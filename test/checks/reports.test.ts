@@ -79,6 +79,7 @@ test('JUnit fails the findings that fail the check, and skips the others', () =>
   const findings = [footer, finding({ rule: 'slow-page', severity: 'warning' })];
   const known = [finding({ subject: '/known' })];
   expect(formatJunit(resultWith({ findings, known }))).toContain('failures="1" errors="0" skipped="2"');
+  expect(formatJunit(resultWith({ findings, known }))).toMatch(/<skipped>known: .*<skipped>warning: /s);
   expect(formatJunit(resultWith({ findings, known, failOn: 'warning' }))).toContain(
     'failures="2" errors="0" skipped="1"',
   );

@@ -36,6 +36,13 @@ function query(file: string, sql: string): unknown[] {
   }
 }
 
+/** With no statement left to collect, the database closes at once, and its log is in the file. */
+function makeNewer(file: string): void {
+  const db = new DatabaseSync(file);
+  db.exec('PRAGMA user_version = 1000');
+  db.close();
+}
+
 describe.each(RELEASED)('%s', (sample) => {
   test('is searched, reported on and exported', async () => {
     const { folder, dataDir } = copyOf(sample);
@@ -127,7 +134,7 @@ test.for([
 ] as const)('a newer %s database is refused by %j, and stays as it is', async ([name, args]) => {
   const [{ dataDir }, { proxy }] = [copyOf('format-1'), await serveSample()];
   const file = databasesIn(dataDir)[name];
-  query(file, 'PRAGMA user_version = 1000');
+  makeNewer(file);
   const before = readFileSync(file);
   const run = await runCli([...args, '--data-dir', dataDir], { env: { HTTP_PROXY: proxy.origin } });
   expect(run).toMatchObject({ code: 3, stderr: expect.stringContaining('written by a newer version of render-crawl') });
@@ -136,7 +143,7 @@ test.for([
 
 test('newer jobs are refused, and search goes on', async () => {
   const { dataDir } = copyOf('format-1');
-  query(databasesIn(dataDir).jobs, 'PRAGMA user_version = 1000');
+  makeNewer(databasesIn(dataDir).jobs);
   const api = await startApi({ dataDir });
   expect(await api.call('GET', '/v1/jobs')).toMatchObject({
     status: 503,

@@ -29,7 +29,7 @@ function defineLines(command: Command, load: () => Promise<Lines>): Command {
       const linesOf = await load();
       await exportStored(flags, async ({ pages, signal }) => {
         if (file === '-') return print(linesOf(pages), signal);
-        const { replaceFile } = await import('../../report/replace-file.ts');
+        const { replaceFile } = await import('../../export/replace-file.ts');
         await replaceFile(file, linesOf(pages), signal);
         printResult(`Wrote ${formatCount(pages.urls.length, 'page')} to ${file}`);
       });

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { asWriteError, replaceFile } from '../../export/replace-file.ts';
 import type { Environment } from '../../job/front-end.ts';
 import { Variables } from '../../job/variables.ts';
-import { asWriteError, replaceFile } from '../../report/replace-file.ts';
 import { assertWritableFile } from '../writable-file.ts';
 import { appendLine } from './append-line.ts';
 import { askLimits, askSeeds, defaultLimits } from './ask-crawl.ts';

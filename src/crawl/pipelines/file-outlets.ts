@@ -4,9 +4,9 @@ import { createImageFetcher } from '../../export/image-fetcher.ts';
 import { jsonLines } from '../../export/jsonl.ts';
 import { frontMatter, MARKDOWN_FILES, renderMarkdown } from '../../export/markdown/markdown.ts';
 import { obstacleToFile, obstacleToFolder } from '../../export/obstacles.ts';
+import { replaceFile } from '../../export/replace-file.ts';
 import { RenderCrawlError } from '../../model/errors.ts';
 import type { FileAction, Step } from '../../model/pipeline.ts';
-import { replaceFile } from '../../report/replace-file.ts';
 import { fieldsOf, formatOf, recordOf } from './extractors.ts';
 import type { Outlet, OutletContext } from './outlet.ts';
 

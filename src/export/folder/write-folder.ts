@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { ExportedPage, PageSet } from '../../model/article.ts';
-import { asWriteError } from '../../report/replace-file.ts';
 import type { ExportControls, ImageFetcher } from '../image-fetcher.ts';
 import { createLinkResolver, type LinkResolver } from '../link-resolver.ts';
+import { asWriteError } from '../replace-file.ts';
 import { safeName, shortHash, wantedPath } from './file-names.ts';
 import { OutputFolder } from './output-folder.ts';
 import { savePictures } from './pictures.ts';

@@ -1,8 +1,8 @@
 import type { PageSet } from '../../model/article.ts';
 import { RenderCrawlError } from '../../model/errors.ts';
-import { asWriteError } from '../../report/replace-file.ts';
 import type { Image, ImageFetcher } from '../image-fetcher.ts';
 import { createLinkResolver } from '../link-resolver.ts';
+import { asWriteError } from '../replace-file.ts';
 import { readTitles } from '../titles.ts';
 import { Binding } from './binding.ts';
 import { type Chapter, type ChapterContext, setChapter } from './chapter.ts';

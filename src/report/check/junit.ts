@@ -60,8 +60,9 @@ function formatCase({ classname, name, verdict }: Case): Markup {
   const start = markup`    <testcase classname="${classname}" name="${name}" time="0"`;
   if (!verdict) return markup`${start}/>`;
   const { tag, message, details } = verdict;
-  const type = tag !== 'skipped' && markup` type="${classname}"`;
+  // Jenkins's older schema allows no attribute on a skipped case.
+  const attributes = tag !== 'skipped' && markup` type="${classname}" message="${message}"`;
   return markup`${start}>
-      <${tag}${type} message="${message}">${lines(details)}</${tag}>
+      <${tag}${attributes}>${lines(tag === 'skipped' ? [message, ...details] : details)}</${tag}>
     </testcase>`;
 }

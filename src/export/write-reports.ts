@@ -1,9 +1,9 @@
-import type { CheckJob, CheckReport } from '../../model/finding.ts';
-import { replaceFile } from '../replace-file.ts';
-import { formatBaseline } from './baseline.ts';
-import { formatHtml } from './html.ts';
-import { formatJunit } from './junit.ts';
-import { formatSarif } from './sarif.ts';
+import type { CheckJob, CheckReport } from '../model/finding.ts';
+import { formatBaseline } from '../report/check/baseline.ts';
+import { formatHtml } from '../report/check/html.ts';
+import { formatJunit } from '../report/check/junit.ts';
+import { formatSarif } from '../report/check/sarif.ts';
+import { replaceFile } from './replace-file.ts';
 
 /** Writes the files that the job names. `version` is this program's. */
 export async function writeReports(
