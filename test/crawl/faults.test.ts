@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
+import { findInstalledBrowser } from '../../src/visit/browser/find-browser.ts';
 import { startCli } from '../support/cli.ts';
 import { startMeili } from '../support/meili.ts';
 import { type Running, startProcess } from '../support/process.ts';
@@ -62,6 +63,16 @@ test('a page that spins, never answers or opens dialogs without end costs one pa
 });
 
 describe.skipIf(isWindows)('in a process of its own', () => {
+  test('a browser that crashes as it starts is started once more', async () => {
+    const browserPath = join(tempDir(), 'browser');
+    const real = await findInstalledBrowser({ headed: false });
+    const script = `#!/bin/sh\nif [ -e "$0.crashed" ]; then exec '${real}' "$@"; fi\n: > "$0.crashed"\nkill -KILL $$\n`;
+    writeFileSync(browserPath, script, { mode: 0o755 });
+    const { crawl } = await subject(star(1));
+    expect(await crawl({ render: 'always', browserPath })).toMatchObject({ indexed: 2, failures: [] });
+    expect(existsSync(`${browserPath}.crashed`)).toBe(true);
+  });
+
   test('a crashed tab and then a killed browser cost no page', async () => {
     const crawled = await subject(star(4));
     const stalls = [stallAt(crawled.site, '/p2'), stallAt(crawled.site, '/p4')];

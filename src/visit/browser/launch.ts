@@ -43,14 +43,14 @@ export async function launchBrowser(
   purpose: 'crawl' | 'sign-in' = 'crawl',
 ): Promise<Browser> {
   const executablePath = await findBrowser(settings, onNotice);
-  const { chromium } = loadPlaywright();
+  const { chromium, errors } = loadPlaywright();
   const args = settings.headed ? [...ARGS] : [...ARGS, ...HEADLESS_ARGS];
   // Signing in may take a second window.
   if (purpose === 'crawl') args.push('--block-new-web-contents', ...(settings.headed ? [] : ['--window-size=16,16']));
   const fence = settings.publicOnly ? await raiseFence(settings.proxy) : undefined;
   args.push(...(fence?.args ?? NO_PROXY));
   const launch = async (chromiumSandbox: boolean): Promise<Browser> => {
-    const browser = await chromium.launch({
+    const options = {
       executablePath,
       chromiumSandbox,
       headless: !settings.headed,
@@ -59,6 +59,11 @@ export async function launchBrowser(
       handleSIGINT: false,
       handleSIGTERM: false,
       handleSIGHUP: false,
+    };
+    // Once in some hundreds of starts, Chromium crashes while it reads its environment.
+    const browser = await chromium.launch(options).catch((error: unknown) => {
+      if (error instanceof errors.TimeoutError) throw error;
+      return chromium.launch(options);
     });
     return browser.on('disconnected', () => fence?.close());
   };
