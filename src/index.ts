@@ -10,7 +10,6 @@ import { createSearch } from './job/create-search.ts';
 import { LIBRARY } from './job/front-end.ts';
 import type { Manifest } from './job/manifest/schema.ts';
 import type { CrawlOptions, SearchOptions } from './job/options.ts';
-import { VERSION } from './job/version.ts';
 import type { RunControls } from './model/events.ts';
 import type { Explanation } from './model/explanation.ts';
 import type { CheckResult } from './model/finding.ts';
@@ -60,7 +59,7 @@ export async function check({ signal, onEvent, ...options }: CheckOptions & RunC
   const job = createCheckJob(options);
   await checkSelectors(job.crawl);
   const report = await runCheck(job, { signal, onEvent });
-  await writeReports(report, job, VERSION);
+  await writeReports(report, job);
   return report.result;
 }
 

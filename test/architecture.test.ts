@@ -3,13 +3,14 @@ import { join, posix, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 
-const BASE = ['model', 'gates', 'net'];
-const STAGES = ['discover', 'visit', 'extract', 'finalize', 'store', 'publish', 'search', 'export', 'checks'];
+const BASE = ['model', 'runtime', 'gates', 'net'];
+const STAGES = ['discover', 'visit', 'extract', 'finalize', 'store', 'meili', 'publish', 'search', 'export', 'checks'];
 const LIBRARY = [...BASE, ...STAGES, 'in-page', 'crawl', 'job', 'report', 'service', 'server'];
 
 /** What each part of src/ may import besides its own files. `NAME types` allows `import type` only. */
 const MAY_IMPORT: Record<string, string[]> = {
   model: [],
+  runtime: [],
   vendor: [],
   'in-page': ['model'],
   gates: ['model'],
@@ -20,11 +21,12 @@ const MAY_IMPORT: Record<string, string[]> = {
   finalize: [...BASE, 'extract'],
   store: BASE,
   job: [...BASE, 'extract'],
-  publish: ['model', 'store'],
-  search: ['model', 'store'],
+  meili: BASE,
+  publish: ['model', 'runtime', 'store', 'meili'],
+  search: ['model', 'store', 'meili'],
   export: [...BASE, 'vendor', 'extract', 'store', 'publish', 'report', 'visit'],
   checks: [...BASE, 'extract', 'finalize'],
-  report: ['model'],
+  report: ['model', 'runtime'],
   web: ['model', 'service types'],
   service: [...BASE, ...STAGES, 'crawl', 'job', 'report'],
   server: [...BASE, ...STAGES, 'crawl', 'job', 'report', 'service'],

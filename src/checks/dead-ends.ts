@@ -1,4 +1,5 @@
 import type { Reading } from '../model/reading.ts';
+import { withoutQuery } from '../model/url-parts.ts';
 
 const NOT_FOUND =
   /^(?:(?:error )?404(?: error)?\W*)?(?:(?:page )?not found|(?:this )?page (?:could not be found|does not exist))?[.!]?$/i;
@@ -18,6 +19,6 @@ export function notFoundNotice(url: string, { title, blocks }: Pick<Reading, 'ti
 
 /** Whether an address that redirects to the home page is only another name for it. */
 export function isNameForHome(key: string, home: string): boolean {
-  const path = key.replace(/\?.*/s, '');
+  const path = withoutQuery(key);
   return home.startsWith(path) || WAY_HOME.test(path);
 }

@@ -1,6 +1,7 @@
 import { urlKey } from '../gates/normalize.ts';
 import type { NotedLink, PageNotes } from '../model/inspection.ts';
 import type { Outcome } from '../model/outcome.ts';
+import { withoutQuery } from '../model/url-parts.ts';
 import type { Findings } from './findings.ts';
 import type { Observation, Standards } from './rule.ts';
 import { brokenAnchor } from './rules/broken-anchor.ts';
@@ -25,7 +26,7 @@ export function judgeSite({ graph, fetched, hasAnchor }: Evidence, standards: St
     const record = graph.pages.get(end);
     const { outcome = record?.redirect ? LOOP : record?.outcome, external = false } = fetched.get(end) ?? {};
     if (!outcome) return [];
-    const via = end === key || outcome === LOOP ? '' : ` (after a redirect to ${end.replace(/\?.*/s, '')})`;
+    const via = end === key || outcome === LOOP ? '' : ` (after a redirect to ${withoutQuery(end)})`;
     const verdict =
       verdicts.get(key) ??
       TARGET_RULES.flatMap((rule) => rule({ url, outcome, external })).map((seen) => ({

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { RequestType, TroubledRequest } from '../model/inspection.ts';
+import { withoutQuery } from '../model/url-parts.ts';
 
 const NOUNS: Record<RequestType, string> = {
   script: 'script',
@@ -13,7 +14,7 @@ const NOUNS: Record<RequestType, string> = {
 
 /** An API that is down is one finding, whatever each page asks it. A picture's query may well name the picture. */
 export function identityOf({ url, type }: TroubledRequest): string {
-  return type === 'data' ? url.replace(/\?.*/s, '') : url;
+  return type === 'data' ? withoutQuery(url) : url;
 }
 
 /** What is wrong with a request, if a visitor would miss its answer. */

@@ -1,4 +1,5 @@
 import type { Complaint, Inspection, TroubledRequest } from '../model/inspection.ts';
+import { withoutQuery } from '../model/url-parts.ts';
 import { identityOf, requestFault } from './request-fault.ts';
 import { stableMessage, withoutCacheBusters } from './stable.ts';
 
@@ -36,5 +37,5 @@ function addressOf(request: TroubledRequest): string {
 }
 
 function pathOf({ method, url }: TroubledRequest): string {
-  return `${method} ${url.replace(/\?.*/s, '')}`;
+  return `${method} ${withoutQuery(url)}`;
 }

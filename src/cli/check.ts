@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import type { CheckOptions } from '../job/create-check-job.ts';
 import { CHECK_DEFAULTS } from '../job/defaults.ts';
 import { usageError } from '../job/usage-error.ts';
-import { VERSION } from '../job/version.ts';
 import type { CheckResult } from '../model/finding.ts';
 import { formatJson } from '../report/json.ts';
 import { gatherSeeds } from './crawl.ts';
@@ -84,7 +83,7 @@ async function check(urls: string[], flags: CheckFlags, command: Command): Promi
   if (result.problem !== undefined) printNotice('error', result.problem);
 
   const { writeReports } = await import('../export/write-reports.ts');
-  await writeReports(report, job, VERSION);
+  await writeReports(report, job);
   if (report.baseline && !quiet) printNotice('info', `The baseline ${files.baseline} has been written.`);
   if (process.env.GITHUB_ACTIONS === 'true') await tellGitHub(result, json ? process.stderr : process.stdout);
   process.exitCode = EXIT_CODES[result.status];

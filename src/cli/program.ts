@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { usageError } from '../job/usage-error.ts';
-import { VERSION } from '../job/version.ts';
+import { VERSION } from '../runtime/version.ts';
 import { defineCheck } from './check.ts';
 import { defineClear } from './clear.ts';
 import { defineCrawl } from './crawl.ts';

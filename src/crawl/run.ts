@@ -1,12 +1,12 @@
 import type { DiscoverContext } from '../discover/context.ts';
 import { createExtractor } from '../extract/extractor.ts';
-import { sha256 } from '../finalize/hash.ts';
 import { Naming } from '../finalize/naming.ts';
 import { urlKey } from '../gates/normalize.ts';
 import type { Job } from '../model/job.ts';
 import type { Capacity, Visitor } from '../model/visit.ts';
 import { CookieJar } from '../net/cookie-jar.ts';
 import { createHttpClient } from '../net/http-client.ts';
+import { sha256 } from '../runtime/sha256.ts';
 import type { PublishedStore } from '../store/published-store.ts';
 import { RunStore } from '../store/run-store.ts';
 import { SitePages } from '../store/site-pages.ts';

@@ -1,5 +1,6 @@
 import { isHashRoute } from '../gates/normalize.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
+import { percentDecoded } from '../model/url-parts.ts';
 import { find, textOf } from './tree.ts';
 
 /** What follows `#` in a link that scrolls to the heading, or nothing. `ancestors` runs from the root to its parent. */
@@ -10,13 +11,13 @@ export function anchorOf(heading: SnapshotElement, ancestors: SnapshotElement[],
 
   // Where the fragment is the router's, only the heading's own link knows how to say "this route, that heading".
   const route = hashPartOf(ownLink);
-  if (name !== '' && isHashRoute(route) && safeDecode(route).endsWith(name)) return route.slice(1);
+  if (name !== '' && isHashRoute(route) && percentDecoded(route).endsWith(name)) return route.slice(1);
   return isHashRoute(hashPartOf(pageUrl)) ? '' : name;
 }
 
 /** The id of the element that an anchor scrolls to. */
 export function idOfAnchor(anchor: string): string {
-  return isHashRoute(`#${anchor}`) ? safeDecode(anchor.replace(/.*[=#/]/s, '')) : anchor;
+  return isHashRoute(`#${anchor}`) ? percentDecoded(anchor.replace(/.*[=#/]/s, '')) : anchor;
 }
 
 /** For `#/guide?id=setup`, where `setup` is one of `ids`: the address of the page that it scrolls in. */
@@ -27,7 +28,9 @@ export function withoutAnchorParameter(url: string, ids: Pick<Set<string>, 'has'
   const others = pairs.filter((pair) => {
     const [, name = '', value = ''] = /^([^=]*)=(.*)$/s.exec(pair) ?? [];
     // `?id=7` selects a record, though an element may well be named after it.
-    return !/^(id|anchor|section|heading|scrollTo)$/.test(name) || /^\d*$/.test(value) || !ids.has(safeDecode(value));
+    return (
+      !/^(id|anchor|section|heading|scrollTo)$/.test(name) || /^\d*$/.test(value) || !ids.has(percentDecoded(value))
+    );
   });
   if (others.length === pairs.length) return undefined;
   return others.length > 0 ? `${before}?${others.join('&')}` : before;
@@ -56,12 +59,4 @@ function nameOf({ tag, attrs }: SnapshotElement): string {
 
 function hashPartOf(url: string): string {
   return url.includes('#') ? url.slice(url.indexOf('#')) : '';
-}
-
-function safeDecode(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

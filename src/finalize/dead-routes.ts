@@ -1,4 +1,5 @@
 import type { PageRecord } from '../model/page-record.ts';
+import { withoutFragment } from '../model/url-parts.ts';
 import type { UrlRules } from '../model/url-rules.ts';
 import { type Probe, readsAsMadeUp } from './soft-404.ts';
 
@@ -21,7 +22,7 @@ export function findDeadRoutes(
   const hashes = new Map(pages.map(({ key, text }) => [key, text?.hash]));
   // A hash "route" that only scrolls reads as its page does, and so does a made-up one. It is a duplicate.
   const onlyScrolls = ({ key, text }: PageRecord): boolean =>
-    key.includes('#') && hashes.get(key.replace(/#.*/s, '')) === text?.hash;
+    key.includes('#') && hashes.get(withoutFragment(key)) === text?.hash;
   const alike = pages.filter(
     (page) => !onlyScrolls(page) && probes.some((probe) => readsAsMadeUp(page, probe, scopes, () => textOf(page.key))),
   );

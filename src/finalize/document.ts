@@ -1,6 +1,6 @@
 import type { ComposedDocument, PageDocument, Section } from '../model/document.ts';
 import type { Block, Reading } from '../model/reading.ts';
-import { sha256 } from './hash.ts';
+import { sha256 } from '../runtime/sha256.ts';
 
 export type Identity = Pick<PageDocument, 'id' | 'site' | 'url' | 'textHash'>;
 

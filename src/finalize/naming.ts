@@ -1,6 +1,7 @@
 import { documentUrl, urlKey } from '../gates/normalize.ts';
 import type { Publishing } from '../model/job.ts';
-import { sha256 } from './hash.ts';
+import { afterOrigin } from '../model/url-parts.ts';
+import { sha256 } from '../runtime/sha256.ts';
 
 /** What a crawled URL is called in the index. With `--public-url` the two differ in their origin. */
 export class Naming {
@@ -17,7 +18,7 @@ export class Naming {
   }
 
   publicKey(key: string): string {
-    return this.#publicOrigin === undefined ? key : withOrigin(key, this.#publicOrigin);
+    return this.#publicOrigin === undefined ? key : this.#publicOrigin + afterOrigin(key);
   }
 
   publicUrl(url: string): string {
@@ -36,10 +37,6 @@ export class Naming {
 
   /** Where a published page is to be found in a crawl of `origin`. */
   crawledUrl(published: string, origin: string): string {
-    return new URL(urlKey(published)).origin === this.#publicOrigin ? withOrigin(published, origin) : published;
+    return new URL(urlKey(published)).origin === this.#publicOrigin ? origin + afterOrigin(published) : published;
   }
-}
-
-function withOrigin(url: string, origin: string): string {
-  return origin + url.slice(url.indexOf('/', 'https://'.length));
 }

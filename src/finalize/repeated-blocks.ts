@@ -1,6 +1,7 @@
 import type { PageRecord } from '../model/page-record.ts';
 import type { Block, Reading } from '../model/reading.ts';
-import { sha256 } from './hash.ts';
+import { originOf } from '../model/url-parts.ts';
+import { sha256 } from '../runtime/sha256.ts';
 
 const FEWEST_PAGES = 3;
 /** The share of pages that makes a block chrome. A menu may belong to one section of the site. */
@@ -55,5 +56,5 @@ function sampleOf(keys: string[]): string[] {
 
 /** Each language has chrome of its own. */
 function groupOf({ key, text }: PageRecord): string {
-  return `${key.slice(0, key.indexOf('/', 'https://'.length))} ${text?.edition.split(',')[0]}`;
+  return `${originOf(key)} ${text?.edition.split(',')[0]}`;
 }

@@ -3,7 +3,7 @@ import { failedRequests } from '../gates/page/failed-request.ts';
 import type { TextFacts } from '../model/page-record.ts';
 import type { Reading } from '../model/reading.ts';
 import type { Resource } from '../model/visit.ts';
-import { sha256 } from './hash.ts';
+import { sha256 } from '../runtime/sha256.ts';
 
 const MISSING =
   /\b404\b|not found|no such|(does not|doesn't|no longer) exists?|(could ?n[o']t|can ?n?[o']t) (be )?f(i|ou)nd|\bunknown\b|\b(wh)?oops\b|nothing (here|at|lives|to see)|(is|went|gone) missing|nicht gefunden|introuvable|no encontrad|見つかりません|不存在|未找到/i;

@@ -1,5 +1,6 @@
 import type { PageRecord } from '../model/page-record.ts';
 import type { Block, Reading } from '../model/reading.ts';
+import { withoutFragment } from '../model/url-parts.ts';
 import type { Share } from './article.ts';
 
 /** Less than this is a shell's header, which every real route repeats too. */
@@ -19,7 +20,7 @@ export interface UnfoldedRoutes {
 export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string) => Reading): UnfoldedRoutes {
   const found: UnfoldedRoutes = { pageOf: new Map(), sharesOf: new Map() };
   const routes = pages.map(({ key }) => key).filter((key) => key.includes('#'));
-  const bases = new Set(routes.map(baseOf));
+  const bases = new Set(routes.map(withoutFragment));
 
   for (const { key: base } of pages.filter(({ key }) => bases.has(key))) {
     const page = readingOf(base);
@@ -30,7 +31,7 @@ export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string)
     const added = new Set<string>();
     const shares: Share[] = [];
 
-    for (const key of routes.filter((route) => baseOf(route) === base).sort()) {
+    for (const key of routes.filter((route) => withoutFragment(route) === base).sort()) {
       const reading = readingOf(key);
       const { title, blocks } = reading;
       const shown = new Set(blocks.map(({ text }) => text));
@@ -46,10 +47,6 @@ export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string)
     found.sharesOf.set(base, shares);
   }
   return found;
-}
-
-function baseOf(key: string): string {
-  return key.replace(/#.*/s, '');
 }
 
 function lengthOf(blocks: Block[]): number {

@@ -1,3 +1,4 @@
+import { afterOrigin } from '../model/url-parts.ts';
 import { parseHttpUrl } from './normalize.ts';
 
 /** Moves a URL to the origin that stands in for its own. Any other text comes back as it is. */
@@ -6,5 +7,5 @@ export function mapOrigin(url: string, origins: Record<string, string>): string 
   const parsed = parseHttpUrl(url);
   const standIn = parsed && origins[parsed.origin];
   if (!standIn) return url;
-  return standIn + parsed.href.slice(parsed.href.indexOf('/', `${parsed.protocol}//`.length));
+  return standIn + afterOrigin(parsed.href);
 }

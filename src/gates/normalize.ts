@@ -1,3 +1,4 @@
+import { afterOrigin, withoutFragment } from '../model/url-parts.ts';
 import { unifyEscapes } from './escapes.ts';
 import { isTrackingParameter, withoutPathSession } from './tracking.ts';
 
@@ -30,10 +31,8 @@ export function urlKey(url: string | URL): string {
 
 /** The URL exactly as it was linked, less credentials and a fragment that selects no view. */
 export function requestUrl(url: string | URL): string {
-  const { href, origin, protocol, hash } = typeof url === 'string' ? new URL(url) : url;
-  // Cut from `href`, since `search` does not show a bare `?`.
-  const [target] = splitAt(href.slice(href.indexOf('/', `${protocol}//`.length)), '#');
-  return origin + target + (selectsView(hash) ? hash : '');
+  const { href, origin, hash } = typeof url === 'string' ? new URL(url) : url;
+  return origin + withoutFragment(afterOrigin(href)) + (selectsView(hash) ? hash : '');
 }
 
 /** The URL to publish: as it was linked, less tracking and session parameters. */

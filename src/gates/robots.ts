@@ -1,7 +1,8 @@
 import robotsParserModule from 'robots-parser';
+import { afterOrigin, withoutFragment } from '../model/url-parts.ts';
 import type { Gate } from './candidate.ts';
 import { percentEncode, unifyEscapes } from './escapes.ts';
-import { parseHttpUrl, requestUrl } from './normalize.ts';
+import { parseHttpUrl } from './normalize.ts';
 import { type RobotsRule, readRobotsFile } from './robots-file.ts';
 
 export interface Robots {
@@ -62,6 +63,6 @@ function prepare({ directive, pattern: written }: RobotsRule): PreparedRule {
 function targetOf(text: string): string {
   const url = parseHttpUrl(text);
   if (!url) return '/';
-  const target = requestUrl(url).slice(url.origin.length).replace(/#.*/, '');
+  const target = withoutFragment(afterOrigin(url.href));
   return unifyEscapes(target).replace(/[*$]/g, percentEncode);
 }

@@ -26,6 +26,7 @@ export function scopeGate(scopes: string[]): Gate {
   };
 }
 
-function bareHost(url: URL): string {
-  return url.host.replace(/^www\./, '');
+/** A URL's host without its `www.`. */
+export function bareHost(url: string | URL): string {
+  return new URL(url).host.replace(/^www\./, '');
 }

@@ -1,5 +1,6 @@
 import type { Job } from '../model/job.ts';
 import { LIMITS } from '../model/limits.ts';
+import { parseJson } from '../model/parse-json.ts';
 import { actionGate } from './action.ts';
 import { type Candidate, toCandidate } from './candidate.ts';
 import { parseHttpUrl } from './normalize.ts';
@@ -115,12 +116,4 @@ function isMutation(document: string | null): boolean {
 
 function headerOf({ headers = {} }: PageRequest, name: RegExp): string | undefined {
   return Object.entries(headers).find(([key]) => name.test(key))?.[1];
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { type BaselineEntry, type CheckJob, RULE_NAMES } from '../model/finding.ts';
+import { parseJson } from '../model/parse-json.ts';
 import { checkOptions } from './check-options.ts';
 import { createJob } from './create-job.ts';
 import { CHECK_DEFAULTS } from './defaults.ts';
@@ -89,12 +90,8 @@ function baselineOf(
 function readBaseline(file: string, option: string): BaselineEntry[] {
   const content = readTextFile(file, option);
   if (content.trim() === '') return [];
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(content);
-  } catch {
-    throw usageError(`${option} cannot read ${quote(file)}: it is not JSON.`);
-  }
+  const parsed = parseJson(content);
+  if (parsed === undefined) throw usageError(`${option} cannot read ${quote(file)}: it is not JSON.`);
   const { data } = baselineSchema.safeParse(parsed);
   if (data) return data.findings;
   const isNewer = z.object({ version: z.number().gt(1) }).safeParse(parsed).success;

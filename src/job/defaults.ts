@@ -1,4 +1,4 @@
-import { VERSION } from './version.ts';
+import { VERSION } from '../runtime/version.ts';
 
 // Apart from the schemas, so that `--help` can show them without loading those.
 

@@ -1,4 +1,5 @@
 import type { Scraped } from './docsearch.ts';
+import { withoutFragment } from './url-parts.ts';
 
 /** One page as it is published. */
 export interface PageDocument {
@@ -37,7 +38,7 @@ export interface Section {
 
 /** The address of a section. Under a hash route, an anchor is the whole fragment, route and all. */
 export function sectionUrl(url: string, anchor: string): string {
-  return anchor === '' ? url : `${url.replace(/#.*/s, '')}#${fragmentOf(anchor)}`;
+  return anchor === '' ? url : `${withoutFragment(url)}#${fragmentOf(anchor)}`;
 }
 
 /** An anchor as it may stand in a URL. */

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import http from 'node:http';
 import { unescape } from 'node:querystring';
+import { afterOrigin, unbracketed, withoutFragment } from '../model/url-parts.ts';
 import type { NetworkSettings } from '../model/visit.ts';
 import { proxyFor } from './proxy.ts';
 import { publicOnlyOptions } from './public-only.ts';
@@ -28,7 +29,7 @@ export class Connections {
 
   async routeTo(url: URL): Promise<Route> {
     const proxy = proxyFor(url.href, this.#settings.proxy);
-    const path = targetOf(url);
+    const path = withoutFragment(afterOrigin(url.href));
     const guard = this.#settings.publicOnly ? publicOnlyOptions(proxy ? new URL(proxy).hostname : url.hostname) : {};
     const common = { ...guard, path, headers: { host: url.host }, rejectUnauthorized: !this.#settings.insecure };
     if (!proxy) return { ...common, ...addressOf(url), agent: await this.#direct(url.protocol) };
@@ -77,14 +78,9 @@ export class Connections {
   }
 }
 
-/** Cut from `href`, since `search` does not show a bare `?`. */
-function targetOf({ href, protocol }: URL): string {
-  return href.slice(href.indexOf('/', `${protocol}//`.length)).replace(/#.*/, '');
-}
-
 function addressOf({ protocol, hostname, port }: URL): Pick<Route, 'protocol' | 'host' | 'port'> {
   // Browsers take every name under `localhost` for this machine; not every resolver does.
-  const host = hostname.endsWith('.localhost') ? 'localhost' : hostname.replace(/^\[|\]$/g, '');
+  const host = hostname.endsWith('.localhost') ? 'localhost' : unbracketed(hostname);
   return { protocol, host, port: port || (protocol === 'https:' ? 443 : 80) };
 }
 

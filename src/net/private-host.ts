@@ -1,5 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import { BlockList, isIP, isIPv6 } from 'node:net';
+import { unbracketed } from '../model/url-parts.ts';
 
 export type Lookup = (hostname: string) => Promise<{ address: string }[]>;
 
@@ -23,7 +24,7 @@ export async function isPrivateHost(
   hostname: string,
   resolve: Lookup = (name) => lookup(name, { all: true }),
 ): Promise<boolean> {
-  const host = hostname.toLowerCase().replace(/^\[|[\].]$/g, '');
+  const host = unbracketed(hostname.toLowerCase()).replace(/\.$/, '');
   if (isIP(host)) return isPrivateAddress(host);
   if (host === 'localhost' || host.endsWith('.localhost')) return true;
   const answers = await resolve(host).catch(() => []);

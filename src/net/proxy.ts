@@ -1,12 +1,13 @@
 import { BlockList, isIP } from 'node:net';
 import type { ProxySettings } from '../model/job.ts';
+import { unbracketed } from '../model/url-parts.ts';
 
 /** The URL of the proxy to go through, or nothing to go direct. */
 export function proxyFor(url: string, proxy?: ProxySettings): string | undefined {
   if (!proxy) return undefined;
   const { protocol, hostname, port } = new URL(url);
   const isSecure = protocol === 'https:' || protocol === 'wss:';
-  const host = hostname.replace(/^\[|\]$/g, '');
+  const host = unbracketed(hostname);
   const effectivePort = port || (isSecure ? '443' : '80');
   if (proxy.bypass.some((entry) => covers(entry.trim().toLowerCase(), host, effectivePort))) return undefined;
   return isSecure ? proxy.https : proxy.http;

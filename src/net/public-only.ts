@@ -1,6 +1,7 @@
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isIP, type LookupFunction } from 'node:net';
+import { unbracketed } from '../model/url-parts.ts';
 import { isPublicAddress } from './public-address.ts';
 
 /** It does not say what a name resolves to, which would map the network for whoever wrote the job. */
@@ -34,8 +35,4 @@ export function publicOnlyOptions(hostname: string): { lookup: LookupFunction } 
   // Node looks up only names.
   if (isIP(host) && !isPublicAddress(host)) throw new PrivateAddressError(host);
   return { lookup: lookupPublic };
-}
-
-function unbracketed(hostname: string): string {
-  return hostname.replace(/^\[(.*)\]$/, '$1');
 }

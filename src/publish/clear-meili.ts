@@ -1,8 +1,8 @@
+import { MeiliClient } from '../meili/client.ts';
+import { ignoreMissingIndex } from '../meili/error.ts';
 import type { Clearable } from '../model/clearable.ts';
 import type { MeiliDestination } from '../model/job.ts';
 import { INDEXED_BY } from '../store/flat-document.ts';
-import { MeiliClient } from '../store/meili-client.ts';
-import { ignoreMissingIndex } from '../store/meili-error.ts';
 import { FROM_CONFIG } from './docsearch/extra-records.ts';
 import { listRecords } from './meili-listing.ts';
 import { deleteRecords } from './meili-target.ts';

@@ -1,7 +1,7 @@
+import type { MeiliClient } from '../meili/client.ts';
+import { ignoreMissingIndex, MeiliError } from '../meili/error.ts';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { Publishing } from '../model/job.ts';
-import type { MeiliClient } from '../store/meili-client.ts';
-import { ignoreMissingIndex, MeiliError } from '../store/meili-error.ts';
 import type { PrimaryKey } from './meili-layout.ts';
 import { holdsOwnRecords } from './meili-listing.ts';
 

@@ -1,6 +1,6 @@
+import { type MeiliClient, quoteForFilter } from '../meili/client.ts';
+import { ignoreMissingIndex } from '../meili/error.ts';
 import { INDEXED_BY } from '../store/flat-document.ts';
-import { type MeiliClient, quoteForFilter } from '../store/meili-client.ts';
-import { ignoreMissingIndex } from '../store/meili-error.ts';
 import { FROM_CONFIG } from './docsearch/extra-records.ts';
 import { INHERITED_FIELDS, inheritedPages, isInherited, type ScraperRecord } from './docsearch/inherited-pages.ts';
 import type { Layout } from './meili-layout.ts';

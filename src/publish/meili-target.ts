@@ -1,6 +1,6 @@
+import { MeiliClient } from '../meili/client.ts';
 import type { ComposedDocument } from '../model/document.ts';
 import { type Guards, guardedMeili, type MeiliDestination, type Publishing } from '../model/job.ts';
-import { MeiliClient } from '../store/meili-client.ts';
 import { extraRecordOf } from './docsearch/extra-records.ts';
 import type { SectionRecord } from './docsearch/records.ts';
 import { checkAccess, type Intent } from './meili-access.ts';

@@ -1,7 +1,7 @@
 import type { EnqueuedTask, Settings } from 'meilisearch';
+import type { MeiliClient } from '../meili/client.ts';
+import { ignoreMissingIndex, isCutOff, MeiliError } from '../meili/error.ts';
 import type { ComposedDocument } from '../model/document.ts';
-import type { MeiliClient } from '../store/meili-client.ts';
-import { ignoreMissingIndex, isCutOff, MeiliError } from '../store/meili-error.ts';
 import type { Layout } from './meili-layout.ts';
 
 /** Larger batches only cost memory, since the server merges those that wait. */

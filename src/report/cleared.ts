@@ -1,7 +1,7 @@
 import type { Clearable } from '../model/clearable.ts';
+import { formatCount } from '../model/count.ts';
 import { inert } from './inert.ts';
 import { indent } from './lists.ts';
-import { formatCount } from './quantities.ts';
 
 /** `heading` is followed by each place's name, as in "Removed from". */
 export function formatCleared(heading: string, places: Clearable[]): string {

@@ -1,8 +1,8 @@
+import { formatCount } from '../model/count.ts';
 import type { Changed, DeliveryReport } from '../model/result.ts';
 import { inert } from './inert.ts';
 import { indent } from './lists.ts';
 import type { Palette } from './palette.ts';
-import { formatCount } from './quantities.ts';
 
 export function formatDeliveries(reports: DeliveryReport[], palette: Palette): string[] {
   return [...new Set(reports.map(({ pipeline }) => pipeline))].flatMap((name) => [

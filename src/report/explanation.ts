@@ -1,10 +1,11 @@
+import { formatCount } from '../model/count.ts';
 import type { Explanation } from '../model/explanation.ts';
 import type { WaitReport } from '../model/visit.ts';
+import { formatDuration } from './duration.ts';
 import { inert } from './inert.ts';
 import { bounded, indent, paragraphs } from './lists.ts';
 import { formatOutcome, PATH_PHRASES } from './outcome.ts';
 import type { Palette } from './palette.ts';
-import { formatCount, formatDuration } from './quantities.ts';
 
 const LISTED = 15;
 

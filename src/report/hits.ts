@@ -1,9 +1,9 @@
+import { formatCount } from '../model/count.ts';
 import { sectionUrl } from '../model/document.ts';
 import { MOST_COUNTED, type SearchHit, type SearchResult } from '../model/search.ts';
 import { defuse, inert } from './inert.ts';
 import { paragraphs } from './lists.ts';
 import type { Palette } from './palette.ts';
-import { formatCount } from './quantities.ts';
 
 export function formatHits({ source, hits, total, corrections }: SearchResult, palette: Palette): string {
   if (hits.length === 0) return `No pages match in ${inert(source)}.`;

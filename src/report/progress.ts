@@ -1,7 +1,7 @@
 import type { CrawlEvent, Progress } from '../model/events.ts';
+import { formatDuration } from './duration.ts';
 import { inert } from './inert.ts';
 import { formatOutcome, PATH_PHRASES } from './outcome.ts';
-import { formatDuration } from './quantities.ts';
 
 /** Drops figures from the end until it fits into `width` columns. */
 export function formatProgress({ done, queued, failed }: Progress, elapsedMs: number, width = Infinity): string {

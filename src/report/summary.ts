@@ -1,10 +1,10 @@
 import type { CrawlResult, ExpectationReport, PageNote } from '../model/result.ts';
 import { formatDeliveries } from './deliveries.ts';
+import { formatDuration } from './duration.ts';
 import { inert } from './inert.ts';
 import { bounded, grouped, indent, paragraphs } from './lists.ts';
 import { PATH_PHRASES } from './outcome.ts';
 import type { Palette } from './palette.ts';
-import { formatDuration } from './quantities.ts';
 import { formatTarget } from './target.ts';
 
 const LISTED = 10;

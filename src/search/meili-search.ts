@@ -1,10 +1,10 @@
 import { closest } from 'fastest-levenshtein';
 import type { SearchParams } from 'meilisearch';
+import { MeiliClient, quoteForFilter } from '../meili/client.ts';
+import { MeiliError } from '../meili/error.ts';
 import type { Section } from '../model/document.ts';
 import type { MeiliDestination } from '../model/job.ts';
 import { FILTERS, type IndexOverview, MOST_COUNTED, type SearchQuery, type SearchResult } from '../model/search.ts';
-import { MeiliClient, quoteForFilter } from '../store/meili-client.ts';
-import { MeiliError } from '../store/meili-error.ts';
 import { cleanText } from '../store/text.ts';
 import { type FoundPage, hitOf } from './hit.ts';
 import { overviewOf } from './overview.ts';

@@ -1,5 +1,6 @@
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
+import { parseJson } from '../model/parse-json.ts';
 import { SERVICE_LIMITS } from '../service/limits.ts';
 import { invalid } from '../service/refusal.ts';
 
@@ -14,13 +15,9 @@ export function checkContentType({ req }: Context, isNeeded: boolean): void {
 
 export async function readJson(context: Context): Promise<unknown> {
   checkContentType(context, true);
-  const text = await readText(context);
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The parser's own message quotes the body, secrets and all.
-    throw invalid([], 'is not valid JSON');
-  }
+  const body = parseJson(await readText(context));
+  if (body === undefined) throw invalid([], 'is not valid JSON');
+  return body;
 }
 
 /** Counts what arrives, since a body need not state its length. */

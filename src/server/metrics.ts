@@ -1,4 +1,4 @@
-import { VERSION } from '../job/version.ts';
+import { VERSION } from '../runtime/version.ts';
 import type { Desk } from '../service/desk.ts';
 import { outcomeSchema, STATUSES, UNFINISHED } from '../service/schemas.ts';
 

@@ -1,12 +1,12 @@
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { DEFAULTS } from '../job/defaults.ts';
+import { MeiliClient } from '../meili/client.ts';
+import { MeiliError } from '../meili/error.ts';
 import { MOST_COUNTED, type SearchResult } from '../model/search.ts';
 import { EMBEDDED, NoCrawlError } from '../search/embedded-search.ts';
 import { overviewOf } from '../search/overview.ts';
 import { describeIndex, type Indexes, search } from '../search/search.ts';
-import { MeiliClient } from '../store/meili-client.ts';
-import { MeiliError } from '../store/meili-error.ts';
 import { noStore } from './no-store.ts';
 
 const MOST_HITS = 100;

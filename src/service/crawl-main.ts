@@ -1,6 +1,7 @@
 // The process of one crawl. It takes an `Order`, and sends `Report`s until one has an ending.
-import { setFlagsFromString } from 'node:v8';
+
 import { runCrawl } from '../crawl/run-crawl.ts';
+import { keepHeapSmall } from '../runtime/heap.ts';
 import type { Ending, Order, Report } from './crawl-protocol.ts';
 import { CrawlReporter } from './crawl-reporter.ts';
 import { jobOfRun, maskFor } from './job-of-run.ts';
@@ -9,7 +10,7 @@ const REPORT_MS = 200;
 /** With its server gone, nobody else would end a crawl that fails to stop. */
 const ORPHAN_GRACE_MS = 8000;
 
-setFlagsFromString('--heap-growing-percent=30');
+keepHeapSmall();
 const stop = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort());
 process.on('disconnect', () => {

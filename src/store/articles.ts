@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Article } from '../model/article.ts';
+import { sha256 } from '../runtime/sha256.ts';
 import type { Database, Statement } from './database.ts';
 import { pack, unpack } from './packed.ts';
 
@@ -22,10 +22,7 @@ export class Articles {
 
   /** Writes nothing if there is no such document, or if it has this article already. */
   put(id: string, article: Article): void {
-    const hash = createHash('sha256')
-      .update(article.html)
-      .update(JSON.stringify(article.selected ?? {}))
-      .digest('hex');
+    const hash = sha256(article.html + JSON.stringify(article.selected ?? {}));
     const held = this.#getHash.get(id) as { hash: string } | undefined;
     if (held?.hash !== hash) this.#put.run(hash, pack(article), id);
   }

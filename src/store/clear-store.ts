@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Clearable } from '../model/clearable.ts';
+import { formatCount } from '../model/count.ts';
 import { transaction } from './database.ts';
 import { isMarkedAsOurs } from './format.ts';
 import { peek } from './peek.ts';
@@ -50,7 +51,7 @@ export function surveyStore(dataDir: string, isChosen?: (site: string) => boolea
     sites,
     others: [
       ...(stored ? [] : ['a damaged index']),
-      ...(runCount > 0 ? [`${runCount} unfinished crawl${runCount > 1 ? 's' : ''}`] : []),
+      ...(runCount > 0 ? [formatCount(runCount, 'unfinished crawl')] : []),
     ],
     lock: () =>
       explained(dataDir, () =>

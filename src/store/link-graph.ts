@@ -1,5 +1,6 @@
 import type { LinkedPage } from '../model/link-graph.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
+import { withoutQuery } from '../model/url-parts.ts';
 
 /** What a store knows of one URL. */
 export interface GraphEntry extends Pick<LinkedPage, 'url' | 'title' | 'foundOn' | 'change'> {
@@ -78,7 +79,7 @@ export class LinkGraph {
       const { url, title, outcome, foundOn, path, change, isListed, target } = node.entry;
       const why = outcome?.kind === 'indexed' ? undefined : outcome;
       // A redirect that leaves the crawl often goes to a sign-in, with a token in its query.
-      const targetUrl = this.#target(node)?.entry.url ?? target?.replace(/\?.*/s, '');
+      const targetUrl = this.#target(node)?.entry.url ?? (target && withoutQuery(target));
       const page: LinkedPage = {
         url,
         title,

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PageRecord } from '../model/page-record.ts';
+import { afterOrigin, originOf } from '../model/url-parts.ts';
 import { isListed, LinkGraph } from './link-graph.ts';
 import { unpack } from './packed.ts';
 import { peek, type Select } from './peek.ts';
@@ -116,6 +117,5 @@ function peekRun<T>(dataDir: string, name: string, read: (select: Select) => T):
 
 /** Under `--public-url`, links are saved by their published keys, and records by the crawled ones. */
 function onOriginOf(page: string, link: string): string {
-  const pathAt = (url: string): number => url.indexOf('/', 'https://'.length);
-  return page.slice(0, pathAt(page)) + link.slice(pathAt(link));
+  return originOf(page) + afterOrigin(link);
 }

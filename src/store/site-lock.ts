@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { RenderCrawlError } from '../model/errors.ts';
+import { sha256 } from '../runtime/sha256.ts';
 import { prepareDataDir } from './data-dir.ts';
 import type { Database } from './database.ts';
 import { isBusy } from './store-error.ts';
@@ -12,7 +12,7 @@ import { isBusy } from './store-error.ts';
  * however its process ends, and there is never a stale one to clean up.
  */
 export function lockSites(dataDir: string, sites: string[]): { release(): void } {
-  return lockFiles(dataDir, new Map(sites.map((site) => [createHash('sha256').update(site).digest('hex'), site])));
+  return lockFiles(dataDir, new Map(sites.map((site) => [sha256(site), site])));
 }
 
 /** Takes the lock of every site that has ever been crawled here. */

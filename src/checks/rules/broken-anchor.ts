@@ -1,4 +1,4 @@
-import { percentDecoded } from '../../model/percent-decoded.ts';
+import { percentDecoded } from '../../model/url-parts.ts';
 import type { Observation } from '../rule.ts';
 
 /** `has` says whether the page at `url` has an element of that id or name. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import type { PageSet } from '../../model/article.ts';
-import { formatCount } from '../../report/quantities.ts';
+import { formatCount } from '../../model/count.ts';
 import { addFlags, Flag } from '../flag.ts';
 import { printResult } from '../terminal.ts';
 import { assertWritableFile } from '../writable-file.ts';

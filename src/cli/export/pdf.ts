@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { usageError } from '../../job/usage-error.ts';
-import { formatCount } from '../../report/quantities.ts';
+import { formatCount } from '../../model/count.ts';
 import { addFlags, Flag } from '../flag.ts';
 import { isInteractive, printNotice, printResult } from '../terminal.ts';
 import { IMAGE_FLAGS, imageJob } from './image-flags.ts';

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { databaseUrl } from '../../job/database-url.ts';
+import { formatCount } from '../../model/count.ts';
 import { formatChanged } from '../../report/deliveries.ts';
 import { inert } from '../../report/inert.ts';
-import { formatCount } from '../../report/quantities.ts';
 import { addFlags, commandLine, Flag } from '../flag.ts';
 import { DATABASE_URL_FLAG } from '../shared-flags.ts';
 import { printResult } from '../terminal.ts';

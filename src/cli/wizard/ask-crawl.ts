@@ -6,8 +6,8 @@ import { readSeedFile } from '../../job/seed-file.ts';
 import { quote } from '../../job/usage-error.ts';
 import { variableDefaults } from '../../job/variable-defaults.ts';
 import type { Variables } from '../../job/variables.ts';
+import { formatCount } from '../../model/count.ts';
 import { RenderCrawlError } from '../../model/errors.ts';
-import { formatCount } from '../../report/quantities.ts';
 import type { Prompts } from './prompts.ts';
 
 export type Seeds = { file: string } | { urls: string[] };

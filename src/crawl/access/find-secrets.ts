@@ -1,4 +1,5 @@
 import type { Access } from '../../model/job.ts';
+import { parseJson } from '../../model/parse-json.ts';
 import type { Session } from '../../model/session.ts';
 
 /** Headers that choose a variant of the site. Their values are words of its pages and addresses. */
@@ -48,9 +49,5 @@ function secretsOfItem(name: string, value: unknown): string[] {
 }
 
 function parsed(value: string): unknown {
-  try {
-    return /^["[{]/.test(value) ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
+  return /^["[{]/.test(value) ? (parseJson(value) ?? value) : value;
 }

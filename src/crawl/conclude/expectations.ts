@@ -1,8 +1,8 @@
 import { parseHttpUrl, urlKey } from '../../gates/normalize.ts';
+import { MeiliClient } from '../../meili/client.ts';
 import { guardedMeili, type MeiliDestination } from '../../model/job.ts';
 import type { ExpectationReport } from '../../model/result.ts';
 import { search } from '../../search/search.ts';
-import { MeiliClient } from '../../store/meili-client.ts';
 import type { Run } from '../run.ts';
 
 const FIRST_HITS = 3;

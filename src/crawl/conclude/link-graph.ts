@@ -1,11 +1,11 @@
 import type { Finalized } from '../../finalize/finalize.ts';
-import { sha256 } from '../../finalize/hash.ts';
 import type { Naming } from '../../finalize/naming.ts';
 import { createUrlGate } from '../../gates/admit.ts';
 import { urlKey } from '../../gates/normalize.ts';
 import type { Changes } from '../../model/link-graph.ts';
 import type { PageRecord } from '../../model/page-record.ts';
 import type { Plan } from '../../publish/plan.ts';
+import { sha256 } from '../../runtime/sha256.ts';
 import { isListed } from '../../store/link-graph.ts';
 import { pack, unpack } from '../../store/packed.ts';
 import type { PlacedPage, SitePages } from '../../store/site-pages.ts';

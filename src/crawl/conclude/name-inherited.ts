@@ -1,4 +1,5 @@
 import { parseHttpUrl, urlKey } from '../../gates/normalize.ts';
+import { bareHost } from '../../gates/scope.ts';
 import type { PageNamer } from '../../publish/target.ts';
 import type { Run } from '../run.ts';
 
@@ -6,7 +7,7 @@ import type { Run } from '../run.ts';
 export function inheritedPageNamer({ naming, territory }: Pick<Run, 'naming' | 'territory'>): PageNamer {
   // Where a seed redirects to its other form, that one is added later, and it is where the pages are.
   const origins = [...territory.hosts.keys()].reverse();
-  const bareHost = (url: string): string => new URL(url).host.replace(/^www\./, '');
+
   const isFormOf = (origin: string, url: URL): boolean =>
     [origin, naming.publicKey(`${origin}/`)].some((form) => bareHost(form) === bareHost(url.href));
 

@@ -1,3 +1,4 @@
+import { formatCount } from '../../model/count.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { SkipRule } from '../../model/outcome.ts';
 import { capName } from '../caps.ts';
@@ -6,7 +7,7 @@ import type { Run } from '../run.ts';
 /** The caps of the job that kept the crawl from pages that are still linked, one phrase for each. */
 export function capsHit(run: Run): string[] {
   const { job, frontier, crawler, territory } = run;
-  const left = (count: number): string => `with ${count === 1 ? '1 URL' : `${count} URLs`} left`;
+  const left = (count: number): string => `with ${formatCount(count, 'URL')} left`;
   const spent = [...territory.hosts.keys()].filter(
     (origin) => crawler.caps.isSpent(origin) && frontier.queuedOn(origin) > 0,
   );

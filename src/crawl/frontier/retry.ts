@@ -1,4 +1,5 @@
 import { failedRequests } from '../../gates/page/failed-request.ts';
+import { withoutQuery } from '../../model/url-parts.ts';
 import type { Visit } from '../../model/visit.ts';
 import { isClamped, retryAfterMs } from '../../net/retry-after.ts';
 import type { Findings } from '../read/judge.ts';
@@ -47,5 +48,5 @@ function allowedRetries(visit: Visit, [{ outcome }]: Findings, host: Host, maxRe
 function failingPaths(visit: Visit): string[] {
   const failed = visit.kind === 'loaded' ? failedRequests(visit.resources) : [];
   const mayPass = failed.filter(({ status = 0, error }) => status >= 500 || status === 429 || (error && status < 400));
-  return mayPass.map(({ url }) => url.replace(/\?.*/s, ''));
+  return mayPass.map(({ url }) => withoutQuery(url));
 }

@@ -1,8 +1,8 @@
 import { postChanges } from '../../export/webhook/post-changes.ts';
 import { Receiver } from '../../export/webhook/receiver.ts';
-import { sha256 } from '../../finalize/hash.ts';
 import type { WebhookAction } from '../../model/pipeline.ts';
 import { assertFewRemovals } from '../../publish/mass-removal.ts';
+import { sha256 } from '../../runtime/sha256.ts';
 import { Delivered } from '../../store/delivered.ts';
 import { recordOf } from './extractors.ts';
 import type { Outlet, OutletContext } from './outlet.ts';

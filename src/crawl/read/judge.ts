@@ -12,6 +12,7 @@ import { isOwnForm } from '../../gates/scope.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import type { TextFacts } from '../../model/page-record.ts';
 import type { Link, Reading } from '../../model/reading.ts';
+import { withoutQuery } from '../../model/url-parts.ts';
 import type { UrlRules } from '../../model/url-rules.ts';
 import type { LoadedPage, Visit } from '../../model/visit.ts';
 
@@ -111,7 +112,7 @@ function redirect(url: string, target: string, permanent: boolean, refusal?: str
   const reason =
     refusal === undefined
       ? `redirects to ${to}`
-      : `redirects to ${to.replace(/\?.*/s, '')}, which is not followed: ${refusal}`;
+      : `redirects to ${withoutQuery(to)}, which is not followed: ${refusal}`;
   const outcome: Outcome = { kind: 'skipped', rule: 'redirect', reason };
   return parsed ? { url, outcome, links: [], redirect: { to, permanent } } : { url, outcome, links: [] };
 }

@@ -1,4 +1,3 @@
-import { sha256 } from '../../finalize/hash.ts';
 import type { Naming } from '../../finalize/naming.ts';
 import { urlKey } from '../../gates/normalize.ts';
 import type { History } from '../../model/history.ts';
@@ -6,6 +5,7 @@ import type { Job } from '../../model/job.ts';
 import type { LoadPath } from '../../model/outcome.ts';
 import type { PageRecord } from '../../model/page-record.ts';
 import type { Visit } from '../../model/visit.ts';
+import { sha256 } from '../../runtime/sha256.ts';
 import type { SitePages } from '../../store/site-pages.ts';
 import type { Finding } from '../read/judge.ts';
 import type { Read } from '../read/page-reader.ts';

@@ -3,6 +3,7 @@ import { fetchRobots } from '../../discover/fetch-robots.ts';
 import { urlKey } from '../../gates/normalize.ts';
 import { scopeOf } from '../../gates/scope.ts';
 import { isSignedIn, type Job } from '../../model/job.ts';
+import { originOf } from '../../model/url-parts.ts';
 import type { UrlRules } from '../../model/url-rules.ts';
 import { Login } from '../access/login.ts';
 import { Secrets } from '../access/secrets.ts';
@@ -48,7 +49,7 @@ export class Territory {
   }
 
   hostOf(url: string): Host | undefined {
-    return this.hosts.get(url.slice(0, url.indexOf('/', 'https://'.length)));
+    return this.hosts.get(originOf(url));
   }
 
   /** Takes a seed and its scope in. Says why not if its origin's robots.txt cannot be had. */

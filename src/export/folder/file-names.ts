@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { unescape } from 'node:querystring';
 import { isHashRoute } from '../../gates/normalize.ts';
+import { sha256 } from '../../runtime/sha256.ts';
 
 const PAGE_EXTENSION = /(?<=.)\.(?:x?html?|php|aspx?|jsp|md)$/i;
 const UNSAFE = /(?:[^\p{L}\p{N}\p{M}._=+@,-]|\p{Default_Ignorable_Code_Point})+/gu;
@@ -44,7 +44,7 @@ export function foldName(name: string): string {
 }
 
 export function shortHash(text: string, length = 8): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, length);
+  return sha256(text).slice(0, length);
 }
 
 function cut(name: string, bytes: number): string {

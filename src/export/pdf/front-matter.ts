@@ -1,4 +1,5 @@
 import { escapeHtml } from '../../extract/article/markup.ts';
+import { formatCount } from '../../model/count.ts';
 import type { Chapter } from './chapter.ts';
 import { linkTo, type Place } from './places.ts';
 
@@ -17,7 +18,7 @@ export function setFrontMatter(cover: Cover, chapters: Chapter[], pageOf: (place
   const sites = cover.sites.length > SITES_SHOWN ? [...cover.sites.slice(0, SITES_SHOWN), '…'] : cover.sites;
   const facts = [
     ...sites,
-    `${chapters.length} ${chapters.length === 1 ? 'chapter' : 'chapters'}`,
+    formatCount(chapters.length, 'chapter'),
     cover.date.toLocaleDateString('en-GB', { dateStyle: 'long' }),
   ];
   const lines = chapters.map(({ text, place, depth }, index) => {

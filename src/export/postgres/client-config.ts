@@ -4,6 +4,7 @@ import type { ConnectionOptions } from 'node:tls';
 import type { ClientConfig } from 'pg';
 import { RenderCrawlError } from '../../model/errors.ts';
 import type { Guards } from '../../model/job.ts';
+import { unbracketed } from '../../model/url-parts.ts';
 
 /** A serverless database may have to wake first. */
 const CONNECT_TIMEOUT_MS = 30_000;
@@ -28,7 +29,7 @@ export interface DatabaseAddress {
 export function databaseAddress(text: string, { publicOnly }: Guards = {}): DatabaseAddress {
   const url = new URL(URL.canParse(text) ? text : text.replace('@/', '@localhost/'));
   const param = (name: string): string | undefined => url.searchParams.get(name) || undefined;
-  const host = param('host') ?? (unescape(url.hostname).replace(/^\[(.*)\]$/, '$1') || 'localhost');
+  const host = param('host') ?? (unbracketed(unescape(url.hostname)) || 'localhost');
   const port = Number(param('port') ?? (url.port || 5432));
   const user = param('user') ?? (unescape(url.username) || 'postgres');
   const password = param('password') ?? unescape(url.password);

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { urlKey } from '../../gates/normalize.ts';
 import type { LinkedPage } from '../../model/link-graph.ts';
+import { sha256 } from '../../runtime/sha256.ts';
 import { readPublishedGraph } from '../../store/published-graph.ts';
 import type { PublishedStore } from '../../store/published-store.ts';
 import { SitePages } from '../../store/site-pages.ts';
@@ -33,9 +33,7 @@ export interface SiteUrls {
 
 /** A UUID of version 8 that depends on nothing but the site and the URL. */
 export function urlId(site: string, url: string): string {
-  const hex = createHash('sha256')
-    .update(`${site}\n${urlKey(url)}`)
-    .digest('hex');
+  const hex = sha256(`${site}\n${urlKey(url)}`);
   return hex.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
 }
 

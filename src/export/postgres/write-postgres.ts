@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import type { ExportedPage, PageSet } from '../../model/article.ts';
 import type { FieldValues } from '../../model/pipeline.ts';
 import type { Changed } from '../../model/result.ts';
+import { sha256 } from '../../runtime/sha256.ts';
 import { openPublishedStore } from '../../store/published-store.ts';
 import { storedRuns } from '../../store/run-graph.ts';
 import { type HeldUrl, planRemovals, type RemovalRules } from './removals.ts';
@@ -137,5 +137,5 @@ async function writeStats({ query }: Transaction, { site, publishedAt }: SiteUrl
 }
 
 function hashOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+  return sha256(JSON.stringify(value));
 }

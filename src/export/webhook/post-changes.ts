@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import type { ExportedPage, PageSet } from '../../model/article.ts';
 import type { Changed } from '../../model/result.ts';
+import { sha256 } from '../../runtime/sha256.ts';
 import type { Delivered, DeliveredPage } from '../../store/delivered.ts';
 import type { Receiver } from './receiver.ts';
 
@@ -54,7 +54,7 @@ function* changes({ held, pages, recordOf }: Posting): Generator<Change> {
     const page = pages.page(url);
     const { id, site } = page;
     const json = JSON.stringify(recordOf(page));
-    const hash = createHash('sha256').update(json).digest('hex');
+    const hash = sha256(json);
     if (unseen.get(id)?.hash !== hash) yield { page: { id, site, url, hash }, isRemoval: false, json };
     unseen.delete(id);
   }

@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring';
 import { urlKey } from '../../gates/normalize.ts';
 import { asHtml, type Scraped, type ScrapeRules, type SelectorSet, type StartUrl } from '../../model/docsearch.ts';
 import { messageOf } from '../../model/errors.ts';
+import { parseJson } from '../../model/parse-json.ts';
 import type { Snapshot, SnapshotElement } from '../../model/snapshot.ts';
 import { select } from '../selector.ts';
 import { textOf, tidy } from '../tree.ts';
@@ -81,10 +82,6 @@ function metaFields(root: SnapshotElement): Scraped['fields'] {
 }
 
 function parsedIfJson(text: string): unknown {
-  try {
-    const value: unknown = JSON.parse(text);
-    return SPOILS_A_BATCH.test(JSON.stringify(value)) ? text : value;
-  } catch {
-    return text;
-  }
+  const value = parseJson(text);
+  return value === undefined || SPOILS_A_BATCH.test(JSON.stringify(value)) ? text : value;
 }

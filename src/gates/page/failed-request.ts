@@ -1,3 +1,4 @@
+import { withoutQuery } from '../../model/url-parts.ts';
 import type { Resource } from '../../model/visit.ts';
 
 /** The site's own requests that went wrong, and whose path no later request got an answer from. */
@@ -5,7 +6,7 @@ export function failedRequests(resources: Resource[]): Resource[] {
   const byPath = new Map<string, Resource>();
   for (const resource of resources) {
     if (!resource.own || resource.type === 'socket' || resource.error === 'aborted') continue;
-    const path = resource.url.replace(/\?.*/s, '');
+    const path = withoutQuery(resource.url);
     const { status, error, type } = resource;
     // A missing script is a broken deploy, while missing data may be the truth.
     const hasFailed =
@@ -18,5 +19,5 @@ export function failedRequests(resources: Resource[]): Resource[] {
 
 /** A poll is nearly always caught with one round under way. */
 function hadAnswer(resources: Resource[], path: string): boolean {
-  return resources.some(({ url, status }) => status !== undefined && url.replace(/\?.*/s, '') === path);
+  return resources.some(({ url, status }) => status !== undefined && withoutQuery(url) === path);
 }

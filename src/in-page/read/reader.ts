@@ -1,4 +1,5 @@
 import type { SnapshotElement } from '../../model/snapshot.ts';
+import { withoutFragment } from '../../model/url-parts.ts';
 import { realNow } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 import { merge } from './merge.ts';
@@ -75,7 +76,7 @@ export class Reader {
 
   /** A hash route that has only unfolded a part of this page is no page, so links to it are dropped. */
   noteUnfolding(route: string): void {
-    if (route.replace(/#.*/s, '') !== location.href.replace(/#.*/s, '')) return;
+    if (withoutFragment(route) !== withoutFragment(location.href)) return;
     this.tracker.routes.delete(route);
     this.#unfoldingRoutes.add(route);
   }

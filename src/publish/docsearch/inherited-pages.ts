@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../runtime/sha256.ts';
 import type { HeldPage } from '../plan.ts';
 import type { PageNamer } from '../target.ts';
 
@@ -36,9 +36,7 @@ export function inheritedPages(records: ScraperRecord[], namePage: PageNamer): H
     return {
       ...name,
       hash: '',
-      textHash: createHash('sha256')
-        .update(text || name.url)
-        .digest('hex'),
+      textHash: sha256(text || name.url),
       textLength: text.length,
       recordIds: own.map(({ objectID }) => String(objectID)),
     };

@@ -1,6 +1,6 @@
+import { formatCount } from '../../model/count.ts';
 import type { CheckResult, Finding } from '../../model/finding.ts';
 import { inert } from '../inert.ts';
-import { formatCount } from '../quantities.ts';
 import { lines, type Markup, markup } from './markup.ts';
 import { describeFinding, formatTally, isFoundElsewhere } from './wording.ts';
 

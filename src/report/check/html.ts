@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
+import { formatCount } from '../../model/count.ts';
 import { type CheckReport, type CheckResult, type Finding, RULES, type Screenshots } from '../../model/finding.ts';
+import { formatDuration } from '../duration.ts';
 import { grouped } from '../lists.ts';
-import { formatCount, formatDuration } from '../quantities.ts';
 import { SCRIPT, STYLE } from './html-assets.ts';
 import { lines, Markup, markup } from './markup.ts';
 import { formatFrame, formatTally, isFoundElsewhere } from './wording.ts';

@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { type CheckResult, type Finding, RULE_NAMES, RULES } from '../../model/finding.ts';
+import { sha256 } from '../../runtime/sha256.ts';
 import { formatJson } from '../json.ts';
 import { describeFinding } from './wording.ts';
 
@@ -40,7 +40,7 @@ function resultOf(finding: Finding, baselineState: string | undefined): object {
     message: plain(describeFinding(finding).join('\n')),
     locations: [locationOf(url)],
     relatedLocations: others.map((page, id) => ({ id, ...locationOf(page) })),
-    partialFingerprints: { 'subject/v1': createHash('sha256').update(`${rule} ${subject}`).digest('hex') },
+    partialFingerprints: { 'subject/v1': sha256(`${rule} ${subject}`) },
     baselineState,
   };
 }

@@ -1,7 +1,8 @@
+import { formatCount } from '../../model/count.ts';
 import { type CheckResult, type Finding, RULE_NAMES, RULES } from '../../model/finding.ts';
+import { formatDuration } from '../duration.ts';
 import { inert } from '../inert.ts';
 import { bounded, grouped, indent, paragraphs } from '../lists.ts';
-import { formatCount, formatDuration } from '../quantities.ts';
 import type { SummaryView } from '../summary.ts';
 import { formatFrame, formatTally, isFoundElsewhere } from './wording.ts';
 

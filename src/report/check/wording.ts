@@ -1,7 +1,7 @@
+import { formatCount } from '../../model/count.ts';
 import type { CheckResult, Finding } from '../../model/finding.ts';
 import type { Frame } from '../../model/inspection.ts';
 import { inert } from '../inert.ts';
-import { formatCount } from '../quantities.ts';
 
 const PAGES_LISTED = 20;
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { manifestSchema } from '../../job/manifest/schema.ts';
-import { VERSION } from '../../job/version.ts';
+import { VERSION } from '../../runtime/version.ts';
 import * as schemas from '../../service/schemas.ts';
 import type { Operation } from './operation.ts';
 

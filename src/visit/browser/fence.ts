@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import { RenderCrawlError } from '../../model/errors.ts';
 import type { ProxySettings } from '../../model/job.ts';
+import { unbracketed } from '../../model/url-parts.ts';
 import type { VisitFailure } from '../../model/visit.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 import { PrivateAddressError, resolvePublic } from '../../net/public-only.ts';
@@ -57,7 +58,7 @@ async function pin({ hostname }: URL): Promise<string> {
     const answers = await resolvePublic(hostname);
     // The browser cannot fall back on another address, and many machines have no IPv6.
     const { address } = answers.find(({ family }) => family === 4) ?? answers[0];
-    return `MAP ${hostname.replace(/^\[|\]$/g, '')} ${isIP(address) === 6 ? `[${address}]` : address}`;
+    return `MAP ${unbracketed(hostname)} ${isIP(address) === 6 ? `[${address}]` : address}`;
   } catch (error) {
     throw new RenderCrawlError('usage', `The proxy cannot be used: ${describeNetworkError(error)}.`);
   }

@@ -1,3 +1,4 @@
+import { withoutQuery } from '../../model/url-parts.ts';
 import { shapeOf } from '../../model/work-key.ts';
 
 /** Enough for any site; a site that makes up new addresses for ever gains nothing from more. */
@@ -47,8 +48,4 @@ export class SiteMemory {
       this.#needed.add(address);
     }
   }
-}
-
-function withoutQuery(url: string): string {
-  return url.replace(/\?.*/s, '');
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { formatCount } from '../../model/count.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import type { Spacing } from '../spacing.ts';
 import type { Dispatcher } from './dispatcher.ts';
@@ -119,7 +120,7 @@ export class Crew {
     const { settings, dispatcher, info } = this.#parts;
     const shift = new RemoteShift(presence, this.link, this.#keys, settings);
     this.#shifts.set(shift.id, shift);
-    info(`Worker ${shift.name} has joined, with ${shift.tabs === 1 ? '1 tab' : `${shift.tabs} tabs`}.`);
+    info(`Worker ${shift.name} has joined, with ${formatCount(shift.tabs, 'tab')}.`);
     dispatcher.join(shift);
   }
 

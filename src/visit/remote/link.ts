@@ -3,6 +3,7 @@ import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis, type RedisOptions } from 'ioredis';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
+import { unbracketed } from '../../model/url-parts.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 
 const ANSWER_TIMEOUT_MS = 20_000;
@@ -98,7 +99,7 @@ export function nameOfRedis(url: string): string {
 }
 
 function optionsOf({ protocol, hostname, port, username, password, pathname }: URL): RedisOptions {
-  const host = hostname.replace(/^\[|\]$/g, '');
+  const host = unbracketed(hostname);
   return {
     host,
     port: Number(port || 6379),

@@ -1,6 +1,7 @@
-import { createRequire } from 'node:module';
+import { parseJson } from '../../model/parse-json.ts';
 import type { UrlRules } from '../../model/url-rules.ts';
 import type { VisitRequest, VisitSettings } from '../../model/visit.ts';
+import { VERSION } from '../../runtime/version.ts';
 import { inPageScript } from '../browser/in-page-script.ts';
 import { hashOf } from '../validator.ts';
 import type { PackedVisit } from './packed-visit.ts';
@@ -71,16 +72,11 @@ let version: string | undefined;
 
 /** Only the same code reads a page the same way, and a checkout changes without a new number. */
 export function protocolVersion(): string {
-  const readManifest: (path: string) => { version: string } = createRequire(import.meta.url);
-  version ??= `${readManifest('../../../package.json').version}+${hashOf(inPageScript()).slice(0, 7)}`;
+  version ??= `${VERSION}+${hashOf(inPageScript()).slice(0, 7)}`;
   return version;
 }
 
 /** Nothing, for text that is no JSON object. */
 export function parseMessage<Message>(text: string): Message | undefined {
-  try {
-    return text.startsWith('{') ? (JSON.parse(text) as Message) : undefined;
-  } catch {
-    return undefined;
-  }
+  return text.startsWith('{') ? (parseJson(text) as Message | undefined) : undefined;
 }

@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import { formatCount } from '../../model/count.ts';
 import type { RenderCrawlError } from '../../model/errors.ts';
 import { CrawlKeys, callChannel } from './keys.ts';
 import { Link, nameOfRedis } from './link.ts';
@@ -52,7 +53,7 @@ class Service {
     link.subscriber.on('message', (channel, text) =>
       channel === calls ? this.#hear(text) : this.#pass(channel, text),
     );
-    const ready = `Worker ${NAME} is ready on ${nameOfRedis(redis)}, with ${tabs === 1 ? '1 tab' : `${tabs} tabs`}.`;
+    const ready = `Worker ${NAME} is ready on ${nameOfRedis(redis)}, with ${formatCount(tabs, 'tab')}.`;
     link.watch(link.subscriber.subscribe(calls).then(() => log('info', ready)));
     const beats = setInterval(() => this.#shifts.forEach((shift) => link.watch(shift.beat())), BEAT_MS);
 
@@ -107,7 +108,7 @@ class Service {
     const name = crawl.slice(0, 8);
     log('info', `Joined crawl ${name}.`);
     void shift.closed.then(() => {
-      log('info', `Left crawl ${name} after ${shift.visits === 1 ? '1 visit' : `${shift.visits} visits`}.`);
+      log('info', `Left crawl ${name} after ${formatCount(shift.visits, 'visit')}.`);
       this.#shifts.delete(crawl);
       this.#wake();
     });

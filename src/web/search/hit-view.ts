@@ -1,6 +1,6 @@
 import { sectionUrl } from '../../model/document.ts';
-import { percentDecoded } from '../../model/percent-decoded.ts';
 import type { FoundSection, SearchHit } from '../../model/search.ts';
+import { percentDecoded } from '../../model/url-parts.ts';
 import { type Child, element } from '../dom.ts';
 import { highlighted } from './highlighted.ts';
 

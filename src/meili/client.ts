@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { EnqueuedTask, Index, Meilisearch } from 'meilisearch';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { MeiliDestination } from '../model/job.ts';
+import { parseJson } from '../model/parse-json.ts';
 import {
   type Action,
   explainFault,
@@ -11,7 +12,7 @@ import {
   isCutOff,
   MeiliError,
   type MeiliFault,
-} from './meili-error.ts';
+} from './error.ts';
 
 const REQUEST_TIMEOUT_MS = 120_000;
 const GREETING_TIMEOUT_MS = { named: 10_000, optional: 1000 };
@@ -136,12 +137,4 @@ function authorization({ username, password }: URL, key: string | undefined): Re
   if (key) return { authorization: `Bearer ${key.trim()}` };
   if (!username && !password) return {};
   return { authorization: `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

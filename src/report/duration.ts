@@ -1,7 +1,3 @@
-export function formatCount(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function formatDuration(durationMs: number): string {
   if (durationMs < 999.5) return `${Math.round(durationMs)}ms`;
   if (durationMs < 59_950) return `${(durationMs / 1000).toFixed(1)}s`;
