@@ -5,7 +5,7 @@ import { stableMessage, stableUrl, withoutCacheBusters } from './stable.ts';
 const MOST_PAGES_LISTED = 1000;
 const MOST_FINDINGS_PER_RULE = 10_000;
 
-export type Filters = Pick<CheckJob, 'disableRules' | 'ignoreMessages' | 'ignoreUrls'>;
+export type FindingFilters = Pick<CheckJob, 'disableRules' | 'ignoreMessages' | 'ignoreUrls'>;
 
 /** Where something was observed. */
 export interface Place {
@@ -21,7 +21,7 @@ export class Findings {
   readonly #isIgnored: (observation: Observation) => boolean;
   readonly #ownOrigins: string[];
 
-  constructor({ disableRules, ignoreMessages, ignoreUrls }: Filters, ownOrigins: string[]) {
+  constructor({ disableRules, ignoreMessages, ignoreUrls }: FindingFilters, ownOrigins: string[]) {
     const [messages, urls] = [matcherOf(ignoreMessages), matcherOf(ignoreUrls)];
     this.#isIgnored = ({ rule, message, url }) => disableRules.includes(rule) || messages(message) || urls(url);
     this.#ownOrigins = ownOrigins;

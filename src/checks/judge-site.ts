@@ -3,12 +3,12 @@ import type { NotedLink, PageNotes } from '../model/inspection.ts';
 import type { Outcome } from '../model/outcome.ts';
 import { withoutQuery } from '../model/url-parts.ts';
 import type { Findings } from './findings.ts';
-import type { Observation, Standards } from './rule.ts';
+import type { Observation, PageStandards } from './rule.ts';
 import { brokenAnchor } from './rules/broken-anchor.ts';
 import { PAGE_RULES, TARGET_RULES } from './rules.ts';
 import type { SiteGraph } from './site-graph.ts';
 
-export interface Evidence {
+export interface CheckedSite {
   graph: SiteGraph;
   /** By key: how the plain requests for files and other sites ended. */
   fetched: ReadonlyMap<string, { outcome: Outcome; external: boolean }>;
@@ -18,7 +18,11 @@ export interface Evidence {
 const LOOP: Outcome = { kind: 'failed', rule: 'redirect-loop', reason: 'redirects in a circle' };
 
 /** Puts every page and link before the rules, one page's notes at a time. Returns how many pages there are. */
-export function judgeSite({ graph, fetched, hasAnchor }: Evidence, standards: Standards, findings: Findings): number {
+export function judgeSite(
+  { graph, fetched, hasAnchor }: CheckedSite,
+  standards: PageStandards,
+  findings: Findings,
+): number {
   const verdicts = new Map<string, Observation[]>();
 
   function judgeTarget(url: string, key: string): Observation[] {

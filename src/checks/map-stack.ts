@@ -3,13 +3,13 @@ import { parseHttpUrl } from '../gates/normalize.ts';
 import type { Frame } from '../model/inspection.ts';
 
 /** Gives nothing for a file that cannot or may not be had. */
-export type Download = (url: string) => Promise<{ text: string; headers: Record<string, string> } | undefined>;
+export type FileSource = (url: string) => Promise<{ text: string; headers: Record<string, string> } | undefined>;
 
 /** A parsed map of a large bundle takes tens of megabytes. */
 const MAPS_KEPT = 4;
 
 /** Rewrites stacks to the places in the sources, for the scripts whose source maps the site serves. */
-export function createStackMapper(download: Download): (stack: Frame[]) => Promise<Frame[]> {
+export function createStackMapper(download: FileSource): (stack: Frame[]) => Promise<Frame[]> {
   const maps = new Map<string, TraceMap>();
   const unmapped = new Set<string>();
 
@@ -36,7 +36,7 @@ export function createStackMapper(download: Download): (stack: Frame[]) => Promi
 }
 
 /** Throws if there is none, or it is damaged. */
-async function loadMap(scriptUrl: string, download: Download): Promise<TraceMap> {
+async function loadMap(scriptUrl: string, download: FileSource): Promise<TraceMap> {
   const { text = '', headers = {} } = (await download(scriptUrl)) ?? {};
   const comment = [...text.matchAll(/\/\/[#@] sourceMappingURL=(\S+)/g)].at(-1)?.[1];
   const address = headers.sourcemap ?? headers['x-sourcemap'] ?? comment;

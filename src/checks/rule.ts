@@ -15,7 +15,7 @@ export interface Observation {
 }
 
 /** An address that is linked to, and how following it ended, past all redirects. */
-export interface Target {
+export interface LinkTarget {
   url: string;
   outcome: Outcome;
   /** It lies outside the crawl. */
@@ -30,13 +30,13 @@ export interface Page {
   inspection: Inspection;
 }
 
-export interface Standards {
+export interface PageStandards {
   signedIn: boolean;
   slowPageMs: number;
 }
 
-export type TargetRule = (target: Target) => Observation[];
-export type PageRule = (page: Page, standards: Standards) => Observation[];
+export type TargetRule = (target: LinkTarget) => Observation[];
+export type PageRule = (page: Page, standards: PageStandards) => Observation[];
 
 /** The HTTP status that an outcome is due to. */
 export function statusOf(outcome: Outcome): number | undefined {

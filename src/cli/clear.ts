@@ -85,7 +85,6 @@ async function clear(flags: ClearFlags, command: Command): Promise<void> {
 
 /** Naming a server is not yet a wish to delete from it, and must not pass as one that was granted. */
 function refuseIdleFlags(flags: ClearFlags): void {
-  if (flags.dataDir === '') throw usageError('--data-dir must have a value.');
   if (!flags.postgres && flags.databaseUrl !== undefined) {
     throw usageError('To delete rows from that database, add --postgres.');
   }

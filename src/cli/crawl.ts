@@ -1,22 +1,12 @@
 import type { Command } from 'commander';
 import { DEFAULTS } from '../job/defaults.ts';
-import { type FrontEnd, renaming } from '../job/front-end.ts';
+import { renaming } from '../job/front-end.ts';
 import type { CrawlOptions } from '../job/options.ts';
-import { usageError } from '../job/usage-error.ts';
-import type { Variables } from '../job/variables.ts';
-import type { Job } from '../model/job.ts';
-import { formatJson } from '../report/json.ts';
-import { describeUnmet, formatSummary } from '../report/summary.ts';
-import { EXIT_CODES } from './exit-code.ts';
+import { crawlAndReport, noteVariables, type OutputFlags } from './crawl-and-report.ts';
 import { addFlags, commandLine, Flag, variablesOf } from './flag.ts';
-import type { Verbosity } from './progress-display.ts';
+import { gatherSeeds } from './gather-seeds.ts';
 import * as shared from './shared-flags.ts';
-import { supervise } from './supervise.ts';
-import { paletteFor, printNotice, printResult } from './terminal.ts';
-import { checkTypedSeeds } from './typed-seeds.ts';
-import { assertWritableFile } from './writable-file.ts';
 
-type OutputFlags = Verbosity & { jsonl?: string; json?: boolean };
 export type CrawlFlags = Omit<CrawlOptions, 'seeds'> & OutputFlags & { seedFiles?: string[]; envFile?: string };
 
 const EXAMPLES = `
@@ -87,46 +77,4 @@ async function crawl(urls: string[], flags: CrawlFlags, command: Command): Promi
   };
   noteVariables(variables, flags);
   await crawlAndReport(job, { jsonl, json, quiet, verbose }, frontEnd);
-}
-
-export function noteVariables(variables: Variables, { quiet }: Verbosity): void {
-  const taken = variables.describeTaken();
-  if (taken !== undefined && !quiet) printNotice('info', taken);
-}
-
-export async function checkBeforeCrawl(job: Job, { jsonl }: OutputFlags, frontEnd: FrontEnd): Promise<void> {
-  const { checkSelectors } = await import('../job/check-selectors.ts');
-  await checkSelectors(job, frontEnd);
-  if (jsonl !== undefined) assertWritableFile(jsonl, '--jsonl');
-}
-
-export async function crawlAndReport(job: Job, output: OutputFlags, frontEnd: FrontEnd): Promise<void> {
-  const { jsonl, json, quiet, verbose = false } = output;
-  await checkBeforeCrawl(job, output, frontEnd);
-
-  const { runCrawl } = await import('../crawl/run-crawl.ts');
-  const whenInterrupted = 'Interrupted. Run the same command with --resume to continue.';
-  const result = await supervise({ quiet, verbose, whenInterrupted }, (controls) => runCrawl(job, controls));
-
-  printResult(json ? formatJson(result) : formatSummary(result, { verbose, palette: paletteFor(process.stdout) }));
-  if (result.problem !== undefined) printNotice('error', result.problem);
-  const unmet = result.expectations?.filter(({ met }) => !met) ?? [];
-  for (const report of unmet) printNotice('error', describeUnmet(report));
-  if (jsonl !== undefined) {
-    const { writeJsonl } = await import('../export/jsonl.ts');
-    await writeJsonl(jsonl, job.dataDir, result.sites);
-  }
-  const status = unmet.length > 0 ? 'refused' : result.status;
-  const hasFailed = result.deliveries?.some((delivery) => delivery.status === 'failed');
-  process.exitCode = EXIT_CODES[hasFailed ? 'delivery' : status];
-}
-
-export async function gatherSeeds(urls: string[], files: string[], command: Command): Promise<string[]> {
-  checkTypedSeeds(urls, ['help', ...command.commands.map((other) => other.name())]);
-  if (files.length > 0) {
-    const { readSeedFile } = await import('../job/seed-file.ts');
-    return [...urls, ...files.flatMap((file) => readSeedFile(file, '--seeds'))];
-  }
-  if (urls.length === 0) throw usageError('Give a URL to crawl, as in "render-crawl docs.example.com", or see --help.');
-  return urls;
 }

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { DEFAULTS } from '../job/defaults.ts';
-import { usageError } from '../job/usage-error.ts';
 import { formatJson } from '../report/json.ts';
 import { addFlags, Flag } from './flag.ts';
-import { DATA_DIR_FLAG, JSON_FLAG } from './shared-flags.ts';
+import { DATA_DIR_FLAG, IDLE_NO_MEILI_FLAG, JSON_FLAG } from './shared-flags.ts';
 import { paletteFor, printResult } from './terminal.ts';
 
 interface ReportFlags {
@@ -27,8 +26,7 @@ export function defineReport(command: Command): void {
       JSON_FLAG,
       new Flag('--csv', 'print the pages as CSV').conflicts('json'),
       DATA_DIR_FLAG,
-      // A report never asks Meilisearch, but a script may give every command the same flags.
-      new Flag('--no-meili').hideHelp(),
+      IDLE_NO_MEILI_FLAG,
     ],
   })
     .summary('list pages by how many links lead to them')
@@ -38,7 +36,6 @@ export function defineReport(command: Command): void {
 }
 
 async function report({ dataDir = DEFAULTS.dataDir, site, json, csv }: ReportFlags): Promise<void> {
-  if (dataDir === '') throw usageError('--data-dir must have a value.');
   const { readLinkReport } = await import('../store/link-report.ts');
   const links = readLinkReport(resolve(dataDir), site);
 

@@ -5,15 +5,10 @@ import type { Options, OutputOptions } from '../job/manifest/settings.ts';
 import type { Variables } from '../job/variables.ts';
 import type { Job } from '../model/job.ts';
 import { formatJson } from '../report/json.ts';
-import {
-  CRAWL_FLAG_GROUPS,
-  type CrawlFlags,
-  checkBeforeCrawl,
-  crawlAndReport,
-  gatherSeeds,
-  noteVariables,
-} from './crawl.ts';
+import { CRAWL_FLAG_GROUPS, type CrawlFlags } from './crawl.ts';
+import { checkBeforeCrawl, crawlAndReport, noteVariables } from './crawl-and-report.ts';
 import { addFlags, commandLine, Flag, variablesOf } from './flag.ts';
+import { gatherSeeds } from './gather-seeds.ts';
 import { printNotice, printResult } from './terminal.ts';
 
 type RunFlags = CrawlFlags & { validate?: boolean };

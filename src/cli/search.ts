@@ -20,6 +20,8 @@ export function defineSearch(command: Command): void {
     Results: [
       new Flag('--limit <n>', `show this many pages (default: ${DEFAULTS.searchLimit})`).numeric(),
       new Flag('--site <name>', 'search only this site'),
+      new Flag('--lang <code>', 'search only pages in this language'),
+      new Flag('--version <name>', 'search only pages with this docsearch:version'),
       JSON_FLAG,
     ],
     Index: [...MEILI_FLAGS, DATA_DIR_FLAG, ENV_FILE_FLAG],

@@ -4,7 +4,7 @@ import type { ServeOptions } from '../job/create-serving.ts';
 import { SERVE_DEFAULTS } from '../job/defaults.ts';
 import { addFlags, commandLine, Flag } from './flag.ts';
 import { interruptible } from './interruption.ts';
-import { DATA_DIR_FLAG, MEILI_FLAGS, REDIS_FLAG } from './shared-flags.ts';
+import { BROWSER_PATH_FLAG, DATA_DIR_FLAG, ENV_FILE_FLAG, MEILI_FLAGS, REDIS_FLAG } from './shared-flags.ts';
 import { printResult } from './terminal.ts';
 
 const EXAMPLES = `
@@ -24,10 +24,10 @@ export function defineServe(command: Command): void {
       new Flag('--max-runs <n>', `crawls at once (default: ${SERVE_DEFAULTS.maxRuns})`).numeric(),
       new Flag('--allow-private', 'let jobs reach private addresses, although the server listens beyond loopback'),
       REDIS_FLAG,
-      new Flag('--browser-path <file>', 'use this Chromium, Chrome or Edge'),
+      BROWSER_PATH_FLAG,
       new Flag('--log-level <level>', `debug, info, warn or error (default: ${SERVE_DEFAULTS.logLevel})`),
     ],
-    Index: [...MEILI_FLAGS, DATA_DIR_FLAG],
+    Index: [...MEILI_FLAGS, DATA_DIR_FLAG, ENV_FILE_FLAG],
   })
     .summary('serve a search page, a map of the crawl and a jobs API')
     .description('Serve a search page, a map of the crawl, and an API that runs and schedules jobs, until Ctrl-C.')
@@ -35,7 +35,8 @@ export function defineServe(command: Command): void {
     .action(serve);
 }
 
-async function serve(options: ServeOptions, command: Command): Promise<void> {
+async function serve(flags: ServeOptions & { envFile?: string }, command: Command): Promise<void> {
+  const { envFile: _, ...options } = flags;
   const { createServing } = await import('../job/create-serving.ts');
   const serving = createServing(options, commandLine(command));
 

@@ -34,6 +34,8 @@ export const MANNERS_FLAGS: Flag[] = [
   new Flag('--proxy <url>', 'send every request through this http(s) proxy'),
 ];
 
+export const BROWSER_PATH_FLAG = new Flag('--browser-path <file>', 'use this Chromium, Chrome or Edge');
+
 export const READING_FLAGS: Flag[] = [
   new Flag('--render <mode>', `use the browser: auto, always or never (default: ${DEFAULTS.render})`),
   new Flag('--wait-for <selector>', 'read a page only once this matches'),
@@ -42,7 +44,7 @@ export const READING_FLAGS: Flag[] = [
   new Flag('--explore', 'click what looks like navigation to find routes'),
   new Flag('--block <pattern>', 'withhold requests whose URL contains this (* is anything); repeatable').repeatable(),
   new Flag('--no-block-telemetry', 'let known analytics and error trackers through'),
-  new Flag('--browser-path <file>', 'use this Chromium, Chrome or Edge'),
+  BROWSER_PATH_FLAG,
   new Flag('--headed', 'show the browser'),
 ];
 
@@ -81,9 +83,18 @@ export const MEILI_FLAGS: Flag[] = [
   new Flag('--no-meili', 'use only the embedded index'),
 ];
 
+/** For a command that needs no such flag, since a script may give every command the same ones. */
+export const IDLE_NO_MEILI_FLAG = new Flag('--no-meili').hideHelp();
+
 export const DATABASE_URL_FLAG = new Flag('--database-url <url>', 'the PostgreSQL database (env: DATABASE_URL)');
 export const SITE_FLAG = new Flag('--site <name>', 'the site that the documents belong to (default: their origin)');
-export const DATA_DIR_FLAG = new Flag('--data-dir <dir>', `where crawls are kept (default: ${DEFAULTS.dataDir})`);
+export const DATA_DIR_FLAG = new Flag(
+  '--data-dir <dir>',
+  `where crawls are kept (default: ${DEFAULTS.dataDir})`,
+).argParser((dir) => {
+  if (dir === '') throw usageError('--data-dir must have a value.');
+  return dir;
+});
 export const ENV_FILE_FLAG = new Flag('--env-file <file>', 'read variables from this file, as if from the environment');
 export const JSON_FLAG = new Flag('--json', 'print the result as JSON');
 export const VERBOSITY_FLAGS: Flag[] = [

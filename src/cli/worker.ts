@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { WorkerOptions } from '../job/create-worker.ts';
 import { addFlags, commandLine, Flag } from './flag.ts';
 import { interruptible } from './interruption.ts';
+import { BROWSER_PATH_FLAG, ENV_FILE_FLAG } from './shared-flags.ts';
 import { printNotice } from './terminal.ts';
 
 const EXAMPLES = `
@@ -16,7 +17,8 @@ export function defineWorker(command: Command): void {
     Worker: [
       new Flag('--redis <url>', 'the Redis or Valkey that the crawls name'),
       new Flag('--concurrency <n>', 'pages open at once, for all crawls together (default: by machine)').numeric(),
-      new Flag('--browser-path <file>', 'use this Chromium, Chrome or Edge'),
+      BROWSER_PATH_FLAG,
+      ENV_FILE_FLAG,
     ],
   })
     .summary('load pages for crawls on other machines')
@@ -25,7 +27,8 @@ export function defineWorker(command: Command): void {
     .action(work);
 }
 
-async function work(options: WorkerOptions, command: Command): Promise<void> {
+async function work(flags: WorkerOptions & { envFile?: string }, command: Command): Promise<void> {
+  const { envFile: _, ...options } = flags;
   const { createWorker } = await import('../job/create-worker.ts');
   const { redis, concurrency, browserPath } = createWorker(options, commandLine(command));
 

@@ -128,7 +128,7 @@ export class Crawler {
       // Without a pause, a site that is not due would keep signals and timers waiting until it is done.
       if (standing) return this.#record(turn, await breathe(standing));
       const read = await shortcuts.read({ url: page.url, host, signal, isRetry: retries > 0 });
-      const waitMs = backOffMs(read.visit, read.findings, host, retries, job.maxRetries);
+      const waitMs = backOffMs(read.visit, read.judgements, host, retries, job.maxRetries);
       const timedOut = read.visit.kind === 'failed' && read.visit.rule === 'timeout';
       if (waitMs !== undefined) return this.#scheduler.retryAt(turn, performance.now() + waitMs, timedOut);
       if (page.depth === 0) await onSeed(page.url, read);
@@ -142,7 +142,7 @@ export class Crawler {
   }
 
   #record({ page, host }: Turn, read: Read): void {
-    const { visit, findings } = read;
+    const { visit, judgements } = read;
     const { frontier, recorder, notices } = this.#parts;
     if (visit.kind === 'loaded' && !host.isPrimed) {
       host.session = visit.session ?? host.session;
@@ -153,7 +153,7 @@ export class Crawler {
     const { admitted } = frontier;
     recorder.record(page, read);
 
-    const [asked, arrived] = findings;
+    const [asked, arrived] = judgements;
     const { url, outcome } = arrived ?? asked;
     this.paths[visit.path] += 1;
     this.#done += 1;

@@ -18,7 +18,7 @@ import { SitePages } from '../store/site-pages.ts';
 import { asStoreError } from '../store/store-error.ts';
 import { createLocalVisitor } from '../visit/local-visitor.ts';
 import { Notices } from './notices.ts';
-import type { Finding } from './read/judge.ts';
+import type { Judgement } from './read/judge.ts';
 import { PageReader, type Read } from './read/page-reader.ts';
 import { Parsers } from './read/parsers.ts';
 import { Probes } from './read/probes.ts';
@@ -57,7 +57,7 @@ export async function explainUrl(job: Job, given: string, controls: RunControls 
     const seed = await reader.read(seeds[0] ?? url, host, signal, { captureSession: true });
     if (seed.visit.kind === 'loaded') host.session = seed.visit.session ?? host.session;
     const read = urlKey(seed.visit.url) === known.key ? seed : await reader.read(url, host, signal);
-    const outcome = await finalOutcome(job, read.findings[0], seed, territory, new Probes(territory, reader), signal);
+    const outcome = await finalOutcome(job, read.judgements[0], seed, territory, new Probes(territory, reader), signal);
     return { ...known, gates, outcome, ...describe(read, job, territory.rules) };
   } catch (error) {
     throw asStoreError(error, job.dataDir);
@@ -69,19 +69,19 @@ export async function explainUrl(job: Job, given: string, controls: RunControls 
 /** Finalizes a crawl of just the seed and this page, which shows a soft 404. */
 async function finalOutcome(
   job: Job,
-  found: Finding,
+  found: Judgement,
   seed: Read,
   { rules }: Territory,
   probes: Probes,
   signal: AbortSignal,
 ): Promise<Outcome> {
   if (found.outcome.kind !== 'indexed') return found.outcome;
-  const findings = new Map([seed.findings[1] ?? seed.findings[0], found].map((each) => [urlKey(each.url), each]));
+  const judgements = new Map([seed.judgements[1] ?? seed.judgements[0], found].map((each) => [urlKey(each.url), each]));
   const pages = new Map<string, PageRecord>();
-  for (const [key, { url, outcome, text }] of findings) pages.set(key, { key, url, depth: 0, outcome, text });
+  for (const [key, { url, outcome, text }] of judgements) pages.set(key, { key, url, depth: 0, outcome, text });
   const final = finalize({
     pages,
-    readingOf: (key) => findings.get(key)?.reading as NonNullable<Finding['reading']>,
+    readingOf: (key) => judgements.get(key)?.reading as NonNullable<Judgement['reading']>,
     probes: await probes.of(foldersToProbe([...pages.values()], rules.scopes), signal),
     rules,
     naming: new Naming(job),

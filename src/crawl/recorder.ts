@@ -9,7 +9,7 @@ import type { PageRecord } from '../model/page-record.ts';
 import type { PageContent, RunStore } from '../store/run-store.ts';
 import type { Frontier } from './frontier/frontier.ts';
 import { Ranker } from './frontier/ranker.ts';
-import type { Finding } from './read/judge.ts';
+import type { Judgement } from './read/judge.ts';
 import type { Read } from './read/page-reader.ts';
 import type { Revisits } from './revisit/revisits.ts';
 
@@ -38,7 +38,7 @@ export class Recorder {
     return this.#store.fact('dropped_links') !== undefined;
   }
 
-  record(page: PageRecord, { visit: { path }, findings: [asked, arrived], memo }: Read): void {
+  record(page: PageRecord, { visit: { path }, judgements: [asked, arrived], memo }: Read): void {
     const contents: PageContent[] = [{ ...this.#settle(page, asked, path), memo }];
     // The page that a redirect led to has been read, and needs no visit of its own.
     const destination = arrived && this.#frontier.pages.get(urlKey(arrived.url));
@@ -47,8 +47,8 @@ export class Recorder {
     this.#frontier.save(contents);
   }
 
-  #settle(page: PageRecord, finding: Finding, path: LoadPath): PageContent {
-    const { outcome, links, redirect, reading, text } = finding;
+  #settle(page: PageRecord, judgement: Judgement, path: LoadPath): PageContent {
+    const { outcome, links, redirect, reading, text } = judgement;
     const targets = new Map<string, PageRecord>();
     const follow = (url: string, depth: number, foundOn: string | undefined, refusal?: Outcome): string => {
       const mapped = mapOrigin(url, this.#job.mapOrigins);
@@ -71,7 +71,12 @@ export class Recorder {
       );
     }
     this.ranker.visited(page, targets.values());
-    return { key: page.key, links: [...targets.keys()], reading, history: this.#revisits?.record(page, finding, path) };
+    return {
+      key: page.key,
+      links: [...targets.keys()],
+      reading,
+      history: this.#revisits?.record(page, judgement, path),
+    };
   }
 
   #storedLinks({ key }: PageRecord): PageRecord[] {

@@ -1,6 +1,6 @@
 import { Naming } from '../finalize/naming.ts';
 import type { Job } from '../model/job.ts';
-import { lockSites } from '../store/site-lock.ts';
+import { lockSites } from '../store/locks.ts';
 
 /** The sites that a run holds. There may be more at its end: a seed can move to its `www` form, which is another site. */
 export class SiteLocks {

@@ -1,5 +1,6 @@
-import { parseHttpUrl, requestUrl } from '../gates/normalize.ts';
+import { requestUrl } from '../gates/normalize.ts';
 import type { ByteStream } from '../net/byte-stream.ts';
+import { redirectTarget } from '../net/redirect.ts';
 import { retryAfterMs } from '../net/retry-after.ts';
 import type { DiscoverContext } from './context.ts';
 import { Patience } from './patience.ts';
@@ -22,6 +23,6 @@ export async function download(url: string, limitBytes: number, context: Discove
 
   response.discard();
   if (status >= 500 || status === 429) throw new UnavailableError(status, retryAfterMs(headers['retry-after']));
-  const target = status < 400 && headers.location ? parseHttpUrl(headers.location, url) : undefined;
+  const target = redirectTarget(response, url);
   return target ? { kind: 'redirect', to: requestUrl(target) } : { kind: 'missing', status };
 }

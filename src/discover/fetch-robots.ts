@@ -1,6 +1,7 @@
 import { LIMITS } from '../model/limits.ts';
 import { BodyTooLargeError, type ByteStream } from '../net/byte-stream.ts';
 import { describeNetworkError } from '../net/network-error.ts';
+import { MOST_FILE_REDIRECTS } from '../net/redirect.ts';
 import type { DiscoverContext } from './context.ts';
 import { decodeText } from './decode-text.ts';
 import { download } from './download.ts';
@@ -8,9 +9,6 @@ import { withRetries } from './retry.ts';
 
 /** A site without a robots.txt has `rules` with no text. `unreachable` means that nothing may be crawled. */
 export type RobotsAnswer = { kind: 'rules'; text: string } | { kind: 'unreachable'; reason: string };
-
-/** RFC 9309 asks for five, to any host, and lets a longer chain count as no file. */
-const MAX_REDIRECTS = 5;
 
 /** Judged by the text, since real rules are often served as `text/html`. */
 const HTML_SHELL = /^\s*<(?:!doctype|!--|html|head|body)/i;
@@ -26,10 +24,13 @@ export async function fetchRobots(origin: string, context: DiscoverContext): Pro
   }
 }
 
+/** Redirects may lead to any host, and a chain that is too long counts as no file. */
 async function fetchText(url: string, context: DiscoverContext, redirects = 0): Promise<string> {
   const answer = await download(url, LIMITS.robotsBytes, context);
   if (answer.kind === 'file') return readUpToLimit(answer.body);
-  return answer.kind === 'redirect' && redirects < MAX_REDIRECTS ? fetchText(answer.to, context, redirects + 1) : '';
+  return answer.kind === 'redirect' && redirects < MOST_FILE_REDIRECTS
+    ? fetchText(answer.to, context, redirects + 1)
+    : '';
 }
 
 async function readUpToLimit(body: ByteStream): Promise<string> {

@@ -7,13 +7,11 @@ import { withDeadline } from '../net/deadline.ts';
 import { createHttpClient } from '../net/http-client.ts';
 import { describeNetworkError } from '../net/network-error.ts';
 import { isPrivateHost } from '../net/private-host.ts';
-import { isRedirect } from '../visit/answer.ts';
+import { isRedirect, MOST_FILE_REDIRECTS, redirectTarget } from '../net/redirect.ts';
 import { type ImageType, imageTypeOf } from './image-type.ts';
 
 const LARGEST_BYTES = 20 * 1024 * 1024;
 const AT_ONCE = 4;
-const MOST_REDIRECTS = 5;
-
 /** A `Job` is one. */
 export type ImageSettings = NetworkSettings & Pick<Job, 'timeoutMs' | 'session'>;
 
@@ -40,7 +38,7 @@ export async function createImageFetcher(settings: ImageSettings, controls: Expo
 
   async function download(source: string, page: URL, signal: AbortSignal): Promise<Uint8Array> {
     let url = parseHttpUrl(source);
-    for (let hops = 0; hops <= MOST_REDIRECTS; hops += 1) {
+    for (let hops = 0; hops <= MOST_FILE_REDIRECTS; hops += 1) {
       if (!url) throw new Error('not an http(s) URL');
       if (await reachesInward(page, url)) throw new Error('a public page may not show what is on a private host');
       const headers = { accept: 'image/*', ...jar.headersFor(url.href) };
@@ -48,7 +46,7 @@ export async function createImageFetcher(settings: ImageSettings, controls: Expo
       if (response.status === 200) return response.bytes(LARGEST_BYTES);
       response.discard();
       if (!isRedirect(response.status, response.headers)) throw new Error(`HTTP ${response.status}`);
-      url = parseHttpUrl(response.headers.location ?? '', url.href);
+      url = redirectTarget(response, url.href);
     }
     throw new Error('too many redirects');
   }

@@ -4,7 +4,7 @@ import { elementsOf, isUnseen, textOf } from './tree.ts';
 /** How many wrappers a tab bar may have that its panels do not share. */
 const MOST_WRAPPERS = 3;
 
-export interface Tab {
+export interface LabelledPanel {
   label: SnapshotElement;
   panel: SnapshotElement;
 }
@@ -13,12 +13,12 @@ export interface Tab {
  * If the element is a tab bar: its labels, each with the panel that it shows. A bar that does not match the panels
  * after it one to one gives none. `ancestors` runs from the root to its parent.
  */
-export function tabsOf(element: SnapshotElement, ancestors: readonly SnapshotElement[]): Tab[] | undefined {
+export function tabsOf(element: SnapshotElement, ancestors: readonly SnapshotElement[]): LabelledPanel[] | undefined {
   if (element.attrs.role === 'tablist') return tabsByRole(element, ancestors);
   return element.tag === 'div' && element.attrs.class?.startsWith('tab') ? radioTabs(element, ancestors) : undefined;
 }
 
-function tabsByRole(bar: SnapshotElement, ancestors: readonly SnapshotElement[]): Tab[] | undefined {
+function tabsByRole(bar: SnapshotElement, ancestors: readonly SnapshotElement[]): LabelledPanel[] | undefined {
   const labels = withRole(bar, 'tab');
   let panels: SnapshotElement[] = [];
   let passed = bar;
@@ -58,7 +58,7 @@ function belongTogether({ attrs: label }: SnapshotElement, { attrs: panel }: Sna
 }
 
 /** Tabs without a script, as VitePress and MkDocs have them: labels of radio buttons, then a box of as many panels. */
-function radioTabs(bar: SnapshotElement, ancestors: readonly SnapshotElement[]): Tab[] | undefined {
+function radioTabs(bar: SnapshotElement, ancestors: readonly SnapshotElement[]): LabelledPanel[] | undefined {
   const labels = elementsOf(bar).filter(({ tag }) => tag !== 'input');
   const parent = ancestors.at(-1);
   if (!parent || !labels.every((label) => label.tag === 'label' && textOf(label).trim() !== '')) return undefined;

@@ -1,4 +1,4 @@
-import { isInArticleFolder } from './article.ts';
+import { isInArticleFolder } from './article-folder.ts';
 import type { Candidate } from './candidate.ts';
 import { commandsOf } from './commands.ts';
 

@@ -3,6 +3,7 @@ import { LIMITS } from '../model/limits.ts';
 import { parseJson } from '../model/parse-json.ts';
 import { actionGate } from './action.ts';
 import { type Candidate, toCandidate } from './candidate.ts';
+import { isGraphql, isMutation } from './graphql.ts';
 import { parseHttpUrl } from './normalize.ts';
 import { textMatcher } from './patterns.ts';
 import { signOutGate } from './sign-out.ts';
@@ -15,7 +16,7 @@ export interface PageRequest {
   postData?: string;
 }
 
-export const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
+const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const WRITES = /^(?:PUT|PATCH|DELETE)$/i;
 const FORM_TYPE = /^\s*(?:application\/x-www-form-urlencoded|multipart\/form-data)/i;
 /** The start of a procedure's name, as in `/api/createOrder` or `/rpc/order.update`. */
@@ -23,10 +24,6 @@ const WRITING_NAME =
   /(?:^|\.)(?:[Cc]reate|[Uu]pdate|[Dd]elete|[Rr]emove|[Ss]ave|[Ss]et|[Aa]dd|[Mm]ark|[Ss]end)(?![a-z])|Mutation$/;
 const RENEWING_PATH = /\/(?:token|(?:(?:token|session)[-_]?)?(?:refresh|renew)(?:[-_]?(?:token|session))?)\/?$/i;
 const RENEWING_BODY = /\bgrant_type\W{1,8}refresh_token\b|(?:^|&)(?:SAMLRe(?:quest|sponse)|id_token)=/;
-const RENEWING_FIELD = /^(?:(?:refresh|renew)_?(?:access|auth)?_?(?:token|session)s?|token_?refresh)$/i;
-/** Strings and comments, whose words and braces mean nothing. */
-const GRAPHQL_PROSE = /"""[^]*?"""|"(?:\\.|[^"\\])*"|#.*/g;
-
 /** What kind of write a request is, as a phrase for a person. Any other POST is taken for a query. */
 export function writeGate(request: PageRequest): string | undefined {
   const url = parseHttpUrl(request.url);
@@ -51,6 +48,19 @@ export function writeGate(request: PageRequest): string | undefined {
   // Search services label their JSON as a form, which spares them a preflight.
   if (json === undefined && FORM_TYPE.test(headerOf(request, /^content-type$/i) ?? '')) return 'a form post';
   return WRITING_NAME.test(url.pathname.split('/').findLast(Boolean) ?? '') ? 'named like a write' : undefined;
+}
+
+/** Stricter than `writeGate`, for what a click sends: of all POSTs, only a GraphQL query that shows its text is safe. */
+export function couldWrite({ method, url, postData = '' }: PageRequest): boolean {
+  if (READS.has(method)) {
+    const candidate = toCandidate(new URL(url));
+    return (signOutGate(true)(candidate) ?? actionGate(candidate)) !== undefined;
+  }
+  const isQuery = (entry: unknown): boolean => {
+    const { query } = (entry ?? {}) as Record<string, unknown>;
+    return typeof query === 'string' && isGraphql(query) && !isMutation(query);
+  };
+  return method !== 'POST' || ![parseJson(postData)].flat().every(isQuery);
 }
 
 /** A token refresh, or a sign-in host's answer on its way back to the site. */
@@ -91,27 +101,6 @@ function operationsIn(json: unknown, body: string): { writes: boolean }[] {
     const isPersisted = typeof operationName === 'string' && (variables ?? extensions) !== undefined;
     return isPersisted ? [{ writes: WRITING_NAME.test(operationName) }] : [];
   });
-}
-
-function isGraphql(text: string): boolean {
-  return /^\s*(?:\{|(?:query|mutation|subscription|fragment)\b[\s\w]*[({@])/.test(text.replace(/#.*/g, ''));
-}
-
-/** Whether a GraphQL document holds a mutation that does more than refresh a token. */
-function isMutation(document: string | null): boolean {
-  if (!document?.includes('mutation')) return false;
-  // Parentheses count double, so that only an operation's own fields are at depth 1.
-  let depth = 0;
-  // The keyword counts only where a definition starts: a field or an argument may have that name too.
-  let keyword: string | undefined;
-  for (const [token] of document.replace(GRAPHQL_PROSE, ' ').matchAll(/[{}()]|\$?\w+/g)) {
-    keyword ??= token;
-    if (token === '{' || token === '(') depth += token === '{' ? 1 : 2;
-    else if (token === '}' || token === ')') depth -= token === '}' ? 1 : 2;
-    else if (keyword === 'mutation' && depth === 1 && !RENEWING_FIELD.test(token)) return true;
-    if (depth === 0 && token === '}') keyword = undefined;
-  }
-  return false;
 }
 
 function headerOf({ headers = {} }: PageRequest, name: RegExp): string | undefined {

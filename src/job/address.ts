@@ -23,6 +23,12 @@ export function parseOrigin(input: string): string | undefined {
   return url !== undefined && url.href === `${url.origin}/` ? url.origin : undefined;
 }
 
+/** The address of a server, without a last slash. It may have a path, but no password or query. */
+export function parseServer(input: string): string | undefined {
+  const url = parseAddress(input);
+  return url !== undefined && url.href === url.origin + url.pathname ? url.href.replace(/\/$/, '') : undefined;
+}
+
 function likelyScheme(text: string): 'http' | 'https' {
   // A scheme that has no default port keeps `:80` and `:443` visible.
   const { hostname = '', port = '' } = URL.parse(`unknown://${text}`) ?? {};

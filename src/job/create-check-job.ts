@@ -11,17 +11,18 @@ import { type FrontEnd, LIBRARY } from './front-end.ts';
 import { crawlSchema } from './options.ts';
 import { readTextFile } from './text-file.ts';
 import { quote, usageError } from './usage-error.ts';
+import { count, timeout } from './values.ts';
 
-const { include: patterns, timeout: duration, ownSite: toggle, waitFor: text } = crawlSchema.shape;
+const { include: patterns, ownSite: toggle, waitFor: text } = crawlSchema.shape;
 const rule = z.enum(RULE_NAMES, `must name a rule (${RULE_NAMES.join(', ')})`);
 
 const ownOptions = {
   failOn: z.enum(['error', 'warning', 'never'], 'must be error, warning or never').default(CHECK_DEFAULTS.failOn),
   /** Also checks the links that lead out of the crawl. */
   external: toggle,
-  minPages: z.int('must be a whole number of 0 or more').min(0).default(0),
+  minPages: count(0).default(0),
   /** How long the server may keep a page waiting; a duration such as `3s`. */
-  slowPage: duration.unwrap().default(CHECK_DEFAULTS.slowPage),
+  slowPage: timeout.default(CHECK_DEFAULTS.slowPage),
   disableRules: z.array(rule, 'must be a list').default([]),
   /** Regular expressions, searched for in a finding's message and in its URL. */
   ignoreMessages: patterns,
@@ -37,7 +38,7 @@ const ownOptions = {
 
 export const checkSchema = crawlSchema
   .omit({ render: true, dataDir: true, resume: true, forcePrune: true, dryRun: true, site: true })
-  .omit({ meili: true, meiliUrl: true, meiliKey: true, index: true })
+  .omit({ meili: true, meiliUrl: true, meiliKey: true, index: true, format: true, expect: true, revisit: true })
   .extend(ownOptions);
 
 const baselineSchema = z.object({ version: z.literal(1), findings: z.array(z.object({ rule, subject: z.string() })) });

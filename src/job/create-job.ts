@@ -8,7 +8,7 @@ import { durationMs } from './duration.ts';
 import { type FrontEnd, LIBRARY } from './front-end.ts';
 import { meiliDestination } from './meili-destination.ts';
 import { type CheckedOptions, type CrawlOptions, crawlSchema } from './options.ts';
-import { proxyFor } from './proxy.ts';
+import { proxySettingsOf } from './proxy.ts';
 import { redisUrl } from './redis-url.ts';
 import { secretsFromEnvironment } from './secrets-from-environment.ts';
 import { readSession } from './session.ts';
@@ -55,7 +55,7 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     ownSite: options.ownSite,
     ignoreRobots: options.ignoreRobots,
     userAgent: options.userAgent,
-    proxy: proxyFor(options, frontEnd),
+    proxy: proxySettingsOf(options, frontEnd),
 
     render: options.render,
     waitFor: options.waitFor,

@@ -5,9 +5,10 @@ import { checkOptions } from './check-options.ts';
 import { SERVE_DEFAULTS } from './defaults.ts';
 import type { FrontEnd } from './front-end.ts';
 import { meiliDestination } from './meili-destination.ts';
-import { count, crawlSchema, searchSchema, toggle } from './options.ts';
+import { crawlSchema, searchSchema } from './options.ts';
 import { redisUrl } from './redis-url.ts';
 import { usageError } from './usage-error.ts';
+import { count, toggle } from './values.ts';
 
 const serveSchema = searchSchema
   .pick({ meili: true, meiliUrl: true, meiliKey: true, index: true, dataDir: true })

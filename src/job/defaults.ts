@@ -14,6 +14,8 @@ export const DEFAULTS = {
   format: 'pages',
   dataDir: '.render-crawl',
   searchLimit: 10,
+  pdfFile: 'output/documentation.pdf',
+  markdownFolder: 'output/markdown',
 } as const;
 
 export const CHECK_DEFAULTS = { failOn: 'error', slowPage: '3s' } as const;

@@ -1,5 +1,5 @@
 import type { MeiliDestination } from '../model/job.ts';
-import { parseAddress } from './address.ts';
+import { parseAddress, parseServer } from './address.ts';
 import { LOCAL_MEILI_URL } from './defaults.ts';
 import type { FrontEnd } from './front-end.ts';
 import type { CheckedOptions } from './options.ts';
@@ -22,10 +22,9 @@ export function meiliDestination(
   if (named === undefined) return triesLocalMeili ? { url: LOCAL_MEILI_URL, key, index, optional: true } : undefined;
 
   const source = meiliUrl === undefined ? 'MEILISEARCH_URL' : nameOf('meiliUrl');
-  const url = parseAddress(named);
-  if (url === undefined) throw usageError(`${source} must be an http or https URL, not ${quote(named)}.`);
-  if (url.href !== url.origin + url.pathname) {
+  if (!parseAddress(named)) throw usageError(`${source} must be an http or https URL, not ${quote(named)}.`);
+  const url = parseServer(named);
+  if (url === undefined)
     throw usageError(`${source} takes no password or query; give the key with ${nameOf('meiliKey')}.`);
-  }
-  return { url: url.href.replace(/\/$/, ''), key, index, optional: false };
+  return { url, key, index, optional: false };
 }

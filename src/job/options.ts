@@ -1,32 +1,22 @@
 import { z } from 'zod';
 import type { Expectation } from '../model/job.ts';
-import { parseAddress, parseOrigin } from './address.ts';
 import { DEFAULTS } from './defaults.ts';
-import { DURATION, durationMs, LONGEST_DURATION_MS } from './duration.ts';
-
-// Every message finishes a sentence that starts with the option's name.
-
-export const toggle = z.boolean('must be true or false');
-export const text = z.string('must be text').min(1, 'must have a value');
-export const list = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> => z.array(item, 'must be a list');
-export const count = (least: number): z.ZodInt => z.int(`must be a whole number of ${least} or more`).min(least);
-
-function parsed<Value>(parse: (input: string) => Value | undefined, message: string): z.ZodType<Value, string> {
-  return z.string(message).transform((input, context) => {
-    const value = parse(input);
-    if (value !== undefined) return value;
-    context.issues.push({ code: 'custom', message, input });
-    return z.NEVER;
-  });
-}
-
-function isRegExp(source: string): boolean {
-  try {
-    return new RegExp(source) instanceof RegExp;
-  } catch {
-    return false;
-  }
-}
+import { sessionSchema } from './session.ts';
+import {
+  address,
+  count,
+  duration,
+  headers,
+  indexName,
+  list,
+  meiliKey,
+  origin,
+  parsed,
+  pattern,
+  text,
+  timeout,
+  toggle,
+} from './values.ts';
 
 function parseExpectation(input: string): Expectation | undefined {
   const line = input.trim();
@@ -34,57 +24,13 @@ function parseExpectation(input: string): Expectation | undefined {
   return at < 0 ? undefined : { query: line.slice(0, at).trim(), page: line.slice(at + 1).trim() };
 }
 
-const duration = z
-  .string('must be a duration with a unit, such as 500ms, 30s or 1h30m')
-  .regex(DURATION, { abort: true })
-  .refine((value) => durationMs(value) <= LONGEST_DURATION_MS, 'must be at most 24d');
-export const timeout = duration.refine((value) => durationMs(value) > 0, 'must be longer than 0');
-const address = parsed(parseAddress, 'must be an http or https URL');
-const origin = parsed(parseOrigin, 'must be an origin, such as https://example.com');
-export const pattern = text.refine(isRegExp, 'must be a regular expression');
-
-export const headers = z.record(
-  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
-  z.string('must have values of one line of Latin-1 text').regex(/^[\t\x20-\x7e\x80-\xff]*$/),
-  'must have valid header names, each with a value',
-);
-
-const storageItems = z.array(z.object({ name: z.string(), value: z.string() }));
-
-export const sessionSchema = z.object({
-  cookies: z.array(
-    z.object({
-      name: z.string(),
-      value: z.string(),
-      domain: z.string().min(1),
-      path: z.string().default('/'),
-      expires: z.number().default(-1),
-      httpOnly: z.boolean().default(false),
-      secure: z.boolean().default(false),
-      sameSite: z.enum(['Strict', 'Lax', 'None']).default('Lax'),
-    }),
-  ),
-  origins: z
-    .array(
-      z.object({ origin: z.url(), localStorage: storageItems.default([]), sessionStorage: storageItems.optional() }),
-    )
-    .default([]),
-});
-
 const indexOptions = {
   /** `false` keeps to the embedded index. */
   meili: toggle.default(true),
   meiliUrl: text.optional(),
-  meiliKey: z
-    .string('must be printable ASCII')
-    .trim()
-    .regex(/^[\x20-\x7e]*$/)
-    .optional(),
+  meiliKey: meiliKey.optional(),
   /** The name of the Meilisearch index. */
-  index: z
-    .string('must be a name of letters, digits, - and _')
-    .regex(/^[\w-]{1,400}$/)
-    .default(DEFAULTS.index),
+  index: indexName.default(DEFAULTS.index),
   /** The `site` of the documents. By default it is each page's origin. */
   site: text.optional(),
   dataDir: text.default(DEFAULTS.dataDir),
@@ -182,6 +128,10 @@ export const crawlSchema = z.strictObject({
 export const searchSchema = z.strictObject({
   query: z.string('must be text'),
   limit: count(1).default(DEFAULTS.searchLimit),
+  /** As the page declares it, such as `en`. */
+  lang: text.optional(),
+  /** A page's `docsearch:version` meta tag. */
+  version: text.optional(),
   ...indexOptions,
 });
 

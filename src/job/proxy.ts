@@ -7,7 +7,10 @@ import { usageError } from './usage-error.ts';
 const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
 
 /** A proxy that is asked for takes every request. One from the environment is spared `NO_PROXY` and this machine. */
-export function proxyFor({ proxy, seeds }: CheckedOptions, { env, nameOf }: FrontEnd): ProxySettings | undefined {
+export function proxySettingsOf(
+  { proxy, seeds }: CheckedOptions,
+  { env, nameOf }: FrontEnd,
+): ProxySettings | undefined {
   if (proxy !== undefined) {
     const url = proxyUrl(nameOf('proxy'), proxy);
     return { http: url, https: url, bypass: [] };

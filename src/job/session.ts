@@ -1,9 +1,35 @@
 import { z } from 'zod';
 import { parseJson } from '../model/parse-json.ts';
 import type { Session } from '../model/session.ts';
-import { sessionSchema } from './options.ts';
 import { readTextFile } from './text-file.ts';
 import { quote, usageError } from './usage-error.ts';
+
+const storageItems = z.array(z.object({ name: z.string(), value: z.string() }));
+
+export const sessionSchema = z.object({
+  cookies: z.array(
+    z.object({
+      name: z.string(),
+      value: z.string(),
+      domain: z.string().min(1),
+      path: z.string().default('/'),
+      expires: z.number().default(-1),
+      httpOnly: z.boolean().default(false),
+      secure: z.boolean().default(false),
+      sameSite: z.enum(['Strict', 'Lax', 'None']).default('Lax'),
+    }),
+  ),
+  origins: z
+    .array(
+      z.object({
+        origin: z.url(),
+        localStorage: storageItems.default([]),
+        sessionStorage: storageItems.optional(),
+        indexedDB: z.array(z.unknown()).optional(),
+      }),
+    )
+    .default([]),
+});
 
 export function readSession(file: string, option: string): Session {
   const text = readTextFile(file, option);

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Pipeline } from '../model/pipeline.ts';
 import { DATABASE_URL_FORM, isDatabaseUrl } from './database-url.ts';
+import { DEFAULTS } from './defaults.ts';
 import { LONGEST_DURATION_MS } from './duration.ts';
 import type { CrawlOptions } from './options.ts';
 import { quote, usageError } from './usage-error.ts';
@@ -36,23 +37,25 @@ export function variableDefaults(
   return { options, names };
 }
 
+const OUTPUT_MODES = ['search', 'database', 'pdf'] as const;
+
+export function outputModeOf(variables: Variables): (typeof OUTPUT_MODES)[number] {
+  const found = variables.find('OUTPUT_MODE');
+  if (found === undefined) return 'search';
+  const mode = OUTPUT_MODES.find((name) => name === found.value.trim().toLowerCase());
+  if (mode) return mode;
+  throw usageError(`${found.label} must be search, database or pdf, not ${quote(found.value)}.`);
+}
+
 /** What OUTPUT_MODE asks for beside the usual index. Only that makes DATABASE_URL count. */
 export function outputModePipelines(variables: Variables): Pipeline[] | undefined {
-  const mode = variables.find('OUTPUT_MODE');
-  if (mode === undefined) return undefined;
+  const mode = outputModeOf(variables);
+  if (mode === 'search') return undefined;
   const pipeline = { name: 'OUTPUT_MODE', steps: [] };
-  switch (mode.value.trim().toLowerCase()) {
-    case 'search':
-      return undefined;
-    case 'pdf':
-      return [{ ...pipeline, actions: [{ kind: 'pdf', path: resolve('output', 'documentation.pdf') }] }];
-    case 'database': {
-      const url = variables.find('DATABASE_URL');
-      if (url === undefined) throw usageError(`${mode.label} is database, which needs DATABASE_URL.`);
-      if (!isDatabaseUrl(url.value)) throw usageError(`${url.label} ${DATABASE_URL_FORM}.`);
-      return [{ ...pipeline, actions: [{ kind: 'postgres', url: url.value }] }];
-    }
-    default:
-      throw usageError(`${mode.label} must be search, database or pdf, not ${quote(mode.value)}.`);
-  }
+  if (mode === 'pdf') return [{ ...pipeline, actions: [{ kind: 'pdf', path: resolve(DEFAULTS.pdfFile) }] }];
+  const url = variables.find('DATABASE_URL');
+  if (url === undefined)
+    throw usageError(`${variables.find('OUTPUT_MODE')?.label} is database, which needs DATABASE_URL.`);
+  if (!isDatabaseUrl(url.value)) throw usageError(`${url.label} ${DATABASE_URL_FORM}.`);
+  return [{ ...pipeline, actions: [{ kind: 'postgres', url: url.value }] }];
 }

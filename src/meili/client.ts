@@ -1,15 +1,14 @@
-import { unescape } from 'node:querystring';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EnqueuedTask, Index, Meilisearch } from 'meilisearch';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { MeiliDestination } from '../model/job.ts';
 import { parseJson } from '../model/parse-json.ts';
 import {
-  type Action,
   explainFault,
   faultOfAnswer,
   faultOfNetwork,
   isCutOff,
+  type KeyAction,
   MeiliError,
   type MeiliFault,
 } from './error.ts';
@@ -20,7 +19,7 @@ const TASK_TIMEOUT_MS = 60 * 60_000;
 const POLL_MS = { first: 10, longest: 500 };
 
 interface Errand {
-  action: Action;
+  action: KeyAction;
   timeoutMs: number;
 }
 
@@ -36,7 +35,7 @@ export class MeiliClient {
     const url = new URL(destination.url);
     this.#destination = destination;
     this.#host = url.origin + url.pathname.replace(/\/$/, '');
-    this.#headers = authorization(url, destination.key);
+    this.#headers = authorization(destination.key);
     this.#signal = signal;
     this.name = `Meilisearch index "${destination.index}" at ${this.#host}`;
   }
@@ -49,7 +48,7 @@ export class MeiliClient {
   }
 
   async ask<T>(
-    action: Action,
+    action: KeyAction,
     call: (index: Index, server: Meilisearch) => Promise<T>,
     timeoutMs: number = REQUEST_TIMEOUT_MS,
   ): Promise<T> {
@@ -69,7 +68,7 @@ export class MeiliClient {
   }
 
   /** Waits until a task has ended, and rejects unless it succeeded. */
-  async confirm(action: Action, { taskUid }: EnqueuedTask): Promise<void> {
+  async confirm(action: KeyAction, { taskUid }: EnqueuedTask): Promise<void> {
     const deadline = Date.now() + TASK_TIMEOUT_MS;
     for (let pauseMs = POLL_MS.first; Date.now() < deadline; pauseMs = Math.min(pauseMs * 1.3, POLL_MS.longest)) {
       const { status, error } = await this.ask('tasks.get', (_, server) => server.tasks.getTask(taskUid));
@@ -117,7 +116,7 @@ export class MeiliClient {
     return body;
   }
 
-  #error(action: Action, fault: MeiliFault): MeiliError {
+  #error(action: KeyAction, fault: MeiliFault): MeiliError {
     const { key } = this.#destination;
     const told = key ? { ...fault, detail: fault.detail.replaceAll(key, '***') } : fault;
     return new MeiliError(`${this.name} ${explainFault(told, action)}`, told);
@@ -129,12 +128,9 @@ export function quoteForFilter(value: string): string {
   return `"${value.replace(/["\\]/g, '\\$&')}"`;
 }
 
-/** Credentials in the URL are for a proxy in front of the server. They share one header with the key, which wins. */
-function authorization({ username, password }: URL, key: string | undefined): Record<string, string> {
+function authorization(key: string | undefined): Record<string, string> {
   if (key && /[^ -~]/.test(key.trim())) {
     throw new RenderCrawlError('index', 'The Meilisearch key holds a character that no key has. Copy it again.');
   }
-  if (key) return { authorization: `Bearer ${key.trim()}` };
-  if (!username && !password) return {};
-  return { authorization: `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}` };
+  return key ? { authorization: `Bearer ${key.trim()}` } : {};
 }

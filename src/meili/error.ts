@@ -21,7 +21,7 @@ export class MeiliError extends RenderCrawlError {
 }
 
 /** What a key must allow for a request, by Meilisearch's name for it. */
-export type Action = keyof typeof PURPOSES;
+export type KeyAction = keyof typeof PURPOSES;
 
 const PURPOSES = {
   health: 'say that it is well',
@@ -39,7 +39,7 @@ const PURPOSES = {
 const PRIVATE_ADDRESS = 'private-address';
 
 /** Finishes a sentence that starts with the index's name. */
-export function explainFault({ status, code, detail }: MeiliFault, action: Action): string {
+export function explainFault({ status, code, detail }: MeiliFault, action: KeyAction): string {
   if (status === 401) return 'needs a key. Give one with --meili-key or MEILISEARCH_API_KEY.';
   if (status === 403) return `refuses the key. Check that it is right, and that it allows "${action}" on this index.`;
   if (code === 'index_not_found') return 'does not exist. Crawl a site into it first, or name another with --index.';

@@ -1,3 +1,4 @@
+import { FIELD_NAME } from './field-name.ts';
 import type { SnapshotElement } from './snapshot.ts';
 
 /** `lvl0` to `lvl6`. */
@@ -8,10 +9,10 @@ const OWN_FIELD =
 
 /**
  * Whether a config or a meta tag may add a field of this name to a record. None may replace what a search box shows or
- * a plan relies on. Meilisearch reserves names that start with `_`, and reads a dot as a step into an object.
+ * a plan relies on.
  */
 export function isFreeFieldName(name: string): boolean {
-  return /^[a-z][\w-]{0,63}$/i.test(name) && !OWN_FIELD.test(name);
+  return FIELD_NAME.test(name) && !OWN_FIELD.test(name);
 }
 
 /** One heading, or one piece of text under its headings. Its texts are HTML, as the search boxes take them. */

@@ -23,7 +23,8 @@ export interface LinkedPage {
   redirectsTo?: string;
   duplicateOf?: string;
   foundOn?: string;
-  loadedBy?: LoadPath;
+  /** How it was read. A URL that was never requested has none. */
+  path?: LoadPath;
   /** What the last run did to its document. */
   change?: 'added' | 'changed' | 'kept' | 'removed';
 }

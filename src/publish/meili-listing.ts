@@ -20,19 +20,19 @@ const RECORDS_PER_REQUEST = 5000;
 /** A filter on a much longer value matches nothing, not even that value. */
 const FILTER_VALUE_BYTES = 200;
 
-export interface Holdings {
+export interface Listing {
   pages: HeldPage[];
   /** The hashes of the records that a config's `extra_records` put there, by id. */
   extras: Map<string, string>;
 }
 
 /** What the index holds of those sites. With `namePage`, what docs-scraper has left of them counts too. */
-export async function listHoldings(
+export async function listIndex(
   meili: MeiliClient,
   layout: Layout,
   sites: string[],
   namePage?: PageNamer,
-): Promise<Holdings> {
+): Promise<Listing> {
   const mayInherit = namePage !== undefined && layout.primaryKey === 'objectID';
   const recordsByPage = new Map<string, [Listed, ...Listed[]]>();
   const extras = new Map<string, string>();

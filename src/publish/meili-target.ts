@@ -5,7 +5,7 @@ import { extraRecordOf } from './docsearch/extra-records.ts';
 import type { SectionRecord } from './docsearch/records.ts';
 import { checkAccess, type Intent } from './meili-access.ts';
 import { layoutOf } from './meili-layout.ts';
-import { type Holdings, listHoldings } from './meili-listing.ts';
+import { type Listing, listIndex } from './meili-listing.ts';
 import { MeiliWriter } from './meili-writer.ts';
 import type { Plan } from './plan.ts';
 import type { Target } from './target.ts';
@@ -15,7 +15,7 @@ const IDS_PER_DELETION = 5000;
 
 interface Extras {
   wanted: SectionRecord[];
-  held: Holdings['extras'];
+  held: Listing['extras'];
 }
 
 /** Rejects with a `RenderCrawlError` unless the server answers and the key may do all that publishing needs. */
@@ -32,7 +32,7 @@ export async function connectMeili(
   return {
     name: meili.name,
     async list(sites, namePage) {
-      const { pages, extras: held } = await listHoldings(meili, layout, sites, namePage);
+      const { pages, extras: held } = await listIndex(meili, layout, sites, namePage);
       extras = { wanted: extraRecords.map((record) => extraRecordOf(record, sites[0] ?? '')), held };
       // docs-scraper has written the config's extra records too, and their addresses need not be pages.
       const extraIds = new Set(extras.wanted.map(({ id }) => id));

@@ -17,7 +17,7 @@ const CSV_COLUMNS: (keyof LinkedPage)[] = [
   'redirectsTo',
   'duplicateOf',
   'foundOn',
-  'loadedBy',
+  'path',
   'change',
 ];
 const TOTALS: (keyof Totals)[] = [

@@ -1,5 +1,5 @@
-import { RenderCrawlError } from '../model/errors.ts';
 import type { IndexOverview, SearchQuery, SearchResult } from '../model/search.ts';
+import { NoCrawlError } from '../store/choose-sites.ts';
 import { type TextReader, textReader } from '../store/full-text.ts';
 import { hasPublishedStore, openPublishedStore, type PublishedStore } from '../store/published-store.ts';
 import { asStoreError } from '../store/store-error.ts';
@@ -10,12 +10,6 @@ import { reread, rewordingsOf } from './rewordings.ts';
 import { termsOf } from './terms.ts';
 
 export const EMBEDDED = 'the embedded index';
-
-export class NoCrawlError extends RenderCrawlError {
-  constructor(dataDir: string) {
-    super('usage', `No crawl is stored in ${dataDir}. Run "render-crawl <url>" first, or give --data-dir.`);
-  }
-}
 
 export function searchEmbedded(dataDir: string, query: SearchQuery): SearchResult {
   return reading(dataDir, (store) => {

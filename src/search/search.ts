@@ -10,11 +10,11 @@ export interface Indexes {
   meili?: MeiliDestination;
 }
 
-export type SearchOptions = Indexes & Omit<SearchQuery, 'limit'> & { limit?: number };
+export type SearchRequest = Indexes & Omit<SearchQuery, 'limit'> & { limit?: number };
 
 const DEFAULT_LIMIT = 10;
 
-export function search({ dataDir, meili, limit = DEFAULT_LIMIT, ...rest }: SearchOptions): Promise<SearchResult> {
+export function search({ dataDir, meili, limit = DEFAULT_LIMIT, ...rest }: SearchRequest): Promise<SearchResult> {
   const query = { ...rest, limit };
   return askEither(
     meili,

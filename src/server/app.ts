@@ -4,8 +4,8 @@ import { secureHeaders } from 'hono/secure-headers';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { MeiliDestination } from '../model/job.ts';
 import type { Log } from '../service/log.ts';
-import { Refusal } from '../service/refusal.ts';
 import type { Service } from '../service/service.ts';
+import { ServiceError } from '../service/service-error.ts';
 import { asStoreError } from '../store/store-error.ts';
 import { mapRoutes } from './map-routes.ts';
 import { formatMetrics, METRICS_TYPE } from './metrics.ts';
@@ -66,7 +66,7 @@ export function createApp({ dataDir, meili, service, token, loopbackOnly, log }:
   app.onError((thrown, context) => {
     const error = asStoreError(thrown, dataDir);
     if (error instanceof HTTPException) return context.json({ error: error.message }, error.status);
-    if (error instanceof Refusal)
+    if (error instanceof ServiceError)
       return context.json({ error: error.message, field: error.field }, STATUS_OF[error.kind]);
     if (error instanceof RenderCrawlError) {
       return context.json({ error: error.message }, error.code === 'usage' ? 400 : 503);

@@ -2,7 +2,7 @@ import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { parseJson } from '../model/parse-json.ts';
 import { SERVICE_LIMITS } from '../service/limits.ts';
-import { invalid } from '../service/refusal.ts';
+import { invalid } from '../service/service-error.ts';
 
 const JSON_TYPE = /^application\/json\s*(?:;|$)/i;
 

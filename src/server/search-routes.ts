@@ -4,9 +4,10 @@ import { DEFAULTS } from '../job/defaults.ts';
 import { MeiliClient } from '../meili/client.ts';
 import { MeiliError } from '../meili/error.ts';
 import { MOST_COUNTED, type SearchResult } from '../model/search.ts';
-import { EMBEDDED, NoCrawlError } from '../search/embedded-search.ts';
+import { EMBEDDED } from '../search/embedded-search.ts';
 import { overviewOf } from '../search/overview.ts';
 import { describeIndex, type Indexes, search } from '../search/search.ts';
+import { NoCrawlError } from '../store/choose-sites.ts';
 import { noStore } from './no-store.ts';
 
 const MOST_HITS = 100;

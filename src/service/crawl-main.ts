@@ -1,8 +1,8 @@
-// The process of one crawl. It takes an `Order`, and sends `Report`s until one has an ending.
+// The process of one crawl. It takes an `CrawlOrder`, and sends `CrawlNews`s until one has an ending.
 
 import { runCrawl } from '../crawl/run-crawl.ts';
 import { keepHeapSmall } from '../runtime/heap.ts';
-import type { Ending, Order, Report } from './crawl-protocol.ts';
+import type { CrawlNews, CrawlOrder, Ending } from './crawl-protocol.ts';
 import { CrawlReporter } from './crawl-reporter.ts';
 import { jobOfRun, maskFor } from './job-of-run.ts';
 
@@ -19,9 +19,9 @@ process.on('disconnect', () => {
 });
 // The server may have died while this process was loading.
 if (!process.connected) process.exit(1);
-process.on('message', (message: Order | 'stop') => (message === 'stop' ? stop.abort() : void crawl(message)));
+process.on('message', (message: CrawlOrder | 'stop') => (message === 'stop' ? stop.abort() : void crawl(message)));
 
-async function crawl(order: Order): Promise<void> {
+async function crawl(order: CrawlOrder): Promise<void> {
   const reporter = new CrawlReporter();
   const timer = setInterval(() => reporter.hasNews && send(reporter.take()), REPORT_MS);
   const end = (ending: Ending): void => {
@@ -39,6 +39,6 @@ async function crawl(order: Order): Promise<void> {
   }
 }
 
-function send(report: Report, whenSent = (): void => {}): void {
+function send(report: CrawlNews, whenSent = (): void => {}): void {
   process.send?.(report, whenSent);
 }

@@ -1,5 +1,5 @@
 import { fork } from 'node:child_process';
-import type { Ending, Order, Report } from './crawl-protocol.ts';
+import type { CrawlNews, CrawlOrder, Ending } from './crawl-protocol.ts';
 
 /** The same place from src/ and from dist/. */
 const MAIN = new URL('../../dist/service/crawl-main.js', import.meta.url);
@@ -17,15 +17,15 @@ export interface CrawlProcess {
 }
 
 /** A process for each crawl: whatever a site or a job costs in time and memory, the server goes on answering. */
-export function startCrawlProcess(order: Order, onReport: (report: Report) => void): CrawlProcess {
+export function startCrawlProcess(order: CrawlOrder, onReport: (report: CrawlNews) => void): CrawlProcess {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
   const child = fork(MAIN, { env, execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
   // A message that cannot be sent shows in how the process ends.
-  const send = (message: Order | 'stop'): unknown => child.connected && child.send(message, () => {});
+  const send = (message: CrawlOrder | 'stop'): unknown => child.connected && child.send(message, () => {});
   let ending: Ending | undefined;
   let killer: NodeJS.Timeout | undefined;
 
-  child.on('message', (report: Report) => {
+  child.on('message', (report: CrawlNews) => {
     ending = report.ending;
     onReport(report);
   });

@@ -4,7 +4,7 @@ import type { Definition } from './posted/vault.ts';
 import type { Entry, Run } from './schemas.ts';
 
 /** The one message to a crawl's process, besides `'stop'`. */
-export interface Order {
+export interface CrawlOrder {
   /** As it was before this start. */
   run: Run;
   definition: Definition;
@@ -17,7 +17,7 @@ export type Ending =
   | { kind: 'interrupted' }
   | { kind: 'locked' };
 
-export interface Report {
+export interface CrawlNews {
   entries: Entry[];
   progress?: Progress;
   /** In the last report only. */

@@ -2,10 +2,10 @@ import { messageOf, RenderCrawlError } from '../model/errors.ts';
 import type { CrawlEvent, Progress } from '../model/events.ts';
 import type { CrawlResult } from '../model/result.ts';
 import { describeUnmet } from '../report/summary.ts';
-import type { Ending, Report } from './crawl-protocol.ts';
+import type { CrawlNews, Ending } from './crawl-protocol.ts';
 import { SERVICE_LIMITS } from './limits.ts';
-import { isExplained } from './refusal.ts';
 import type { Entry, LogLine } from './schemas.ts';
+import { isExplained } from './service-error.ts';
 
 const LONGEST_MESSAGE = 2000;
 /** URLs that a rule kept out may be far more than those visited, and must not push them out of the list. */
@@ -22,7 +22,7 @@ export class CrawlReporter {
     return this.#entries.length > 0;
   }
 
-  take(): Report {
+  take(): CrawlNews {
     return { entries: this.#entries.splice(0), progress: this.#progress };
   }
 

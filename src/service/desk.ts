@@ -2,10 +2,10 @@ import { SERVICE_LIMITS } from './limits.ts';
 import type { Log } from './log.ts';
 import { admit, type Policy } from './posted/admit.ts';
 import type { Definition } from './posted/vault.ts';
-import { found, Refusal } from './refusal.ts';
 import { RunBook } from './run-book.ts';
 import { RunQueue } from './run-queue.ts';
 import type { JobSummary, Run, ServedJob, Status } from './schemas.ts';
+import { found, ServiceError } from './service-error.ts';
 import type { JobHead } from './store/job-table.ts';
 import { ServiceStore } from './store/service-store.ts';
 import type { Paging, Slice } from './store/sql.ts';
@@ -40,7 +40,7 @@ export class Desk {
   /** If its run is refused, so is the job. */
   createJob(id: string, definition: Definition, withRun: boolean): ServedJob {
     if (this.store.jobs.count >= SERVICE_LIMITS.jobs) {
-      throw new Refusal('conflict', `A server may have ${SERVICE_LIMITS.jobs} jobs; delete one first.`);
+      throw new ServiceError('conflict', `A server may have ${SERVICE_LIMITS.jobs} jobs; delete one first.`);
     }
     this.store.transaction(() => {
       this.store.jobs.put(id, definition);
@@ -77,7 +77,10 @@ export class Desk {
   startRun(jobId: string): Run {
     found(this.store.jobs.head(jobId), 'job');
     if (this.store.runs.count('queued') >= SERVICE_LIMITS.queuedRuns) {
-      throw new Refusal('full', `${SERVICE_LIMITS.queuedRuns} runs are queued already; stop some, or try again later.`);
+      throw new ServiceError(
+        'full',
+        `${SERVICE_LIMITS.queuedRuns} runs are queued already; stop some, or try again later.`,
+      );
     }
     return this.book.open(jobId, null);
   }

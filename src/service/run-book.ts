@@ -1,10 +1,10 @@
 import { EventEmitter } from 'node:events';
 import { inert } from '../report/inert.ts';
-import type { Report } from './crawl-protocol.ts';
+import type { CrawlNews } from './crawl-protocol.ts';
 import type { Log } from './log.ts';
 import { newId } from './new-id.ts';
-import { found } from './refusal.ts';
 import { type Run, type Status, UNFINISHED } from './schemas.ts';
+import { found } from './service-error.ts';
 import type { ServiceStore } from './store/service-store.ts';
 
 export function hasEnded({ status }: Pick<Run, 'status'>): boolean {
@@ -51,7 +51,7 @@ export class RunBook {
     return this.#save({ ...run, ...change, ended_at: hasEnded(change) ? new Date().toISOString() : null });
   }
 
-  record(id: string, { entries, progress }: Report): void {
+  record(id: string, { entries, progress }: CrawlNews): void {
     const run = this.get(id);
     const counts = progress && { visited: progress.done, queued: progress.queued, failed: progress.failed };
     this.#store.transaction(() => {

@@ -1,14 +1,14 @@
 import { RenderCrawlError } from '../model/errors.ts';
-import { removeRunStore } from '../store/run-store.ts';
-import { lockSites } from '../store/site-lock.ts';
+import { lockSites } from '../store/locks.ts';
+import { removeRunStore, runFile } from '../store/run-store.ts';
 import { Alarm } from './alarm.ts';
 import { type CrawlProcess, startCrawlProcess } from './crawl-process.ts';
 import type { Ending } from './crawl-protocol.ts';
 import type { Log } from './log.ts';
 import type { Policy } from './posted/admit.ts';
-import { found, isExplained, Refusal } from './refusal.ts';
 import { hasEnded, type RunBook } from './run-book.ts';
 import type { Run } from './schemas.ts';
+import { found, isExplained, ServiceError } from './service-error.ts';
 import type { ServiceStore } from './store/service-store.ts';
 
 /** Nothing tells when another process lets go of a site. */
@@ -48,7 +48,8 @@ export class RunQueue {
   /** Returns once the crawl has let go. The status is stored first, so it holds if the server dies meanwhile. */
   async halt(id: string, status: 'paused' | 'stopped'): Promise<Run> {
     const run = this.#book.get(id);
-    if (hasEnded(run) && run.status !== status) throw new Refusal('conflict', `The run has ${run.status} already.`);
+    if (hasEnded(run) && run.status !== status)
+      throw new ServiceError('conflict', `The run has ${run.status} already.`);
     this.#book.move(id, { status, reason: status === 'stopped' ? 'It was stopped by hand.' : null });
     const active = this.#active.get(id);
     active?.crawl.stop();
@@ -59,7 +60,7 @@ export class RunQueue {
 
   resume(id: string): Run {
     const run = this.#book.get(id);
-    if (hasEnded(run)) throw new Refusal('conflict', `The run has ${run.status}; start a new one.`);
+    if (hasEnded(run)) throw new ServiceError('conflict', `The run has ${run.status}; start a new one.`);
     return run.status === 'paused' ? this.#book.move(id, { status: 'queued', reason: null }) : run;
   }
 
@@ -154,7 +155,7 @@ export class RunQueue {
 
   #forget(id: string): void {
     this.#notBeforeMs.delete(id);
-    removeRunStore(this.#policy.dataDir, id);
+    removeRunStore(runFile(this.#policy.dataDir, id));
   }
 
   /** A full disk must not end the server, which can still search. */

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { lockJobs } from '../store/locks.ts';
 import { asStoreError } from '../store/store-error.ts';
 import { Desk } from './desk.ts';
-import { lockJobs } from './jobs-lock.ts';
 import type { Log } from './log.ts';
 import { newId } from './new-id.ts';
 import { admit, type Policy } from './posted/admit.ts';
-import { isExplained, Refusal } from './refusal.ts';
 import type { ServedJob } from './schemas.ts';
+import { isExplained, ServiceError } from './service-error.ts';
 
 const TAKE_OVER_MS = 5000;
 
@@ -68,7 +68,7 @@ export class Service {
   }
 
   #open(): Desk {
-    if (this.#isClosed) throw new Refusal('unavailable', 'The server is stopping.');
+    if (this.#isClosed) throw new ServiceError('unavailable', 'The server is stopping.');
     if (this.#held) return this.#held.desk;
     const { dataDir } = this.#policy;
     let lock: ReturnType<typeof lockJobs>;
@@ -80,7 +80,7 @@ export class Service {
       throw asStoreError(error, dataDir);
     }
     if (this.#held) return this.#held.desk;
-    throw new Refusal(
+    throw new ServiceError(
       'unavailable',
       `Another server runs the jobs of ${dataDir}. Until it ends, this one serves only search and the map.`,
     );

@@ -4,9 +4,9 @@ import { nextCronMs } from './cron.ts';
 import { SERVICE_LIMITS } from './limits.ts';
 import type { Log } from './log.ts';
 import { newId } from './new-id.ts';
-import { found, Refusal } from './refusal.ts';
 import type { RunBook } from './run-book.ts';
 import type { Schedule, Trigger } from './schemas.ts';
+import { found, ServiceError } from './service-error.ts';
 import type { ServiceStore } from './store/service-store.ts';
 
 /** Timers stand still while a machine sleeps, and do not follow a clock that is set. */
@@ -45,7 +45,7 @@ export class Triggers {
 
   add(jobId: string, schedule: Schedule): Trigger {
     if (this.list(jobId).length >= SERVICE_LIMITS.triggersPerJob) {
-      throw new Refusal('conflict', `A job may have ${SERVICE_LIMITS.triggersPerJob} triggers; delete one first.`);
+      throw new ServiceError('conflict', `A job may have ${SERVICE_LIMITS.triggersPerJob} triggers; delete one first.`);
     }
     const id = newId('trigger');
     this.#store.triggers.add(id, jobId, schedule, this.#dueMs(jobId, schedule));

@@ -4,11 +4,11 @@ import type { Clearable } from '../model/clearable.ts';
 import { formatCount } from '../model/count.ts';
 import { transaction } from './database.ts';
 import { isMarkedAsOurs } from './format.ts';
+import { lockEverySite, lockSites } from './locks.ts';
 import { peek } from './peek.ts';
 import { PUBLISHED_MIGRATIONS, publishedFile } from './published-schema.ts';
 import { openPublishedStore } from './published-store.ts';
 import { storedRuns } from './run-graph.ts';
-import { lockEverySite, lockSites } from './site-lock.ts';
 import { asStoreError, isDamage } from './store-error.ts';
 
 /** A run is named by a hash of its seeds, or by the id that the service gave it. */

@@ -1,4 +1,5 @@
 import type { PageDocument } from '../model/document.ts';
+import { FIELD_NAME } from '../model/field-name.ts';
 import { cleanText } from './text.ts';
 
 /** A document as it leaves the program: each facet is a further field of its own. */
@@ -35,8 +36,6 @@ const OWN_FIELDS: Record<keyof FlatDocument | keyof RecordMarks | 'identifiers',
   identifiers: true,
 };
 
-/** Meilisearch reserves names that start with `_`, and reads a dot as a step into an object. */
-const FACET_NAME = /^[a-z][\w-]{0,63}$/i;
 const FACETS_PER_PAGE = 16;
 
 export function flatDocument(document: PageDocument): FlatDocument {
@@ -62,6 +61,6 @@ export function flatDocument(document: PageDocument): FlatDocument {
 
 /** The facets that may stand beside a document's own fields. */
 export function facetFields({ facets }: PageDocument): Record<string, string> {
-  const usable = Object.entries(facets).filter(([name]) => FACET_NAME.test(name) && !Object.hasOwn(OWN_FIELDS, name));
+  const usable = Object.entries(facets).filter(([name]) => FIELD_NAME.test(name) && !Object.hasOwn(OWN_FIELDS, name));
   return Object.fromEntries(usable.slice(0, FACETS_PER_PAGE).map(([name, value]) => [name, cleanText(value)]));
 }

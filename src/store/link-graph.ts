@@ -93,7 +93,7 @@ export class LinkGraph {
         redirectsTo: isRedirect(node) ? targetUrl : undefined,
         duplicateOf: why?.rule === 'duplicate' ? targetUrl : undefined,
         foundOn,
-        loadedBy: path,
+        path,
         change,
       };
       return { page, parent: places.get(node.id)?.parent };

@@ -145,11 +145,7 @@ export class RunStore {
 
   discard(): void {
     this.close();
-    try {
-      removeFiles(this.#file);
-    } catch {
-      // The run has published all the same. The next one of these seeds removes what Windows still held open.
-    }
+    removeRunStore(this.#file);
   }
 
   #noteAlive(atMs: number): void {
@@ -162,9 +158,9 @@ export class RunStore {
 }
 
 /** For a run that will not be resumed. What Windows still holds open stays. */
-export function removeRunStore(dataDir: string, name: string): void {
+export function removeRunStore(file: string): void {
   try {
-    removeFiles(runFile(dataDir, name));
+    removeFiles(file);
   } catch {
     // The run has ended all the same.
   }

@@ -1,7 +1,6 @@
 import { LIMITS } from '../model/limits.ts';
 import type { VisitFailure } from '../model/visit.ts';
 
-const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 /** The headers that later stages look at. The others may hold secrets, and are not recorded. */
 const RECORDED = [
   'content-type',
@@ -25,10 +24,6 @@ export const DOM_TOO_LARGE: VisitFailure = {
   rule: 'too-large',
   reason: `more than ${LIMITS.domNodes} DOM nodes`,
 };
-
-export function isRedirect(status: number, headers: Record<string, string>): boolean {
-  return REDIRECT_STATUSES.has(status) && headers.location !== undefined;
-}
 
 /** Whether an answer is a page to read. One that names no type is taken for HTML. */
 export function holdsPage(status: number, headers: Record<string, string>): boolean {

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { text as bodyOf } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { mergeSession } from '../../src/crawl/access/merge-session.ts';
@@ -5,6 +7,7 @@ import type { Session } from '../../src/model/session.ts';
 import { numbered, rulesByPath, star, subject } from '../crawl/harness.ts';
 import { scripted } from '../reading/browser.ts';
 import { delayed, type Handler, json, page, type Routes, redirect, sitemap, status, text } from '../support/site.ts';
+import { tempDir } from '../support/temp.ts';
 import { basic, cookie, locked, moduleFile, published } from './locks.ts';
 
 const FORM = page('Sign in', {
@@ -116,6 +119,20 @@ test.for([
     code,
     message: expect.stringMatching(message) as string,
   });
+});
+
+test('a saved session brings its databases along', async () => {
+  const { site, crawl, dataDir } = await subject({
+    '/': scripted(`const db = await new Promise((resolve) => { indexedDB.open('auth').onsuccess = ({ target }) => resolve(target.result); });
+      if (!db.objectStoreNames.contains('keys')) say('A stranger');
+      else db.transaction('keys').objectStore('keys').get('user').onsuccess = ({ target }) => say('Hello ' + target.result);`),
+  });
+  const keys = { name: 'keys', autoIncrement: false, indexes: [], records: [{ key: 'user', value: 'member' }] };
+  const origin = { origin: site.origin, localStorage: [], indexedDB: [{ name: 'auth', version: 1, stores: [keys] }] };
+  const storageState = join(tempDir(), 'session.json');
+  writeFileSync(storageState, JSON.stringify({ cookies: [], origins: [origin] }));
+
+  expect(await published(dataDir, await crawl({ render: 'auto', storageState }))).toContain('Hello member');
 });
 
 test('in a signed-in crawl, a redirect to a sign-in host is a wall', async () => {

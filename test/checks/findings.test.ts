@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type Filters, Findings } from '../../src/checks/findings.ts';
+import { type FindingFilters, Findings } from '../../src/checks/findings.ts';
 import type { Observation } from '../../src/checks/rule.ts';
 import { recurring } from '../../src/checks/symptoms.ts';
 import type { Complaint, Inspection } from '../../src/model/inspection.ts';
@@ -7,7 +7,7 @@ import type { Complaint, Inspection } from '../../src/model/inspection.ts';
 const ORIGIN = 'https://site.test';
 const link: Observation = { rule: 'broken-link', url: `${ORIGIN}/gone`, message: 'HTTP 404' };
 
-function gather(pages: number, filters: Partial<Filters> = {}): Findings {
+function gather(pages: number, filters: Partial<FindingFilters> = {}): Findings {
   const findings = new Findings({ disableRules: [], ignoreMessages: [], ignoreUrls: [], ...filters }, [ORIGIN]);
   for (let index = 0; index < pages; index++) {
     const url = `${ORIGIN}/${index}`;
@@ -26,7 +26,7 @@ test('a fault on many pages is one finding with a bounded list', () => {
   expect(findings[0]?.foundOn).toHaveLength(1000);
 });
 
-test.for<Partial<Filters>>([
+test.for<Partial<FindingFilters>>([
   { disableRules: ['page-error'] },
   { ignoreMessages: ['^Late'] },
   { ignoreUrls: ['/\\d$'] },

@@ -54,7 +54,7 @@ function flagsIn(text: string, entry: RegExp): Record<string, string | undefined
     flag.replaceAll('\\|', '|'),
     /\(default: (.*?)\)/.exec(meaning.replaceAll('`', '').replace(/\s+/g, ' '))?.[1],
   ]);
-  return Object.fromEntries(entries.filter(([flag]) => !/--help|--version/.test(flag ?? '')));
+  return Object.fromEntries(entries.filter(([flag]) => !/--help|--version$/.test(flag ?? '')));
 }
 
 function documented(heading: string): Record<string, string | undefined> {

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type CrawlEvent, crawl, explain, RenderCrawlError, runManifest, search } from '../../src/index.ts';
-import { hang, page, serve } from '../support/site.ts';
+import { type CrawlEvent, check, crawl, explain, RenderCrawlError, runManifest, search } from '../../src/index.ts';
+import { hang, html, page, serve } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
 
 test('what crawl indexes, search finds and explain accounts for', async () => {
@@ -47,4 +47,26 @@ test('an aborted crawl rejects with the reason of its signal', async () => {
 
 test('a bad option rejects and does not throw', async () => {
   await expect(crawl({ seeds: [] })).rejects.toBeInstanceOf(RenderCrawlError);
+});
+
+test.for([{ expect: ['a=/'] }, { format: 'docsearch' }, { revisit: '1d' }])(
+  'check refuses %o, which is about an index',
+  async (option) => {
+    await expect(check({ seeds: ['localhost'], ...option })).rejects.toThrow(/^There is no option/);
+  },
+);
+
+test('search narrows by language and version', async () => {
+  const edition = (lang: string, version: string) =>
+    html(`<html lang="${lang}"><meta name="docsearch:version" content="${version}"><main><p>Rockets ${lang} ${version}</p>
+      <a href="/de">de</a> <a href="/old">old</a></main>`);
+  const site = await serve({ '/': edition('en', '2'), '/de': edition('de', '2'), '/old': edition('en', '1') });
+  const dataDir = tempDir();
+  await crawl({ seeds: [site.url('/')], dataDir, render: 'never' });
+
+  const found = async (filters: object) =>
+    (await search({ query: 'rockets', dataDir, ...filters })).hits.map(({ url }) => url);
+
+  expect(await found({ lang: 'de' })).toEqual([site.url('/de')]);
+  expect(await found({ lang: 'en', version: '1' })).toEqual([site.url('/old')]);
 });

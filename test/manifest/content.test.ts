@@ -143,3 +143,12 @@ test.for<[object, string]>([
 ])('a mistake names its field: %j', async ([config, message]) => {
   await expect(jobOf(config)).rejects.toMatchObject({ code: 'usage', message, path: expect.any(Array) });
 });
+
+test('a manifest may state its format, and one of a later format asks for an upgrade', async () => {
+  const context = { frontEnd: LIBRARY, folder: '.' };
+  const { job } = await createManifestJob({ version: 1, name: 'docs', config: { seeds } }, context);
+  expect(job.seeds).toEqual([SEED]);
+
+  const later = createManifestJob({ version: 2, name: 'docs', config: { seeds, novelty: true } }, context);
+  await expect(later).rejects.toThrow('version names a format of a newer render-crawl; upgrade to run it.');
+});

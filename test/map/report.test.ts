@@ -36,7 +36,7 @@ test('counts each other page once, also through a redirect, and finds orphans an
 
   expect(report.pages[0]?.url).toBe(site.url('/hub'));
   expect(byPath(report)).toMatchObject({
-    '/': { inlinks: 0, outlinks: 5, depth: 0, orphan: false, title: 'Home', loadedBy: 'plain', change: 'added' },
+    '/': { inlinks: 0, outlinks: 5, depth: 0, orphan: false, title: 'Home', path: 'plain', change: 'added' },
     '/hub': { inlinks: 3, depth: 1 },
     '/missing': { inlinks: 2, depth: 2, outcome: 'gone', rule: 'status' },
     '/lonely': { inlinks: 0, depth: undefined, orphan: true },

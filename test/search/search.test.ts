@@ -5,13 +5,13 @@ import { describe, expect, test } from 'vitest';
 import type { PageDocument } from '../../src/model/document.ts';
 import type { SearchHit } from '../../src/model/search.ts';
 import { embeddedTarget } from '../../src/publish/embedded-target.ts';
-import { describeIndex, type SearchOptions, search } from '../../src/search/search.ts';
+import { describeIndex, type SearchRequest, search } from '../../src/search/search.ts';
 import { connect, destinationOf, documentAt, openStore, publish, SITE, sentences } from '../publish/documents.ts';
 import { startMeili } from '../support/meili.ts';
 import { freePort } from '../support/ports.ts';
 import { tempDir } from '../support/temp.ts';
 
-type Source = Pick<SearchOptions, 'dataDir' | 'meili'>;
+type Source = Pick<SearchRequest, 'dataDir' | 'meili'>;
 
 async function embedded(documents: PageDocument[]): Promise<Source> {
   const dataDir = tempDir();
@@ -27,7 +27,7 @@ async function meilisearch(documents: PageDocument[]): Promise<Source> {
 
 const highlighted = ({ snippet, highlights }: SearchHit): string[] => highlights.map((span) => snippet.slice(...span));
 
-async function pathsFor(source: Source, text: string, options?: Partial<SearchOptions>): Promise<string[]> {
+async function pathsFor(source: Source, text: string, options?: Partial<SearchRequest>): Promise<string[]> {
   const { hits } = await search({ ...source, text, ...options });
   return hits.map(({ url }) => url.replace(SITE, ''));
 }

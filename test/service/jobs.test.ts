@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SERVICE_LIMITS } from '../../src/service/limits.ts';
 import type { JobSummary, Run, ServedJob } from '../../src/service/schemas.ts';
-import { lockSites } from '../../src/store/site-lock.ts';
+import { lockSites } from '../../src/store/locks.ts';
 import { hang, page, serve, status } from '../support/site.ts';
 import { manifest, startApi } from './api.ts';
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
-import { lockSites } from '../../src/store/site-lock.ts';
+import { lockSites } from '../../src/store/locks.ts';
 import { startProcess } from '../support/process.ts';
 import { tempDir } from '../support/temp.ts';
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, join, relative, sep } from 'node:path';
 import { zipSync } from 'fflate';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { findBrowser, findInstalledBrowser, type Host } from '../../src/visit/browser/find-browser.ts';
+import { findBrowser, findInstalledBrowser, type Machine } from '../../src/visit/browser/find-browser.ts';
 import { type Site, send, serve, status } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
 
@@ -21,7 +21,7 @@ const SHELL = process.platform === 'win32' ? 'chrome-headless-shell.exe' : 'chro
 const HEADLESS = { headed: false };
 const HEADED = { headed: true };
 /** Windows has no fixed places, so with no variables nothing is found, whatever this machine has installed. */
-const BARE: Host = { platform: 'win32', env: {} };
+const BARE: Machine = { platform: 'win32', env: {} };
 
 function file(path: string, mode = 0o755): string {
   mkdirSync(dirname(path), { recursive: true });
@@ -39,7 +39,7 @@ function installPlaywrightFull(): string {
   return file(playwrightFull);
 }
 
-function linuxWith(...commands: string[]): Host {
+function linuxWith(...commands: string[]): Machine {
   const folders = commands.map((command) => dirname(file(join(tempDir(), command))));
   return { platform: 'linux', env: { PATH: folders.join(delimiter) } };
 }

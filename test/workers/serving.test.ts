@@ -13,7 +13,7 @@ import { packVisit, unpackVisit } from '../../src/visit/remote/packed-visit.ts';
 import { RemoteVisitor } from '../../src/visit/remote/remote-visitor.ts';
 import { orderSchema, shareSettings } from '../../src/visit/remote/schemas.ts';
 import { shareTabs } from '../../src/visit/remote/shared-tabs.ts';
-import type { WorkerOptions } from '../../src/visit/remote/worker.ts';
+import type { WorkerParts } from '../../src/visit/remote/worker.ts';
 import { locked, moduleFile } from '../access/locks.ts';
 import { numbered, pageRequests, star, subject } from '../crawl/harness.ts';
 import { runCli } from '../support/cli.ts';
@@ -66,7 +66,7 @@ test("a host's delay holds at the site when pages have waited on several workers
   const { site, crawl } = await subject(star(pages));
   const [redis, arrived] = [await startRedis(), new Lines()];
   const released = arrived.seen(/\/p\d/, pages).then(() => performance.now());
-  const createVisitor: WorkerOptions['createVisitor'] = (...parts) => {
+  const createVisitor: WorkerParts['createVisitor'] = (...parts) => {
     const visitor = shareTabs(1, undefined)(...parts);
     return {
       ...visitor,
@@ -111,7 +111,7 @@ test('the routes of an app are shown in warm tabs on several workers', async () 
   const { crawl } = await subject(Object.fromEntries(routes), { render: 'auto' });
   const redis = await startRedis();
   const showing = new Set<unknown>();
-  const createVisitor: WorkerOptions['createVisitor'] = (...parts) => {
+  const createVisitor: WorkerParts['createVisitor'] = (...parts) => {
     const visitor = shareTabs(1, undefined)(...parts);
     return {
       ...visitor,

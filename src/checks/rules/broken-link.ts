@@ -1,7 +1,7 @@
-import { type Observation, statusOf, type Target } from '../rule.ts';
+import { type LinkTarget, type Observation, statusOf } from '../rule.ts';
 
 /** Another site's link is broken only if that site says so, or is no more. */
-export function brokenLink({ url, outcome, external }: Target): Observation[] {
+export function brokenLink({ url, outcome, external }: LinkTarget): Observation[] {
   if (outcome.kind !== 'gone' && outcome.kind !== 'failed') return [];
   if (outcome.rule !== 'status' && outcome.rule !== 'network' && outcome.rule !== 'robots') return [];
   const status = statusOf(outcome);
@@ -9,6 +9,6 @@ export function brokenLink({ url, outcome, external }: Target): Observation[] {
   return isBroken ? [{ rule: 'broken-link', url, message: outcome.reason }] : [];
 }
 
-export function isGone({ outcome }: Pick<Target, 'outcome'>): boolean {
+export function isGone({ outcome }: Pick<LinkTarget, 'outcome'>): boolean {
   return outcome.kind === 'gone' || (outcome.kind === 'failed' && outcome.reason.startsWith('host not found'));
 }

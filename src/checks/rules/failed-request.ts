@@ -1,7 +1,7 @@
 import { identityOf, requestFault } from '../request-fault.ts';
-import type { Observation, Page, Standards } from '../rule.ts';
+import type { Observation, Page, PageStandards } from '../rule.ts';
 
-export function failedRequest({ outcome, inspection }: Page, { signedIn }: Standards): Observation[] {
+export function failedRequest({ outcome, inspection }: Page, { signedIn }: PageStandards): Observation[] {
   return inspection.requests.flatMap((request) => {
     const { url, own, type, status } = request;
     // That is how an app learns that nobody is signed in.

@@ -1,6 +1,6 @@
-import { type Observation, statusOf, type Target } from '../rule.ts';
+import { type LinkTarget, type Observation, statusOf } from '../rule.ts';
 
-export function loginRequired({ url, outcome, external }: Target): Observation[] {
+export function loginRequired({ url, outcome, external }: LinkTarget): Observation[] {
   if (external || outcome.kind !== 'failed') return [];
   const status = statusOf(outcome);
   const isLocked = outcome.rule === 'login-wall' || status === 401 || status === 403;

@@ -1,6 +1,6 @@
 import type { Complaint } from '../../model/inspection.ts';
 import { isEcho, isHydrationMismatch } from '../complaints.ts';
-import type { Observation, Page, Target } from '../rule.ts';
+import type { LinkTarget, Observation, Page } from '../rule.ts';
 
 /** React throws for a hydration mismatch and then recovers, so that is left to `console-error`. */
 export function pageError({ url, inspection }: Page): Observation[] {
@@ -25,7 +25,7 @@ function wordingOf(message: string): string {
 }
 
 /** A page that crashes its tab, or that a development server covers with an error. */
-export function pageCrash({ url, outcome }: Target): Observation[] {
+export function pageCrash({ url, outcome }: LinkTarget): Observation[] {
   if (outcome.kind !== 'failed' || (outcome.rule !== 'crash' && outcome.rule !== 'dev-error')) return [];
   return [{ rule: 'page-error', url, message: outcome.reason }];
 }

@@ -1,6 +1,6 @@
-import type { Observation, Target } from '../rule.ts';
+import type { LinkTarget, Observation } from '../rule.ts';
 
-export function redirectLoop({ url, outcome, external }: Target): Observation[] {
+export function redirectLoop({ url, outcome, external }: LinkTarget): Observation[] {
   if (external || outcome.kind !== 'failed' || outcome.rule !== 'redirect-loop') return [];
   return [{ rule: 'redirect-loop', url, message: outcome.reason }];
 }

@@ -1,6 +1,6 @@
-import type { Observation, Target } from '../rule.ts';
+import type { LinkTarget, Observation } from '../rule.ts';
 
-export function timeout({ url, outcome, external }: Target): Observation[] {
+export function timeout({ url, outcome, external }: LinkTarget): Observation[] {
   if (external || outcome.kind !== 'failed' || outcome.rule !== 'timeout') return [];
   return [{ rule: 'timeout', url, message: outcome.reason }];
 }

@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
+import { DEFAULTS } from '../../job/defaults.ts';
 import { usageError } from '../../job/usage-error.ts';
 import { formatCount } from '../../model/count.ts';
 import { addFlags, Flag } from '../flag.ts';
 import { printResult } from '../terminal.ts';
 import { IMAGE_FLAGS, imageJob } from './image-flags.ts';
 import { exportStored, SOURCE_FLAGS, type SourceFlags } from './source.ts';
-
-const DEFAULT_FOLDER = 'output/markdown';
 
 interface MarkdownFlags extends SourceFlags {
   output?: string;
@@ -16,7 +15,7 @@ interface MarkdownFlags extends SourceFlags {
 export function defineMarkdown(command: Command): void {
   addFlags(command, {
     Export: [
-      new Flag('-o, --output <dir>', `write into this folder (default: ${DEFAULT_FOLDER})`),
+      new Flag('-o, --output <dir>', `write into this folder (default: ${DEFAULTS.markdownFolder})`),
       new Flag('--assets', 'download the images, and point the files at the copies'),
       ...SOURCE_FLAGS,
     ],
@@ -27,7 +26,7 @@ export function defineMarkdown(command: Command): void {
 }
 
 async function exportMarkdown(
-  { output: folder = DEFAULT_FOLDER, assets, ...flags }: MarkdownFlags,
+  { output: folder = DEFAULTS.markdownFolder, assets, ...flags }: MarkdownFlags,
   command: Command,
 ): Promise<void> {
   if (folder === '' || folder === '-') throw usageError('--output must name a folder.');

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { DEFAULTS } from '../../job/defaults.ts';
 import { usageError } from '../../job/usage-error.ts';
 import { formatCount } from '../../model/count.ts';
 import { addFlags, Flag } from '../flag.ts';
@@ -8,11 +9,12 @@ import { exportStored, SOURCE_FLAGS, type SourceFlags } from './source.ts';
 
 type PdfFlags = SourceFlags & { output?: string; title?: string; browserPath?: string };
 
-const DEFAULT_FILE = 'output/documentation.pdf';
-
 export function definePdf(command: Command): void {
   const own = [
-    new Flag('-o, --output <file>', `write to this file, with a number added if it exists (default: ${DEFAULT_FILE})`),
+    new Flag(
+      '-o, --output <file>',
+      `write to this file, with a number added if it exists (default: ${DEFAULTS.pdfFile})`,
+    ),
     new Flag('--title <text>', "the title on the cover (default: the site's name)"),
     new Flag('--browser-path <file>', 'print with this Chromium, Chrome or Edge'),
   ];
@@ -22,7 +24,7 @@ export function definePdf(command: Command): void {
 }
 
 async function exportPdf(flags: PdfFlags, command: Command): Promise<void> {
-  const { output: file = DEFAULT_FILE, title, browserPath } = flags;
+  const { output: file = DEFAULTS.pdfFile, title, browserPath } = flags;
   if (!/[^\\/]\.pdf$/i.test(file)) throw usageError('--output must name a file that ends in .pdf.');
 
   await exportStored(flags, async (source) => {

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
 import type { ExportControls } from '../../export/image-fetcher.ts';
 import { DEFAULTS } from '../../job/defaults.ts';
-import { usageError } from '../../job/usage-error.ts';
 import type { PageSet } from '../../model/article.ts';
 import { Flag } from '../flag.ts';
 import { interruptible } from '../interruption.ts';
-import { DATA_DIR_FLAG } from '../shared-flags.ts';
+import { DATA_DIR_FLAG, IDLE_NO_MEILI_FLAG } from '../shared-flags.ts';
 import { printNotice } from '../terminal.ts';
 
 export interface SourceFlags {
@@ -23,13 +22,11 @@ export interface Source extends ExportControls {
 export const SOURCE_FLAGS: Flag[] = [
   new Flag('--site <name>', 'export only this site'),
   DATA_DIR_FLAG,
-  // An export never asks Meilisearch, but a script may give every command the same flags.
-  new Flag('--no-meili').hideHelp(),
+  IDLE_NO_MEILI_FLAG,
 ];
 
 /** Runs `write` on the stored pages that the flags choose, with Ctrl-C as its signal. */
 export async function exportStored(flags: SourceFlags, write: (source: Source) => Promise<void>): Promise<void> {
-  if (flags.dataDir === '') throw usageError('--data-dir must have a value.');
   const dataDir = resolve(flags.dataDir ?? DEFAULTS.dataDir);
   const { chooseSites } = await import('../../store/choose-sites.ts');
   const { withStoredPages } = await import('../../export/stored-pages.ts');

@@ -1,7 +1,7 @@
-import { parseAddress } from '../../job/address.ts';
+import { parseServer } from '../../job/address.ts';
 import { DATABASE_URL_FORM, isDatabaseUrl } from '../../job/database-url.ts';
 import { LOCAL_MEILI_URL } from '../../job/defaults.ts';
-import { quote, usageError } from '../../job/usage-error.ts';
+import { quote } from '../../job/usage-error.ts';
 import type { Variables } from '../../job/variables.ts';
 import type { Prompts } from './prompts.ts';
 
@@ -11,41 +11,37 @@ export interface Secret {
   value?: string;
 }
 
-export type Output =
+export type Destination =
   | { mode: 'search'; meili?: { url: string; key?: Secret } }
   | { mode: 'database'; url: Secret }
   | { mode: 'pdf' | 'markdown' };
 
-const MODES: { value: Output['mode']; label: string; hint: string }[] = [
+const MODES: { value: Destination['mode']; label: string; hint: string }[] = [
   { value: 'search', label: 'Search', hint: 'the built-in index, or Meilisearch' },
   { value: 'database', label: 'Database', hint: 'tables in PostgreSQL' },
   { value: 'pdf', label: 'PDF', hint: 'one book, with a chapter for each page' },
   { value: 'markdown', label: 'Markdown', hint: 'a file for each page' },
 ];
 
-export function defaultMode(variables: Variables): Output['mode'] {
-  const found = variables.find('OUTPUT_MODE');
-  if (found === undefined) return 'search';
-  const mode = MODES.find(({ value }) => value === found.value.trim().toLowerCase());
-  if (mode && mode.value !== 'markdown') return mode.value;
-  throw usageError(`${found.label} must be search, database or pdf, not ${quote(found.value)}.`);
-}
-
-export async function askOutput(prompts: Prompts, variables: Variables, usual: Output['mode']): Promise<Output> {
+export async function askOutput(
+  prompts: Prompts,
+  variables: Variables,
+  usual: Destination['mode'],
+): Promise<Destination> {
   const mode = await prompts.select('What should the crawl make?', MODES, usual);
   if (mode === 'search') return { mode, meili: await askMeili(prompts, variables) };
   return mode === 'database' ? { mode, url: await askDatabase(prompts, variables) } : { mode };
 }
 
 async function askMeili(prompts: Prompts, variables: Variables): Promise<{ url: string; key?: Secret } | undefined> {
-  const known = serverAt(variables.find('MEILISEARCH_URL')?.value ?? '');
+  const known = parseServer(variables.find('MEILISEARCH_URL')?.value ?? '');
   if (!(await prompts.confirm('Fill a Meilisearch server too, beside the built-in index?', known !== undefined))) {
     return undefined;
   }
   const checkUrl = (answer: string): string | undefined =>
-    serverAt(answer) ? undefined : 'Type an http or https URL without a password or a query.';
+    parseServer(answer) ? undefined : 'Type an http or https URL without a password or a query.';
   const usual = known ?? LOCAL_MEILI_URL;
-  const url = serverAt(await prompts.text('Its URL', checkUrl, usual)) ?? usual;
+  const url = parseServer(await prompts.text('Its URL', checkUrl, usual)) ?? usual;
 
   // The key that is there belongs to the server that is there.
   const name = 'MEILISEARCH_API_KEY';
@@ -56,11 +52,6 @@ async function askMeili(prompts: Prompts, variables: Variables): Promise<{ url: 
     /^[\x20-\x7e]*$/.test(answer) ? undefined : 'A key has only printable ASCII characters.',
   );
   return { url, key: value === '' ? undefined : { name: freeName(name, variables), value } };
-}
-
-function serverAt(address: string): string | undefined {
-  const url = parseAddress(address);
-  return url && url.href === url.origin + url.pathname ? url.href.replace(/\/$/, '') : undefined;
 }
 
 async function askDatabase(prompts: Prompts, variables: Variables): Promise<Secret> {

@@ -1,9 +1,10 @@
 import { stringify } from 'yaml';
+import { DEFAULTS } from '../../job/defaults.ts';
 import type { Limits, Seeds } from './ask-crawl.ts';
-import type { Output } from './ask-output.ts';
+import type { Destination } from './ask-output.ts';
 
 export interface Answers {
-  output: Output;
+  output: Destination;
   seeds: Seeds;
   limits: Limits;
 }
@@ -39,7 +40,7 @@ function seedLines(seeds: Seeds): string {
 ${seeds.urls.map((url) => `          - ${scalar(url)}`).join('\n')}`;
 }
 
-function outputLines(output: Output): string {
+function outputLines(output: Destination): string {
   switch (output.mode) {
     case 'search': {
       if (!output.meili) return '  publishing:\n    meili: false # only the built-in index';
@@ -56,7 +57,7 @@ function outputLines(output: Output): string {
       return `  pipelines:
     - actions:
         - kind: pdf
-          params: { file: output/documentation.pdf }`;
+          params: { file: ${DEFAULTS.pdfFile} }`;
     case 'markdown':
       return `  pipelines:
     - steps:
@@ -64,7 +65,7 @@ function outputLines(output: Output): string {
           params: { kind: markdown }
       actions:
         - kind: to_blob
-          params: { directory: output/markdown }`;
+          params: { directory: ${DEFAULTS.markdownFolder} }`;
   }
 }
 

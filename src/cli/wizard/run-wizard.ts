@@ -2,11 +2,12 @@ import { existsSync, lstatSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { asWriteError, replaceFile } from '../../export/replace-file.ts';
 import type { Environment } from '../../job/front-end.ts';
+import { outputModeOf } from '../../job/variable-defaults.ts';
 import { Variables } from '../../job/variables.ts';
 import { assertWritableFile } from '../writable-file.ts';
 import { appendLine } from './append-line.ts';
 import { askLimits, askSeeds, defaultLimits } from './ask-crawl.ts';
-import { askOutput, defaultMode, type Output } from './ask-output.ts';
+import { askOutput, type Destination } from './ask-output.ts';
 import { manifestText } from './manifest-text.ts';
 import { Prompts, type Streams } from './prompts.ts';
 import { assertCanSaveSecret, exposureToGit, saveSecret } from './secret-file.ts';
@@ -28,7 +29,7 @@ interface NewSecret {
 export async function runWizard(context: WizardContext): Promise<string | undefined> {
   const { env, folder } = context;
   const variables = new Variables(env, undefined, [folder]);
-  const usual = { mode: defaultMode(variables), limits: defaultLimits(variables) };
+  const usual = { mode: outputModeOf(variables), limits: defaultLimits(variables) };
   assertWritableFile(join(folder, '.render-crawl-wizard'), 'The wizard');
 
   const prompts = new Prompts(context);
@@ -59,7 +60,7 @@ export async function runWizard(context: WizardContext): Promise<string | undefi
   return runs ? file : undefined;
 }
 
-async function askAboutSecret(prompts: Prompts, folder: string, output: Output): Promise<NewSecret | undefined> {
+async function askAboutSecret(prompts: Prompts, folder: string, output: Destination): Promise<NewSecret | undefined> {
   const secret = output.mode === 'database' ? output.url : output.mode === 'search' ? output.meili?.key : undefined;
   if (secret?.value === undefined) return undefined;
   assertCanSaveSecret(folder, secret.name);

@@ -31,8 +31,8 @@ export async function examine(run: Run, notes: NotesStore, job: CheckJob, stops:
   const fetched = await fetchLinks(run, graph, job, stops.probes);
 
   const findings = new Findings(job, [...territory.hosts.keys(), ...run.job.trustOrigins]);
-  const evidence = { graph, fetched, hasAnchor: (key: string, name: string) => notes.hasAnchor(key, name) };
-  const pages = judgeSite(evidence, { signedIn: territory.rules.signedIn, slowPageMs: job.slowPageMs }, findings);
+  const site = { graph, fetched, hasAnchor: (key: string, name: string) => notes.hasAnchor(key, name) };
+  const pages = judgeSite(site, { signedIn: territory.rules.signedIn, slowPageMs: job.slowPageMs }, findings);
   findings.add(minPages(graph.entrances()[0]?.url ?? '', pages, job.minPages), { trail: () => [] });
   return { records: [...graph.pages.values()], pages, found: findings.list(), overflows: findings.overflows };
 }

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { matcherOf } from '../../checks/findings.ts';
-import type { Evidence } from '../../checks/judge-site.ts';
+import type { CheckedSite } from '../../checks/judge-site.ts';
 import type { SiteGraph } from '../../checks/site-graph.ts';
 import { createUrlGate } from '../../gates/admit.ts';
 import type { CheckJob } from '../../model/finding.ts';
@@ -25,7 +25,7 @@ export async function fetchLinks(
   graph: SiteGraph,
   job: CheckJob,
   stop: AbortSignal,
-): Promise<Evidence['fetched']> {
+): Promise<CheckedSite['fetched']> {
   const fetcher = new LinkFetcher(run, stop);
   const fetched = new Map<string, { outcome: Outcome; external: boolean }>();
 

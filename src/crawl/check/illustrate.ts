@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { createStackMapper, type Download } from '../../checks/map-stack.ts';
+import { createStackMapper, type FileSource } from '../../checks/map-stack.ts';
 import { createUrlGate } from '../../gates/admit.ts';
 import { urlKey } from '../../gates/normalize.ts';
 import type { Finding, Screenshots } from '../../model/finding.ts';
@@ -19,7 +19,7 @@ export async function mapStacks(
   stop: AbortSignal,
 ): Promise<void> {
   const { secrets } = territory;
-  const download: Download = (url) =>
+  const download: FileSource = (url) =>
     withDeadline(job.timeoutMs, stop, async (signal) => {
       const host = territory.hostOf(url);
       if (!host && !job.trustOrigins.includes(new URL(url).origin)) return undefined;

@@ -26,7 +26,7 @@ export async function spotCheck(
 
     for (const url of unseenUrls.filter(isHere).slice(0, PAGES_ASKED)) {
       await host.pace.takeTurn(signal);
-      const [asked, { outcome, text } = asked] = (await reader.read(url, host, signal)).findings;
+      const [asked, { outcome, text } = asked] = (await reader.read(url, host, signal)).judgements;
       if (outcome.kind !== 'failed' && !(text && texts.includes(text.hash))) continue;
       down.push(host.origin);
       break;

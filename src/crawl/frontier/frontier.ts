@@ -136,8 +136,8 @@ export class Frontier {
     this.#store.unsettle(pages);
   }
 
-  settle(page: PageRecord, findings: Pick<PageRecord, 'outcome' | 'path' | 'redirect' | 'text'>): void {
-    this.#unsaved.add(Object.assign(page, findings));
+  settle(page: PageRecord, settled: Pick<PageRecord, 'outcome' | 'path' | 'redirect' | 'text'>): void {
+    this.#unsaved.add(Object.assign(page, settled));
   }
 
   save(contents: PageContent[] = []): void {

@@ -2,7 +2,7 @@ import { failedRequests } from '../../gates/page/failed-request.ts';
 import { withoutQuery } from '../../model/url-parts.ts';
 import type { Visit } from '../../model/visit.ts';
 import { isClamped, retryAfterMs } from '../../net/retry-after.ts';
-import type { Findings } from '../read/judge.ts';
+import type { Judgements } from '../read/judge.ts';
 import type { Host } from '../territory/host.ts';
 
 const FIRST_BACK_OFF_MS = 400;
@@ -13,18 +13,18 @@ const EXTRA_FOR_429 = 3;
 /** How long to wait before a page is tried again, or nothing if this try stands. `retries` were made before it. */
 export function backOffMs(
   visit: Visit,
-  findings: Findings,
+  judgements: Judgements,
   host: Host,
   retries: number,
   maxRetries: number,
 ): number | undefined {
-  const allowed = maxRetries > 0 ? allowedRetries(visit, findings, host, maxRetries) : 0;
+  const allowed = maxRetries > 0 ? allowedRetries(visit, judgements, host, maxRetries) : 0;
   if (retries < allowed) return Math.min(LONGEST_BACK_OFF_MS, FIRST_BACK_OFF_MS * 2 ** retries);
   for (const path of failingPaths(visit)) host.brokenRequests.add(path);
   return undefined;
 }
 
-function allowedRetries(visit: Visit, [{ outcome }]: Findings, host: Host, maxRetries: number): number {
+function allowedRetries(visit: Visit, [{ outcome }]: Judgements, host: Host, maxRetries: number): number {
   switch (visit.kind) {
     case 'answered':
       if (isClamped(retryAfterMs(visit.headers['retry-after']))) return 0;

@@ -31,7 +31,7 @@ export class Seeds {
   }
 
   /** Where a seed redirects to is a seed too, in the same scope or on the seed's own `www` or `https` form. */
-  async follow(seed: string, { findings: [{ redirect }] }: Read): Promise<void> {
+  async follow(seed: string, { judgements: [{ redirect }] }: Read): Promise<void> {
     if (!redirect) return;
     const { to } = redirect;
     const { rules } = this.#territory;

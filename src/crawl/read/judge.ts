@@ -17,7 +17,7 @@ import type { UrlRules } from '../../model/url-rules.ts';
 import type { LoadedPage, Visit } from '../../model/visit.ts';
 
 /** What a visit says about one URL. */
-export interface Finding {
+export interface Judgement {
   url: string;
   outcome: Outcome;
   /** The links to follow. */
@@ -27,8 +27,8 @@ export interface Finding {
   text?: TextFacts;
 }
 
-/** A finding for the URL that was asked for and, if that was redirected, one for where it ended. */
-export type Findings = [asked: Finding, arrived?: Finding];
+/** A judgement for the URL that was asked for and, if that was redirected, one for where it ended. */
+export type Judgements = [asked: Judgement, arrived?: Judgement];
 
 export interface Standards {
   rules: UrlRules;
@@ -36,7 +36,7 @@ export interface Standards {
 }
 
 /** Passes a visit through the page gates. Pure. `extraction` is that of its snapshot, if it has one. */
-export function judge(visit: Visit, extraction: Extraction | undefined, standards: Standards): Findings {
+export function judge(visit: Visit, extraction: Extraction | undefined, standards: Standards): Judgements {
   const { url } = visit;
   const lastHop = visit.hops.at(-1)?.url ?? url;
   const permanent = visit.hops.length > 0 && visit.hops.every(({ status }) => status === 301 || status === 308);
@@ -54,7 +54,7 @@ export function judge(visit: Visit, extraction: Extraction | undefined, standard
     return [{ url, outcome: { kind: 'failed', rule: 'blank', reason: 'left for an empty page' }, links: [] }];
   const isRedirected = urlKey(address) !== urlKey(url);
   const end = isRedirected ? requestUrl(address) : url;
-  const arrived: Finding =
+  const arrived: Judgement =
     visit.kind === 'loaded' && extraction
       ? judgePage(end, visit, extraction, standards)
       : { url: end, outcome: judgeStatus(visit.status, visit.headers), links: [] };
@@ -73,7 +73,7 @@ function judgePage(
   page: LoadedPage,
   { reading, links: linked }: Extraction,
   { ignoreRobots }: Standards,
-): Finding {
+): Judgement {
   const refresh = refreshTarget(reading, page.headers.refresh, url);
   if (refresh && urlKey(refresh) !== urlKey(url)) return redirect(url, refresh.href, false);
   const headingIds = new Set(reading.blocks.flatMap(({ anchor }) => anchor?.replace(/.*=/s, '') ?? []));
@@ -105,7 +105,7 @@ function judgePage(
   return { url, outcome, links, reading, text };
 }
 
-function redirect(url: string, target: string, permanent: boolean, refusal?: string): Finding {
+function redirect(url: string, target: string, permanent: boolean, refusal?: string): Judgement {
   const parsed = parseHttpUrl(target);
   const to = parsed ? requestUrl(parsed) : target;
   // The query of a sign-in host's address holds one-time values.

@@ -7,13 +7,13 @@ import { retryAfterMs } from '../../net/retry-after.ts';
 import { DOM_TOO_LARGE } from '../../visit/answer.ts';
 import type { Host } from '../territory/host.ts';
 import type { Territory } from '../territory/territory.ts';
-import { type Findings, judge } from './judge.ts';
+import { type Judgements, judge } from './judge.ts';
 import type { Parsers } from './parsers.ts';
 
 export interface Read {
   visit: Visit;
   extraction: Extraction | undefined;
-  findings: Findings;
+  judgements: Judgements;
   memo?: Memo;
 }
 
@@ -76,10 +76,10 @@ export class PageReader {
 
   judge(visit: Visit, extraction: Extraction | undefined): Read {
     const standards = { rules: this.#territory.rules, ignoreRobots: this.#job.ignoreRobots };
-    return { visit, extraction, findings: judge(visit, extraction, standards) };
+    return { visit, extraction, judgements: judge(visit, extraction, standards) };
   }
 }
 
-function signOf({ visit, findings: [{ outcome }], extraction }: Read): SignedOut | undefined {
+function signOf({ visit, judgements: [{ outcome }], extraction }: Read): SignedOut | undefined {
   return signOfSignedOut(visit, outcome, extraction?.reading);
 }

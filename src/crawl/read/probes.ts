@@ -52,10 +52,10 @@ export class Probes {
 
     const isRaw = this.#reader.fullPath === 'plain' && answer.kind === 'loaded';
     const probe = kept ?? (isRaw ? await this.#reader.interpret(answer) : await read({ captureSource: true }));
-    const { findings, extraction, memo: noted } = kept ?? this.#shortcuts?.note(probe, host) ?? probe;
-    const reading = extraction?.reading ?? findings[0].reading;
+    const { judgements, extraction, memo: noted } = kept ?? this.#shortcuts?.note(probe, host) ?? probe;
+    const reading = extraction?.reading ?? judgements[0].reading;
     if (reading && noted) this.memos.set(url, { memo: noted, reading });
-    const { redirect } = findings[0];
+    const { redirect } = judgements[0];
     return reading && { folder, text: wholeText(reading), redirectsTo: redirect && urlKey(redirect.to) };
   }
 }

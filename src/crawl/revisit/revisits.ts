@@ -7,7 +7,7 @@ import type { PageRecord } from '../../model/page-record.ts';
 import type { Visit } from '../../model/visit.ts';
 import { sha256 } from '../../runtime/sha256.ts';
 import type { SitePages } from '../../store/site-pages.ts';
-import type { Finding } from '../read/judge.ts';
+import type { Judgement } from '../read/judge.ts';
 import type { Read } from '../read/page-reader.ts';
 import type { Memos } from '../shortcuts/memos.ts';
 import { isDue, type Occasion, rhythmAfter } from './rhythm.ts';
@@ -62,12 +62,16 @@ export class Revisits {
     }
     const { outcome, links, text, redirect } = history;
     const visit: Visit = { url, hops: [], durationMs: 0, path: 'not-due', kind: 'answered', status: 304, headers: {} };
-    const finding = { url, outcome, links, text, redirect, reading };
-    return { visit, extraction: undefined, findings: [finding], memo: this.#parts.memos.recall(url) };
+    const judgement = { url, outcome, links, text, redirect, reading };
+    return { visit, extraction: undefined, judgements: [judgement], memo: this.#parts.memos.recall(url) };
   }
 
-  /** The page's history after this finding. One that failed, is gone or lacked data has none, and so is due. */
-  record({ key, depth }: PageRecord, { outcome, links, text, redirect }: Finding, path: LoadPath): History | undefined {
+  /** The page's history after this judgement. One that failed, is gone or lacked data has none, and so is due. */
+  record(
+    { key, depth }: PageRecord,
+    { outcome, links, text, redirect }: Judgement,
+    path: LoadPath,
+  ): History | undefined {
     if (outcome.kind === 'failed' || outcome.kind === 'gone') return undefined;
     if (depth === 0 && (text || links.length > 0)) this.#answering.add(new URL(key).origin);
     if (text?.partial) return undefined;
@@ -101,6 +105,6 @@ export class Revisits {
 }
 
 /** Links count, since a list whose text stays the same may still lead to new pages. */
-function substanceOf({ outcome, links, text, redirect }: Omit<Finding, 'url'>): string {
+function substanceOf({ outcome, links, text, redirect }: Omit<Judgement, 'url'>): string {
   return JSON.stringify([outcome.kind, text?.hash, redirect?.to, links.map(({ url }) => url).sort()]);
 }

@@ -1,17 +1,15 @@
 import pLimit from 'p-limit';
-import { parseHttpUrl } from '../../gates/normalize.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Dependency } from '../../model/memo.ts';
 import type { Validator } from '../../model/visit.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
 import { withDeadline } from '../../net/deadline.ts';
 import type { HttpClient } from '../../net/http-client.ts';
-import { isRedirect } from '../../visit/answer.ts';
+import { isRedirect, MOST_FILE_REDIRECTS, redirectTarget } from '../../net/redirect.ts';
 import { PLAIN_REQUESTS } from '../../visit/capacity.ts';
 import { conditionalHeaders, hashOf } from '../../visit/validator.ts';
 import type { Host } from '../territory/host.ts';
 
-const MOST_REDIRECTS = 5;
 /** What a browser keeps open to one host, which is what a paced site gets. */
 const PACED_REQUESTS = 6;
 
@@ -63,7 +61,7 @@ export class Assets {
   #get(first: string, validator: Validator | undefined, stop: AbortSignal): Promise<Answer | undefined> {
     const follow = async (signal: AbortSignal): Promise<Answer | undefined> => {
       const jar = await CookieJar.of(this.#host.session?.cookies);
-      for (let url: string | undefined = first, hops = 0; url !== undefined && hops <= MOST_REDIRECTS; hops++) {
+      for (let url: string | undefined = first, hops = 0; url !== undefined && hops <= MOST_FILE_REDIRECTS; hops++) {
         const headers = {
           accept: '*/*',
           'accept-language': 'en-US',
@@ -79,7 +77,7 @@ export class Assets {
             ? 304
             : response.status;
         if (!isRedirect(status, response.headers)) return { status, body };
-        url = parseHttpUrl(response.headers.location ?? '', url)?.href;
+        url = redirectTarget(response, url)?.href;
       }
       return undefined;
     };

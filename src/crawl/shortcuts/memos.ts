@@ -31,8 +31,8 @@ export class Memos {
 
   /** The read with a memo, unless it depended on something that cannot be asked about. */
   note(read: Read, session: Session | undefined): Read {
-    const { visit, findings } = read;
-    const [{ outcome, links, text }] = findings;
+    const { visit, judgements } = read;
+    const [{ outcome, links, text }] = judgements;
     if (visit.kind !== 'loaded' || visit.source === undefined || visit.hops.length > 0 || visit.usedWorker) return read;
     const dependencies = dependenciesOf([...(visit.boot?.fetchedBefore ?? []), ...visit.resources]);
     if (!text || text.partial || !dependencies) return read;
@@ -67,7 +67,7 @@ export class Memos {
     const reading = this.#pages.reading(this.#naming.siteOf(url), this.#naming.publicKey(urlKey(url)));
     const { outcome, links, text } = memo;
     const visit: Visit = { url, hops, durationMs, path: 'revalidated', kind: 'answered', status: 304, headers: {} };
-    return reading && { visit, extraction: undefined, findings: [{ url, outcome, links, text, reading }], memo };
+    return reading && { visit, extraction: undefined, judgements: [{ url, outcome, links, text, reading }], memo };
   }
 }
 

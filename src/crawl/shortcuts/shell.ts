@@ -23,7 +23,7 @@ interface Pieces {
 }
 
 /** A route as the running app showed it. */
-export interface Route {
+export interface ShownRoute {
   read: Read;
   /** Whether it may owe something to the route before it. */
   isDoubtful: boolean;
@@ -71,7 +71,7 @@ export class Shell {
     return isNamed(url, await this.#names(signal)) && this.#namedPages++ < MOST_NAMED_PAGES;
   }
 
-  noteFullLoad({ visit, extraction, findings: [{ text }] }: Read): void {
+  noteFullLoad({ visit, extraction, judgements: [{ text }] }: Read): void {
     if (visit.kind !== 'loaded' || !extraction) return;
     this.home ||= visit.url;
     this.#shortestText = Math.min(this.#shortestText, text?.length ?? Number.POSITIVE_INFINITY);
@@ -89,8 +89,8 @@ export class Shell {
   }
 
   /** Looks for what a sample would miss: a title that was not set, a view that did not change, a widget left behind. */
-  examine(read: Read): Route {
-    const { visit, extraction, findings } = read;
+  examine(read: Read): ShownRoute {
+    const { visit, extraction, judgements } = read;
     if (visit.kind !== 'loaded' || !visit.boot || !extraction)
       return { read, isDoubtful: true, unexplained: [], mayBeLayout: false };
     const now = piecesOf(extraction, visit.snapshot?.root);
@@ -111,7 +111,7 @@ export class Shell {
     ].filter((piece) => (this.#refuted.get(piece) ?? 0) < REFUTATIONS);
     if (this.#cleanedUp.size < MOST_REMEMBERED.texts) for (const piece of gone) this.#cleanedUp.add(piece);
 
-    const [{ redirect, text }] = findings;
+    const [{ redirect, text }] = judgements;
     // An error view would remove the page's document. In any language, it says less than the pages do.
     const seemsMissing = !text || text.seemsMissing === true || 2 * text.length < this.#shortestText;
     const wentWrong = !isSound(read) || visit.errors.length > 0 || redirect !== undefined || seemsMissing;
@@ -121,7 +121,7 @@ export class Shell {
   }
 
   /** The route if it may stand, and else what `load` gives, which is also its audit. */
-  async settle(route: Route, load: () => Promise<Read>): Promise<Read> {
+  async settle(route: ShownRoute, load: () => Promise<Read>): Promise<Read> {
     // The first route of each family is audited, since a family is usually one component.
     const family = familyOf(route.read.visit.url);
     const isProven = (): boolean => this.trust.isProven && this.#provenFamilies.has(family);
@@ -140,7 +140,7 @@ export class Shell {
     return audit;
   }
 
-  #compare({ read, isDoubtful, unexplained }: Route, full: Read): void {
+  #compare({ read, isDoubtful, unexplained }: ShownRoute, full: Read): void {
     if (!isSound(full)) return;
     if (readAlike(read, full)) {
       for (const piece of unexplained) this.#refuted.set(piece, (this.#refuted.get(piece) ?? 0) + 1);

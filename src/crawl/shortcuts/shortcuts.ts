@@ -8,7 +8,7 @@ import type { Parsers } from '../read/parsers.ts';
 import type { Host } from '../territory/host.ts';
 import { Assets } from './assets.ts';
 import { isSameDocument, type Memos, stateHashOf } from './memos.ts';
-import type { Route, Shell } from './shell.ts';
+import type { Shell, ShownRoute } from './shell.ts';
 import { type Match, SiteKnowledge } from './site-knowledge.ts';
 import type { Template } from './template.ts';
 import { readAlike } from './trust.ts';
@@ -136,7 +136,7 @@ export class Shortcuts {
 
   /** The page's own answer is the shell, so a tab that runs the app can show it without a load. */
   #inApp(errand: Errand, { status, headers, source }: Answer, shell: Shell): Promise<Read> {
-    const show = async (url: string): Promise<Route | Read> => {
+    const show = async (url: string): Promise<ShownRoute | Read> => {
       const visit = await this.#visit(
         { ...errand, url },
         { path: 'in-app', shell: shell.hash, staleBoots: shell.staleBoots },
@@ -180,7 +180,7 @@ export class Shortcuts {
       return this.#tabs(() => this.#load(errand));
 
     const read = template.accept(answer, raw);
-    return read.findings[0].reading && template.trust.admits(errand.url) ? read : study();
+    return read.judgements[0].reading && template.trust.admits(errand.url) ? read : study();
   }
 
   async #load(errand: Errand): Promise<Read> {

@@ -56,11 +56,11 @@ export function readAlike(a: Read, b: Read): boolean {
 }
 
 /** A full load that went wrong says nothing about a shortcut. */
-export function isSound({ visit, findings: [{ outcome, text }] }: Read): boolean {
+export function isSound({ visit, judgements: [{ outcome, text }] }: Read): boolean {
   return visit.kind === 'loaded' && outcome.kind !== 'failed' && text?.partial === undefined;
 }
 
-function essenceOf({ findings: [{ outcome, redirect, reading, links }] }: Read): unknown {
+function essenceOf({ judgements: [{ outcome, redirect, reading, links }] }: Read): unknown {
   const linked = links.map(({ url, isAction }) => `${url} ${isAction}`);
   const read = reading && { ...reading, showsOtherThanText: false, article: substanceOf(reading.article) };
   return { outcome, redirect, links: new Set(linked), reading: read };

@@ -1,16 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DiscoverContext } from '../../discover/context.ts';
-import { parseHttpUrl, requestUrl } from '../../gates/normalize.ts';
+import { requestUrl } from '../../gates/normalize.ts';
 import { isOwnForm } from '../../gates/scope.ts';
 import { withDeadline } from '../../net/deadline.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 import { PrivateAddressError } from '../../net/public-only.ts';
+import { MOST_FILE_REDIRECTS, redirectTarget } from '../../net/redirect.ts';
 import { retryAfterMs } from '../../net/retry-after.ts';
-import { isRedirect } from '../../visit/answer.ts';
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 2000;
-const MOST_REDIRECTS = 5;
 /** Besides 5xx. A host that has no deploy under a name yet says 404. */
 const NOT_YET = new Set([404, 408, 429]);
 
@@ -30,7 +29,7 @@ export async function waitForServer(seed: string, context: DiscoverContext, wait
   for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
     const timeoutMs = Math.min(context.timeoutMs, Math.max(leftMs(), LONGEST_PAUSE_MS));
     const down = await withDeadline(timeoutMs, context.signal, (signal) =>
-      knock(seed, { ...context, signal }, wait),
+      whyDown(seed, { ...context, signal }, wait),
     ).catch((error: unknown): Down | undefined =>
       // No wait would help, and the request for robots.txt reports it.
       error instanceof PrivateAddressError ? undefined : { reason: describeNetworkError(error) },
@@ -48,19 +47,19 @@ interface Down {
 }
 
 /** A proxy redirects to https long before the app behind it is up, so such a move is followed. */
-async function knock(
+async function whyDown(
   seed: string,
   { client, signal, headersFor }: DiscoverContext,
   wait: Wait,
 ): Promise<Down | undefined> {
-  for (let url = seed, hops = 0; hops <= MOST_REDIRECTS; hops++) {
+  for (let url = seed, hops = 0; hops <= MOST_FILE_REDIRECTS; hops++) {
     const response = await client.get(url, { signal, headers: headersFor?.(url) });
     response.discard();
     const { status, headers } = response;
     if (status >= 500 || NOT_YET.has(status)) {
       return { reason: `HTTP ${status}`, askedMs: retryAfterMs(headers['retry-after']) };
     }
-    const target = isRedirect(status, headers) ? parseHttpUrl(headers.location ?? '', url) : undefined;
+    const target = redirectTarget(response, url);
     if (!target || !isOwnForm(url, target.href)) break;
     wait.onMove(url, target.href);
     url = requestUrl(target);

@@ -1,6 +1,6 @@
 import type { BlockContent, Heading, List, ListItem, PhrasingContent } from 'mdast';
 import { TICK_BOX } from '../../extract/article/markup.ts';
-import { type Element, isElement, type Node, textOf } from './nodes.ts';
+import { type Element, isElement, type Node, textOf } from '../article-tree.ts';
 import { type Context, phrasingOf } from './phrasing.ts';
 import { isLayout, tableOf } from './table.ts';
 

@@ -1,10 +1,10 @@
 import type { ExportedPage } from '../../model/article.ts';
+import { parseArticle } from '../article-tree.ts';
 import { ABSOLUTE, type References } from '../folder/references.ts';
 import type { FileFormat } from '../folder/write-folder.ts';
 import { Anchors, anchorName } from './anchors.ts';
 import { flowOf } from './flow.ts';
 import { renderLlmsTxt } from './llms-txt.ts';
-import { parseArticle } from './nodes.ts';
 import { serialize } from './serialize.ts';
 
 /** What YAML refuses or takes for the end of a line, and what a renderer that knows no front matter takes for markup. */
@@ -22,7 +22,7 @@ export function renderMarkdown({ title, article }: ExportedPage, references: Ref
   const anchors = new Anchors(references);
   const needsTitle = title !== '' && !article.html.includes('<h1');
   if (needsTitle) anchors.slugOf(title);
-  const blocks = flowOf(parseArticle(article.html), { references, anchors });
+  const blocks = flowOf(parseArticle(article.html).children, { references, anchors });
   if (needsTitle) blocks.unshift({ type: 'heading', depth: 1, children: [{ type: 'text', value: title }] });
   return serialize(blocks);
 }

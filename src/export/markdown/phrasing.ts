@@ -1,7 +1,7 @@
 import type { PhrasingContent } from 'mdast';
+import { type Element, isElement, type Node, textOf } from '../article-tree.ts';
 import type { References } from '../folder/references.ts';
 import type { Anchors } from './anchors.ts';
-import { type Element, isElement, type Node, textOf } from './nodes.ts';
 
 const STRESS = { em: 'emphasis', strong: 'strong', del: 'delete' } as const;
 

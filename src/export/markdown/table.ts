@@ -1,5 +1,5 @@
 import type { PhrasingContent, Table, TableCell } from 'mdast';
-import { type Element, holds, isElement, textOf } from './nodes.ts';
+import { type Element, holds, isElement, rowsOf, textOf } from '../article-tree.ts';
 import { type Context, phrasingOf } from './phrasing.ts';
 
 const LINE = /^(?:p|h\d|dt|summary)$/;
@@ -35,10 +35,6 @@ export function tableOf(table: Element, context: Context): Table {
     type: 'table',
     children: (hasHeader ? grid : [[], ...grid]).map((children) => ({ type: 'tableRow', children })),
   };
-}
-
-function rowsOf(element: Element): Element[] {
-  return element.children.filter(isElement).flatMap((child) => (child.name === 'tr' ? child : rowsOf(child)));
 }
 
 /** A cell holds no blocks, so each becomes a line. */

@@ -1,8 +1,7 @@
-import { serialize } from 'parse5';
 import { escapeHtml } from '../../extract/article/markup.ts';
 import type { ExportedPage } from '../../model/article.ts';
+import { type Element, elementsIn, htmlOf, parseArticle, replaceWithHtml, textOf } from '../article-tree.ts';
 import { fitTable } from './fit-table.ts';
-import { attribute, type Element, elementsIn, parseHtml, replaceWithHtml, setAttribute, textOf } from './html-tree.ts';
 import { linkTo, nameOf, type Place } from './places.ts';
 import { runningHead } from './style.ts';
 
@@ -28,30 +27,30 @@ export async function setChapter(
   { text: title, place }: Heading,
   context: ChapterContext,
 ): Promise<{ html: string; sections: Heading[] }> {
-  const root = parseHtml(page.article.html);
+  const root = parseArticle(page.article.html);
   const elements = elementsIn(root);
-  const headings = elements.filter((element) => /^h[1-6]$/.test(element.tagName) && lineOf(element) !== '');
+  const headings = elements.filter((element) => /^h[1-6]$/.test(element.name) && lineOf(element) !== '');
   const opening = headings[0] && repeatsTitle(headings[0], title) ? headings.shift() : undefined;
   const sections = outlineOf(headings).map((heading, index) => {
-    const anchor = attribute(heading, 'id') || `section ${index}`;
-    setAttribute(heading, 'id', anchor);
+    const anchor = heading.attribs.id || `section ${index}`;
+    heading.attribs.id = anchor;
     return { text: lineOf(heading), place: { ...place, anchor } };
   });
   if (opening) replaceWithHtml(opening, '');
 
   const names = new Set([nameOf(place)]);
   for (const element of elements) {
-    const anchor = element === opening ? '' : (attribute(element, 'id') ?? '');
+    const anchor = element === opening ? '' : (element.attribs.id ?? '');
     const name = anchor === '' ? undefined : nameOf({ ...place, anchor });
-    setAttribute(element, 'id', name);
-    if (name) names.add(name);
-    if (element.tagName === 'a') relink(element, context);
-    if (element.tagName === 'table') fitTable(element);
-    if (element.tagName === 'details') setAttribute(element, 'open', '');
+    if (name) {
+      element.attribs.id = name;
+      names.add(name);
+    } else delete element.attribs.id;
+    if (element.name === 'a') relink(element, context);
+    if (element.name === 'table') fitTable(element);
+    if (element.name === 'details') element.attribs.open = '';
   }
-  await Promise.all(
-    elements.filter(({ tagName }) => tagName === 'img').map((image) => embed(image, page.url, context)),
-  );
+  await Promise.all(elements.filter(({ name }) => name === 'img').map((image) => embed(image, page.url, context)));
 
   const id = nameOf(place);
   const outline = sections.map(({ text, place }) => `<li><a href="${linkTo(place)}">${escapeHtml(text)}</a></li>`);
@@ -66,7 +65,7 @@ export async function setChapter(
         ${outline.length > 1 ? `<ul class="outline">${outline.join('')}</ul>` : ''}
       </header>
       <div hidden>${marks}</div>
-      ${serialize(root)}
+      ${htmlOf(root)}
     </article>`;
   return { html, sections };
 }
@@ -81,20 +80,21 @@ function repeatsTitle(heading: Element, title: string): boolean {
 
 /** The highest level that divides the page. A level with one heading is a title. */
 function outlineOf(headings: Element[]): Element[] {
-  const levels = ['h1', 'h2', 'h3'].map((tag) => headings.filter(({ tagName }) => tagName === tag));
+  const levels = ['h1', 'h2', 'h3'].map((tag) => headings.filter(({ name }) => name === tag));
   return levels.find((level, index) => level.length > (index === 0 ? 1 : 0)) ?? [];
 }
 
 function relink(link: Element, { placeOf }: ChapterContext): void {
-  const href = attribute(link, 'href') ?? '';
+  const href = link.attribs.href ?? '';
   const place = placeOf(href);
-  setAttribute(link, 'href', place ? linkTo(place) : /^(https?|mailto|tel):/i.test(href) ? href : undefined);
+  if (place) link.attribs.href = linkTo(place);
+  else if (!/^(https?|mailto|tel):/i.test(href)) delete link.attribs.href;
 }
 
 async function embed(image: Element, pageUrl: string, { picture }: ChapterContext): Promise<void> {
-  const data = await picture(attribute(image, 'src') ?? '', pageUrl);
-  const alt = attribute(image, 'alt')?.trim();
-  if (data) setAttribute(image, 'src', data);
+  const data = await picture(image.attribs.src ?? '', pageUrl);
+  const alt = image.attribs.alt?.trim();
+  if (data) image.attribs.src = data;
   else replaceWithHtml(image, alt ? `<span class="missing">${escapeHtml(alt)}</span>` : '');
 }
 

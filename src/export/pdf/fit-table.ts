@@ -1,4 +1,4 @@
-import { attribute, childrenOf, type Element, setAttribute, textOf } from './html-tree.ts';
+import { childrenOf, type Element, rowsOf, textOf } from '../article-tree.ts';
 
 /** What an indented table can count on, and the font sizes that it may be set in. */
 const WIDTH_PT = 430;
@@ -17,12 +17,12 @@ const WIDE_LETTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
 export function fitTable(table: Element): void {
   const letters: number[] = [];
   const columns = new Map<Element, number>();
-  for (const row of childrenOf(table).flatMap(childrenOf)) {
+  for (const row of rowsOf(table)) {
     // Keeping a long row together would leave most of a page empty before it.
-    if (textOf(row).length < LONG_ROW) setAttribute(row, 'style', 'break-inside:avoid');
+    if (textOf(row).length < LONG_ROW) row.attribs.style = 'break-inside:avoid';
     let column = 0;
     for (const cell of childrenOf(row)) {
-      const span = Math.min(Math.max(Number(attribute(cell, 'colspan')) || 1, 1), 1000);
+      const span = Math.min(Math.max(Number(cell.attribs.colspan) || 1, 1), 1000);
       if (span === 1) {
         letters[column] = Math.max(letters[column] ?? 1, longestWord(textOf(cell)));
         columns.set(cell, column);
@@ -38,12 +38,12 @@ export function fitTable(table: Element): void {
   if (share < 0.25) {
     // So many columns that only equal ones fit, and only in a font to zoom in on.
     const tinyPt = Math.min(fontPt, WIDTH_PT / letters.length / (PADDING_EM + 2 * LETTER_EM));
-    setAttribute(table, 'style', `table-layout:fixed;width:100%;font-size:${tinyPt.toFixed(2)}pt`);
+    table.attribs.style = `table-layout:fixed;width:100%;font-size:${tinyPt.toFixed(2)}pt`;
     return;
   }
-  setAttribute(table, 'style', `font-size:${fontPt.toFixed(2)}pt`);
+  table.attribs.style = `font-size:${fontPt.toFixed(2)}pt`;
   for (const [cell, column] of columns) {
-    setAttribute(cell, 'style', `min-width:${((letters[column] ?? 1) * LETTER_EM * share).toFixed(1)}em`);
+    cell.attribs.style = `min-width:${((letters[column] ?? 1) * LETTER_EM * share).toFixed(1)}em`;
   }
 }
 

@@ -1,6 +1,6 @@
 import type { PageSet } from '../../model/article.ts';
+import { childrenOf, type Element, elementsIn, isElement, type Parent, parseArticle, textOf } from '../article-tree.ts';
 import type { LinkResolver } from '../link-resolver.ts';
-import { attribute, childrenOf, type Element, elementsIn, type Parent, parseHtml, textOf } from './html-tree.ts';
 
 /** Pages in the order in which a site lists them. */
 export interface Menu {
@@ -16,7 +16,7 @@ export interface MenuItem {
 }
 
 /** The pages that one page links to, each list in order. */
-export interface PageLinks {
+export interface ListedLinks {
   url: string;
   /** The lists of links in its content. */
   contents: MenuItem[];
@@ -26,21 +26,21 @@ export interface PageLinks {
   listItems: number;
 }
 
-export function readPageLinks(pages: PageSet, url: string, resolve: LinkResolver): PageLinks {
-  const root = parseHtml(pages.page(url).article.html);
+export function readPageLinks(pages: PageSet, url: string, resolve: LinkResolver): ListedLinks {
+  const root = parseArticle(pages.page(url).article.html);
   const pagesAt = (links: readonly (string | undefined)[]): Set<string> =>
     new Set(links.flatMap((link) => (link && resolve(link)?.url) || []));
   const elements = elementsIn(root);
-  const inContent = pagesAt(elements.map((element) => attribute(element, 'href')));
+  const inContent = pagesAt(elements.map((element) => element.attribs.href));
   const all = [...pagesAt(pages.links?.(url) ?? [])];
   // A first link to the page itself is "Skip to content", and hides where its sidebar names it.
   const around = all.filter((link, index) => (link === url ? index > 0 : !inContent.has(link)));
-  const listItems = elements.filter(({ tagName }) => tagName === 'li').length;
+  const listItems = elements.filter(({ name }) => name === 'li').length;
   return { url, contents: tableOfContents(root, url, resolve), around, all: [...all, ...inContent], listItems };
 }
 
 /** The menus of a site, those that know most first. */
-export function rankedMenus(site: PageLinks[], home: string): Menu[] {
+export function rankedMenus(site: ListedLinks[], home: string): Menu[] {
   const sharing = new Map<string, string[][]>();
   for (const { url, around } of site) {
     const members = [...new Set([url, ...around])].sort().join(' ');
@@ -73,7 +73,7 @@ function tableOfContents(root: Parent, owner: string, resolve: LinkResolver): Me
 
   function walk(parent: Parent, under: string, last: { url?: string }): void {
     for (const element of childrenOf(parent)) {
-      const href = element.tagName === 'li' ? leadingLink(element) : undefined;
+      const href = element.name === 'li' ? leadingLink(element) : undefined;
       const url = href && resolve(href)?.url;
       if (url && url !== under && url !== owner && url !== last.url) {
         if (items.has(url)) returns += 1;
@@ -90,9 +90,9 @@ function tableOfContents(root: Parent, owner: string, resolve: LinkResolver): Me
 }
 
 function leadingLink(parent: Element): string | undefined {
-  const first = parent.childNodes.find((node) => textOf(node).trim() !== '');
-  if (!first || !('tagName' in first) || /^[ou]l$/.test(first.tagName)) return undefined;
-  return attribute(first, 'href') ?? leadingLink(first);
+  const first = parent.children.find((node) => textOf(node).trim() !== '');
+  if (!first || !isElement(first) || /^[ou]l$/.test(first.name)) return undefined;
+  return first.attribs.href ?? leadingLink(first);
 }
 
 /**

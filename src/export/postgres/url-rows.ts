@@ -81,8 +81,8 @@ export function readSiteUrls(store: PublishedStore, dataDir: string, site: strin
 }
 
 /** A URL that the job's own rules keep out is no part of the crawl, and has no status. */
-function statusOf({ outcome, rule, loadedBy }: LinkedPage): UrlRow['status'] | undefined {
+function statusOf({ outcome, rule, path }: LinkedPage): UrlRow['status'] | undefined {
   if (outcome === 'failed' || outcome === 'gone' || rule === 'robots') return 'FAILED';
   if (rule === 'max-depth') return 'PENDING';
-  return outcome === 'indexed' || loadedBy !== undefined ? 'DONE' : undefined;
+  return outcome === 'indexed' || path !== undefined ? 'DONE' : undefined;
 }

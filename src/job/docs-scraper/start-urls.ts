@@ -2,6 +2,7 @@ import { requestUrl } from '../../gates/normalize.ts';
 import type { StartUrl } from '../../model/docsearch.ts';
 import { parseAddress } from '../address.ts';
 import { quote } from '../usage-error.ts';
+import { isRegExp } from '../values.ts';
 import type { ConfigFile } from './config-file.ts';
 import { type Config, startUrlKeys } from './schema.ts';
 
@@ -55,10 +56,6 @@ export function urlPattern(python: string, path: string, file: ConfigFile): stri
     .replaceAll('(?P<', '(?<')
     .replace(/\(\?P=(\w+)\)/g, String.raw`\k<$1>`)
     .replace(/\\./g, (escape) => ({ '\\A': '^', '\\Z': '$' })[escape] ?? escape);
-  try {
-    if (source !== '' && new RegExp(source) instanceof RegExp) return source;
-  } catch {
-    // Refused below, in the config's own terms.
-  }
+  if (source !== '' && isRegExp(source)) return source;
   throw file.error(path, `must be a regular expression that JavaScript can run, not ${quote(python)}`);
 }

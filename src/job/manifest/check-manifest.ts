@@ -3,8 +3,8 @@ import { nearestName } from '../nearest-name.ts';
 import { quote } from '../usage-error.ts';
 import { fieldName, ManifestError, mistakeAt, type Path } from './manifest-error.ts';
 import { allKeys, childOf, formsAt } from './outline.ts';
-import { SECRET_PARAMS } from './pipelines.ts';
-import { type Manifest, manifestSchema } from './schema.ts';
+import { SECRET_PARAMS } from './pipelines-schema.ts';
+import { MANIFEST_VERSION, type Manifest, manifestSchema } from './schema.ts';
 
 /** No message repeats a value that stands below such a key. */
 const SECRET_KEYS = new Set([...SECRET_PARAMS, 'meili_key', 'basic_auth', 'proxy', 'redis', 'storage_state']);
@@ -21,6 +21,9 @@ const TYPE_NAMES: Record<string, string> = {
 
 /** Throws a `ManifestError` for the first mistake. It reads no file and no variable, and changes nothing. */
 export function checkManifest(content: unknown): Manifest {
+  if (Number(childOf(content, 'version')) > MANIFEST_VERSION) {
+    throw mistakeAt(['version'], 'names a format of a newer render-crawl; upgrade to run it');
+  }
   const { error } = manifestSchema.safeParse(content, { error: plainWords });
   if (error === undefined) return content as Manifest;
 

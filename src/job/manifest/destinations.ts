@@ -5,10 +5,11 @@ import { meiliDestination } from '../meili-destination.ts';
 import { crawlSchema } from '../options.ts';
 import { mistakeAt } from './manifest-error.ts';
 import { type Folder, resolvePath } from './paths.ts';
-import { pipelinesSchema, toPipelines } from './pipelines.ts';
+import { pipelinesSchema } from './pipelines-schema.ts';
 import type { Config } from './schema.ts';
 import type { Options } from './settings.ts';
 import { refuseSharedDestinations } from './shared-destinations.ts';
+import { toPipelines } from './to-pipelines.ts';
 
 interface Context extends Folder {
   frontEnd: FrontEnd;

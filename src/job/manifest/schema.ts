@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { crawlSchema, text, toggle } from '../options.ts';
-import { pipelinesSchema } from './pipelines.ts';
+import { crawlSchema } from '../options.ts';
+import { text, toggle } from '../values.ts';
+import { pipelinesSchema } from './pipelines-schema.ts';
 
 const option = crawlSchema.shape;
 
@@ -162,9 +163,12 @@ const config = z.strictObject({
   pipelines: pipelinesSchema.optional(),
 });
 
+export const MANIFEST_VERSION = 1;
+
 export const manifestSchema = z
   .strictObject({
     $schema: z.string().optional(),
+    version: z.literal(MANIFEST_VERSION).optional().describe('The format of this file. Left out, it is 1.'),
     name: text.describe('What the job is called.'),
     labels: z.record(z.string(), z.string()).optional().describe('Names and values to find the job by.'),
     config,

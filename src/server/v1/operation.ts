@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Path } from '../../job/manifest/manifest-error.ts';
 import { nearestName } from '../../job/nearest-name.ts';
 import { SERVICE_LIMITS } from '../../service/limits.ts';
-import { invalid } from '../../service/refusal.ts';
+import { invalid } from '../../service/service-error.ts';
 import { checkContentType, readJson } from '../json-body.ts';
 import { noStore } from '../no-store.ts';
 

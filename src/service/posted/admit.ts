@@ -8,7 +8,7 @@ import type { Config, Manifest } from '../../job/manifest/schema.ts';
 import { withPlaces } from '../../job/manifest/with-places.ts';
 import type { Job, MeiliDestination } from '../../model/job.ts';
 import { SERVICE_LIMITS } from '../limits.ts';
-import { invalid, Refusal } from '../refusal.ts';
+import { invalid, ServiceError } from '../service-error.ts';
 import { checkAllowed } from './allowlist.ts';
 import { jobFolder } from './job-folder.ts';
 import { checkPlainContent } from './plain-content.ts';
@@ -60,7 +60,7 @@ export async function createPostedJob(
     };
   } catch (error) {
     if (!(error instanceof ManifestError)) throw error;
-    throw new Refusal('invalid', error.message, error.path.length > 0 ? fieldName(error.path) : undefined);
+    throw new ServiceError('invalid', error.message, error.path.length > 0 ? fieldName(error.path) : undefined);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Path } from '../../job/manifest/manifest-error.ts';
 import { childOf } from '../../job/manifest/outline.ts';
-import { invalid } from '../refusal.ts';
+import { invalid } from '../service-error.ts';
 
 type Rule = (value: unknown, path: Path) => void;
 
@@ -66,7 +66,7 @@ const pipeline = keys('name', {
   actions: parts({
     to_blob: keys('directory'),
     jsonl: keys('file'),
-    pdf: keys('file'),
+    pdf: keys('file title'),
     meilisearch: keys('url key index'),
     postgres,
     webhook: keys('url headers secret batch_size timeout max_retries'),
@@ -107,5 +107,5 @@ const config = keys('scope', {
  * programs or environment; if it holds a secret, add it to secret-places.ts too.
  */
 export function checkAllowed(manifest: unknown): void {
-  keys('$schema name labels', { config })(manifest, []);
+  keys('$schema version name labels', { config })(manifest, []);
 }

@@ -1,6 +1,6 @@
 import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Refusal } from '../refusal.ts';
+import { ServiceError } from '../service-error.ts';
 
 /** The only place that a job writes to. No store, no lock and no other job is below it. */
 export function jobFolder(dataDir: string, jobId: string): string {
@@ -11,7 +11,7 @@ export function jobFolder(dataDir: string, jobId: string): string {
 export async function refuseLinks(path: string): Promise<void> {
   const stats = await lstat(path).catch(() => undefined);
   if (stats?.isSymbolicLink())
-    throw new Refusal('conflict', `${path} is a symbolic link, which a job may not write to.`);
+    throw new ServiceError('conflict', `${path} is a symbolic link, which a job may not write to.`);
   if (!stats?.isDirectory()) return;
   for (const entry of await readdir(path, { withFileTypes: true })) {
     if (!entry.isFile()) await refuseLinks(join(path, entry.name));

@@ -1,5 +1,5 @@
 import type { Path } from '../../job/manifest/manifest-error.ts';
-import { invalid } from '../refusal.ts';
+import { invalid } from '../service-error.ts';
 
 const DEEPEST = 16;
 

@@ -2,7 +2,7 @@ import type { Path } from '../../job/manifest/manifest-error.ts';
 import type { Config } from '../../job/manifest/schema.ts';
 import { isSignedIn, type Job, type MeiliDestination } from '../../model/job.ts';
 import type { Pipeline } from '../../model/pipeline.ts';
-import { invalid } from '../refusal.ts';
+import { invalid } from '../service-error.ts';
 
 /** Where a job names no Meilisearch, or the server's own, it gets that one. This is the only way to the server's key. */
 export function withServerMeili(job: Job, config: Config, server: MeiliDestination | undefined): Job {

@@ -1,7 +1,7 @@
 import { childOf } from '../../job/manifest/outline.ts';
 import type { Manifest } from '../../job/manifest/schema.ts';
 import { newId } from '../new-id.ts';
-import { invalid } from '../refusal.ts';
+import { invalid } from '../service-error.ts';
 import { type Spot, spotsIn } from './secret-places.ts';
 
 /** What each placeholder of a manifest stands for, and what it was given for. */

@@ -10,7 +10,7 @@ export interface BrowserChoice {
 }
 
 /** What decides where a system keeps its browsers. */
-export type Host = Pick<NodeJS.Process, 'platform' | 'env'>;
+export type Machine = Pick<NodeJS.Process, 'platform' | 'env'>;
 
 const COMMANDS = [
   'chromium',
@@ -32,9 +32,9 @@ const WINDOWS_APPS = [
 export async function findBrowser(
   choice: BrowserChoice,
   onNotice: (message: string) => void,
-  host: Host = process,
+  machine: Machine = process,
 ): Promise<string> {
-  const installed = await findInstalledBrowser(choice, host);
+  const installed = await findInstalledBrowser(choice, machine);
   if (installed) return installed;
 
   onNotice("No Chromium, Chrome or Edge was found. Downloading Playwright's Chromium, which is needed only once.");
@@ -42,9 +42,12 @@ export async function findBrowser(
 }
 
 /** Like `findBrowser`, but it never downloads. */
-export async function findInstalledBrowser(choice: BrowserChoice, host: Host = process): Promise<string | undefined> {
+export async function findInstalledBrowser(
+  choice: BrowserChoice,
+  machine: Machine = process,
+): Promise<string | undefined> {
   if (choice.browserPath !== undefined) return checkNamedBrowser(resolve(choice.browserPath));
-  return (await findPlaywrightBrowser(choice.headed)) ?? systemBrowserPaths(choice.headed, host).find(isExecutable);
+  return (await findPlaywrightBrowser(choice.headed)) ?? systemBrowserPaths(choice.headed, machine).find(isExecutable);
 }
 
 function checkNamedBrowser(path: string): string {
@@ -81,7 +84,7 @@ function shellPathsIn(home: string): string[] {
 }
 
 /** Best first: a headless shell starts faster and renders more pages a second than a full browser. */
-function systemBrowserPaths(headed: boolean, { platform, env }: Host): string[] {
+function systemBrowserPaths(headed: boolean, { platform, env }: Machine): string[] {
   if (platform === 'win32') {
     return under([env.LOCALAPPDATA, env.PROGRAMFILES, env['PROGRAMFILES(X86)']], WINDOWS_APPS);
   }

@@ -1,8 +1,7 @@
 import type { CDPSession } from 'playwright';
-import { isAllowed, renewsSession, writeGate } from '../../gates/write.ts';
+import { couldWrite, isAllowed, renewsSession, writeGate } from '../../gates/write.ts';
 import { isSignedIn } from '../../model/job.ts';
 import type { VisitSettings } from '../../model/visit.ts';
-import { couldWrite } from './could-write.ts';
 import { refusalOf } from './guard.ts';
 import { type Blocklist, createBlocklist } from './telemetry.ts';
 

@@ -4,9 +4,9 @@ import type { VisitSettings } from '../../model/visit.ts';
 import type { Spacing } from '../spacing.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { CrawlKeys, callChannel } from './keys.ts';
-import type { Link } from './link.ts';
 import { unpackVisit } from './packed-visit.ts';
 import { type Call, type Presence, parseMessage, protocolVersion, type Report, type Stranger } from './protocol.ts';
+import type { RedisLink } from './redis-link.ts';
 import { RemoteShift } from './remote-shift.ts';
 
 const REPORTS_AT_ONCE = 64;
@@ -26,7 +26,7 @@ export interface CrewParts {
 
 /** The workers that serve a crawl over one link. It calls them, reads their reports and notices when one is gone. */
 export class Crew {
-  readonly link: Link;
+  readonly link: RedisLink;
   #listeners = 0;
   #isClosing = false;
   readonly #shifts = new Map<string, RemoteShift>();
@@ -36,7 +36,7 @@ export class Crew {
   readonly #keys: CrawlKeys;
   readonly #parts: CrewParts;
 
-  constructor(link: Link, crawl: string, parts: CrewParts) {
+  constructor(link: RedisLink, crawl: string, parts: CrewParts) {
     this.link = link;
     this.#call = { crawl, version: protocolVersion() };
     this.#keys = new CrawlKeys(link.commands, crawl);
@@ -126,9 +126,9 @@ export class Crew {
 
   /** An order may wait in a queue and for a tab, so the delay is held here, when the request is about to be made. */
   #giveTurn(shift: RemoteShift, order: string): void {
-    const errand = shift.errandOf(order);
-    if (!errand) return;
-    this.#parts.spacing.wait(errand.request, errand.signal).then(
+    const pending = shift.pendingOf(order);
+    if (!pending) return;
+    this.#parts.spacing.wait(pending.request, pending.signal).then(
       () => shift.tell({ type: 'go', order }),
       // The order is cancelled by the same signal.
       () => {},

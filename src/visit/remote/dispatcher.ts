@@ -5,7 +5,7 @@ import { PLAIN_REQUESTS } from '../capacity.ts';
 const MOST_DEATHS = 2;
 
 /** A visit that has been asked for and has not ended. */
-export interface Errand {
+export interface PendingVisit {
   readonly request: VisitRequest;
   readonly signal: AbortSignal;
   resolve(visit: Visit): void;
@@ -16,12 +16,12 @@ export interface Errand {
 export interface Taker {
   readonly tabs: number;
   readonly isLeaving: boolean;
-  take(errand: Errand): void;
-  cancel(errand: Errand): void;
+  take(pending: PendingVisit): void;
+  cancel(pending: PendingVisit): void;
 }
 
 type Kind = 'tabs' | 'requests';
-type Load = Record<Kind, Set<Errand>> & { suspect?: Errand };
+type Load = Record<Kind, Set<PendingVisit>> & { suspect?: PendingVisit };
 
 /** Decides which worker gets which page. It hands out no more than a worker can start at once. */
 export class Dispatcher implements Capacity {
@@ -30,8 +30,8 @@ export class Dispatcher implements Capacity {
   requests = 1;
   readonly #listeners: (() => void)[] = [];
   readonly #loads = new Map<Taker, Load>();
-  readonly #holders = new Map<Errand, Taker>();
-  #waiting = new Set<Errand>();
+  readonly #holders = new Map<PendingVisit, Taker>();
+  #waiting = new Set<PendingVisit>();
   /** How many workers were lost while they held a page. */
   readonly #deaths = new Map<string, number>();
   #lastFreed: Taker | undefined;
@@ -51,36 +51,36 @@ export class Dispatcher implements Capacity {
     return this.#waiting.size > 0 && this.#loads.size === 0;
   }
 
-  add(errand: Errand): void {
-    if (this.#deathsOf(errand) >= MOST_DEATHS) return errand.resolve(deadly(errand.request));
-    this.#waiting.add(errand);
+  add(pending: PendingVisit): void {
+    if (this.#deathsOf(pending) >= MOST_DEATHS) return pending.resolve(deadly(pending.request));
+    this.#waiting.add(pending);
     this.#dispatch();
   }
 
-  /** The errand has ended, one way or another. */
-  finish(errand: Errand): void {
-    this.#waiting.delete(errand);
-    const taker = this.#holders.get(errand);
+  /** The visit has ended, one way or another. */
+  finish(pending: PendingVisit): void {
+    this.#waiting.delete(pending);
+    const taker = this.#holders.get(pending);
     const load = taker && this.#loads.get(taker);
     if (load) {
-      this.#holders.delete(errand);
-      load[kindOf(errand)].delete(errand);
-      if (load.suspect === errand) {
+      this.#holders.delete(pending);
+      load[kindOf(pending)].delete(pending);
+      if (load.suspect === pending) {
         load.suspect = undefined;
-        this.#deaths.delete(pageOf(errand));
+        this.#deaths.delete(pageOf(pending));
       }
-      if (kindOf(errand) === 'tabs') this.#lastFreed = taker;
+      if (kindOf(pending) === 'tabs') this.#lastFreed = taker;
     }
     this.#dispatch();
   }
 
-  cancel(errand: Errand, reason: unknown): void {
-    this.#holders.get(errand)?.cancel(errand);
-    errand.reject(reason);
+  cancel(pending: PendingVisit, reason: unknown): void {
+    this.#holders.get(pending)?.cancel(pending);
+    pending.reject(reason);
   }
 
   rejectWaiting(reason: unknown): void {
-    for (const errand of this.#waiting) errand.reject(reason);
+    for (const pending of this.#waiting) pending.reject(reason);
   }
 
   join(taker: Taker): void {
@@ -91,16 +91,16 @@ export class Dispatcher implements Capacity {
 
   /** Their pages go to others, ahead of those that wait. `died`: one of those pages may be the cause. */
   leave(takers: Taker[], { died }: { died: boolean }): void {
-    const errands = [...this.#holders].filter(([, taker]) => takers.includes(taker)).map(([errand]) => errand);
+    const visits = [...this.#holders].filter(([, taker]) => takers.includes(taker)).map(([pending]) => pending);
     for (const taker of takers) this.#loads.delete(taker);
     this.#recount();
-    for (const errand of errands) {
-      this.#holders.delete(errand);
-      if (died) this.#deaths.set(pageOf(errand), this.#deathsOf(errand) + 1);
+    for (const pending of visits) {
+      this.#holders.delete(pending);
+      if (died) this.#deaths.set(pageOf(pending), this.#deathsOf(pending) + 1);
     }
-    const givenUp = errands.filter((errand) => this.#deathsOf(errand) >= MOST_DEATHS);
-    this.#waiting = new Set([...errands.filter((errand) => !givenUp.includes(errand)), ...this.#waiting]);
-    for (const errand of givenUp) errand.resolve(deadly(errand.request));
+    const givenUp = visits.filter((pending) => this.#deathsOf(pending) >= MOST_DEATHS);
+    this.#waiting = new Set([...visits.filter((pending) => !givenUp.includes(pending)), ...this.#waiting]);
+    for (const pending of givenUp) pending.resolve(deadly(pending.request));
     this.#dispatch();
   }
 
@@ -113,33 +113,33 @@ export class Dispatcher implements Capacity {
 
   #dispatch(): void {
     const full = new Set<Kind>();
-    for (const errand of this.#waiting) {
-      if (full.has(kindOf(errand))) continue;
-      const isSuspect = this.#deathsOf(errand) > 0;
-      const [taker, load] = this.#choose(errand, isSuspect) ?? [];
+    for (const pending of this.#waiting) {
+      if (full.has(kindOf(pending))) continue;
+      const isSuspect = this.#deathsOf(pending) > 0;
+      const [taker, load] = this.#choose(pending, isSuspect) ?? [];
       // A suspect needs a worker to itself, and none would fall idle if the pages behind it went first.
       if (!taker && isSuspect) return;
       if (!taker || !load) {
-        full.add(kindOf(errand));
+        full.add(kindOf(pending));
         continue;
       }
-      this.#waiting.delete(errand);
-      this.#holders.set(errand, taker);
-      load[kindOf(errand)].add(errand);
-      if (isSuspect) load.suspect = errand;
-      taker.take(errand);
+      this.#waiting.delete(pending);
+      this.#holders.set(pending, taker);
+      load[kindOf(pending)].add(pending);
+      if (isSuspect) load.suspect = pending;
+      taker.take(pending);
     }
   }
 
-  #choose(errand: Errand, isSuspect: boolean): [Taker, Load] | undefined {
-    const kind = kindOf(errand);
+  #choose(pending: PendingVisit, isSuspect: boolean): [Taker, Load] | undefined {
+    const kind = kindOf(pending);
     let [best, bestShare]: [[Taker, Load] | undefined, number] = [undefined, 1];
     for (const taker of this.#takers()) {
       const load = this.#loads.get(taker);
       if (!load || load.suspect || (isSuspect && load.tabs.size + load.requests.size > 0)) continue;
       const share = load[kind].size / (kind === 'tabs' ? taker.tabs : PLAIN_REQUESTS);
       // As in a local pool, a route goes to the tab that has just shown one.
-      if (share < 1 && errand.request.path === 'in-app' && taker === this.#lastFreed) return [taker, load];
+      if (share < 1 && pending.request.path === 'in-app' && taker === this.#lastFreed) return [taker, load];
       if (share < bestShare) [best, bestShare] = [[taker, load], share];
     }
     return best;
@@ -150,17 +150,17 @@ export class Dispatcher implements Capacity {
     return (this.#needsOneBrowser ? all.slice(0, 1) : all).filter(({ isLeaving }) => !isLeaving);
   }
 
-  #deathsOf(errand: Errand): number {
-    return this.#deaths.get(pageOf(errand)) ?? 0;
+  #deathsOf(pending: PendingVisit): number {
+    return this.#deaths.get(pageOf(pending)) ?? 0;
   }
 }
 
-function kindOf({ request }: Errand): Kind {
+function kindOf({ request }: PendingVisit): Kind {
   return request.path === 'plain' ? 'requests' : 'tabs';
 }
 
-function pageOf(errand: Errand): string {
-  return `${kindOf(errand)} ${errand.request.url}`;
+function pageOf(pending: PendingVisit): string {
+  return `${kindOf(pending)} ${pending.request.url}`;
 }
 
 function deadly({ url, path }: VisitRequest): Visit {

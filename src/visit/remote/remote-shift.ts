@@ -1,10 +1,10 @@
 import type { UrlRules } from '../../model/url-rules.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { Queue } from '../../vendor/bullmq.ts';
-import type { Errand, Taker } from './dispatcher.ts';
+import type { PendingVisit, Taker } from './dispatcher.ts';
 import type { CrawlKeys } from './keys.ts';
-import type { Link } from './link.ts';
 import { type Instruction, type Order, type Presence, SILENT_BEATS } from './protocol.ts';
+import type { RedisLink } from './redis-link.ts';
 import { shareSettings } from './schemas.ts';
 
 /** An order that this many answers in a row do not list was lost in Redis, as by a flush or an eviction. */
@@ -13,7 +13,7 @@ const MOST_MISSES = 10;
 const EVENTS_KEPT = 10;
 
 interface Sent {
-  errand: Errand;
+  pending: PendingVisit;
   misses: number;
 }
 
@@ -29,13 +29,13 @@ export class RemoteShift implements Taker {
   readonly #briefIds = new WeakMap<UrlRules, number>();
   #unsent: [id: string, order: Order][] = [];
   readonly #queue: Queue<Order>;
-  readonly #link: Link;
+  readonly #link: RedisLink;
   readonly #keys: CrawlKeys;
   readonly #settings: VisitSettings;
 
   constructor(
     { shift, name, tabs }: Presence & { shift: string },
-    link: Link,
+    link: RedisLink,
     keys: CrawlKeys,
     settings: VisitSettings,
   ) {
@@ -59,41 +59,41 @@ export class RemoteShift implements Taker {
     return this.#sent.size;
   }
 
-  take(errand: Errand): void {
-    const { rules, ...request } = errand.request;
+  take(pending: PendingVisit): void {
+    const { rules, ...request } = pending.request;
     const serial = ++this.#serial;
     const briefId = this.#briefIds.get(rules) ?? serial;
     this.#briefIds.set(rules, briefId);
     const brief = briefId === serial ? { settings: shareSettings(this.#settings), rules } : undefined;
     // BullMQ keeps plain numbers for ids of its own.
     const id = `order-${serial}`;
-    this.#sent.set(id, { errand, misses: 0 });
+    this.#sent.set(id, { pending, misses: 0 });
     if (this.#unsent.push([id, { request, briefId, brief }]) === 1) setImmediate(() => this.#link.watch(this.#flush()));
   }
 
-  cancel(errand: Errand): void {
+  cancel(pending: PendingVisit): void {
     for (const [order, sent] of this.#sent) {
-      if (sent.errand === errand && this.#sent.delete(order)) this.tell({ type: 'cancel', order });
+      if (sent.pending === pending && this.#sent.delete(order)) this.tell({ type: 'cancel', order });
     }
   }
 
-  errandOf(order: string): Errand | undefined {
-    return this.#sent.get(order)?.errand;
+  pendingOf(order: string): PendingVisit | undefined {
+    return this.#sent.get(order)?.pending;
   }
 
-  /** Closes an order, and gives its errand unless that was cancelled. */
-  settle(order: string): Errand | undefined {
-    const errand = this.errandOf(order);
+  /** Closes an order, and gives its visit unless that was cancelled. */
+  settle(order: string): PendingVisit | undefined {
+    const pending = this.pendingOf(order);
     this.#sent.delete(order);
-    return errand;
+    return pending;
   }
 
   /** Sends an order again with its brief, which the worker has forgotten. */
   rebrief(order: string): void {
-    const errand = this.settle(order);
-    if (!errand) return;
-    this.#briefIds.delete(errand.request.rules);
-    this.take(errand);
+    const pending = this.settle(order);
+    if (!pending) return;
+    this.#briefIds.delete(pending.request.rules);
+    this.take(pending);
   }
 
   tell(instruction: Instruction): void {

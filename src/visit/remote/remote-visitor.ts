@@ -4,10 +4,10 @@ import { LIMITS } from '../../model/limits.ts';
 import type { Capacity, Visit, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { createSpacing } from '../spacing.ts';
 import { Crew, type CrewParts } from './crew.ts';
-import { Dispatcher, type Errand } from './dispatcher.ts';
+import { Dispatcher, type PendingVisit } from './dispatcher.ts';
 import { CrawlKeys } from './keys.ts';
-import { Link, nameOfRedis } from './link.ts';
 import { BEAT_MS, SILENT_BEATS } from './protocol.ts';
+import { nameOfRedis, RedisLink } from './redis-link.ts';
 
 /** A worker that has heard the call answers sooner than this, unless its machine is very busy. */
 const QUIET_BEATS = 5;
@@ -33,7 +33,7 @@ export class RemoteVisitor implements Visitor {
   readonly #options: RemoteOptions;
   readonly #timer: NodeJS.Timeout;
 
-  private constructor(link: Link, settings: VisitSettings, options: RemoteOptions) {
+  private constructor(link: RedisLink, settings: VisitSettings, options: RemoteOptions) {
     const { info, warn } = options;
     const needsOneBrowser = settings.session !== undefined || settings.login !== undefined;
     if (needsOneBrowser) info('A session lives in one browser, so this crawl uses one worker at a time.');
@@ -49,7 +49,7 @@ export class RemoteVisitor implements Visitor {
   }
 
   static async connect(settings: VisitSettings, options: RemoteOptions, signal: AbortSignal): Promise<RemoteVisitor> {
-    return new RemoteVisitor(await Link.open(options.redis, signal), settings, options);
+    return new RemoteVisitor(await RedisLink.open(options.redis, signal), settings, options);
   }
 
   get capacity(): Capacity {
@@ -61,17 +61,17 @@ export class RemoteVisitor implements Visitor {
     if (this.#failure) throw this.#failure;
     const dispatcher = this.#dispatcher;
     return new Promise((resolve, reject) => {
-      const cancel = (): void => dispatcher.cancel(errand, signal.reason);
+      const cancel = (): void => dispatcher.cancel(pending, signal.reason);
       const ending =
         <Value>(settle: (value: Value) => void) =>
         (value: Value): void => {
           signal.removeEventListener('abort', cancel);
-          dispatcher.finish(errand);
+          dispatcher.finish(pending);
           settle(value);
         };
-      const errand: Errand = { request, signal, resolve: ending(resolve), reject: ending(reject) };
+      const pending: PendingVisit = { request, signal, resolve: ending(resolve), reject: ending(reject) };
       signal.addEventListener('abort', cancel);
-      dispatcher.add(errand);
+      dispatcher.add(pending);
     });
   }
 
@@ -89,17 +89,17 @@ export class RemoteVisitor implements Visitor {
   }
 
   /** On each link the crawl goes by a new name, so that nothing which Redis has kept from before is acted on. */
-  #gather(link: Link): Crew {
+  #gather(link: RedisLink): Crew {
     void link.whenEnded().then(() => this.#reconnect(link));
     return new Crew(link, `${this.#id}-${++this.#links}`, this.#parts);
   }
 
-  async #reconnect(broken: Link): Promise<void> {
+  async #reconnect(broken: RedisLink): Promise<void> {
     const { redis, warn, info } = this.#options;
     const { signal } = this.#closing;
     if (signal.aborted) return;
     warn(`${nameOfRedis(redis)} ${broken.ended.reason}. Trying again for up to ${this.#patienceMs / 1000} s.`);
-    const link = await Link.reopen(redis, signal);
+    const link = await RedisLink.reopen(redis, signal);
     if (!link) return;
     info(`${nameOfRedis(redis)} answers again.`);
     this.#crew = this.#gather(link);

@@ -4,7 +4,6 @@ import type { Visit, Visitor, VisitRequest } from '../../model/visit.ts';
 import { Worker } from '../../vendor/bullmq.ts';
 import type { Spacing } from '../spacing.ts';
 import { CrawlKeys } from './keys.ts';
-import type { Link } from './link.ts';
 import { packVisit } from './packed-visit.ts';
 import {
   type Brief,
@@ -14,6 +13,7 @@ import {
   type SharedSettings,
   SILENT_BEATS,
 } from './protocol.ts';
+import type { RedisLink } from './redis-link.ts';
 import { orderSchema } from './schemas.ts';
 
 /** The crawl sends no more than the worker has room for, so this is only a backstop. */
@@ -47,10 +47,10 @@ export class Shift {
   readonly #subscribed: Promise<unknown>;
   readonly #queue: Worker<unknown>;
   readonly #keys: CrawlKeys;
-  readonly #link: Link;
+  readonly #link: RedisLink;
   readonly #parts: ShiftParts;
 
-  constructor(link: Link, crawl: string, parts: ShiftParts) {
+  constructor(link: RedisLink, crawl: string, parts: ShiftParts) {
     this.#link = link;
     this.#parts = parts;
     this.#keys = new CrawlKeys(link.commands, crawl);

@@ -2,8 +2,8 @@ import { hostname } from 'node:os';
 import { formatCount } from '../../model/count.ts';
 import type { RenderCrawlError } from '../../model/errors.ts';
 import { CrawlKeys, callChannel } from './keys.ts';
-import { Link, nameOfRedis } from './link.ts';
 import { BEAT_MS, type Instruction, parseMessage, protocolVersion, type Stranger } from './protocol.ts';
+import { nameOfRedis, RedisLink } from './redis-link.ts';
 import { callSchema } from './schemas.ts';
 import { Shift, type ShiftParts } from './shift.ts';
 
@@ -11,7 +11,7 @@ import { Shift, type ShiftParts } from './shift.ts';
 const GRACE_MS = 7000;
 const NAME = `${hostname()}:${process.pid}`;
 
-export interface WorkerOptions extends Pick<ShiftParts, 'createVisitor'> {
+export interface WorkerParts extends Pick<ShiftParts, 'createVisitor'> {
   redis: string;
   tabs: number;
   /** Nothing from a site comes here: only the crawl knows which of it is secret. */
@@ -19,14 +19,14 @@ export interface WorkerOptions extends Pick<ShiftParts, 'createVisitor'> {
 }
 
 /** Serves every crawl that calls, until `signal` aborts. It rejects if Redis fails at the start, or the browser ever. */
-export async function runWorker(options: WorkerOptions, signal: AbortSignal): Promise<void> {
+export async function runWorker(options: WorkerParts, signal: AbortSignal): Promise<void> {
   const { redis, log } = options;
-  let link: Link | undefined = await Link.open(redis, signal);
+  let link: RedisLink | undefined = await RedisLink.open(redis, signal);
   while (link) {
     await new Service(link, options, signal).run();
     if (signal.aborted) return;
     log('warning', `${nameOfRedis(redis)} ${link.ended.reason}. Trying again until it answers.`);
-    link = await Link.reopen(redis, signal);
+    link = await RedisLink.reopen(redis, signal);
   }
 }
 
@@ -35,12 +35,12 @@ class Service {
   #unfit: RenderCrawlError | undefined;
   readonly #otherVersions = new Set<string>();
   readonly #shifts = new Map<string, Shift>();
-  readonly #link: Link;
-  readonly #options: WorkerOptions;
+  readonly #link: RedisLink;
+  readonly #options: WorkerParts;
   readonly #stop: AbortSignal;
   #wake: () => void = () => {};
 
-  constructor(link: Link, options: WorkerOptions, stop: AbortSignal) {
+  constructor(link: RedisLink, options: WorkerParts, stop: AbortSignal) {
     this.#link = link;
     this.#options = options;
     this.#stop = stop;

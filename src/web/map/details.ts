@@ -51,14 +51,14 @@ export class Details {
     );
   }
 
-  #facts({ url, reason, redirectsTo, duplicateOf, foundOn, loadedBy, depth, outcome, orphan }: MapPage): HTMLElement[] {
+  #facts({ url, reason, redirectsTo, duplicateOf, foundOn, path, depth, outcome, orphan }: MapPage): HTMLElement[] {
     const link = (to: string | undefined): Child => to !== undefined && pageLink(this.#crawl, to);
     const facts: Record<string, Child> = {
       Why: reason,
       'Leads to': link(redirectsTo),
       'Same as': link(duplicateOf),
       Orphan: orphan && 'A sitemap lists it, but no page links to it',
-      Loaded: loadedBy ? LOAD_NAMES[loadedBy] : outcome === 'waiting' ? 'Not yet' : 'Never requested',
+      Loaded: path ? LOAD_NAMES[path] : outcome === 'waiting' ? 'Not yet' : 'Never requested',
       'Found on': foundOn === url ? 'A sitemap' : link(foundOn),
       Depth:
         depth === undefined

@@ -1,23 +1,13 @@
 import { z } from 'zod';
-import type { Action, Pipeline, Step } from '../../model/pipeline.ts';
-import { parseAddress } from '../address.ts';
-import { DATABASE_URL_FORM, databaseUrl, isDatabaseUrl } from '../database-url.ts';
+import { parseAddress, parseServer } from '../address.ts';
+import { DATABASE_URL_FORM, isDatabaseUrl } from '../database-url.ts';
 import { DEFAULTS, LOCAL_MEILI_URL } from '../defaults.ts';
-import { durationMs } from '../duration.ts';
-import type { Environment } from '../front-end.ts';
-import { count, headers, list, pattern, text, timeout, toggle } from '../options.ts';
-import { usageError } from '../usage-error.ts';
-import { resolvePath } from './paths.ts';
+import { count, headers, indexName, list, meiliKey, pattern, text, timeout, toggle } from '../values.ts';
 
 // Every message finishes a sentence that starts with the field's name. No message may repeat a `writeOnly` value.
 
 /** Fields under `params` whose values are, or may hold, a secret. */
 export const SECRET_PARAMS: ReadonlySet<string> = new Set(['url', 'key', 'database_url', 'headers', 'secret']);
-
-const isServer = (input: string): boolean => {
-  const url = parseAddress(input);
-  return url !== undefined && url.href === url.origin + url.pathname;
-};
 
 const isEndpoint = (input: string): boolean => {
   const url = parseAddress(input);
@@ -89,7 +79,7 @@ const action = z.discriminatedUnion('kind', [
     'Prints the pages as one book.',
     z
       .strictObject({
-        file: text.default('output/documentation.pdf').describe('The file. A number is added if it exists.'),
+        file: text.default(DEFAULTS.pdfFile).describe('The file. A number is added if it exists.'),
         title: text.optional().describe("For the cover. By default the site's name."),
       })
       .prefault({}),
@@ -100,19 +90,16 @@ const action = z.discriminatedUnion('kind', [
     z
       .strictObject({
         url: text
-          .refine(isServer, 'must be an http or https URL without a password or a query')
+          .refine(
+            (input) => parseServer(input) !== undefined,
+            'must be an http or https URL without a password or a query',
+          )
           .optional()
           .describe(`The server. By default MEILISEARCH_URL, or else ${LOCAL_MEILI_URL}.`),
-        key: z
-          .string('must be printable ASCII')
-          .regex(/^[\x20-\x7e]*$/)
+        key: meiliKey
           .optional()
           .meta({ description: 'The API key. For the default server, MEILISEARCH_API_KEY.', writeOnly: true }),
-        index: z
-          .string('must be a name of letters, digits, - and _')
-          .regex(/^[\w-]{1,400}$/)
-          .default(DEFAULTS.index)
-          .describe('The name of the index.'),
+        index: indexName.default(DEFAULTS.index).describe('The name of the index.'),
       })
       .prefault({}),
   ),
@@ -174,71 +161,3 @@ export const pipelinesSchema = list(pipeline)
   .describe('What to deliver, and where. With pipelines, pages go only where their actions say.');
 
 export type ManifestPipelines = z.output<typeof pipelinesSchema>;
-type ManifestPipeline = ManifestPipelines[number];
-
-export interface PipelineContext {
-  /** Relative paths start here. */
-  baseDir: string;
-  /** Gives a `meilisearch` or `postgres` action the server that it does not name. */
-  env: Environment;
-}
-
-/** Throws a `usage` error if an action is left without a destination. */
-export function toPipelines(pipelines: ManifestPipelines, context: PipelineContext): Pipeline[] {
-  return pipelines.map(({ name, steps, actions }, index) => ({
-    name: name ?? `pipeline ${index + 1}`,
-    steps: steps.map(toStep),
-    actions: actions.map((each) => toAction(each, context)),
-  }));
-}
-
-function toStep(step: ManifestPipeline['steps'][number]): Step {
-  if (step.kind === 'asset_resolver') return { kind: step.kind };
-  if (step.kind === 'condition') return { kind: step.kind, ...step.params };
-  if (step.params.kind !== 'fields') return { kind: step.kind, format: step.params.kind };
-  const fields = Object.entries(step.params.fields).map(
-    ([name, value]) => [name, typeof value === 'string' ? { selector: value, all: false } : value] as const,
-  );
-  return { kind: 'fields', fields: Object.fromEntries(fields) };
-}
-
-function toAction({ kind, params }: ManifestPipeline['actions'][number], { baseDir, env }: PipelineContext): Action {
-  const absolute = (path: string): string => resolvePath(path, 'write', [], { folder: baseDir });
-  switch (kind) {
-    case 'to_blob':
-      return { kind, path: absolute(params.directory) };
-    case 'jsonl':
-      return { kind, path: absolute(params.file) };
-    case 'pdf':
-      return { kind, path: absolute(params.file), title: params.title };
-    case 'meilisearch': {
-      const usual = env.MEILISEARCH_URL || LOCAL_MEILI_URL;
-      if (params.url === undefined && !isServer(usual)) {
-        throw usageError('MEILISEARCH_URL must be an http or https URL without a password or a query.');
-      }
-      const url = hrefOf(params.url ?? usual).replace(/\/$/, '');
-      // The environment's key belongs to the environment's server.
-      const usualKey = parseAddress(usual)?.origin === new URL(url).origin ? env.MEILISEARCH_API_KEY : undefined;
-      return { kind, url, key: params.key?.trim() || usualKey?.trim() || undefined, index: params.index };
-    }
-    case 'postgres':
-      return {
-        kind,
-        url: databaseUrl(params.database_url, { env, nameOf: () => "the postgres action's database_url" }),
-      };
-    case 'webhook':
-      return {
-        kind,
-        url: hrefOf(params.url),
-        headers: params.headers,
-        secret: params.secret,
-        batchSize: params.batch_size,
-        timeoutMs: durationMs(params.timeout),
-        maxRetries: params.max_retries,
-      };
-  }
-}
-
-function hrefOf(address: string): string {
-  return parseAddress(address)?.href ?? address;
-}

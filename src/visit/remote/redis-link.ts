@@ -15,7 +15,7 @@ const PING_MS = 10_000;
  * A process's connections to Redis. They fail as one, on any error, and never reconnect: what Redis remembers after a
  * break cannot be known, so whoever holds the link starts anew on another.
  */
-export class Link {
+export class RedisLink {
   readonly commands: Redis;
   readonly subscriber: Redis;
   /** Aborts when the link breaks or is closed. Its reason is a phrase for a person. */
@@ -34,9 +34,9 @@ export class Link {
     this.ended.addEventListener('abort', () => clearInterval(pings));
   }
 
-  static async open(url: string, signal: AbortSignal): Promise<Link> {
+  static async open(url: string, signal: AbortSignal): Promise<RedisLink> {
     signal.throwIfAborted();
-    const link = new Link(url);
+    const link = new RedisLink(url);
     const close = (): void => link.close();
     signal.addEventListener('abort', close);
     await Promise.race([link.#ping().catch((error: unknown) => link.fail(error)), link.whenEnded()]);
@@ -47,11 +47,11 @@ export class Link {
   }
 
   /** Tries until it succeeds or `signal` aborts. */
-  static async reopen(url: string, signal: AbortSignal): Promise<Link | undefined> {
+  static async reopen(url: string, signal: AbortSignal): Promise<RedisLink | undefined> {
     while (!signal.aborted) {
       try {
         await sleep(RECONNECT_MS, undefined, { signal });
-        return await Link.open(url, signal);
+        return await RedisLink.open(url, signal);
       } catch {
         // The caller has said why the last link broke.
       }

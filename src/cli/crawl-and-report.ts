@@ -1,0 +1,44 @@
+import { type FrontEnd } from '../job/front-end.ts';
+import type { Variables } from '../job/variables.ts';
+import type { Job } from '../model/job.ts';
+import { formatJson } from '../report/json.ts';
+import { describeUnmet, formatSummary } from '../report/summary.ts';
+import { EXIT_CODES } from './exit-code.ts';
+import type { Verbosity } from './progress-display.ts';
+import { supervise } from './supervise.ts';
+import { paletteFor, printNotice, printResult } from './terminal.ts';
+import { assertWritableFile } from './writable-file.ts';
+
+export type OutputFlags = Verbosity & { jsonl?: string; json?: boolean };
+
+export function noteVariables(variables: Variables, { quiet }: Verbosity): void {
+  const taken = variables.describeTaken();
+  if (taken !== undefined && !quiet) printNotice('info', taken);
+}
+
+export async function checkBeforeCrawl(job: Job, { jsonl }: OutputFlags, frontEnd: FrontEnd): Promise<void> {
+  const { checkSelectors } = await import('../job/check-selectors.ts');
+  await checkSelectors(job, frontEnd);
+  if (jsonl !== undefined) assertWritableFile(jsonl, '--jsonl');
+}
+
+export async function crawlAndReport(job: Job, output: OutputFlags, frontEnd: FrontEnd): Promise<void> {
+  const { jsonl, json, quiet, verbose = false } = output;
+  await checkBeforeCrawl(job, output, frontEnd);
+
+  const { runCrawl } = await import('../crawl/run-crawl.ts');
+  const whenInterrupted = 'Interrupted. Run the same command with --resume to continue.';
+  const result = await supervise({ quiet, verbose, whenInterrupted }, (controls) => runCrawl(job, controls));
+
+  printResult(json ? formatJson(result) : formatSummary(result, { verbose, palette: paletteFor(process.stdout) }));
+  if (result.problem !== undefined) printNotice('error', result.problem);
+  const unmet = result.expectations?.filter(({ met }) => !met) ?? [];
+  for (const report of unmet) printNotice('error', describeUnmet(report));
+  if (jsonl !== undefined) {
+    const { writeJsonl } = await import('../export/jsonl.ts');
+    await writeJsonl(jsonl, job.dataDir, result.sites);
+  }
+  const status = unmet.length > 0 ? 'refused' : result.status;
+  const hasFailed = result.deliveries?.some((delivery) => delivery.status === 'failed');
+  process.exitCode = EXIT_CODES[hasFailed ? 'delivery' : status];
+}
