@@ -124,7 +124,7 @@ describe("Vite's dev server", () => {
   test('fails a page with a syntax error, and indexes nothing of the overlay', async () => {
     const { origin, pages, failures } = await crawlDevServer('const unfinished = ;');
 
-    expect(failures).toMatchObject([{ url: `${origin}/tools/`, rule: 'dev-error' }]);
+    expect(failures).toMatchObject([{ url: `${origin}/tools/`, rule: 'error-screen' }]);
     expect(pages).toEqual({ '/': HOME });
   });
 });

@@ -11,14 +11,18 @@ export type Comparison = Pick<CheckResult, 'findings' | 'known' | 'mended'> & {
   next: BaselineEntry[];
 };
 
+/** Such a page shows neither its faults nor its links. */
+const HIDES_A_PAGE: RuleName[] = ['login-required', 'timeout', 'blank-page'];
+
 /** An entry counts as mended only if the check could have found it. A crawl that is too small is never excused. */
 export function compare(found: Finding[], entries: BaselineEntry[], { sawAll, disableRules }: Coverage): Comparison {
   const excusable = found.filter(({ rule }) => rule !== 'min-pages');
   const [listed, seen] = [new Set(entries.map(keyOf)), new Set(excusable.map(keyOf))];
   const known = new Set(excusable.filter((finding) => listed.has(keyOf(finding))));
   const unseen = entries.filter((entry) => !seen.has(keyOf(entry)));
+  const hasNewBlindSpot = found.some((finding) => HIDES_A_PAGE.includes(finding.rule) && !known.has(finding));
   const wasLookedFor = ({ rule }: BaselineEntry): boolean =>
-    sawAll && excusable.length === found.length && !disableRules.includes(rule);
+    sawAll && !hasNewBlindSpot && excusable.length === found.length && !disableRules.includes(rule);
   const next = [...excusable, ...unseen.filter((entry) => !wasLookedFor(entry))];
   return {
     findings: found.filter((finding) => !known.has(finding)),

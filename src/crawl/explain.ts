@@ -6,7 +6,7 @@ import { foldersToProbe } from '../finalize/soft-404.ts';
 import { createUrlGate, traceUrlGates } from '../gates/admit.ts';
 import { mapOrigin } from '../gates/map-origin.ts';
 import { urlKey } from '../gates/normalize.ts';
-import { failedRequests } from '../gates/page/failed-request.ts';
+import { describeFailure, failedRequests } from '../gates/page/failed-request.ts';
 import type { RunControls } from '../model/events.ts';
 import type { Explanation } from '../model/explanation.ts';
 import type { Job } from '../model/job.ts';
@@ -92,9 +92,7 @@ async function finalOutcome(
 function describe({ visit, extraction }: Read, job: Job, rules: UrlRules): Pick<Explanation, 'load' | 'page'> {
   const { path, hops, durationMs } = visit;
   const loaded = visit.kind === 'loaded' ? visit : undefined;
-  const failed = failedRequests(loaded?.resources ?? []).map(
-    ({ url, status, error }) => `${url}: ${error ?? status ?? 'no answer'}`,
-  );
+  const failed = failedRequests(loaded?.resources ?? []).map(describeFailure);
   const load = {
     path,
     hops,

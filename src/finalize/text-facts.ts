@@ -1,8 +1,9 @@
 import { parseHttpUrl, urlKey } from '../gates/normalize.ts';
-import { failedRequests } from '../gates/page/failed-request.ts';
+import { describeFailure, failedRequests, missingCode } from '../gates/page/failed-request.ts';
 import type { TextFacts } from '../model/page-record.ts';
 import type { Reading } from '../model/reading.ts';
-import type { Resource } from '../model/visit.ts';
+import { withoutQuery } from '../model/url-parts.ts';
+import { type LoadedPage } from '../model/visit.ts';
 import { sha256 } from '../runtime/sha256.ts';
 
 const MISSING =
@@ -10,11 +11,19 @@ const MISSING =
 /** An error page says little. */
 const LONGEST_ERROR_CHARS = 2000;
 
+/** An error boundary catches the exception, and leaves only its words to go by. */
+const APOLOGY =
+  /went wrong|error (has )?occurred|unexpected error|internal (server )?error|(could ?n[o'’]t|failed to) load|schiefgelaufen|erreur est survenue|salió mal/i;
+const LONGEST_APOLOGY_CHARS = 500;
+
 export function wholeText({ title, blocks }: Reading): string {
   return [title, ...blocks.map((block) => block.text)].join('\n');
 }
 
-export function textFacts(reading: Reading, resources: Resource[]): TextFacts {
+export function textFacts(
+  reading: Reading,
+  { resources, errors }: Pick<LoadedPage, 'resources' | 'errors'>,
+): TextFacts {
   const text = wholeText(reading);
   const canonical = parseHttpUrl(reading.canonical ?? '');
   const facts: TextFacts = {
@@ -31,11 +40,17 @@ export function textFacts(reading: Reading, resources: Resource[]): TextFacts {
   if (reading.asksForPassword) facts.asksForPassword = true;
 
   const failed = failedRequests(resources);
-  if (failed.length > 0) facts.partial = failed.some(({ status, error }) => status ?? error) ? 'failed' : 'unanswered';
+  const refused = failed.find(({ status, error }) => status ?? error);
+  if (failed.length > 0) facts.partial = refused ? 'failed' : 'unanswered';
+  const lacking = refused ?? missingCode(resources);
+  if (lacking) facts.failedRequest = describeFailure({ ...lacking, url: withoutQuery(lacking.url) });
   const lacksData = resources.some(
     ({ own, type, status }) => own && type === 'data' && (status === 404 || status === 410),
   );
   if (text.length < LONGEST_ERROR_CHARS && (lacksData || MISSING.test(text))) facts.seemsMissing = true;
+  const hasCrashed = errors.length > 0 && text.length < LONGEST_ERROR_CHARS;
+  const apologizes = text.length < LONGEST_APOLOGY_CHARS && APOLOGY.test(text);
+  if (lacking || hasCrashed || apologizes) facts.seemsBroken = true;
   return facts;
 }
 

@@ -22,6 +22,10 @@ const FORM_TYPE = /^\s*(?:application\/x-www-form-urlencoded|multipart\/form-dat
 /** The start of a procedure's name, as in `/api/createOrder` or `/rpc/order.update`. */
 const WRITING_NAME =
   /(?:^|\.)(?:[Cc]reate|[Uu]pdate|[Dd]elete|[Rr]emove|[Ss]ave|[Ss]et|[Aa]dd|[Mm]ark|[Ss]end)(?![a-z])|Mutation$/;
+/** How Next.js, and how SvelteKit and Astro, call a function on the server. They mean that for writes. */
+export const SERVER_ACTION_HEADER = /^next-action$/i;
+const SERVER_ACTION_PATH = /\/(?:_app\/remote|_actions)\//;
+
 const RENEWING_PATH = /\/(?:token|(?:(?:token|session)[-_]?)?(?:refresh|renew)(?:[-_]?(?:token|session))?)\/?$/i;
 const RENEWING_BODY = /\bgrant_type\W{1,8}refresh_token\b|(?:^|&)(?:SAMLRe(?:quest|sponse)|id_token)=/;
 /** What kind of write a request is, as a phrase for a person. Any other POST is taken for a query. */
@@ -34,6 +38,8 @@ export function writeGate(request: PageRequest): string | undefined {
   if (READS.has(method)) return isMutation(url.searchParams.get('query')) ? 'a GraphQL mutation' : undefined;
   if (renewsSession(request)) return undefined;
 
+  if (headerOf(request, SERVER_ACTION_HEADER) !== undefined || SERVER_ACTION_PATH.test(url.pathname))
+    return 'a server action';
   const json = parseJson(postData);
   const overrides = [
     headerOf(request, /^x-(?:http-)?method(?:-override)?$/i),
@@ -103,6 +109,6 @@ function operationsIn(json: unknown, body: string): { writes: boolean }[] {
   });
 }
 
-function headerOf({ headers = {} }: PageRequest, name: RegExp): string | undefined {
+export function headerOf({ headers = {} }: PageRequest, name: RegExp): string | undefined {
   return Object.entries(headers).find(([key]) => name.test(key))?.[1];
 }

@@ -2,8 +2,11 @@ import type { DocumentSummary } from './document.ts';
 
 /** What a run found out about one page: the input of a plan. Pages are named by document id. */
 export type Evidence =
-  /** `partial`: one of the site's own requests failed, so text or links may be missing. */
-  | { kind: 'read'; document: DocumentSummary; partial: boolean }
+  /**
+   * `partial`: one of the site's own requests failed, so text or links may be missing.
+   * `seemsBroken`: it looks like an error view.
+   */
+  | { kind: 'read'; document: DocumentSummary; partial: boolean; seemsBroken?: boolean }
   /** Has the title and text of the page `of`. */
   | { kind: 'duplicate'; of: string }
   /** `to` is the end of the chain. */

@@ -19,7 +19,7 @@ export type FailureRule =
   | 'private-address'
   | 'blank'
   | 'login-wall'
-  | 'dev-error'
+  | 'error-screen'
   | 'robots';
 
 /** The way a page was read: a full load in a tab, or one of the shortcuts. */

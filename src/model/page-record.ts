@@ -31,8 +31,12 @@ export interface TextFacts {
   canonical?: string;
   /** One of the site's own requests got a server error, or no answer, so something may be missing. */
   partial?: 'failed' | 'unanswered';
+  /** One request that failed, or a script or style sheet that is missing, and what became of it. */
+  failedRequest?: string;
   /** Its words, or a 404 for its data, suggest that it is an error page. */
   seemsMissing?: boolean;
+  /** It lacks something, or it says little and threw an exception or apologizes. */
+  seemsBroken?: boolean;
   asksForPassword?: boolean;
   /** Why a docs-scraper config made no records of it. */
   unscraped?: Scraped['refusal'];

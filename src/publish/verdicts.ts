@@ -11,6 +11,7 @@ export type Verdict =
   | { action: 'ignore' };
 
 const COLLAPSED = 'pages that used to differ now read alike; --force-prune accepts that';
+const SEEMS_BROKEN = 'lost most of its text and seems broken; --force-prune accepts that';
 const LOST_TEXT = 'lost most of its text while a request of its own failed';
 
 /** One verdict for each page that there is evidence of. Where two rules apply, keeping wins. */
@@ -24,7 +25,7 @@ export function judgeSeenPages(
     if (collapsed.has(id)) return keep(COLLAPSED);
     switch (found.kind) {
       case 'read':
-        return wouldLoseText(id, found) ? keep(LOST_TEXT) : { action: 'publish', document: found.document };
+        return keepIfLossy(id, found) ?? { action: 'publish', document: found.document };
       case 'duplicate':
         return giveWay(id, found.of, 'a duplicate of');
       case 'redirect':
@@ -51,12 +52,17 @@ export function judgeSeenPages(
     const found = evidence.get(to);
     if (found?.kind !== 'read' || judge(to, found).action !== 'publish')
       return keep(`${relation} a page that was not read well`);
-    return wouldLoseText(id, found) ? keep(LOST_TEXT) : remove(`${relation} ${found.document.url}`);
+    return keepIfLossy(id, found) ?? remove(`${relation} ${found.document.url}`);
   }
 
-  /** An app whose data did not come shows an error view, at the page's address or at another. */
-  function wouldLoseText(id: string, { partial, document }: Evidence & { kind: 'read' }): boolean {
-    return partial && document.textLength * 2 < (held.get(id)?.textLength ?? 0);
+  /** An app that crashed, or whose data did not come, shows an error view, at the page's address or at another. */
+  function keepIfLossy(
+    id: string,
+    { partial, seemsBroken, document }: Evidence & { kind: 'read' },
+  ): Verdict | undefined {
+    if (document.textLength * 2 >= (held.get(id)?.textLength ?? 0)) return undefined;
+    if (partial) return keep(LOST_TEXT);
+    return seemsBroken && !forcePrune ? keep(SEEMS_BROKEN) : undefined;
   }
 
   const verdicts = new Map<string, Verdict>();

@@ -121,6 +121,25 @@ test.for([
   });
 });
 
+test('a page that prefetches its sign-out link does not undo the login', async () => {
+  const members = club({ '/': scripted(`await get('/logout?_rsc=1');`) }, 9);
+  let signOuts = 0;
+  const { crawl } = await subject({ ...members.routes, '/logout': () => text(String(++signOuts)) });
+
+  const { indexed } = await crawl({ render: 'auto', login: moduleFile(FILLS_THE_FORM) });
+
+  expect({ indexed, signOuts }).toEqual({ indexed: 1, signOuts: 0 });
+});
+
+test('a login that fails says where it ended, and what the page said', async () => {
+  const { site, crawl } = await subject({ '/': page('Sign in', { body: '<p role="alert">Wrong password</p>' }) });
+  const login = moduleFile(`export default () => { throw new Error('No dashboard'); }`);
+
+  await expect(crawl({ render: 'auto', login })).rejects.toThrow(
+    `It ended at ${site.url('/')}, which says "Wrong password".`,
+  );
+});
+
 test('a saved session brings its databases along', async () => {
   const { site, crawl, dataDir } = await subject({
     '/': scripted(`const db = await new Promise((resolve) => { indexedDB.open('auth').onsuccess = ({ target }) => resolve(target.result); });

@@ -257,3 +257,35 @@ test('a file may redirect to a viewer on another site, which is asked once', asy
   expect(listed(await check({ seeds: [site.origin], external: true }))).toEqual([]);
   expect(viewer.requests.map(({ target }) => target).sort()).toEqual(['/a.pdf', '/b', '/robots.txt', '/to-b']);
 });
+
+test('a check that saw no page neither passes nor writes a baseline', async () => {
+  const site = await serve({ '/': redirect('/login'), '/login': page('Sign in', { body: '<input type="password">' }) });
+  const folder = tempDir();
+  const seeds = [site.origin];
+
+  expect(listed(await check({ seeds }))).toEqual(['login-required /']);
+  for (const lenient of [
+    { failOn: 'never' as const },
+    { baseline: join(folder, 'known.json'), updateBaseline: true },
+  ]) {
+    expect(await check({ seeds, ...lenient })).toMatchObject({
+      status: 'unreachable',
+      problem: expect.stringContaining('Sign in'),
+    });
+  }
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test('crashes on the server are told apart by their pages', async () => {
+  const crashing = running(
+    'Invoice',
+    'throw new Error("An error occurred in the Server Components render. The specific message is omitted")',
+  );
+  const site = await serve({
+    '/': page('Home', { body: '<a href="/a">A</a><a href="/b">B</a>' }),
+    '/a': crashing,
+    '/b': crashing,
+  });
+  const { findings } = await check({ seeds: [site.origin] });
+  expect(findings.map(({ rule, subject }) => `${rule} ${subject}`)).toEqual(['page-error /a', 'page-error /b']);
+});

@@ -34,7 +34,7 @@ test.for<[Outcome, string]>([
   [failed('blank'), 'blank-page'],
   [failed('login-wall'), 'login-required'],
   [failed('crash'), 'page-error'],
-  [failed('dev-error'), 'page-error'],
+  [failed('error-screen'), 'page-error'],
 ])('a page that ends in %j is a %s', ([outcome, name]) => {
   expect(TARGET_RULES.flatMap((rule) => rule({ url: URL, outcome, external: false }))).toMatchObject([{ rule: name }]);
 });
@@ -131,6 +131,6 @@ test.for([
   ['connection refused', true],
   ['certificate not trusted (--insecure accepts it)', false],
 ] as const)('after "%s", that waiting may help is %s', ([reason, mayHelp]) => {
-  const problem = whyUnreachable([{ key: URL, url: URL, depth: 0, outcome: failed('network', reason) }], []);
+  const problem = whyUnreachable([{ key: URL, url: URL, depth: 0, outcome: failed('network', reason) }], [], true);
   expect(problem?.includes('--wait-for-server')).toBe(mayHelp);
 });

@@ -2,6 +2,9 @@ import type { Complaint } from '../../model/inspection.ts';
 import { isEcho, isHydrationMismatch } from '../complaints.ts';
 import type { LinkTarget, Observation, Page } from '../rule.ts';
 
+/** In production React words every crash on the server alike, so only the page tells one from another. */
+const SAYS_NOTHING = /An error occurred in the Server Components render/;
+
 /** React throws for a hydration mismatch and then recovers, so that is left to `console-error`. */
 export function pageError({ url, inspection }: Page): Observation[] {
   // HTML in place of a script does not parse, and `failed-request` says why.
@@ -16,7 +19,7 @@ export function pageError({ url, inspection }: Page): Observation[] {
       url,
       message: wordingOf(message),
       stack,
-      knownByMessage: true,
+      knownByMessage: !SAYS_NOTHING.test(message),
     }));
 }
 
@@ -24,8 +27,8 @@ function wordingOf(message: string): string {
   return /^(null|undefined|)$/.test(message) ? 'an exception or a rejection that gives no reason' : message;
 }
 
-/** A page that crashes its tab, or that a development server covers with an error. */
+/** A page that crashes its tab, or that shows an error in place of its content. */
 export function pageCrash({ url, outcome }: LinkTarget): Observation[] {
-  if (outcome.kind !== 'failed' || (outcome.rule !== 'crash' && outcome.rule !== 'dev-error')) return [];
+  if (outcome.kind !== 'failed' || (outcome.rule !== 'crash' && outcome.rule !== 'error-screen')) return [];
   return [{ rule: 'page-error', url, message: outcome.reason }];
 }

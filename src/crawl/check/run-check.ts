@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { compare } from '../../checks/baseline.ts';
 import type { RunControls } from '../../model/events.ts';
-import { type CheckJob, type CheckReport, type CheckResult, failsOn } from '../../model/finding.ts';
+import { type CheckJob, type CheckReport, type CheckResult, type Finding, failsOn } from '../../model/finding.ts';
 import type { PageRecord } from '../../model/page-record.ts';
 import { NotesStore } from '../../store/notes-store.ts';
 import { openPublishedStore } from '../../store/published-store.ts';
@@ -69,16 +69,23 @@ async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): 
   const caps = [...capsHit(run), ...overflows];
   if (stops.probes.aborted) caps.push('--max-time stopped it before every link was judged');
   const incompleteBecause = [...caps, ...limitsHit(run), ...gaps];
-  const problem = pages === 0 ? whyUnreachable(records, incompleteBecause) : undefined;
-
   const coverage = { sawAll: caps.length === 0 && pages > 0, disableRules: job.disableRules };
+  const isFailing = (findings: Finding[]): boolean => findings.some((finding) => failsOn(finding, job.failOn));
+  const fails = !job.baseline?.update && isFailing(compare(found, job.baseline?.entries ?? [], coverage).findings);
+  const problem = pages === 0 ? whyUnreachable(records, incompleteBecause, fails) : undefined;
+  if (
+    run.territory.rules.signedIn &&
+    records.some(({ outcome }) => outcome?.kind === 'failed' && outcome.rule === 'login-wall')
+  ) {
+    run.notices.warn('The site asks the check to sign in, so its session has probably expired.');
+  }
   const before = compare(problem === undefined ? found : [], job.baseline?.entries ?? [], coverage);
   const baseline = job.baseline?.update && problem === undefined ? before.next : undefined;
   const { findings, known } = baseline ? compare(found, baseline, coverage) : before;
 
   await mapStacks(run, [...findings, ...known], stops.probes);
   const screenshots = await takeScreenshots(run, notes, job.reports.html ? [...findings, ...known] : [], stops.probes);
-  const verdict = findings.some((finding) => failsOn(finding, job.failOn)) ? 'failed' : 'passed';
+  const verdict = isFailing(findings) ? 'failed' : 'passed';
   const result: CheckResult = {
     status: problem === undefined ? verdict : 'unreachable',
     problem,

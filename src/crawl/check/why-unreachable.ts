@@ -2,9 +2,12 @@ import type { Outcome } from '../../model/outcome.ts';
 import type { PageRecord } from '../../model/page-record.ts';
 import { isLockedOut, type Setback, whyNothing } from '../conclude/why-nothing.ts';
 
-/** For a check that saw no page: why it cannot judge the site. A seed's 404, 500 or redirect loop is a finding instead. */
-export function whyUnreachable(pages: PageRecord[], incompleteBecause: string[]): string | undefined {
-  if (pages.some(({ depth, outcome }) => depth === 0 && outcome && isAnswer(outcome))) return undefined;
+/**
+ * For a check that saw no page: why it cannot judge the site. A seed's 404, 500 or login wall is a finding instead, as
+ * long as the check `fails` for it: one that saw nothing never passes.
+ */
+export function whyUnreachable(pages: PageRecord[], incompleteBecause: string[], fails: boolean): string | undefined {
+  if (fails && pages.some(({ depth, outcome }) => depth === 0 && outcome && isAnswer(outcome))) return undefined;
   return `No page could be checked. ${whyNothing(pages, incompleteBecause, adviceFor)}`;
 }
 

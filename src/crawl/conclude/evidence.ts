@@ -23,6 +23,7 @@ export function gatherEvidence(run: Run, final: Finalized, held: DocumentSummary
         kind: 'read',
         document: { id, site, url, hash, textHash, textLength: content.length },
         partial: text?.partial !== undefined,
+        seemsBroken: text?.seemsBroken,
       };
     }
     // An app whose data did not come may show its error page, and mark that noindex.

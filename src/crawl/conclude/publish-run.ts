@@ -1,3 +1,5 @@
+import { type Finalized } from '../../finalize/finalize.ts';
+import { formatCount } from '../../model/count.ts';
 import { RenderCrawlError } from '../../model/errors.ts';
 import type { Job } from '../../model/job.ts';
 import { embeddedTarget } from '../../publish/embedded-target.ts';
@@ -50,6 +52,7 @@ export async function publishRun(walked: Walked, { published, remotes, sites }: 
   const held = await Promise.all(targets.map((target) => target.list(sites, inheritedPageNamer(run))));
   const wishes = targets.map(({ wants }) => wants);
   const conclusion = await conclude(walked, { held, wishes, linksOf: storedLinks(pages, sites) });
+  warnOfPartialReadings(conclusion.final, run.notices);
   const names = targets.map(({ name }) => name);
   const summary = summarize(conclusion, names, run.job.dryRun);
   if (summary.status === 'dry-run' && run.job.expect?.length) run.notices.info('A dry run does not check --expect.');
@@ -70,4 +73,15 @@ export async function publishRun(walked: Walked, { published, remotes, sites }: 
   if (!run.job.expect?.length) return summary;
   const { checkExpectations } = await import('./expectations.ts');
   return { ...summary, expectations: await checkExpectations(run, remotes.length > 0 ? run.job.meili : undefined) };
+}
+
+/** Such a reading stands unless it has lost most of its text, since the request may have failed for years. */
+function warnOfPartialReadings({ pages }: Finalized, notices: Notices): void {
+  const partial = [...pages.values()].filter(({ outcome, text }) => outcome?.kind === 'indexed' && text?.failedRequest);
+  const [first] = partial;
+  if (!first) return;
+  const count = formatCount(partial.length, 'page');
+  notices.warn(
+    `A request of the site failed on ${count}, so text may be missing. ${first.url} lacked ${first.text?.failedRequest}.`,
+  );
 }

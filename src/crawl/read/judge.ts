@@ -5,6 +5,7 @@ import { createUrlGate } from '../../gates/admit.ts';
 import { parseHttpUrl, requestUrl, urlKey } from '../../gates/normalize.ts';
 import { blankGate } from '../../gates/page/blank.ts';
 import { readDirectives } from '../../gates/page/directives.ts';
+import { errorScreenGate } from '../../gates/page/error-screen.ts';
 import { leadsToSignIn, loginWallGate } from '../../gates/page/login-wall.ts';
 import { refreshTarget } from '../../gates/page/refresh.ts';
 import { judgeStatus } from '../../gates/page/status.ts';
@@ -88,17 +89,12 @@ function judgePage(
   const all = [...linked, ...routes.map((route) => ({ url: route, nofollow: false, isAction: false }))];
   const links = nofollow ? [] : all.filter((link) => ignoreRobots || !link.nofollow);
 
-  if (reading.hasErrorOverlay) {
-    return {
-      url,
-      outcome: { kind: 'failed', rule: 'dev-error', reason: "shows the development server's error overlay" },
-      links,
-    };
-  }
+  const crash = errorScreenGate(reading);
+  if (crash) return { url, outcome: crash, links };
   const blank = blankGate(reading, page);
   // A broken app's shell may say noindex until the app takes that back.
   if (blank && (blank.kind === 'failed' || !noindex)) return { url, outcome: blank, links };
-  const text = textFacts(reading, page.resources);
+  const text = textFacts(reading, page);
   const outcome: Outcome = noindex
     ? { kind: 'skipped', rule: 'noindex', reason: 'marked noindex' }
     : { kind: 'indexed' };

@@ -5,16 +5,27 @@ import type { Resource } from '../../model/visit.ts';
 export function failedRequests(resources: Resource[]): Resource[] {
   const byPath = new Map<string, Resource>();
   for (const resource of resources) {
-    if (!resource.own || resource.type === 'socket' || resource.error === 'aborted') continue;
+    const isServerFault = (resource.status ?? 0) >= 500 || resource.status === 429;
+    // Chromium itself aborts a script or a style sheet that is answered with an error.
+    if (!resource.own || resource.type === 'socket' || (resource.error === 'aborted' && !isServerFault)) continue;
     const path = withoutQuery(resource.url);
     const { status, error, type } = resource;
-    // A missing script is a broken deploy, while missing data may be the truth.
+    // Missing data may be the truth.
     const hasFailed =
-      status === undefined || status >= (type === 'data' ? 500 : 400) || status === 429 || error !== undefined;
+      status === undefined || isServerFault || (status >= 400 && type !== 'data') || error !== undefined;
     if (!hasFailed) byPath.delete(path);
     else if (status !== undefined || error !== undefined || !hadAnswer(resources, path)) byPath.set(path, resource);
   }
   return [...byPath.values()];
+}
+
+/** A script or a style sheet that the site no longer has. That may be a broken deploy, or have been so for years. */
+export function missingCode(resources: Resource[]): Resource | undefined {
+  return resources.find(({ own, type, status = 0 }) => own && (type === 'script' || type === 'style') && status >= 400);
+}
+
+export function describeFailure({ url, status, error }: Resource): string {
+  return `${url}: ${status !== undefined && status >= 400 ? `HTTP ${status}` : (error ?? 'no answer')}`;
 }
 
 /** A poll is nearly always caught with one round under way. */

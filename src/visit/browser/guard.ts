@@ -1,5 +1,5 @@
 import type { Browser } from 'playwright';
-import { isAllowed, type PageRequest, writeGate } from '../../gates/write.ts';
+import { headerOf, isAllowed, type PageRequest, SERVER_ACTION_HEADER, writeGate } from '../../gates/write.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { joinCookies } from '../../net/join-cookies.ts';
 
@@ -16,18 +16,30 @@ interface Held {
 /** Hears of a request that was not sent, and what kind of write it was. */
 export type OnRefusal = (request: PageRequest, kind: string) => void;
 
+const EMPTY_SUCCESS = {
+  json: { type: 'application/json', text: '{"data":{}}' },
+  serverAction: { type: 'text/x-component', text: '0:{"a":"$undefined","f":"","b":""}\n' },
+};
+
 /** A GET for one of these is no command, or has passed a tab's gates already. */
 const PLAIN_READS = new Set(['Document', 'Script', 'Stylesheet', 'Font']);
 
 /**
  * Stands between the whole browser and the network, so that it also sees workers, windows and frames of other sites.
- * It adds the credentials of each hop's origin and, if `onRefusal` is given, keeps writes back. The HTTP cache stays on.
+ * It adds the credentials of each hop's origin and keeps writes back. The HTTP cache stays on.
+ * Signing in takes writes, so then only those are kept back that nobody asked for, as a prefetch of the sign-out link.
  */
-export async function guardBrowser(browser: Browser, settings: VisitSettings, onRefusal?: OnRefusal): Promise<void> {
+export async function guardBrowser(
+  browser: Browser,
+  settings: VisitSettings,
+  onRefusal: OnRefusal,
+  purpose: 'crawl' | 'sign-in' = 'crawl',
+): Promise<void> {
   const cdp = await browser.newBrowserCDPSession();
   cdp.on('Fetch.requestPaused', (held) => {
     const { requestId, request } = held;
-    const refusal = onRefusal && refusalOf(held, settings);
+    const mayWrite = purpose === 'sign-in' && (request.method !== 'GET' || held.resourceType === 'Document');
+    const refusal = mayWrite ? undefined : refusalOf(held, settings);
     if (refusal) onRefusal(request, refusal);
     const decided = refusal
       ? cdp.send('Fetch.fulfillRequest', { requestId, ...standIn(held) })
@@ -48,17 +60,18 @@ export function refusalOf({ request, resourceType }: Held, settings: VisitSettin
 
 /** An error would make the page throw or retry for what is our doing. After a 204 a form's page stays where it is. */
 function standIn({ request, resourceType }: Held): { responseCode: number; responseHeaders: Header[]; body: string } {
-  const origin = Object.entries(request.headers).find(([name]) => name.toLowerCase() === 'origin')?.[1];
+  const origin = headerOf(request, /^origin$/i);
+  const { type, text } = EMPTY_SUCCESS[headerOf(request, SERVER_ACTION_HEADER) === undefined ? 'json' : 'serverAction'];
   const isForm = resourceType === 'Document';
   return {
     responseCode: isForm ? 204 : 200,
     responseHeaders: toList({
-      'content-type': 'application/json',
+      'content-type': type,
       'cache-control': 'no-store',
       'access-control-allow-origin': origin ?? '*',
       'access-control-allow-credentials': 'true',
     }),
-    body: isForm ? '' : Buffer.from('{"data":{}}').toString('base64'),
+    body: isForm ? '' : Buffer.from(text).toString('base64'),
   };
 }
 

@@ -5,6 +5,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { BrowserContext, Page, Request } from 'playwright';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { Session } from '../../model/session.ts';
+import { withoutFragment, withoutQuery } from '../../model/url-parts.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { DeadlineError, withDeadline } from '../../net/deadline.ts';
 import { SignInWindow } from './sign-in-window.ts';
@@ -20,6 +21,7 @@ export interface LoginHooks {
 
 /** A login takes several steps, each of which may take as long as a page. */
 const TIMEOUTS_PER_LOGIN = 4;
+const LAST_LOOK_MS = 1000;
 const QUIET_MS = 250;
 const LONGEST_AFTERMATH_MS = 5000;
 const REPORT_PASSWORDS = `addEventListener('input', (event) => {
@@ -69,7 +71,10 @@ export async function runLoginModule(
   } catch (error) {
     signal.throwIfAborted();
     const cause = error instanceof DeadlineError ? `it did not finish within ${limitMs / 1000} s` : gistOf(error);
-    throw new RenderCrawlError('login', `The login module failed: ${cause}. Watch it with --headed.`);
+    throw new RenderCrawlError(
+      'login',
+      `The login module failed: ${cause}.${await whereItEnded(page)} Watch it with --headed.`,
+    );
   } finally {
     for (const password of passwords) onPassword(password);
     await window.close();
@@ -93,6 +98,20 @@ function watchRequests(context: BrowserContext): () => Promise<void> {
     while (isBusy() && performance.now() < endsAt) await sleep(QUIET_MS / 5);
     open.clear();
   };
+}
+
+/** A form that turns a password down usually says so in an alert. */
+async function whereItEnded(page: Page): Promise<string> {
+  if (!page.url().startsWith('http')) return '';
+  const asked = page
+    .getByRole('alert')
+    .allInnerTexts()
+    .catch(() => []);
+  const alert = (await Promise.race([asked, sleep(LAST_LOOK_MS, [], { ref: false })])).find(
+    (text) => text.trim() !== '',
+  );
+  const place = withoutFragment(withoutQuery(page.url()));
+  return ` It ended at ${place}${alert ? `, which says "${alert.trim().slice(0, 200)}"` : ''}.`;
 }
 
 /** The rest of Playwright's log quotes what was typed. */

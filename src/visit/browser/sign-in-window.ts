@@ -4,6 +4,7 @@ import type { VisitSettings } from '../../model/visit.ts';
 import { openContext } from './context.ts';
 import { guardBrowser } from './guard.ts';
 import { launchBrowser } from './launch.ts';
+import { listRefusals } from './refusals.ts';
 
 const READ_SESSION_STORAGE = `({
   origin: location.origin,
@@ -26,7 +27,7 @@ export class SignInWindow {
   static async open(settings: VisitSettings, url: string, onNotice: (message: string) => void): Promise<SignInWindow> {
     const browser = await launchBrowser(settings, onNotice, 'sign-in');
     try {
-      await guardBrowser(browser, settings);
+      await guardBrowser(browser, settings, listRefusals(onNotice), 'sign-in');
       const { session } = settings;
       const context = await openContext(browser, settings, new URL(url).origin, session, {
         baseURL: url,

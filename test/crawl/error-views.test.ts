@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { html, page, status } from '../support/site.ts';
+import { rulesByPath, subject } from './harness.ts';
+
+const LONG = `<p>${'Marmalade is made of bitter oranges. '.repeat(20)}</p>`;
+const showing = (body: string) => html(`<!doctype html><title>Shop</title><main>${body}</main>`);
+
+async function afterChange(body: string) {
+  const shop = await subject(
+    { '/': page('Home', { body: '<a href="/a">A</a>' }), '/a': showing(LONG) },
+    { render: 'auto' },
+  );
+  await shop.crawl();
+  shop.site.routes['/a'] = showing(body);
+  return { ...shop, result: await shop.crawl() };
+}
+
+test.for([
+  '<h2>Application error: a client-side exception has occurred (see the browser console for more information).</h2>',
+  '<h2>Unexpected Application Error!</h2><h3>x is not a function</h3>',
+])("a framework's error screen is a failure: %s", async (body) => {
+  const { result } = await afterChange(body);
+  expect(rulesByPath(result.failures)).toEqual({ '/a': 'error-screen' });
+  expect(result.targets[0]).toMatchObject({ changed: [], removed: [] });
+});
+
+test.for([
+  '<p>Sorry, something went wrong.</p>',
+  '<p>Marmalade</p><script src="/gone.js"></script>',
+  '<p>Jotain meni vikaan</p><script>null.length</script>',
+])("a site's own error view replaces a page only by force: %s", async (body) => {
+  const { site, crawl, result } = await afterChange(body);
+  expect(result.targets[0]).toMatchObject({ changed: [], kept: [{ url: site.url('/a') }] });
+  expect((await crawl({ forcePrune: true })).targets[0]?.changed).toEqual([site.url('/a')]);
+});
+
+test('a page that was only shortened is written', async () => {
+  const { site, result } = await afterChange('<p>Sold out.</p>');
+  expect(result.targets[0]?.changed).toEqual([site.url('/a')]);
+});
+
+test.for([404, 503])('a page whose script is answered with %i is written, with a warning', async (code) => {
+  const { site, crawl } = await subject({
+    '/': showing(`${LONG}<script src="/chunk.js?v=2"></script>`),
+    '/chunk.js': status(code),
+  });
+  const { indexed, notices } = await crawl({ render: 'auto' });
+  expect(indexed).toBe(1);
+  expect(notices).toContain(
+    `A request of the site failed on 1 page, so text may be missing. ${site.url('/')} lacked ${site.url('/chunk.js')}: HTTP ${code}.`,
+  );
+});
