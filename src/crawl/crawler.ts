@@ -121,7 +121,7 @@ export class Crawler {
   }
 
   async #visit(turn: Turn, signal: AbortSignal): Promise<void> {
-    const { job, frontier, shortcuts, onSeed } = this.#parts;
+    const { job, frontier, shortcuts, notices, onSeed } = this.#parts;
     const { page, host, retries, standing } = turn;
     if (retries === 0) this.caps.count(host.origin, 1);
     try {
@@ -130,7 +130,11 @@ export class Crawler {
       const read = await shortcuts.read({ url: page.url, host, signal, isRetry: retries > 0 });
       const waitMs = backOffMs(read.visit, read.judgements, host, retries, job.maxRetries);
       const timedOut = read.visit.kind === 'failed' && read.visit.rule === 'timeout';
-      if (waitMs !== undefined) return this.#scheduler.retryAt(turn, performance.now() + waitMs, timedOut);
+      if (waitMs !== undefined) {
+        if (retries === 1)
+          notices.info(`Some pages of ${host.origin} keep failing. Each is tried again before it counts.`);
+        return this.#scheduler.retryAt(turn, performance.now() + waitMs, timedOut);
+      }
       if (page.depth === 0) await onSeed(page.url, read);
       // A seed that has moved is one page, though it takes two visits.
       if (page.depth === 0 && read.visit.kind === 'refused-hop') this.caps.count(host.origin, -1);

@@ -82,6 +82,8 @@ class BlockWriter {
     const { tag, attrs, marks } = element;
     const context = this.#enter(element, outer);
     if (!context) {
+      // Themes hide the box of a task, and draw their own.
+      if (tag === 'input' && this.#isChosen(outer)) this.#article.tickBox(element);
       if (marks & Mark.box && !(marks & Mark.hidden)) {
         this.#line += ' ';
         this.#article.space();

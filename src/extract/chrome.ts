@@ -1,4 +1,5 @@
 import { Mark, type SnapshotElement } from '../model/snapshot.ts';
+import { withoutFragment } from '../model/url-parts.ts';
 import { DEV_TOOLS } from './error-overlay.ts';
 import { isNote } from './notes.ts';
 import { find, hasToken, isMain, textOf } from './tree.ts';
@@ -11,7 +12,10 @@ const CONSENT_WORDS = /cookie|consent|privacy/i;
 const AGREEMENT = /accept|agree|allow|got it|\bok\b|reject|decline|akzept|zustimm|acept|accett/i;
 const ICON_FONT = /(^|\s)material-(icons|symbols)/;
 const SKIP_LINK = /^\s*(skip|jump) to (the )?(main|content|navigation)/i;
-const EDIT_SOURCE = /\/edit\/.*\.(?:mdx?|mdoc|markdown|rst|adoc)$/;
+const PAGE_SOURCE = /\.(?:mdx?|mdoc|markdown|rst|adoc)$/;
+const EDIT_WORDS = /^\s*(?:edit|improve|suggest)\b/i;
+const CONTENTS_CLASS = /(?:^|[\s_-])(?:toc|table-?of-?contents)(?:[\s_-]|$)/i;
+const VERSION_CLASS = /doc-version-(?:banner|badge)/;
 const LONGEST_NOTICE = 3000;
 
 export interface Surroundings {
@@ -25,13 +29,27 @@ export interface Surroundings {
 export function isNavigation(element: SnapshotElement, parent: SnapshotElement | undefined): boolean {
   const { tag, attrs } = element;
   if (attrs.role !== undefined && NAVIGATION_ROLES.has(attrs.role)) return true;
-  return tag === 'a' ? isPageControl(element, parent) : tag === 'nav' || tag === 'search';
+  if (tag === 'a') return isPageControl(element, parent);
+  return tag === 'nav' || tag === 'search' || ((tag === 'div' || tag === 'ul') && isOwnContents(element));
+}
+
+/** A list of the page's own headings. One that leads to several pages is content, as on the first page of a part. */
+function isOwnContents(element: SnapshotElement): boolean {
+  if (element.attrs.class === undefined || !CONTENTS_CLASS.test(element.attrs.class)) return false;
+  let page: string | undefined;
+  const isOther = ({ tag, attrs: { href } }: SnapshotElement): boolean =>
+    tag === 'a' &&
+    href !== undefined &&
+    (!/#[^/!]/.test(href) || (page ??= withoutFragment(href)) !== withoutFragment(href));
+  return find(element, isOther) === undefined && isMostlyLinks(element);
 }
 
 /** "Previous", "Next" and "Edit this page", which themes put inside `main`. In a sentence, such a link is text. */
-function isPageControl({ attrs: { rel, href } }: SnapshotElement, parent: SnapshotElement | undefined): boolean {
+function isPageControl(link: SnapshotElement, parent: SnapshotElement | undefined): boolean {
+  const { rel, href = '' } = link.attrs;
   const turnsPage = hasToken(rel, 'next') || hasToken(rel, 'prev');
-  if (!turnsPage && !(href?.includes('/edit/') && EDIT_SOURCE.test(href))) return false;
+  const editsPage = PAGE_SOURCE.test(href) && (href.includes('/edit/') || EDIT_WORDS.test(textOf(link)));
+  if (!turnsPage && !editsPage) return false;
   // A teaser's heading may be the link to the next post.
   if (!parent || !(parent.marks & Mark.box) || /^h[1-6]$/.test(parent.tag)) return false;
   return !parent.children.some((child) => typeof child === 'string' && child.trim() !== '');
@@ -45,7 +63,8 @@ export function isChrome(element: SnapshotElement, place: Surroundings): boolean
   if (tag === 'button' && /copy/i.test(`${attrs.class} ${attrs['aria-label']}`)) return true;
   if (attrs.class !== undefined && /(^|\s)copy-?(button|btn)(\s|$)/.test(attrs.class)) return true;
   if (tag === 'body' || tag === 'html') return false;
-  if (DEV_TOOLS.has(tag)) return true;
+  if (DEV_TOOLS.has(tag) || (attrs.class !== undefined && marks & Mark.box && VERSION_CLASS.test(attrs.class)))
+    return true;
   if (attrs.class !== undefined && marks & Mark.box && ICON_FONT.test(attrs.class)) return true;
 
   const isDialog =

@@ -1,8 +1,10 @@
 // Runs in every document before the page's own scripts.
+
 import { createAgent } from './agent.ts';
 import { defineProperty } from './natives.ts';
 import { blockServiceWorkers } from './service-worker.ts';
 import { Tracker } from './tracker.ts';
+import { watchAnimations } from './watch/animations.ts';
 import { watchBrowserWork } from './watch/browser-work.ts';
 import { watchDocument } from './watch/document.ts';
 import { watchLeaving } from './watch/leaving.ts';
@@ -36,6 +38,7 @@ if (tracker && (window as Watched).__renderCrawl) {
   watchMessages(tracker);
   watchBrowserWork(tracker);
   watchViewport(tracker);
+  watchAnimations(tracker);
   watchLeaving(tracker);
   blockServiceWorkers();
 }

@@ -50,6 +50,10 @@ describe('a page is read after', () => {
     ],
     ['a countdown', `let n = 20; const id = setInterval(() => --n || (clearInterval(id), say('Late')), 100)`],
     ['a timer given as text', `window.say = say; setTimeout("say('Late')", 2000)`],
+    [
+      'animations that take no time',
+      `const step = (left) => { main.animate([], 0).onfinish = () => (left ? step(left - 1) : say('Late')); }; step(5)`,
+    ],
     ['a delayed task', `scheduler.postTask(() => say('Late'), { delay: 300 })`],
     [
       'a transition',

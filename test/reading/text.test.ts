@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { finishDraft } from '../../src/extract/article/markup.ts';
 import { delayed, htmlDocument, send, serve, text } from '../support/site.ts';
 import { scripted, shareBrowser } from './browser.ts';
 
@@ -246,4 +247,44 @@ test('links come from hidden menus, drawings, image maps and shadow roots', asyn
   });
   const paths = ['/menu', '/svg', '/old-svg', '/area', '/shadow'];
   expect((await read(site)).links.map(({ url }) => url)).toEqual(paths.map((path) => site.url(path)));
+});
+
+describe('in the markup of docs themes,', () => {
+  test('an article with two groups of lazy tabs is read once, beside its table of contents', async () => {
+    const group = (name: string): string =>
+      `<h2>Group ${name}</h2><div><div role="tablist">${[1, 2]
+        .map((n) => `<b role="tab" onclick="this.parentNode.nextSibling.textContent = 'Body ${name}${n}'"></b>`)
+        .join('')}</div><div role="tabpanel">Body ${name}1</div></div>`;
+    const article = `<div><p>Intro</p><p>More</p>${group('a')}${group('b')}</div>`;
+    const lines = await linesOf(inMain(`${article}<div><nav><p>Group a</p><p>Group b</p></nav></div>`));
+    expect(lines).toEqual(['Intro', 'More', 'Group a', 'Body a1', 'Body a2', 'Group b', 'Body b1', 'Body b2']);
+  });
+
+  test("a page's own contents, its edit link and its version banner are left out", async () => {
+    const lines = await linesOf(
+      inMain(`<div class="theme-doc-version-banner">This is unreleased</div><h2 id="a">Set-up</h2>
+        <div class="docs-toc"><a href="#a">Set-up</a></div>
+        <ul class="toc"><li><a href="/one#top">Chapter one</a><li><a href="/two#top">Chapter two</a></ul>
+        <div><a href="https://git.example/tree/main/intro.mdx">Edit this page</a></div>
+        <div><a href="https://git.example/tree/main/NOTES.md">Release notes</a></div>`),
+    );
+    expect(lines).toEqual(['Set-up', 'Chapter one', 'Chapter two', 'Release notes']);
+  });
+
+  test('annotations that show only on a hover or in print are read', async () => {
+    const lines = await linesOf(
+      inMain(`<p>Text<span class="md-annotation" tabindex="0"></span></p>
+        <script>onbeforeprint = () => document.querySelector('main').insertAdjacentHTML('beforeend', '<p>The note</p>')</script>`),
+    );
+    expect(lines).toEqual(['Text', 'The note']);
+  });
+
+  test('a task keeps its tick though the box is hidden, and code its form under a title', async () => {
+    const site = await serve({
+      '/': inMain(`<ul><li><label><input type="checkbox" disabled checked style="position:absolute;opacity:0"></label> Done</ul>
+        <table><tr><th colspan="2">sort.py</th></tr><tr><td class="linenos"><pre>1</pre></td><td><pre>pass</pre></td></tr></table>`),
+    });
+    const html = finishDraft((await read(site)).reading.article.html);
+    expect(html).toBe('<ul><li><p>☑ Done</p></li></ul><p>sort.py</p><pre><code>pass</code></pre>');
+  });
 });

@@ -89,7 +89,7 @@ export class ArticleWriter {
     this.#separate(box);
     if (tag === 'img') this.#picture(element, place);
     else if (tag === 'br') this.#html[place.inHeading ? 'space' : 'lineBreak']();
-    else if (tag === 'input') this.#tickBox(element);
+    else if (tag === 'input') this.tickBox(element);
     return this.#openInline(element, place) ? 'inline' : box;
   }
 
@@ -202,7 +202,7 @@ export class ArticleWriter {
   }
 
   /** The state of a task in a list. A box that can be ticked belongs to a form, and says nothing. */
-  #tickBox({ attrs: { type, disabled, checked } }: SnapshotElement): void {
+  tickBox({ attrs: { type, disabled, checked } }: SnapshotElement): void {
     if (type !== 'checkbox' || disabled === undefined) return;
     if (!this.#ancestors.slice(-2).some(({ tag }) => tag === 'li')) return;
     this.#html.text(`${checked === undefined ? TICK_BOX.open : TICK_BOX.done} `);

@@ -81,10 +81,12 @@ export function isCodeDecoration(element: SnapshotElement, parent: SnapshotEleme
   return NUMBERS_CLASS.test(name) && /^[\d\s]+$/.test(textOf(element)) && element.tag !== 'pre';
 }
 
-/** A table of one row that only puts line numbers beside the code. */
+/** A table of one row, perhaps under a title, that only puts line numbers beside the code. */
 export function isCodeTable(table: SnapshotElement): boolean {
   const rows = elementsOf(table).flatMap((child) => (child.tag === 'tr' ? child : elementsOf(child)));
-  return rows.length === 1 && find(table, ({ tag }) => tag === 'pre') !== undefined;
+  const isTitle = (row: SnapshotElement): boolean =>
+    elementsOf(row).every(({ tag, attrs }) => tag === 'th' && attrs.colspan === '2');
+  return rows.filter((row) => !isTitle(row)).length === 1 && find(table, ({ tag }) => tag === 'pre') !== undefined;
 }
 
 /** `ancestors` runs from the root to the parent of `pre`. */

@@ -76,9 +76,13 @@ interface Place {
   isRow: boolean;
 }
 
+/** Both ways, since an article has all the words of the table of contents beside it. */
 function resemblesNeighbour(element: SnapshotElement, siblings: SnapshotNode[], index: number): boolean {
   const resembles = (other: SnapshotNode): boolean =>
-    typeof other !== 'string' && other !== element && other.tag === element.tag && overlap(other, element) >= 0.5;
+    typeof other !== 'string' &&
+    other !== element &&
+    other.tag === element.tag &&
+    Math.min(overlap(other, element), overlap(element, other)) >= 0.5;
   return siblings.slice(Math.max(0, index - 2), index + 3).some(resembles);
 }
 
@@ -97,7 +101,7 @@ function continues(earlier: SnapshotElement, later: SnapshotElement, { inList, i
   if (before[0] === after[0] && (isWithin(before, after) || isWithin(after, before))) return true;
   // Merging two lines, or two code samples, would shuffle their words.
   if (isRow || !holdsBlocks(later)) return false;
-  if (isOnlyOne && haveOneSource(earlier, later)) return true;
+  if ((isOnlyOne || isWithin(after, before)) && haveOneSource(earlier, later)) return true;
   if (inList) return false;
 
   const shared = overlap(earlier, later);

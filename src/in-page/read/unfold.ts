@@ -8,6 +8,7 @@ const MOST_OPTIONS = 12;
 const UNMARKED_TABS =
   ':is([class*=tab i], [class*=switch i]) > button, button[class*=tab i], button[data-tab], button[data-lang]';
 const CONTROLS = `[role=tab], [aria-expanded], summary, ${UNMARKED_TABS}`;
+const ANNOTATIONS = '[class*=annotation][tabindex]';
 const TAB_WORD = /(^|[^a-z])(tabs?|tablist|tabbar|switcher)([^a-z]|$)/i;
 const CHROME =
   'nav:not([role=tablist]), [role=navigation], [role=menu], [role=dialog], dialog, [data-render-crawl-ignore]';
@@ -30,6 +31,8 @@ export async function unfold(reader: Reader): Promise<void> {
 
 function* openers(tracker: Tracker): Generator<() => void> {
   for (const control of eachControl(tracker, CONTROLS, needsClick)) yield () => click(control);
+  // Their notes are out of the page but for the moment of a hover, and come back for printing.
+  if (document.querySelector(ANNOTATIONS)) yield () => dispatchEvent(new Event('beforeprint'));
   for (const list of eachControl(tracker, 'select', switchesCode)) {
     for (const option of [...list.querySelectorAll('option')].filter(({ selected }) => !selected)) {
       yield () => {

@@ -31,7 +31,7 @@ test('a lock holds against other processes and dies with its own', async () => {
   const dir = tempDir();
   const root = fileURLToPath(new URL('../..', import.meta.url));
   const contents = `
-    import { lockSites } from './site-lock.ts';
+    import { lockSites } from './locks.ts';
     globalThis.lock = lockSites(process.argv[1], ['a']);
     console.log('locked');
     process.stdin.resume();`;
