@@ -1,8 +1,11 @@
+import { urlKey } from '../gates/normalize.ts';
 import type { BaselineEntry, CheckResult, Finding, RuleName } from '../model/finding.ts';
 
 export interface Coverage {
   /** No cap kept the check from pages. */
   sawAll: boolean;
+  /** The keys of the pages that failed, and so showed neither their faults nor their links. */
+  unread?: ReadonlySet<string>;
   disableRules: RuleName[];
 }
 
@@ -11,16 +14,19 @@ export type Comparison = Pick<CheckResult, 'findings' | 'known' | 'mended'> & {
   next: BaselineEntry[];
 };
 
-/** Such a page shows neither its faults nor its links. */
-const HIDES_A_PAGE: RuleName[] = ['login-required', 'timeout', 'blank-page'];
-
 /** An entry counts as mended only if the check could have found it. A crawl that is too small is never excused. */
-export function compare(found: Finding[], entries: BaselineEntry[], { sawAll, disableRules }: Coverage): Comparison {
+export function compare(
+  found: Finding[],
+  entries: BaselineEntry[],
+  { sawAll, unread = new Set(), disableRules }: Coverage,
+): Comparison {
   const excusable = found.filter(({ rule }) => rule !== 'min-pages');
   const [listed, seen] = [new Set(entries.map(keyOf)), new Set(excusable.map(keyOf))];
   const known = new Set(excusable.filter((finding) => listed.has(keyOf(finding))));
   const unseen = entries.filter((entry) => !seen.has(keyOf(entry)));
-  const hasNewBlindSpot = found.some((finding) => HIDES_A_PAGE.includes(finding.rule) && !known.has(finding));
+  const hasNewBlindSpot = found.some(
+    (finding) => URL.canParse(finding.url) && unread.has(urlKey(finding.url)) && !known.has(finding),
+  );
   const wasLookedFor = ({ rule }: BaselineEntry): boolean =>
     sawAll && !hasNewBlindSpot && excusable.length === found.length && !disableRules.includes(rule);
   const next = [...excusable, ...unseen.filter((entry) => !wasLookedFor(entry))];

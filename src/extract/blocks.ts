@@ -174,7 +174,7 @@ class BlockWriter {
     }
     // What the user chose may well stand inside what we would take for chrome.
     if (!content || outer.inMain) {
-      if (isNavigation(element, parent)) {
+      if (isNavigation(element, parent, this.#snapshot.url)) {
         this.#text.showsOtherThanText ||= outer.inMain;
         return undefined;
       }

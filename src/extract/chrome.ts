@@ -13,7 +13,8 @@ const AGREEMENT = /accept|agree|allow|got it|\bok\b|reject|decline|akzept|zustim
 const ICON_FONT = /(^|\s)material-(icons|symbols)/;
 const SKIP_LINK = /^\s*(skip|jump) to (the )?(main|content|navigation)/i;
 const PAGE_SOURCE = /\.(?:mdx?|mdoc|markdown|rst|adoc)$/;
-const EDIT_WORDS = /^\s*(?:edit|improve|suggest)\b/i;
+const EDIT_WORDS =
+  /^\s*(?:(?:edit|improve) (?:this (?:page|doc|file)|(?:page )?on git(?:hub|lab))|suggest (?:changes|edits))/i;
 const CONTENTS_CLASS = /(?:^|[\s_-])(?:toc|table-?of-?contents)(?:[\s_-]|$)/i;
 const VERSION_CLASS = /doc-version-(?:banner|badge)/;
 const LONGEST_NOTICE = 3000;
@@ -26,21 +27,19 @@ export interface Surroundings {
 }
 
 /** Navigation is left out of the text, but a page that has nothing else is not broken. */
-export function isNavigation(element: SnapshotElement, parent: SnapshotElement | undefined): boolean {
+export function isNavigation(element: SnapshotElement, parent: SnapshotElement | undefined, pageUrl: string): boolean {
   const { tag, attrs } = element;
   if (attrs.role !== undefined && NAVIGATION_ROLES.has(attrs.role)) return true;
   if (tag === 'a') return isPageControl(element, parent);
-  return tag === 'nav' || tag === 'search' || ((tag === 'div' || tag === 'ul') && isOwnContents(element));
+  return tag === 'nav' || tag === 'search' || ((tag === 'div' || tag === 'ul') && isOwnContents(element, pageUrl));
 }
 
-/** A list of the page's own headings. One that leads to several pages is content, as on the first page of a part. */
-function isOwnContents(element: SnapshotElement): boolean {
+/** A list of the page's own headings. One that leads to other pages is content, as on the first page of a part. */
+function isOwnContents(element: SnapshotElement, pageUrl: string): boolean {
   if (element.attrs.class === undefined || !CONTENTS_CLASS.test(element.attrs.class)) return false;
-  let page: string | undefined;
+
   const isOther = ({ tag, attrs: { href } }: SnapshotElement): boolean =>
-    tag === 'a' &&
-    href !== undefined &&
-    (!/#[^/!]/.test(href) || (page ??= withoutFragment(href)) !== withoutFragment(href));
+    tag === 'a' && href !== undefined && (!/#[^/!]/.test(href) || withoutFragment(pageUrl) !== withoutFragment(href));
   return find(element, isOther) === undefined && isMostlyLinks(element);
 }
 

@@ -40,17 +40,18 @@ export function textFacts(
   if (reading.asksForPassword) facts.asksForPassword = true;
 
   const failed = failedRequests(resources);
-  const refused = failed.find(({ status, error }) => status ?? error);
-  if (failed.length > 0) facts.partial = refused ? 'failed' : 'unanswered';
-  const lacking = refused ?? missingCode(resources);
+  const answered = failed.find(({ status, error }) => status ?? error);
+  if (failed.length > 0) facts.partial = answered ? 'failed' : 'unanswered';
+  const lacking = answered ?? missingCode(resources);
   if (lacking) facts.failedRequest = describeFailure({ ...lacking, url: withoutQuery(lacking.url) });
   const lacksData = resources.some(
     ({ own, type, status }) => own && type === 'data' && (status === 404 || status === 410),
   );
   if (text.length < LONGEST_ERROR_CHARS && (lacksData || MISSING.test(text))) facts.seemsMissing = true;
-  const hasCrashed = errors.length > 0 && text.length < LONGEST_ERROR_CHARS;
+  // A tracker that was withheld leaves its name undefined.
+  const hasCrashed = errors.some((error) => !error.startsWith('ReferenceError')) && text.length < LONGEST_ERROR_CHARS;
   const apologizes = text.length < LONGEST_APOLOGY_CHARS && APOLOGY.test(text);
-  if (lacking || hasCrashed || apologizes) facts.seemsBroken = true;
+  if (lacking || hasCrashed || apologizes || resources.some(({ refused }) => refused)) facts.seemsBroken = true;
   return facts;
 }
 

@@ -37,7 +37,8 @@ const ORDER = new RegExp(`^(?:(?:${VERBS})(?:-[a-z]+)+|${AMBIGUOUS_VERBS}|spam)$
 export function actionGate(candidate: Candidate): string | undefined {
   const commands = commandsOf(candidate);
   const command =
-    commands.find((word) => VERB.test(word) || FORGERY_TOKEN.test(word)) ??
+    commands.find((word) => VERB.test(word)) ??
+    candidate.parameters.find(([name]) => FORGERY_TOKEN.test(name))?.[0] ??
     candidate.parameters.find(([name, value]) => ORDERING_PARAMETER.test(name) && ORDER.test(kebabCase(value)))?.[1] ??
     (isInArticleFolder(candidate.segments) ? undefined : (commands.find(isPhrase) ?? commandByPlace(candidate)));
   return command && `looks like an action (${command})`;

@@ -17,6 +17,7 @@ export interface PageRequest {
 }
 
 const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
+export const SIGN_OUT = 'a sign-out';
 const WRITES = /^(?:PUT|PATCH|DELETE)$/i;
 const FORM_TYPE = /^\s*(?:application\/x-www-form-urlencoded|multipart\/form-data)/i;
 /** The start of a procedure's name, as in `/api/createOrder` or `/rpc/order.update`. */
@@ -36,10 +37,9 @@ export function writeGate(request: PageRequest): string | undefined {
   const command = commandIn(url);
   if (command) return command;
   if (READS.has(method)) return isMutation(url.searchParams.get('query')) ? 'a GraphQL mutation' : undefined;
-  if (renewsSession(request)) return undefined;
-
   if (headerOf(request, SERVER_ACTION_HEADER) !== undefined || SERVER_ACTION_PATH.test(url.pathname))
     return 'a server action';
+  if (renewsSession(request)) return undefined;
   const json = parseJson(postData);
   const overrides = [
     headerOf(request, /^x-(?:http-)?method(?:-override)?$/i),
@@ -88,11 +88,16 @@ export function isAllowed(
   }
 }
 
+/** Routers mark theirs by a header, as Next.js does. */
+export function isMarkedAsPrefetch(headers: Record<string, string>): boolean {
+  return Object.entries(headers).some(([name, value]) => /prefetch/i.test(/purpose$/i.test(name) ? value : name));
+}
+
 function commandIn(url: URL): string | undefined {
   const candidate = toCandidate(url);
   // An app sends its token against forgery, and flags such as `reset`, with its reads too.
   const bare: Candidate = { ...candidate, parameters: candidate.parameters.filter(([name]) => name === 'action') };
-  return signOutGate(false)(bare) ? 'a sign-out' : actionGate(bare);
+  return signOutGate(false)(bare) ? SIGN_OUT : actionGate(bare);
 }
 
 function operationsIn(json: unknown, body: string): { writes: boolean }[] {

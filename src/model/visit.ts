@@ -140,6 +140,8 @@ export interface Resource {
   status?: number;
   /** Why it did not arrive whole. */
   error?: string;
+  /** It was a write, and the page got an empty success in place of the site's answer. */
+  refused?: boolean;
   validator?: Validator;
 }
 

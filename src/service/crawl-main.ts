@@ -1,4 +1,4 @@
-// The process of one crawl. It takes an `CrawlOrder`, and sends `CrawlNews`s until one has an ending.
+// The process of one crawl. It takes a `CrawlOrder`, and sends `CrawlNews` until there is an ending.
 
 import { runCrawl } from '../crawl/run-crawl.ts';
 import { keepHeapSmall } from '../runtime/heap.ts';

@@ -4,6 +4,9 @@ import { expect, test } from 'vitest';
 import { type Finished, startProcess } from '../support/process.ts';
 import { tempDir } from '../support/temp.ts';
 
+/** The action's script is for the bash that every runner has. */
+const withBash = test.skipIf(process.platform === 'win32');
+
 const ACTION = readFileSync(new URL('../../action.yml', import.meta.url), 'utf8');
 const SCRIPT = ACTION.split('run: |\n')[1]!;
 
@@ -18,7 +21,7 @@ async function runAction(env: Record<string, string>): Promise<Finished & { outp
   return { ...finished, output: readFileSync(runner.GITHUB_OUTPUT, 'utf8'), files: readdirSync(cwd) };
 }
 
-test('each input is one argument, whatever it holds, and the exit code is passed on', async () => {
+withBash('each input is one argument, whatever it holds, and the exit code is passed on', async () => {
   const odd = `a b * "'; $(touch made) \`touch made\` \\n`;
 
   const run = await runAction({
@@ -41,7 +44,7 @@ test('each input is one argument, whatever it holds, and the exit code is passed
   expect(run).toMatchObject({ code: 1, output: 'exit-code=1\n', files: [] });
 });
 
-test.for([
+withBash.for([
   ['serve', /check or index/],
   ['index', /needs meili-url/],
 ] as const)('the command %s alone is refused', async ([command, message]) => {

@@ -131,6 +131,15 @@ test('a page that prefetches its sign-out link does not undo the login', async (
   expect({ indexed, signOuts }).toEqual({ indexed: 1, signOuts: 0 });
 });
 
+test('a login may fetch what a crawl would take for an action', async () => {
+  const { site, crawl } = await subject({ '/': page('Home'), '/mfa/approve': text('approved') });
+  const login = moduleFile(`export default async (page) => {
+    if ((await page.evaluate(async () => (await fetch('/mfa/approve')).text())) !== 'approved') throw new Error('Refused');
+  }`);
+
+  expect((await crawl({ render: 'auto', login })).heldPaths).toEqual([new URL(site.origin).pathname]);
+});
+
 test('a login that fails says where it ended, and what the page said', async () => {
   const { site, crawl } = await subject({ '/': page('Sign in', { body: '<p role="alert">Wrong password</p>' }) });
   const login = moduleFile(`export default () => { throw new Error('No dashboard'); }`);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { html, page, status } from '../support/site.ts';
+import { html, page, status, text } from '../support/site.ts';
 import { rulesByPath, subject } from './harness.ts';
 
 const LONG = `<p>${'Marmalade is made of bitter oranges. '.repeat(20)}</p>`;
@@ -34,8 +34,12 @@ test.for([
   expect((await crawl({ forcePrune: true })).targets[0]?.changed).toEqual([site.url('/a')]);
 });
 
-test('a page that was only shortened is written', async () => {
-  const { site, result } = await afterChange('<p>Sold out.</p>');
+test.for([
+  '<p>Sold out.</p>',
+  '<p>Sold out.</p><script>gtag()</script>',
+  '<h1>Unexpected Application Error!</h1><p>Restart it.</p>',
+])('a page that was only shortened is written: %s', async (body) => {
+  const { site, result } = await afterChange(body);
   expect(result.targets[0]?.changed).toEqual([site.url('/a')]);
 });
 
@@ -49,4 +53,17 @@ test.for([404, 503])('a page whose script is answered with %i is written, with a
   expect(notices).toContain(
     `A request of the site failed on 1 page, so text may be missing. ${site.url('/')} lacked ${site.url('/chunk.js')}: HTTP ${code}.`,
   );
+});
+
+test('a page that lost its text to a refused server action is kept', async () => {
+  const orders = showing(`<script type="module">
+    const answer = await (await fetch('/', { method: 'POST', headers: { 'next-action': '7f' } })).text();
+    document.querySelector('main').innerHTML = answer.startsWith('<p>') ? answer : 'No orders';</script>`);
+  const { site, crawl } = await subject(
+    { '/': ({ method }) => (method === 'POST' ? text(LONG) : orders) },
+    { render: 'auto', headers: { 'x-key': 'member-key' } },
+  );
+  await crawl({ allowRequests: ['^POST'] });
+
+  expect((await crawl()).targets[0]).toMatchObject({ changed: [], kept: [{ url: site.url('/') }] });
 });

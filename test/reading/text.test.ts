@@ -264,11 +264,11 @@ describe('in the markup of docs themes,', () => {
     const lines = await linesOf(
       inMain(`<div class="theme-doc-version-banner">This is unreleased</div><h2 id="a">Set-up</h2>
         <div class="docs-toc"><a href="#a">Set-up</a></div>
-        <ul class="toc"><li><a href="/one#top">Chapter one</a><li><a href="/two#top">Chapter two</a></ul>
+        <ul class="toc"><li><a href="/one#top">Chapter one</a><li><a href="/one#end">Chapter two</a></ul>
         <div><a href="https://git.example/tree/main/intro.mdx">Edit this page</a></div>
-        <div><a href="https://git.example/tree/main/NOTES.md">Release notes</a></div>`),
+        <div><a href="https://git.example/tree/main/PERF.md">Improve speed</a></div>`),
     );
-    expect(lines).toEqual(['Set-up', 'Chapter one', 'Chapter two', 'Release notes']);
+    expect(lines).toEqual(['Set-up', 'Chapter one', 'Chapter two', 'Improve speed']);
   });
 
   test('annotations that show only on a hover or in print are read', async () => {

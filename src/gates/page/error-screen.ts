@@ -1,9 +1,12 @@
 import type { Outcome } from '../../model/outcome.ts';
 import type { Reading } from '../../model/reading.ts';
 
-/** What Next.js, React Router and Docusaurus put in a page's place when it crashes. */
-const FRAMEWORK_SCREEN =
-  /^(?:Application error: a \w+-side exception has occurred.*\(see the |Unexpected Application Error!$|This page crashed\.$)/;
+/** What a framework puts in the place of a page that crashes: its heading, and the level of that. */
+const FRAMEWORK_SCREENS: [heading: RegExp, level: number][] = [
+  [/^Application error: a \w+-side exception has occurred.*\(see the /, 2], // Next.js
+  [/^Unexpected Application Error!$/, 2], // React Router
+  [/^This page crashed\.?$/, 1], // Docusaurus
+];
 
 /** React Router has the same screen for a route that does not exist, which is a soft 404. */
 const NOT_FOUND = /^404\b/;
@@ -12,8 +15,8 @@ const NOT_FOUND = /^404\b/;
 export function errorScreenGate({ hasErrorOverlay, blocks }: Reading): Outcome | undefined {
   if (hasErrorOverlay) return failed("shows the development server's error overlay");
   const [first, second] = blocks;
-  const isScreen =
-    blocks.length <= 6 && FRAMEWORK_SCREEN.test(first?.text ?? '') && !NOT_FOUND.test(second?.text ?? '');
+  if (!first || blocks.length > 6 || NOT_FOUND.test(second?.text ?? '')) return undefined;
+  const isScreen = FRAMEWORK_SCREENS.some(([heading, level]) => first.level === level && heading.test(first.text));
   return isScreen ? failed("shows its framework's error screen") : undefined;
 }
 

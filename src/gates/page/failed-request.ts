@@ -5,21 +5,22 @@ import type { Resource } from '../../model/visit.ts';
 export function failedRequests(resources: Resource[]): Resource[] {
   const byPath = new Map<string, Resource>();
   for (const resource of resources) {
-    const isServerFault = (resource.status ?? 0) >= 500 || resource.status === 429;
-    // Chromium itself aborts a script or a style sheet that is answered with an error.
-    if (!resource.own || resource.type === 'socket' || (resource.error === 'aborted' && !isServerFault)) continue;
+    if (!resource.own || resource.type === 'socket' || resource.error === 'aborted') continue;
     const path = withoutQuery(resource.url);
     const { status, error, type } = resource;
     // Missing data may be the truth.
     const hasFailed =
-      status === undefined || isServerFault || (status >= 400 && type !== 'data') || error !== undefined;
+      status === undefined || status >= (type === 'data' ? 500 : 400) || status === 429 || error !== undefined;
     if (!hasFailed) byPath.delete(path);
     else if (status !== undefined || error !== undefined || !hadAnswer(resources, path)) byPath.set(path, resource);
   }
   return [...byPath.values()];
 }
 
-/** A script or a style sheet that the site no longer has. That may be a broken deploy, or have been so for years. */
+/**
+ * A script or a style sheet that was answered with an error, which Chromium reports as aborted. That may be a broken
+ * deploy, or have been so for years.
+ */
 export function missingCode(resources: Resource[]): Resource | undefined {
   return resources.find(({ own, type, status = 0 }) => own && (type === 'script' || type === 'style') && status >= 400);
 }

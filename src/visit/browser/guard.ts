@@ -1,5 +1,13 @@
 import type { Browser } from 'playwright';
-import { headerOf, isAllowed, type PageRequest, SERVER_ACTION_HEADER, writeGate } from '../../gates/write.ts';
+import {
+  headerOf,
+  isAllowed,
+  isMarkedAsPrefetch,
+  type PageRequest,
+  SERVER_ACTION_HEADER,
+  SIGN_OUT,
+  writeGate,
+} from '../../gates/write.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { joinCookies } from '../../net/join-cookies.ts';
 
@@ -15,6 +23,9 @@ interface Held {
 
 /** Hears of a request that was not sent, and what kind of write it was. */
 export type OnRefusal = (request: PageRequest, kind: string) => void;
+
+/** Marks our answer in the site's place. */
+export const REFUSED_HEADER = 'x-render-crawl-refused';
 
 const EMPTY_SUCCESS = {
   json: { type: 'application/json', text: '{"data":{}}' },
@@ -38,8 +49,8 @@ export async function guardBrowser(
   const cdp = await browser.newBrowserCDPSession();
   cdp.on('Fetch.requestPaused', (held) => {
     const { requestId, request } = held;
-    const mayWrite = purpose === 'sign-in' && (request.method !== 'GET' || held.resourceType === 'Document');
-    const refusal = mayWrite ? undefined : refusalOf(held, settings);
+    const kind = refusalOf(held, settings);
+    const refusal = purpose === 'crawl' || isUnasked(held, kind) ? kind : undefined;
     if (refusal) onRefusal(request, refusal);
     const decided = refusal
       ? cdp.send('Fetch.fulfillRequest', { requestId, ...standIn(held) })
@@ -58,6 +69,11 @@ export function refusalOf({ request, resourceType }: Held, settings: VisitSettin
   return writeGate({ ...request, postData: request.postData ?? (parts && Buffer.concat(parts).toString()) });
 }
 
+function isUnasked({ request, resourceType }: Held, kind: string | undefined): boolean {
+  if (request.method !== 'GET' || resourceType === 'Document') return false;
+  return kind === SIGN_OUT || isMarkedAsPrefetch(request.headers);
+}
+
 /** An error would make the page throw or retry for what is our doing. After a 204 a form's page stays where it is. */
 function standIn({ request, resourceType }: Held): { responseCode: number; responseHeaders: Header[]; body: string } {
   const origin = headerOf(request, /^origin$/i);
@@ -68,6 +84,7 @@ function standIn({ request, resourceType }: Held): { responseCode: number; respo
     responseHeaders: toList({
       'content-type': type,
       'cache-control': 'no-store',
+      [REFUSED_HEADER]: '1',
       'access-control-allow-origin': origin ?? '*',
       'access-control-allow-credentials': 'true',
     }),

@@ -3,6 +3,7 @@ import type { CDPSession } from 'playwright';
 import { LIMITS } from '../../model/limits.ts';
 import type { Resource } from '../../model/visit.ts';
 import { validatorOf } from '../validator.ts';
+import { REFUSED_HEADER } from './guard.ts';
 
 const TYPES: Record<string, Resource['type'] | undefined> = {
   Script: 'script',
@@ -80,6 +81,7 @@ export class Traffic extends EventEmitter<Events> {
         transfer.resource.status = response.status === 304 ? 200 : response.status;
         const headers = Object.entries(response.headers).map(([name, value]) => [name.toLowerCase(), value] as const);
         transfer.resource.validator = validatorOf(Object.fromEntries(headers));
+        if (REFUSED_HEADER in response.headers) transfer.resource.refused = true;
       }
       if (transfer?.isPage) this.#showDocument(requestId);
     });

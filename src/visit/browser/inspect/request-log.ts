@@ -1,4 +1,5 @@
 import type { CDPSession } from 'playwright';
+import { isMarkedAsPrefetch } from '../../../gates/write.ts';
 import type { Inspection, RequestType, TroubledRequest } from '../../../model/inspection.ts';
 import { describeNetworkError } from '../../../net/network-error.ts';
 
@@ -101,11 +102,6 @@ export class RequestLog {
     const startMs = timing.requestTime * 1000;
     this.#waits.push([startMs + timing.sendEnd, startMs + timing.receiveHeadersEnd]);
   }
-}
-
-/** Routers mark theirs by a header, as Next.js does. */
-function isMarkedAsPrefetch(headers: Record<string, string>): boolean {
-  return Object.entries(headers).some(([name, value]) => /prefetch/i.test(/purpose$/i.test(name) ? value : name));
 }
 
 /** Waits that overlap count once. */
