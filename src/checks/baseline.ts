@@ -1,11 +1,8 @@
-import { urlKey } from '../gates/normalize.ts';
 import type { BaselineEntry, CheckResult, Finding, RuleName } from '../model/finding.ts';
 
 export interface Coverage {
   /** No cap kept the check from pages. */
   sawAll: boolean;
-  /** The keys of the pages that failed, and so showed neither their faults nor their links. */
-  unread?: ReadonlySet<string>;
   disableRules: RuleName[];
 }
 
@@ -15,20 +12,15 @@ export type Comparison = Pick<CheckResult, 'findings' | 'known' | 'mended'> & {
 };
 
 /** An entry counts as mended only if the check could have found it. A crawl that is too small is never excused. */
-export function compare(
-  found: Finding[],
-  entries: BaselineEntry[],
-  { sawAll, unread = new Set(), disableRules }: Coverage,
-): Comparison {
+export function compare(found: Finding[], entries: BaselineEntry[], { sawAll, disableRules }: Coverage): Comparison {
   const excusable = found.filter(({ rule }) => rule !== 'min-pages');
   const [listed, seen] = [new Set(entries.map(keyOf)), new Set(excusable.map(keyOf))];
   const known = new Set(excusable.filter((finding) => listed.has(keyOf(finding))));
   const unseen = entries.filter((entry) => !seen.has(keyOf(entry)));
-  const hasNewBlindSpot = found.some(
-    (finding) => URL.canParse(finding.url) && unread.has(urlKey(finding.url)) && !known.has(finding),
-  );
+  // A session that expires hides the rest of the site.
+  const wasLockedOut = found.some((finding) => finding.rule === 'login-required' && !known.has(finding));
   const wasLookedFor = ({ rule }: BaselineEntry): boolean =>
-    sawAll && !hasNewBlindSpot && excusable.length === found.length && !disableRules.includes(rule);
+    sawAll && !wasLockedOut && excusable.length === found.length && !disableRules.includes(rule);
   const next = [...excusable, ...unseen.filter((entry) => !wasLookedFor(entry))];
   return {
     findings: found.filter((finding) => !known.has(finding)),

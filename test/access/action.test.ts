@@ -4,8 +4,8 @@ import { expect, test } from 'vitest';
 import { type Finished, startProcess } from '../support/process.ts';
 import { tempDir } from '../support/temp.ts';
 
-/** The action's script is for the bash that every runner has. */
-const withBash = test.skipIf(process.platform === 'win32');
+/** The action's script is for bash. */
+const lacksBash = process.platform === 'win32';
 
 const ACTION = readFileSync(new URL('../../action.yml', import.meta.url), 'utf8');
 const SCRIPT = ACTION.split('run: |\n')[1]!;
@@ -21,7 +21,7 @@ async function runAction(env: Record<string, string>): Promise<Finished & { outp
   return { ...finished, output: readFileSync(runner.GITHUB_OUTPUT, 'utf8'), files: readdirSync(cwd) };
 }
 
-withBash('each input is one argument, whatever it holds, and the exit code is passed on', async () => {
+test.skipIf(lacksBash)('each input is one argument, whatever it holds, and the exit code is passed on', async () => {
   const odd = `a b * "'; $(touch made) \`touch made\` \\n`;
 
   const run = await runAction({
@@ -44,7 +44,7 @@ withBash('each input is one argument, whatever it holds, and the exit code is pa
   expect(run).toMatchObject({ code: 1, output: 'exit-code=1\n', files: [] });
 });
 
-withBash.for([
+test.skipIf(lacksBash).for([
   ['serve', /check or index/],
   ['index', /needs meili-url/],
 ] as const)('the command %s alone is refused', async ([command, message]) => {

@@ -60,10 +60,10 @@ test('too few pages never enter a baseline', () => {
   expect(compare([few], [], { sawAll: true, disableRules: [] }).next).toEqual([]);
 });
 
-test('nothing is mended while a page has newly failed', () => {
+test('nothing is mended while a page is newly locked', () => {
   const wall = { ...finding(), rule: 'login-required' as const, subject: '/orders' };
   const old: BaselineEntry = { rule: 'broken-link', subject: '/old' };
-  const coverage = { sawAll: true, unread: new Set([wall.url]), disableRules: [] };
+  const coverage = { sawAll: true, disableRules: [] };
   expect(compare([wall], [old], coverage).mended).toEqual([]);
   expect(compare([wall], [old, wall], coverage).mended).toEqual([old]);
 });

@@ -69,8 +69,7 @@ async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): 
   const caps = [...capsHit(run), ...overflows];
   if (stops.probes.aborted) caps.push('--max-time stopped it before every link was judged');
   const incompleteBecause = [...caps, ...limitsHit(run), ...gaps];
-  const unread = new Set(records.flatMap(({ key, outcome }) => (outcome?.kind === 'failed' ? key : [])));
-  const coverage = { sawAll: caps.length === 0 && pages > 0, unread, disableRules: job.disableRules };
+  const coverage = { sawAll: caps.length === 0 && pages > 0, disableRules: job.disableRules };
   const isFailing = (findings: Finding[]): boolean => findings.some((finding) => failsOn(finding, job.failOn));
   const fails = !job.baseline?.update && isFailing(compare(found, job.baseline?.entries ?? [], coverage).findings);
   const problem = pages === 0 ? whyUnreachable(records, incompleteBecause, fails) : undefined;
