@@ -20,6 +20,7 @@ import { search as searchIndex } from './search/search.ts';
 export { type ErrorCode, RenderCrawlError } from './model/errors.ts';
 export type { CrawlEvent, Progress } from './model/events.ts';
 export type { BaselineEntry, Finding, RuleName, Severity } from './model/finding.ts';
+export type { HeldPage, Hold, HoldCause } from './model/hold.ts';
 export type { LoadPath, Outcome } from './model/outcome.ts';
 export type { DeliveryReport, PageNote, TargetReport } from './model/result.ts';
 export type { SearchHit } from './model/search.ts';

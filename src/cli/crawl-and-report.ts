@@ -38,7 +38,8 @@ export async function crawlAndReport(job: Job, output: OutputFlags, frontEnd: Fr
     const { writeJsonl } = await import('../export/jsonl.ts');
     await writeJsonl(jsonl, job.dataDir, result.sites);
   }
-  const status = unmet.length > 0 ? 'refused' : result.status;
+  const fellShort = unmet.length > 0 || (result.problem !== undefined && result.status !== 'nothing-indexed');
+  const status = fellShort ? 'refused' : result.status;
   const hasFailed = result.deliveries?.some((delivery) => delivery.status === 'failed');
   process.exitCode = EXIT_CODES[hasFailed ? 'delivery' : status];
 }

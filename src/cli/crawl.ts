@@ -29,7 +29,7 @@ export const CRAWL_FLAG_GROUPS: Record<string, Flag[]> = {
     shared.SITE_FLAG,
     new Flag(
       '--format <pages|docsearch>',
-      `give Meilisearch pages, or docs-scraper's section records (default: ${DEFAULTS.format})`,
+      "give Meilisearch pages, or docs-scraper's section records (default: what the index holds, or else pages)",
     ),
     new Flag(
       '--expect <query=/path>',

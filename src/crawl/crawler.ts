@@ -5,10 +5,12 @@ import type { Job } from '../model/job.ts';
 import type { LoadPath } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Capacity } from '../model/visit.ts';
+import { graceMs } from '../model/work-key.ts';
 import { Caps } from './caps.ts';
 import type { Frontier } from './frontier/frontier.ts';
 import { backOffMs } from './frontier/retry.ts';
 import { Scheduler, type Turn } from './frontier/scheduler.ts';
+import { SlowRequests } from './frontier/slow-requests.ts';
 import type { Notices } from './notices.ts';
 import type { Read } from './read/page-reader.ts';
 import type { Recorder } from './recorder.ts';
@@ -30,10 +32,14 @@ export interface CrawlParts {
   onSeed: (url: string, read: Read) => Promise<void>;
 }
 
+/** What was wrong for a moment, as during a deploy, gets this long to pass before the second look. */
+const SECOND_LOOK_GAP_MS = 2000;
+
 /** The loop: it starts visits while the scheduler has turns and no cap is hit, and records each as it ends. */
 export class Crawler {
   readonly paths: Record<LoadPath, number> = { full: 0, 'in-app': 0, plain: 0, revalidated: 0, 'not-due': 0 };
   readonly caps: Caps;
+  readonly slowRequests: SlowRequests = new SlowRequests();
   readonly #revoked = new Set<string>();
   #done = 0;
   #wake: () => void = () => {};
@@ -66,6 +72,15 @@ export class Crawler {
   /** Takes back the visits of these pages, which then count toward no cap or total, and queues them again. */
   readAgain(urls: string[]): void {
     for (const url of urls) this.#revoked.add(urlKey(url));
+  }
+
+  /** Has the next `drain` load these pages once more, in full. Until then their first readings stand. */
+  lookAgain(pages: PageRecord[], minWaitMs?: number): void {
+    for (const page of pages) {
+      const host = this.#parts.territory.hostOf(page.key);
+      const waitMs = Math.min(SECOND_LOOK_GAP_MS, (page.readAt ?? 0) + SECOND_LOOK_GAP_MS - Date.now());
+      if (host) this.#scheduler.lookAgainAt({ page, host, minWaitMs }, performance.now() + waitMs);
+    }
   }
 
   /** Visits all that is queued down to `depth`. On `stop`, open visits are given up and their pages stay queued. */
@@ -122,12 +137,16 @@ export class Crawler {
 
   async #visit(turn: Turn, signal: AbortSignal): Promise<void> {
     const { job, frontier, shortcuts, notices, onSeed } = this.#parts;
-    const { page, host, retries, standing } = turn;
-    if (retries === 0) this.caps.count(host.origin, 1);
+    const { page, host, retries, standing, isSecondLook = false } = turn;
+    if (retries === 0 && !isSecondLook) this.caps.count(host.origin, 1);
     try {
       // Without a pause, a site that is not due would keep signals and timers waiting until it is done.
       if (standing) return this.#record(turn, await breathe(standing));
-      const read = await shortcuts.read({ url: page.url, host, signal, isRetry: retries > 0 });
+      const isRetry = retries > 0 || isSecondLook;
+      const minWaitMs = turn.minWaitMs ?? (retries > 0 ? graceMs(job.timeoutMs) : undefined);
+      const readAt = Date.now();
+      const read = { ...(await shortcuts.read({ url: page.url, host, signal, isRetry, minWaitMs })), readAt };
+      this.slowRequests.observe(read.visit);
       const waitMs = backOffMs(read.visit, read.judgements, host, retries, job.maxRetries);
       const timedOut = read.visit.kind === 'failed' && read.visit.rule === 'timeout';
       if (waitMs !== undefined) {
@@ -135,17 +154,18 @@ export class Crawler {
           notices.info(`Some pages of ${host.origin} keep failing. Each is tried again before it counts.`);
         return this.#scheduler.retryAt(turn, performance.now() + waitMs, timedOut);
       }
-      if (page.depth === 0) await onSeed(page.url, read);
+      const isNewSeed = page.depth === 0 && !isSecondLook;
+      if (isNewSeed) await onSeed(page.url, read);
       // A seed that has moved is one page, though it takes two visits.
-      if (page.depth === 0 && read.visit.kind === 'refused-hop') this.caps.count(host.origin, -1);
+      if (isNewSeed && read.visit.kind === 'refused-hop') this.caps.count(host.origin, -1);
       this.#record(turn, read);
     } catch (error) {
       if (!signal.aborted) throw error;
-      frontier.putBack(page);
+      if (!isSecondLook) frontier.putBack(page);
     }
   }
 
-  #record({ page, host }: Turn, read: Read): void {
+  #record({ page, host, isSecondLook }: Turn, read: Read): void {
     const { visit, judgements } = read;
     const { frontier, recorder, notices } = this.#parts;
     if (visit.kind === 'loaded' && !host.isPrimed) {
@@ -160,6 +180,7 @@ export class Crawler {
     const [asked, arrived] = judgements;
     const { url, outcome } = arrived ?? asked;
     this.paths[visit.path] += 1;
+    if (isSecondLook) return;
     this.#done += 1;
     this.caps.ended(outcome, frontier.admitted > admitted);
     const queued = frontier.queued + this.#scheduler.unsettled;

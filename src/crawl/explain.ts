@@ -6,7 +6,6 @@ import { foldersToProbe } from '../finalize/soft-404.ts';
 import { createUrlGate, traceUrlGates } from '../gates/admit.ts';
 import { mapOrigin } from '../gates/map-origin.ts';
 import { urlKey } from '../gates/normalize.ts';
-import { describeFailure, failedRequests } from '../gates/page/failed-request.ts';
 import type { RunControls } from '../model/events.ts';
 import type { Explanation } from '../model/explanation.ts';
 import type { Job } from '../model/job.ts';
@@ -16,6 +15,7 @@ import type { UrlRules } from '../model/url-rules.ts';
 import { hasPublishedStore, openPublishedStore } from '../store/published-store.ts';
 import { SitePages } from '../store/site-pages.ts';
 import { asStoreError } from '../store/store-error.ts';
+import { faultsOf } from '../visit/faults.ts';
 import { createLocalVisitor } from '../visit/local-visitor.ts';
 import { Notices } from './notices.ts';
 import type { Judgement } from './read/judge.ts';
@@ -92,7 +92,7 @@ async function finalOutcome(
 function describe({ visit, extraction }: Read, job: Job, rules: UrlRules): Pick<Explanation, 'load' | 'page'> {
   const { path, hops, durationMs } = visit;
   const loaded = visit.kind === 'loaded' ? visit : undefined;
-  const failed = failedRequests(loaded?.resources ?? []).map(describeFailure);
+  const failed = (loaded ? faultsOf(loaded) : []).flatMap(({ kind, reason }) => (kind === 'exception' ? [] : reason));
   const load = {
     path,
     hops,

@@ -38,16 +38,16 @@ export class Recorder {
     return this.#store.fact('dropped_links') !== undefined;
   }
 
-  record(page: PageRecord, { visit: { path }, judgements: [asked, arrived], memo }: Read): void {
-    const contents: PageContent[] = [{ ...this.#settle(page, asked, path), memo }];
+  record(page: PageRecord, { visit: { path }, judgements: [asked, arrived], memo, readAt }: Read): void {
+    const contents: PageContent[] = [{ ...this.#settle(page, asked, path, readAt), memo }];
     // The page that a redirect led to has been read, and needs no visit of its own.
     const destination = arrived && this.#frontier.pages.get(urlKey(arrived.url));
     if (arrived && destination && this.#frontier.take(destination))
-      contents.push(this.#settle(destination, arrived, path));
+      contents.push(this.#settle(destination, arrived, path, readAt));
     this.#frontier.save(contents);
   }
 
-  #settle(page: PageRecord, judgement: Judgement, path: LoadPath): PageContent {
+  #settle(page: PageRecord, judgement: Judgement, path: LoadPath, readAt: number | undefined): PageContent {
     const { outcome, links, redirect, reading, text } = judgement;
     const targets = new Map<string, PageRecord>();
     const follow = (url: string, depth: number, foundOn: string | undefined, refusal?: Outcome): string => {
@@ -58,7 +58,13 @@ export class Recorder {
     };
 
     const to = redirect && urlKey(follow(redirect.to, page.depth, page.foundOn));
-    this.#frontier.settle(page, { outcome, path, text, redirect: redirect && to ? { ...redirect, to } : undefined });
+    this.#frontier.settle(page, {
+      outcome,
+      path,
+      readAt,
+      text,
+      redirect: redirect && to ? { ...redirect, to } : undefined,
+    });
 
     if (links.length > LIMITS.linksPerPage) this.#store.setFact('dropped_links', page.key);
     const sparesActions = isSignedIn(this.#job);

@@ -1,3 +1,4 @@
+import { RenderCrawlError } from '../model/errors.ts';
 import type { RunControls } from '../model/events.ts';
 import type { Job } from '../model/job.ts';
 import type { CrawlResult } from '../model/result.ts';
@@ -40,14 +41,18 @@ export async function runCrawl(given: Job, { signal, onEvent }: RunControls = {}
     resources.hold(run.store);
 
     notices.emit({ type: 'phase', phase: 'crawling' });
-    const gaps = await walk(run, stops.visits);
+    const sitemaps = await walk(run, stops.visits);
     stops.run.throwIfAborted();
     // Publishing is when memory peaks.
     await parsers.close();
 
     locks.cover(run.territory.hosts.keys());
     const { sites } = locks;
-    const indexed = await publishRun({ run, stops, gaps }, { published, remotes, sites });
+    const indexed = await publishRun({ run, stops, sitemaps }, { published, remotes, sites }).catch(
+      (error: unknown) => {
+        throw withResumeAdvice(error, job);
+      },
+    );
     const summary = (await deliveries?.finish(indexed, run, published, sites)) ?? indexed;
     if (!isWorthResuming(run, summary.status)) run.store.discard();
     const { 'not-due': notDue, ...paths } = run.crawler.paths;
@@ -57,6 +62,12 @@ export async function runCrawl(given: Job, { signal, onEvent }: RunControls = {}
   } finally {
     await resources.close();
   }
+}
+
+function withResumeAdvice(error: unknown, { dryRun }: Job): unknown {
+  if (dryRun || !(error instanceof RenderCrawlError) || error.code !== 'index') return error;
+  const advice = 'The crawl is saved: the same command with --resume publishes it without crawling again.';
+  return new RenderCrawlError('index', `${error.message} ${advice}`);
 }
 
 /** Past a cap, with `--force-prune` after a refusal, or once a site that was down for the resumed run is back. */

@@ -1,23 +1,23 @@
 import { isSignedIn } from '../model/job.ts';
 import { capName } from './caps.ts';
-import { admitSitemaps } from './frontier/sitemaps.ts';
+import { admitSitemaps, type Sitemaps } from './frontier/sitemaps.ts';
 import type { Run } from './run.ts';
 import { unlessStopped } from './stops.ts';
 
 const MOST_LISTED = 20;
 
-/** Visits the seeds, then all that their links and the sitemaps lead to. Says which of those could not be read. */
-export async function walk(run: Run, stop: AbortSignal): Promise<string[]> {
+/** Visits the seeds, then all that their links and the sitemaps lead to. */
+export async function walk(run: Run, stop: AbortSignal): Promise<Sitemaps> {
   const { job, seeds, territory, frontier, crawler, recorder, notices, discovery } = run;
   const recalled = frontier.recall();
   await unlessStopped(stop, seeds.plant());
-  if (stop.aborted) return [`${capName(job, 'maxTime')} stopped it before robots.txt was read`];
+  if (stop.aborted) return unread(`${capName(job, 'maxTime')} stopped it before robots.txt was read`);
 
   // Also when resuming: the seeds settle the scope, and their cookies are never stored.
   await crawler.drain(stop, 0);
   const wasRead = [...frontier.pages.values()].some(({ text }) => text !== undefined);
   if (!wasRead && territory.hosts.size > 0 && [...territory.hosts.values()].every(({ pace }) => pace.isTurnedAway)) {
-    return ['the site asks to be left alone for now'];
+    return unread('the site asks to be left alone for now');
   }
 
   const visited = frontier.restore(recalled);
@@ -27,13 +27,31 @@ export async function walk(run: Run, stop: AbortSignal): Promise<string[]> {
   if (resumed > 0)
     notices.info(`Resuming: ${resumed === 1 ? '1 page has' : `${resumed} pages have`} been visited already.`);
 
-  const unreadable = await unlessStopped(stop, admitSitemaps(run, discovery));
+  const sitemaps =
+    (await unlessStopped(stop, admitSitemaps(run, discovery))) ??
+    unread(`${crawler.caps.met ?? capName(job, 'maxTime')} stopped it before the sitemaps were read`);
   await crawler.drain(stop);
+  if (job.maxRetries > 0) await completeReadings(run, stop);
   if (isSignedIn(job)) listActions(run);
-  const gaps = unreadable ?? [
-    `${crawler.caps.met ?? capName(job, 'maxTime')} stopped it before the sitemaps were read`,
-  ];
-  return gaps.map((gap) => territory.secrets.maskMessage(gap));
+  return { ...sitemaps, gaps: sitemaps.gaps.map((gap) => territory.secrets.maskMessage(gap)) };
+}
+
+function unread(gap: string): Sitemaps {
+  return { gaps: [gap], sources: new Map() };
+}
+
+/** Of the pages that were read while one request was open, one is loaded again. If it gains by that, all are. */
+async function completeReadings({ job, crawler, frontier }: Run, stop: AbortSignal): Promise<void> {
+  for (const { pages, minWaitMs } of crawler.slowRequests.incomplete(frontier.pages.values(), job.timeoutMs)) {
+    const [trial, ...rest] = pages;
+    if (!trial || stop.aborted) return;
+    const lengthBefore = trial.text?.length ?? 0;
+    crawler.lookAgain([trial], minWaitMs);
+    await crawler.drain(stop);
+    if ((trial.text?.length ?? 0) <= lengthBefore) continue;
+    crawler.lookAgain(rest, minWaitMs);
+    await crawler.drain(stop);
+  }
 }
 
 /** A page that was taken for an action by mistake would otherwise be missed in silence. */

@@ -8,6 +8,8 @@ export interface DiscoverContext {
   maxRetries: number;
   /** Further headers for one request, such as the session's cookies. It is asked again for each redirect hop. */
   headersFor?: (url: string) => Record<string, string>;
+  /** Sends no cookie and no credentials. */
+  isAnonymous?: boolean;
   /** Awaited before each request, for pacing. */
   beforeRequest?: (url: string) => Promise<void>;
 }

@@ -17,7 +17,8 @@ export async function download(url: string, limitBytes: number, context: Discove
   await context.beforeRequest?.(url);
   const patience = new Patience(context.timeoutMs);
   const signal = AbortSignal.any([context.signal, patience.signal]);
-  const response = await patience.wait(context.client.get(url, { signal, headers: context.headersFor?.(url) }));
+  const options = context.isAnonymous ? { signal, isAnonymous: true } : { signal, headers: context.headersFor?.(url) };
+  const response = await patience.wait(context.client.get(url, options));
   const { status, headers } = response;
   if (status < 300) return { kind: 'file', body: patience.read(response.chunks(limitBytes)) };
 

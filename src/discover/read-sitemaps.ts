@@ -16,7 +16,7 @@ export interface SitemapSource {
 }
 
 export interface SitemapContext extends DiscoverContext {
-  /** The only origins that are requested. */
+  /** The origins that are crawled. */
   origins: string[];
   mapOrigins: Record<string, string>;
 }
@@ -26,7 +26,11 @@ export type SitemapFinding =
   /** On an origin that is not crawled. */
   | { kind: 'foreign'; url: string; isSitemap: boolean }
   /** Some or all of its pages are unknown. */
-  | { kind: 'unreadable'; sitemap: string; reason: string };
+  | { kind: 'unreadable'; sitemap: string; reason: string }
+  /** A guess was answered with 401 or 403, which some servers say of every file that they lack. */
+  | { kind: 'refused'; sitemap: string }
+  /** It has been read to its end. */
+  | { kind: 'read'; sitemap: string };
 
 interface Sitemap extends SitemapSource {
   /** How many indexes lead to it. */
@@ -37,12 +41,22 @@ type Opened = { kind: 'file'; url: string; body: ByteStream } | { kind: 'foreign
 
 /** The server has no file at that address. */
 class MissingError extends Error {}
+class RefusedError extends MissingError {}
 
-/** Reads each sitemap once, and those that indexes name. Throws only on the context's signal. */
-export async function* readSitemaps(sources: SitemapSource[], context: SitemapContext): AsyncGenerator<SitemapFinding> {
+/**
+ * Reads each sitemap once, and those that indexes name. One that is declared on another origin is read without
+ * credentials. No sitemap on a crawled origin leads off it, as a staging site's would to production. Throws only on the
+ * context's signal.
+ */
+export async function* readSitemaps(
+  sources: SitemapSource[],
+  context: SitemapContext,
+): AsyncGenerator<SitemapFinding & { source: string }> {
   const walk = new SitemapWalk(context);
   // Guesses go last, so that one which is also declared is held to that.
-  for (const source of sources.toSorted((a, b) => Number(a.guessed) - Number(b.guessed))) yield* walk.from(source);
+  for (const source of sources.toSorted((a, b) => Number(a.guessed) - Number(b.guessed))) {
+    for await (const finding of walk.from(source)) yield { ...finding, source: source.url };
+  }
 }
 
 class SitemapWalk {
@@ -58,8 +72,7 @@ class SitemapWalk {
     try {
       const address = this.#resolve(url);
       if (!address) throw new Error('not an http(s) URL');
-      if (this.#isOwn(address)) this.#enqueue({ url: address.href, guessed, nesting: 0 });
-      else if (!guessed) yield { kind: 'foreign', url: address.href, isSitemap: true };
+      if (this.#isOwn(address) || !guessed) this.#enqueue({ url: address.href, guessed, nesting: 0 });
     } catch (error) {
       yield unreadable(url, error);
     }
@@ -78,16 +91,19 @@ class SitemapWalk {
       this.#context.signal.throwIfAborted();
       const isAbsent = error instanceof MissingError || error instanceof NotASitemapError;
       if (!(isAbsent && sitemap.guessed)) yield unreadable(sitemap.url, error);
+      else if (error instanceof RefusedError) yield { kind: 'refused', sitemap: sitemap.url };
     }
   }
 
   async #open({ url, guessed }: SitemapSource, redirects = 0): Promise<Opened> {
-    const answer = await withRetries(this.#context, () => download(url, LIMITS.sitemapBytes, this.#context));
+    const context = { ...this.#context, isAnonymous: !this.#isOwn(new URL(url)) };
+    const answer = await withRetries(context, () => download(url, LIMITS.sitemapBytes, context));
     if (answer.kind === 'file') return { ...answer, url };
-    if (answer.kind === 'missing') throw new MissingError(`HTTP ${answer.status}`);
+    if (answer.kind === 'missing')
+      throw new ([401, 403].includes(answer.status) ? RefusedError : MissingError)(`HTTP ${answer.status}`);
     if (redirects >= LIMITS.redirectHops) throw new MissingError('too many redirects');
     const target = new URL(mapOrigin(answer.to, this.#context.mapOrigins));
-    if (!this.#isOwn(target)) return { kind: 'foreign', url: target.href };
+    if (!this.#mayFollow(url, target)) return { kind: 'foreign', url: target.href };
     if (guessed && this.#seen.has(urlKey(target))) throw new MissingError('redirects to a known sitemap');
     return this.#open({ url: target.href, guessed }, redirects + 1);
   }
@@ -97,10 +113,12 @@ class SitemapWalk {
       const address = this.#resolve(location, base);
       if (!address) continue;
       const url = address.href;
-      if (!this.#isOwn(address)) yield { kind: 'foreign', url, isSitemap };
+      if (!(isSitemap ? this.#mayFollow(base, address) : this.#isOwn(address)))
+        yield { kind: 'foreign', url, isSitemap };
       else if (isSitemap) this.#enqueue({ url, guessed: false, nesting: sitemap.nesting + 1 });
       else yield { kind: 'page', url, sitemap: sitemap.url, modifiedAt };
     }
+    yield { kind: 'read', sitemap: sitemap.url };
   }
 
   #enqueue(sitemap: Sitemap): void {
@@ -119,6 +137,10 @@ class SitemapWalk {
     if (url.username || url.password) url.username = url.password = '';
     const mapped = mapOrigin(url.href, this.#context.mapOrigins);
     return mapped === url.href ? url : new URL(mapped);
+  }
+
+  #mayFollow(from: string, to: URL): boolean {
+    return this.#isOwn(to) || to.origin === new URL(from).origin;
   }
 
   #isOwn(url: URL): boolean {

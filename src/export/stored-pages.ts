@@ -47,7 +47,7 @@ export function storedPages(store: PublishedStore, sites: string[]): PageSet {
     links(url) {
       keys ??= pairs(`SELECT document AS name, key AS value FROM pages WHERE ${OF_SITES} AND target IS NULL`);
       const key = keys.get(ids.get(url) ?? '') ?? '';
-      return sites.flatMap((site) => sitePages.seenLinks(site, key) ?? []);
+      return sites.flatMap((site) => sitePages.links(site, key) ?? []);
     },
   };
 }

@@ -1,8 +1,9 @@
 import { loginWallGate } from '../gates/page/login-wall.ts';
 import type { Article } from '../model/article.ts';
 import type { ComposedDocument } from '../model/document.ts';
+import { isTransient } from '../model/fault.ts';
 import type { Outcome } from '../model/outcome.ts';
-import type { PageRecord } from '../model/page-record.ts';
+import type { PageRecord, Redirect } from '../model/page-record.ts';
 import type { Reading } from '../model/reading.ts';
 import type { UrlRules } from '../model/url-rules.ts';
 import { composeArticle, type Share } from './article.ts';
@@ -73,7 +74,8 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
     const arrived = recorded.get(end.to)?.text;
     const wall = loginWallGate(key, end.to, arrived?.asksForPassword === true);
     if (wall) amend(key, { outcome: wall, redirect: undefined });
-    else if (soft.has(end.to) && arrived?.partial !== 'failed') amend(key, { outcome: SOFT_404, redirect: undefined });
+    else if (soft.has(end.to) && !redirect.faults?.some(isTransient))
+      amend(key, { outcome: SOFT_404, redirect: undefined });
     else amend(key, { redirect: end });
   }
 
@@ -103,8 +105,6 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
   }
   return { pages, duplicateOf, outages: [...outages.keys()], documentOf, articleOf };
 }
-
-type Redirect = NonNullable<PageRecord['redirect']>;
 
 function endOfChain(first: Redirect, pages: ReadonlyMap<string, PageRecord>): Redirect {
   const passed = new Set<string>();

@@ -1,10 +1,13 @@
-import { toJson } from './natives.ts';
+import { realNow, toJson } from './natives.ts';
 import { navigateInApp } from './navigate.ts';
 import type { Agent, ReadOptions, Reply } from './protocol.ts';
 import { readPage } from './read/read-page.ts';
 import { TooLargeError } from './read/snapshot.ts';
 import { readCookies, readStorage, writeStorage } from './storage.ts';
 import type { Tracker } from './tracker.ts';
+
+/** The rest of the time is for reading the page. */
+const LAST_HOLD_SHARE = 0.75;
 
 /** The page's end of the protocol. A reading runs as a coroutine: each call of the host gets its next reply. */
 export function createAgent(tracker: Tracker): Agent {
@@ -25,6 +28,8 @@ export function createAgent(tracker: Tracker): Agent {
   async function run(options: ReadOptions): Promise<void> {
     try {
       tracker.timeoutMs = options.timeoutMs;
+      tracker.minWaitMs = options.minWaitMs;
+      tracker.lastHoldAt = realNow() + LAST_HOLD_SHARE * options.remainingMs;
       tracker.ownOrigins = options.ownOrigins;
       tracker.work.know(options.background);
       if (options.navigateTo !== undefined) navigateInApp(tracker, options.navigateTo);

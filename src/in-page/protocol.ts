@@ -21,6 +21,8 @@ export interface ReadOptions {
   timeoutMs: number;
   /** What is left of it. */
   remainingMs: number;
+  /** How long each request to the site holds the page at least, whatever is known of it. */
+  minWaitMs: number;
   /** Work that earlier pages of the site waited for in vain. */
   background: string[];
   ownOrigins: string[];
@@ -51,6 +53,8 @@ export interface PageReading {
   wait: WaitReport;
   /** Work that this page waited for in vain. */
   background: string[];
+  /** Requests after whose answers the page gained text. */
+  gaveText: string[];
   routes: string[];
   errors: string[];
   /** The page was clicked, or its timers took something away, so it is no base for another route. */

@@ -1,3 +1,4 @@
+import { graceMs, shapeOf } from '../model/work-key.ts';
 import { Clock } from './clock.ts';
 import { realNow } from './natives.ts';
 import { Repeats } from './repeats.ts';
@@ -20,6 +21,8 @@ export class Tracker {
   /** A listener on the window or the document captures the scrolling of every box. */
   capturesScrolling = false;
 
+  /** For each request that was answered: the count of additions to the text until then. */
+  readonly answered: Map<string, number> = new Map();
   errors: string[] = [];
   /** Addresses that the page went for and was kept from. */
   routes: Set<string> = new Set();
@@ -42,11 +45,30 @@ export class Tracker {
 
   /** Set when the reading starts, which is after the first work has. */
   timeoutMs = 30_000;
+  minWaitMs = 0;
+  /** From then on, no request that is known as background holds the page. */
+  lastHoldAt: number = Number.POSITIVE_INFINITY;
   ownOrigins: string[] = [];
 
   /** How long a request may stay silent before it counts as a long poll. */
   patienceMs(origin: string = location.origin): number {
-    return this.timeoutMs / (origin === location.origin || this.ownOrigins.includes(origin) ? 3 : 6);
+    return this.timeoutMs / (this.#isOwn(origin) ? 3 : 6);
+  }
+
+  /**
+   * How long a request holds the page although it is known as background. One that only looks like those that hung may
+   * be an API that was slow for a moment, so it gets the chance to show that.
+   */
+  minHoldMs(origin: string, key: string): number {
+    if (!this.#isOwn(origin)) return 0;
+    return Math.max(this.minWaitMs, this.work.isKnownOnlyByShape(key) ? graceMs(this.timeoutMs) : 0);
+  }
+
+  /** A long poll may give text at first and then hang, so a shape that is still open does not count. */
+  requestsThatGaveText(): string[] {
+    const open = new Set(this.work.open.map(({ key }) => shapeOf(key)));
+    const { additions } = this.text.counts;
+    return [...this.answered].flatMap(([key, before]) => (before < additions && !open.has(shapeOf(key)) ? key : []));
   }
 
   /** Opens a task that holds the page for `patienceMs` at most. Returns the function that ends it. */
@@ -66,6 +88,7 @@ export class Tracker {
     this.readingSince = realNow();
     this.ready = false;
     this.errors = [];
+    this.answered.clear();
     this.routes = new Set();
     this.holdsPage = () => false;
     this.work.awaited = {};
@@ -84,5 +107,9 @@ export class Tracker {
 
   liveRoots(): (Document | ShadowRoot)[] {
     return [...this.roots].filter((root) => ('host' in root ? root.isConnected : root.defaultView !== null));
+  }
+
+  #isOwn(origin: string): boolean {
+    return origin === location.origin || this.ownOrigins.includes(origin);
   }
 }

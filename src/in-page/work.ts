@@ -12,6 +12,8 @@ export interface Task {
   owner: Window;
   /** When it has been silent for too long and stops holding the page. */
   givesUpAt(): number;
+  /** Until then it holds the page, even if it is known not to be worth a wait. */
+  holdsUntil?(): number;
   /** Whether waiting for it showed that no page of the site needs to. By default, giving up on it does. */
   wasInVain?(): boolean;
   /** Known from the start not to be worth a wait. */
@@ -56,6 +58,10 @@ export class Work {
     return this.#known.has(key) || this.learned.has(key) || (this.#known.size > 0 && this.#known.has(shapeOf(key)));
   }
 
+  isKnownOnlyByShape(key: string): boolean {
+    return this.isKnown(key) && !this.#known.has(key) && !this.learned.has(key);
+  }
+
   get open(): Task[] {
     for (const task of this.#open) if (task.owner.closed) this.#open.delete(task);
     return [...this.#open];
@@ -65,7 +71,7 @@ export class Work {
     const now = realNow();
     return this.open.filter((task) => {
       if (!this.#holds(task)) return false;
-      if (now < task.givesUpAt()) return true;
+      if (now < this.#releasesAt(task)) return true;
       if (task.wasInVain?.() ?? true) this.learned.add(task.key);
       else task.background = true;
       return false;
@@ -74,7 +80,7 @@ export class Work {
 
   async drained(): Promise<void> {
     for (let tasks = this.foreground; tasks.length > 0; tasks = this.foreground) {
-      const soonest = tasks.reduce((at, task) => Math.min(at, task.givesUpAt()), Number.POSITIVE_INFINITY);
+      const soonest = tasks.reduce((at, task) => Math.min(at, this.#releasesAt(task)), Number.POSITIVE_INFINITY);
       await this.change(soonest - realNow());
     }
   }
@@ -96,6 +102,10 @@ export class Work {
   }
 
   #holds(task: Task): boolean {
-    return !task.background && !this.isKnown(task.key);
+    return !task.background && (!this.isKnown(task.key) || realNow() < (task.holdsUntil?.() ?? 0));
+  }
+
+  #releasesAt(task: Task): number {
+    return Math.max(task.holdsUntil?.() ?? 0, this.isKnown(task.key) ? 0 : task.givesUpAt());
   }
 }

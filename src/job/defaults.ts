@@ -11,7 +11,6 @@ export const DEFAULTS = {
   render: 'auto',
   userAgent: `Mozilla/5.0 (compatible; render-crawl/${VERSION})`,
   index: 'pages',
-  format: 'pages',
   dataDir: '.render-crawl',
   searchLimit: 10,
   pdfFile: 'output/documentation.pdf',

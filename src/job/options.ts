@@ -115,7 +115,7 @@ export const crawlSchema = z.strictObject({
 
   ...indexOptions,
   /** What Meilisearch gets: a document for each page, or docs-scraper's records for each section. */
-  format: z.enum(['pages', 'docsearch'], 'must be pages or docsearch').default(DEFAULTS.format),
+  format: z.enum(['pages', 'docsearch'], 'must be pages or docsearch').optional(),
   /** Each is `QUERY=/path`: a page that must be among the query's first three hits afterwards. */
   expect: list(parsed(parseExpectation, 'must have the form "query=/path"')).default([]),
   forcePrune: toggle.default(false),

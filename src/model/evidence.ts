@@ -1,19 +1,35 @@
 import type { DocumentSummary } from './document.ts';
+import type { Fault } from './fault.ts';
 
 /** What a run found out about one page: the input of a plan. Pages are named by document id. */
-export type Evidence =
-  /**
-   * `partial`: one of the site's own requests failed, so text or links may be missing.
-   * `seemsBroken`: it looks like an error view.
-   */
-  | { kind: 'read'; document: DocumentSummary; partial: boolean; seemsBroken?: boolean }
+export type Evidence = Finding & {
+  /** When its visit began. Absent if it was not requested. */
+  readAt?: number;
+  faults?: readonly Fault[];
+};
+
+type Finding =
+  | { kind: 'read'; content: Content }
+  /** It was read, and says that it does not belong in the index, as with `noindex`. */
+  | { kind: 'unwanted'; content: Content; reason: string }
   /** Has the title and text of the page `of`. */
   | { kind: 'duplicate'; of: string }
   /** `to` is the end of the chain. */
   | { kind: 'redirect'; to: string; permanent: boolean }
-  /** The site or the user says that it does not belong in the index: 404, `noindex`, robots.txt, `--exclude`. */
-  | { kind: 'absent'; reason: string }
-  /** It was asked for and gave no good reading, so its links are unknown too. */
+  /** 404, 410 or a soft 404. */
+  | { kind: 'gone'; reason: string }
+  /** By robots.txt or `--exclude`. */
+  | { kind: 'barred'; reason: string }
+  /** It was asked for and gave no reading, so its links are unknown too. */
   | { kind: 'unread'; reason: string }
   /** Not this run's to judge: outside the scope or `--include`. */
   | { kind: 'outside' };
+
+/** The document that a reading would make. */
+export interface Content extends DocumentSummary {
+  title: string;
+  /** How many of the site's pages it links to. */
+  links: number;
+  /** Called only for a page that has changed, so that a run need not hold every text. */
+  text: () => string;
+}

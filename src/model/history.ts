@@ -13,6 +13,8 @@ export interface Rhythm {
 export interface History extends Rhythm, Pick<PageRecord, 'text' | 'redirect'> {
   /** Of the options, the credentials and the code that the page was read with. */
   fingerprint: string;
+  /** The sitemap's `lastmod` at that time, if it gave one. */
+  modifiedAt?: number;
   outcome: Outcome;
   links: Link[];
 }

@@ -136,7 +136,7 @@ export interface Publishing {
   site?: string;
   /** The origin that is written into documents in place of the crawled one. */
   publicUrl?: string;
-  /** What Meilisearch gets: a document for each page, as by default, or docs-scraper's records for each section. */
+  /** What Meilisearch gets: a document for each page, or docs-scraper's records for each section. Left out, an index keeps its format. */
   format?: 'pages' | 'docsearch';
   /** For `docsearch`: Meilisearch settings that replace ours, and records that belong to no page. */
   customSettings?: Record<string, unknown>;

@@ -1,4 +1,5 @@
 import type { Scraped } from './docsearch.ts';
+import type { Fault } from './fault.ts';
 import type { LoadPath, Outcome } from './outcome.ts';
 
 /** What a run knows of one URL. It is small: the text and the links are stored beside it. */
@@ -15,9 +16,18 @@ export interface PageRecord {
   outcome?: Outcome;
   /** Absent if it was never requested. */
   path?: LoadPath;
+  /** When its visit began, as Unix time in milliseconds. */
+  readAt?: number;
   /** `to` is a key. */
-  redirect?: { to: string; permanent: boolean };
+  redirect?: Redirect;
   text?: TextFacts;
+}
+
+export interface Redirect {
+  to: string;
+  permanent: boolean;
+  /** What went wrong on the way, which may be why a script left for an error page. */
+  faults?: Fault[];
 }
 
 /** What the stages after the crawl need to know of every page that was read. */
@@ -29,14 +39,9 @@ export interface TextFacts {
   edition: string;
   /** The key of the canonical URL that it declares. */
   canonical?: string;
-  /** One of the site's own requests got a server error, or no answer, so something may be missing. */
-  partial?: 'failed' | 'unanswered';
-  /** One request that failed, or a script or style sheet that is missing, and what became of it. */
-  failedRequest?: string;
+  faults?: Fault[];
   /** Its words, or a 404 for its data, suggest that it is an error page. */
   seemsMissing?: boolean;
-  /** It lacks something, or it says little and threw an exception or apologizes. */
-  seemsBroken?: boolean;
   asksForPassword?: boolean;
   /** Why a docs-scraper config made no records of it. */
   unscraped?: Scraped['refusal'];

@@ -1,12 +1,13 @@
+import type { Hold, HoldCause } from './hold.ts';
 import type { Expectation } from './job.ts';
 import type { VisitPath } from './outcome.ts';
 import type { Action } from './pipeline.ts';
 
 /** All counts are of pages. */
 export interface CrawlResult {
-  /** Only `published` has written anything. `refused`: the guard against mass removal held the plan back. */
+  /** Only `published` has written anything. `refused`: the guard against mass loss held the plan back. */
   status: 'published' | 'dry-run' | 'refused' | 'nothing-indexed';
-  /** For `refused`, `nothing-indexed` and a delivery that failed: what happened and what to do next. */
+  /** For `refused`, `nothing-indexed`, a run that held much and a delivery that failed: what happened and what to do next. */
   problem?: string;
   /** The `site` values that this run covers. */
   sites: string[];
@@ -27,6 +28,8 @@ export interface CrawlResult {
   /** With `revisit`: pages that were not requested, since they were not due. They count as they did last time. */
   notDue?: number;
   targets: TargetReport[];
+  /** The changes that were held back, by cause. */
+  holds: Hold[];
   /** One for each action of the job's pipelines. One may have failed although the crawl was published. */
   deliveries?: DeliveryReport[];
   /** One for each `expect`, once the crawl is published. */
@@ -56,8 +59,8 @@ export interface TargetReport {
   changed: string[];
   unchanged: number;
   removed: { url: string; reason: string }[];
-  /** Documents that stay as they were, although this run has no good reading of them. */
-  kept: { url: string; reason: string }[];
+  /** Documents that stay as they were, although this run has no good reading of them. `cause` names a hold. */
+  kept: { url: string; reason: string; cause?: HoldCause }[];
 }
 
 /** What a delivery did to its destination, in pages. */

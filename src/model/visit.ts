@@ -63,6 +63,8 @@ export interface VisitRequest {
   captureSource?: boolean;
   /** With `inspect`: asks for a picture of the page. */
   captureScreenshot?: boolean;
+  /** Waits at least this long for each request to the site, also for one that other pages waited for in vain. */
+  minWaitMs?: number;
   /** `plain`: makes the request conditional, so that it may be `answered` with 304. */
   validator?: Validator;
   /** `in-app`: the hash of the source that the tab must have booted from. With no such tab it is a full load. */
@@ -120,6 +122,8 @@ export interface LoadedPage {
   usedWorker?: boolean;
   /** The scripts, styles, frames and data that the page asked for. */
   resources: Resource[];
+  /** Those that were not sent: for `--block`, for hanging on other pages, or as writes that a click set off. */
+  withheld?: Resource[];
   /** Uncaught exceptions. */
   errors: string[];
   /** Addresses that the page went for by script, or when something was clicked. */
@@ -136,10 +140,16 @@ export interface Resource {
   type: 'script' | 'style' | 'frame' | 'data' | 'socket';
   /** From the page's origin or a trusted one. */
   own: boolean;
+  /** Tells two requests to one address apart by what they sent. */
+  bodyHash?: string;
   /** Absent when no answer came. */
   status?: number;
   /** Why it did not arrive whole. */
   error?: string;
+  /** Its body had begun to arrive, and then fell silent. */
+  isStalled?: boolean;
+  /** The page wanted a script, a style sheet or JSON, and got HTML. */
+  isHtml?: boolean;
   /** It was a write, and the page got an empty success in place of the site's answer. */
   refused?: boolean;
   validator?: Validator;

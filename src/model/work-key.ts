@@ -2,3 +2,8 @@
 export function shapeOf(key: string): string {
   return key.startsWith('GET ') ? key.replace(/([?&][^=&]*=)[^&\s]*/g, '$1*') : key;
 }
+
+/** The short wait for a request that has hung before: enough for an answer at a usual speed. */
+export function graceMs(timeoutMs: number): number {
+  return timeoutMs / 12;
+}

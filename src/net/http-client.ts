@@ -8,9 +8,16 @@ import { send } from './send.ts';
 export { BodyTooLargeError } from './byte-stream.ts';
 export type { HttpResponse } from './http-response.ts';
 
+interface RequestOptions {
+  signal: AbortSignal;
+  headers?: Record<string, string>;
+  /** Leaves out the credentials that the job has for this origin. */
+  isAnonymous?: boolean;
+}
+
 export interface HttpClient {
   /** One hop: a redirect is an answer like any other, so that the caller can gate where it leads. */
-  get(url: string, options: { signal: AbortSignal; headers?: Record<string, string> }): Promise<HttpResponse>;
+  get(url: string, options: RequestOptions): Promise<HttpResponse>;
   close(): Promise<void>;
 }
 
@@ -22,10 +29,10 @@ export function createHttpClient(settings: NetworkSettings): HttpClient {
   const defaults = { 'user-agent': settings.userAgent, accept: ACCEPT, 'accept-encoding': ACCEPT_ENCODING };
 
   return {
-    async get(text, { signal, headers = {} }) {
+    async get(text, { signal, headers = {}, isAnonymous }) {
       const url = new URL(text);
       const route = await connections.routeTo(url);
-      const own = withCredentials(headers, settings.credentials[url.origin]);
+      const own = withCredentials(headers, isAnonymous ? {} : settings.credentials[url.origin]);
       return toHttpResponse(await send({ ...route, headers: { ...route.headers, ...defaults, ...own } }, signal));
     },
     close: () => connections.close(),

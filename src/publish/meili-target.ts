@@ -5,13 +5,14 @@ import { extraRecordOf } from './docsearch/extra-records.ts';
 import type { SectionRecord } from './docsearch/records.ts';
 import { checkAccess, type Intent } from './meili-access.ts';
 import { layoutOf } from './meili-layout.ts';
-import { type Listing, listIndex } from './meili-listing.ts';
+import { type Listing, listIndex, storedFormat } from './meili-listing.ts';
 import { MeiliWriter } from './meili-writer.ts';
 import type { Plan } from './plan.ts';
 import type { Target } from './target.ts';
 
 /** About 350 kB, which passes a proxy's usual limit. */
 const IDS_PER_DELETION = 5000;
+const STATES_PER_UPDATE = 500;
 
 interface Extras {
   wanted: SectionRecord[];
@@ -25,25 +26,35 @@ export async function connectMeili(
 ): Promise<Target> {
   const destination = guardedMeili(named, options);
   const meili = new MeiliClient(destination, options.signal);
-  const layout = layoutOf(options, await checkAccess(meili, options));
-  const extraRecords = layout.format === 'docsearch' ? (options.extraRecords ?? []) : [];
-  let extras: Extras = { wanted: [], held: new Map() };
+  const primaryKey = await checkAccess(meili, options);
+  let { format } = options;
+  let layout = layoutOf(options, primaryKey);
+  let listing: Listing = { pages: [], extras: new Map(), firstRecords: new Map() };
+  let wantedExtras: SectionRecord[] = [];
 
   return {
     name: meili.name,
+    format: () => format,
     async list(sites, namePage) {
-      const { pages, extras: held } = await listIndex(meili, layout, sites, namePage);
-      extras = { wanted: extraRecords.map((record) => extraRecordOf(record, sites[0] ?? '')), held };
+      format ??= await storedFormat(meili, sites);
+      layout = layoutOf({ ...options, format }, primaryKey);
+      listing = await listIndex(meili, layout, sites, namePage);
+      // A run that names no format has no config either, and leaves the records of one alone.
+      if (options.format === undefined) listing.extras.clear();
+      const extraRecords = format === 'docsearch' ? (options.extraRecords ?? []) : [];
+      wantedExtras = extraRecords.map((record) => extraRecordOf(record, sites[0] ?? ''));
       // docs-scraper has written the config's extra records too, and their addresses need not be pages.
-      const extraIds = new Set(extras.wanted.map(({ id }) => id));
-      return pages.filter(({ recordIds }) => !recordIds.every((id) => extraIds.has(id)));
+      const extraIds = new Set(wantedExtras.map(({ id }) => id));
+      return listing.pages.filter(({ recordIds }) => !recordIds.every((id) => extraIds.has(id)));
     },
     async apply(plan, documentOf, signal) {
       if (options.dryRun) return;
       const client = new MeiliClient(destination, signal);
       const writer = new MeiliWriter(client, layout);
       if (options.customSettings) await writer.addMissingSettings();
-      await deleteRecords(client, await write(writer, plan, documentOf, extras));
+      const stale = await write(writer, plan, documentOf, { wanted: wantedExtras, held: listing.extras });
+      await updateStates(client, plan, listing);
+      await deleteRecords(client, stale);
     },
   };
 }
@@ -61,12 +72,27 @@ async function write(
     ...extras.held.keys(),
   ]);
   for (const id of plan.write) {
-    for (const recordId of await writer.add(documentOf(id))) stale.delete(recordId);
+    for (const recordId of await writer.add(documentOf(id), plan.states.get(id))) stale.delete(recordId);
   }
   await writer.addRecords(extras.wanted.filter(({ id, hash }) => extras.held.get(id) !== hash));
   for (const { id } of extras.wanted) stale.delete(id);
   await writer.finish();
   return [...stale];
+}
+
+/** Stores the new states of the documents that stay as they are. */
+async function updateStates(meili: MeiliClient, { states, write }: Plan, { firstRecords }: Listing): Promise<void> {
+  const written = new Set(write);
+  const updates = [...states].flatMap(([id, crawlState]) => {
+    const record = firstRecords.get(id);
+    return record && !written.has(id) ? { ...record, crawlState } : [];
+  });
+  const tasks = [];
+  for (let start = 0; start < updates.length; start += STATES_PER_UPDATE) {
+    const batch = updates.slice(start, start + STATES_PER_UPDATE);
+    tasks.push(await meili.ask('documents.add', (index) => index.updateDocuments(batch)));
+  }
+  for (const task of tasks) await meili.confirm('documents.add', task);
 }
 
 export async function deleteRecords(meili: MeiliClient, ids: string[]): Promise<void> {

@@ -1,6 +1,7 @@
 import type { EnqueuedTask, Settings } from 'meilisearch';
 import type { MeiliClient } from '../meili/client.ts';
 import { ignoreMissingIndex, isCutOff, MeiliError } from '../meili/error.ts';
+import type { CrawlState } from '../model/crawl-state.ts';
 import type { ComposedDocument } from '../model/document.ts';
 import type { Layout } from './meili-layout.ts';
 
@@ -25,8 +26,10 @@ export class MeiliWriter {
   }
 
   /** Returns the ids of the document's records. */
-  async add(document: ComposedDocument): Promise<string[]> {
-    const records = this.#layout.recordsOf(document);
+  async add(document: ComposedDocument, crawlState: CrawlState | undefined): Promise<string[]> {
+    const records = this.#layout
+      .recordsOf(document)
+      .map((record, part) => (part === 0 ? { ...record, crawlState } : record));
     for (const name of this.#layout.facetsOf(document)) this.#needs.facets.add(name);
     this.#needs.hasParts ||= records.length > 1;
     return this.addRecords(records);

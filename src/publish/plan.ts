@@ -1,82 +1,131 @@
+import type { CrawlState } from '../model/crawl-state.ts';
+import { type HeldPage, HOLD_CAUSES, type HoldCause } from '../model/hold.ts';
 import type { TargetReport } from '../model/result.ts';
-import { refuseMassRemoval } from './mass-removal.ts';
-import type { HeldPage, PlanInput } from './plan-input.ts';
-import { judgeSeenPages, type Verdict } from './verdicts.ts';
-import { behindFailures } from './withholding.ts';
+import { Comparison } from './comparison.ts';
+import { describeMassLoss, type Loss } from './mass-loss.ts';
+import { nextStates } from './next-states.ts';
+import type { IndexedPage, PlanInput, Verdict } from './plan-input.ts';
+import { judgeUnseenPages, Sources, UNREACHED } from './unlinked.ts';
+import { judgeSeenPages } from './verdicts.ts';
 
-export type { HeldPage, PlanInput };
+export type { IndexedPage, PlanInput };
 
 export interface Plan {
   /** The ids of the new and the changed documents. */
   write: string[];
-  /** The held pages that `write` replaces. */
-  replace: HeldPage[];
-  remove: HeldPage[];
-  /** Unseen pages that stay only because of failures. Asking for their URLs may settle them. */
-  withheld: HeldPage[];
-  /** The held pages that stay without a good reading, those that are not this run's to judge included. */
+  /** The indexed pages that `write` replaces. */
+  replace: IndexedPage[];
+  remove: IndexedPage[];
+  /** By id: the state of each document in `write`, and of each other whose state has changed. */
+  states: ReadonlyMap<string, CrawlState>;
+  /** The pages whose readings are not used, those that are not this run's to judge included. */
   keptIds: ReadonlySet<string>;
+  held: (HeldPage & { id: string; cause: HoldCause })[];
+  /** The ids of the pages and sitemaps at which a second look may settle what is held. */
+  lookAgain: ReadonlySet<string>;
   report: Omit<TargetReport, 'name'>;
   /** Why this plan must not be applied, and what to do next. */
   refusal?: string;
+  /** It may be applied, but holds so much that the run has failed. Says what to do next. */
+  problem?: string;
 }
 
-const UNLINKED: Verdict = { action: 'remove', reason: 'no page links to it any more' };
-const NOT_REACHED: Verdict = { action: 'keep', reason: 'not seen, and the crawl was not complete' };
-const WITHHELD: Verdict = { action: 'keep', reason: 'not seen, but a page that failed may lead to it' };
+type Changes = Pick<Plan, 'write' | 'replace' | 'remove' | 'held' | 'report'> & { keptIds: Set<string> };
+
 const NOT_DUE: Verdict = { action: 'keep', reason: 'not due yet' };
-const UNWANTED: Verdict = { action: 'remove', reason: "does not meet the pipeline's conditions" };
-const PERHAPS_UNWANTED: Verdict = { action: 'keep', reason: 'fails a condition while a request of its own failed' };
 
-/** A document is replaced only by a good reading and removed only on evidence. docs/publishing.md has the table. */
+/** What one target is to do about a run's evidence. Pure. docs/publishing.md has the rules. */
 export function planChanges(input: PlanInput): Plan {
-  const held = new Map(input.held.map((page) => [page.id, page]));
-  const verdicts = judgeSeenPages(input, held);
-  const unseen = input.held.filter(({ id }) => !verdicts.has(id));
-  const withheld = input.complete && unseen.length > 0 ? behindFailures(unseen, verdicts, input) : [];
-  for (const { id } of unseen) verdicts.set(id, input.complete ? UNLINKED : NOT_REACHED);
-  for (const { id } of withheld) verdicts.set(id, WITHHELD);
-  const deferred = input.held.filter(({ id }) => input.notDue?.has(id) && verdicts.get(id)?.action === 'remove');
+  const comparison = new Comparison(input);
+  const verdicts = judgeSeenPages(input, comparison);
+  const sources = new Sources(input, comparison, verdicts);
+  const unseen = judgeUnseenPages(
+    input.indexed.filter(({ id }) => !verdicts.has(id)),
+    input,
+    sources,
+  );
+  for (const [id, verdict] of unseen.verdicts) verdicts.set(id, verdict);
+  const deferred = input.indexed.filter(({ id }) => input.notDue?.has(id) && verdicts.get(id)?.action === 'remove');
   for (const { id } of deferred) verdicts.set(id, NOT_DUE);
-  for (const [id, found] of input.wants ? input.evidence : []) {
-    if (found.kind !== 'read' || verdicts.get(id)?.action !== 'publish' || input.wants?.(found.document)) continue;
-    verdicts.set(id, found.partial ? PERHAPS_UNWANTED : UNWANTED);
-  }
 
-  const changes = collectChanges(verdicts, held);
-  // A site that has lost its links must not slip past the guard a few pages at a time, as they fall due.
-  const doomed = changes.remove.length > 0 ? [...changes.remove, ...deferred] : [];
-  const refusal = input.forcePrune ? undefined : refuseMassRemoval(doomed, input.held);
-  return { ...changes, withheld, refusal };
+  const changes = collectChanges(verdicts, input, comparison);
+  const settledByLooking = changes.held.filter(
+    ({ id, cause }) => input.evidence.has(id) && (cause === 'unconfirmed' || cause === 'newer-reading'),
+  );
+  return {
+    ...changes,
+    states: nextStates(input, comparison, verdicts, sources),
+    lookAgain: new Set([...unseen.lookAgain, ...settledByLooking.flatMap(({ id }) => [id, comparison.endOf(id)])]),
+    ...(!input.forcePrune && guard(input, comparison, verdicts, deferred)),
+  };
 }
 
-function collectChanges(
-  verdicts: ReadonlyMap<string, Verdict>,
-  held: ReadonlyMap<string, HeldPage>,
-): Omit<Plan, 'withheld' | 'refusal'> {
-  const write: string[] = [];
-  const replace: HeldPage[] = [];
-  const remove: HeldPage[] = [];
-  const keptIds = new Set<string>();
+function collectChanges(verdicts: Map<string, Verdict>, input: PlanInput, { pages }: Comparison): Changes {
   const report: Plan['report'] = { added: [], changed: [], unchanged: 0, removed: [], kept: [] };
+  const changes: Changes = { write: [], replace: [], remove: [], keptIds: new Set(), held: [], report };
 
   for (const [id, verdict] of verdicts) {
-    const page = held.get(id);
-    if (verdict.action === 'publish') {
-      if (page?.hash === verdict.document.hash) {
+    const [page, found] = [pages.get(id), input.evidence.get(id)];
+    const document = found?.kind === 'read' ? found.content : undefined;
+    if (verdict.action === 'publish' && document) {
+      // It is up to date, and stays only because what used to lead to it is in doubt.
+      if (input.complete && input.askedDirectly.has(id)) changes.held.push({ id, url: document.url, ...UNREACHED });
+      if (page?.hash === document.hash) {
         report.unchanged += 1;
         continue;
       }
-      write.push(id);
-      if (page) replace.push(page);
-      report[page ? 'changed' : 'added'].push(verdict.document.url);
-    } else if (page && verdict.action === 'remove') {
-      remove.push(page);
-      report.removed.push({ url: page.url, reason: verdict.reason });
-    } else if (page) {
-      keptIds.add(id);
-      if (verdict.action === 'keep') report.kept.push({ url: page.url, reason: verdict.reason });
+      changes.write.push(id);
+      if (page) changes.replace.push(page);
+      report[page ? 'changed' : 'added'].push(document.url);
+    } else if (verdict.action === 'remove') {
+      if (page) changes.remove.push(page);
+      if (page) report.removed.push({ url: page.url, reason: verdict.reason });
+    } else {
+      const url = (page ?? document)?.url;
+      if (url !== undefined) changes.keptIds.add(id);
+      if (verdict.action === 'keep' && page) report.kept.push({ url: page.url, reason: verdict.reason });
+      if (verdict.action !== 'hold' || url === undefined) continue;
+      const { cause, detail } = verdict;
+      changes.held.push({ id, url, cause, detail });
+      if (page) report.kept.push({ url, reason: cause === 'unread' ? detail : HOLD_CAUSES[cause].reason, cause });
     }
   }
-  return { write, replace, remove, keptIds, report };
+  return changes;
+}
+
+/** Much of a site at once is more likely a bad run than the truth, whatever each page says. */
+function guard(
+  { indexed, evidence }: PlanInput,
+  { changes }: Comparison,
+  verdicts: Map<string, Verdict>,
+  deferred: IndexedPage[],
+): Pick<Plan, 'refusal' | 'problem'> {
+  const published = new Set<string>();
+  for (const [id, found] of evidence)
+    if (found.kind === 'read' && verdicts.get(id)?.action === 'publish') published.add(found.content.textHash);
+
+  const whole = (page: IndexedPage): Loss => ({ page, lost: page.textLength });
+  const [losses, held]: [Loss[], Loss[]] = [[], []];
+  for (const page of indexed) {
+    const verdict = verdicts.get(page.id);
+    const lost = page.textLength - (changes.get(page.id)?.shown.textLength ?? page.textLength);
+    if (verdict?.action === 'publish' && lost > 0) losses.push({ page, lost });
+    if (verdict?.action === 'remove' && !verdict.hasMoved && !published.has(page.textHash)) losses.push(whole(page));
+    if (verdict?.action === 'hold' && verdict.cause !== 'newer-reading') held.push(whole(page));
+  }
+  // A site that has lost its links must not slip past the guard a few pages at a time, as they fall due.
+  const removesAny = losses.some(({ page }) => verdicts.get(page.id)?.action === 'remove');
+  const judged = indexed.filter(({ id }) => verdicts.get(id)?.action !== 'ignore');
+  const muchLost = describeMassLoss(removesAny ? [...losses, ...deferred.map(whole)] : losses, judged);
+  const muchHeld = describeMassLoss(held, judged);
+  return {
+    refusal:
+      muchLost &&
+      `This run would take away ${muchLost}, so nothing was written. ` +
+        'See what with --dry-run; if it should go, run again with --force-prune.',
+    problem:
+      muchHeld &&
+      `This run could not be trusted with ${muchHeld}, which stay as they were. ` +
+        'Mend the site and run again; or if it is meant to be so, run again with --force-prune.',
+  };
 }

@@ -1,9 +1,10 @@
 import type { ExportedPage } from '../model/article.ts';
 import type { ComposedDocument } from '../model/document.ts';
-import type { HeldPage, Plan } from './plan.ts';
+import type { Publishing } from '../model/job.ts';
+import type { IndexedPage, Plan } from './plan.ts';
 
 /** What the page at an address is called in this run, unless it is of another site. */
-export type PageNamer = (url: string) => Pick<HeldPage, 'id' | 'site' | 'url'> | undefined;
+export type PageNamer = (url: string) => Pick<IndexedPage, 'id' | 'site' | 'url'> | undefined;
 
 /** A place that holds documents. Each gets a plan of its own, made against what it really holds. */
 export interface Target {
@@ -11,8 +12,10 @@ export interface Target {
   name: string;
   /** For a target that takes only some of the pages. `read` is called only if the URL does not decide. */
   wants?: (url: string, read: () => ExportedPage) => boolean;
+  /** For a Meilisearch index that has been listed. */
+  format?: () => Publishing['format'];
   /** The pages of those sites that render-crawl wrote, and those of docs-scraper that `namePage` claims. */
-  list(sites: string[], namePage?: PageNamer): Promise<HeldPage[]>;
+  list(sites: string[], namePage?: PageNamer): Promise<IndexedPage[]>;
   /** Removes nothing unless every write has succeeded. `documentOf` is asked for one document at a time. */
   apply(plan: Plan, documentOf: (id: string) => ComposedDocument, signal: AbortSignal): Promise<void>;
 }

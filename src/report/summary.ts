@@ -1,6 +1,7 @@
 import type { CrawlResult, ExpectationReport, PageNote } from '../model/result.ts';
 import { formatDeliveries } from './deliveries.ts';
 import { formatDuration } from './duration.ts';
+import { formatHolds } from './holds.ts';
 import { inert } from './inert.ts';
 import { bounded, grouped, indent, paragraphs } from './lists.ts';
 import { PATH_PHRASES } from './outcome.ts';
@@ -8,6 +9,7 @@ import type { Palette } from './palette.ts';
 import { formatTarget } from './target.ts';
 
 const LISTED = 10;
+const HELD_LISTED = 5;
 
 export interface SummaryView {
   verbose: boolean;
@@ -31,6 +33,7 @@ export function formatSummary(result: CrawlResult, view: SummaryView): string {
     problems('Dead links', result.gone, view),
     skipped(result.skipped, view),
     result.targets.flatMap((target) => formatTarget(target, targetView)),
+    ...formatHolds(result.holds, targetView.listsAll ? Infinity : HELD_LISTED, palette),
     formatDeliveries(result.deliveries ?? [], palette),
     incompleteness(result, palette),
     expectations(result, palette),

@@ -25,7 +25,9 @@ export function formatTarget(target: TargetReport, { written, listsAll, limit, p
       ]
     : [];
   const removals = removed.map(({ url, reason }) => `${palette.red('-')} ${inert(url)} (${inert(reason)})`);
-  const keeps = grouped(kept, (page) => page.reason).map(([reason, pages]) => [
+  // What is held has a paragraph of its own.
+  const unheld = kept.filter(({ cause }) => cause === undefined);
+  const keeps = grouped(unheld, (page) => page.reason).map(([reason, pages]) => [
     `${pages.length} kept: ${inert(reason)}`,
     ...(listsAll ? indent(pages.map((page) => inert(page.url))) : []),
   ]);

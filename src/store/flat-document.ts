@@ -17,7 +17,7 @@ export interface RecordMarks {
 
 export const INDEXED_BY = 'render-crawl';
 
-const OWN_FIELDS: Record<keyof FlatDocument | keyof RecordMarks | 'identifiers', true> = {
+const OWN_FIELDS: Record<keyof FlatDocument | keyof RecordMarks | 'identifiers' | 'crawlState', true> = {
   id: true,
   site: true,
   url: true,
@@ -34,6 +34,7 @@ const OWN_FIELDS: Record<keyof FlatDocument | keyof RecordMarks | 'identifiers',
   parts: true,
   textLength: true,
   identifiers: true,
+  crawlState: true,
 };
 
 const FACETS_PER_PAGE = 16;

@@ -70,7 +70,7 @@ function readLastRuns(select: Select, only: string | undefined): LastRun[] {
 
 function readGraph(select: Select, only: string | undefined, lastRuns: LastRun[]): LinkGraph {
   const rows = select<PageRow>(
-    'p.site, key, p.url, outcome, found_on, path, entrance, target, title, coalesce(seen_links, links)',
+    'p.site, key, p.url, outcome, found_on, path, entrance, target, title, links',
     `FROM pages p LEFT JOIN documents d ON d.id = p.document AND d.site = p.site
      WHERE argument() IS NULL OR p.site = argument()`,
     only,

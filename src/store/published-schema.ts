@@ -83,4 +83,12 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
     PRIMARY KEY (receiver, id)
   );
   `,
+  `
+  -- What the next plan needs to know of each document, as JSON. A document of format 1 has none until it is read again.
+  CREATE TABLE crawl_states (id TEXT PRIMARY KEY, state TEXT NOT NULL);
+  CREATE TRIGGER crawl_state_goes AFTER DELETE ON documents BEGIN DELETE FROM crawl_states WHERE id = old.id; END;
+
+  UPDATE pages SET links = seen_links WHERE seen_links IS NOT NULL;
+  ALTER TABLE pages DROP COLUMN seen_links;
+  `,
 ];

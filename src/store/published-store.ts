@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import type { CrawlState } from '../model/crawl-state.ts';
 import type { DocumentSummary, PageDocument, Section } from '../model/document.ts';
 import type { FilterName } from '../model/search.ts';
 import { prepareDataDir } from './data-dir.ts';
@@ -14,6 +15,9 @@ export interface PublishedStore {
   documents(sites?: string[]): Iterable<PageDocument>;
   document(id: string): PageDocument | undefined;
   summaries(sites: string[]): DocumentSummary[];
+  crawlState(id: string): CrawlState | undefined;
+  /** It goes when its document is replaced or removed. */
+  putCrawlState(id: string, state: CrawlState): void;
   /** By the number that the full-text tables know it by. */
   numbered(number: number): PageDocument | undefined;
   /** The number of documents. */
@@ -61,6 +65,8 @@ function storeOver(db: Database): PublishedStore {
      VALUES (${FIELDS.replace(/\w+/g, ':$&')}, :textHash, :textLength)`,
   );
   const deleteDocument = db.prepare('DELETE FROM documents WHERE number = ?');
+  const selectState = db.prepare('SELECT state FROM crawl_states WHERE id = ?');
+  const putState = db.prepare('INSERT OR REPLACE INTO crawl_states VALUES (?, ?)');
   const text = textWriter(db);
 
   function remove(id: string): void {
@@ -82,6 +88,11 @@ function storeOver(db: Database): PublishedStore {
       return row && fromRow(row);
     },
     summaries: (sites) => selectSummaries.all({ sites: JSON.stringify(sites) }) as DocumentSummary[],
+    crawlState(id) {
+      const row = selectState.get(id) as { state: string } | undefined;
+      return row && (JSON.parse(row.state) as CrawlState);
+    },
+    putCrawlState: (id, state) => void putState.run(id, JSON.stringify(state)),
     numbered(number) {
       const row = selectNumbered.get(number) as Row | undefined;
       return row && fromRow(row);

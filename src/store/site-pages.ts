@@ -24,7 +24,7 @@ export interface PlacedPage extends SitePage {
   target?: string;
 }
 
-type Blobs = Partial<Record<'links' | 'seenLinks' | 'history' | 'memo' | 'reading', Uint8Array | null>>;
+type Blobs = Partial<Record<'links' | 'history' | 'memo' | 'reading', Uint8Array | null>>;
 
 interface Row {
   url: string;
@@ -45,13 +45,11 @@ export class SitePages {
 
   constructor(db: Database) {
     this.#db = db;
-    this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
+    this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
     this.#getHistory = db.prepare('SELECT history FROM pages WHERE site = ? AND key = ?');
     this.#getMemo = db.prepare(ofPageOrProbe('memo'));
     this.#getReading = db.prepare(ofPageOrProbe('reading'));
-    this.#getLinks = db.prepare(
-      'SELECT links, coalesce(seen_links, links) AS seenLinks FROM pages WHERE site = ? AND key = ?',
-    );
+    this.#getLinks = db.prepare('SELECT links FROM pages WHERE site = ? AND key = ?');
     this.#remove = db.prepare('DELETE FROM pages WHERE site = ? AND key = ?');
   }
 
@@ -74,11 +72,6 @@ export class SitePages {
     return unpacked(this.#getLinks.get(site, key), 'links') as string[] | undefined;
   }
 
-  /** Like `links`, but without those that it was only assumed to have. */
-  seenLinks(site: string, key: string): string[] | undefined {
-    return unpacked(this.#getLinks.get(site, key), 'seenLinks') as string[] | undefined;
-  }
-
   historyOf(site: string, key: string): History | undefined {
     return unpacked(this.#getHistory.get(site, key), 'history') as History | undefined;
   }
@@ -92,7 +85,7 @@ export class SitePages {
     return blob ? unpackReading(blob) : undefined;
   }
 
-  put(page: PlacedPage, { links, seenLinks, history, memo, reading }: Blobs): void {
+  put(page: PlacedPage, { links, history, memo, reading }: Blobs): void {
     const { site, key, url, outcome, foundOn, path, document, entrance, target } = page;
     this.#put.run(
       site,
@@ -104,7 +97,6 @@ export class SitePages {
       document,
       entrance ?? null,
       target ?? null,
-      seenLinks ?? null,
       links ?? null,
       history ?? null,
       memo ?? null,

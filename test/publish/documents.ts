@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import type { DocumentSummary, PageDocument } from '../../src/model/document.ts';
+import type { PageDocument } from '../../src/model/document.ts';
 import type { Evidence } from '../../src/model/evidence.ts';
 import type { MeiliDestination } from '../../src/model/job.ts';
 import { connectMeili } from '../../src/publish/meili-target.ts';
@@ -7,11 +7,13 @@ import { type Plan, planChanges } from '../../src/publish/plan.ts';
 import type { Target } from '../../src/publish/target.ts';
 import { openPublishedStore, type PublishedStore } from '../../src/store/published-store.ts';
 import { documentAt, SITE } from '../support/documents.ts';
+import { FIRST_LOOK } from './simulation.ts';
 
 export { documentAt, SITE };
 
-function summaryOf({ id, site, url, hash, textHash, content }: PageDocument): DocumentSummary {
-  return { id, site, url, hash, textHash, textLength: content.length };
+function evidenceOf({ id, site, url, hash, textHash, title, content }: PageDocument): Evidence {
+  const summary = { id, site, url, hash, textHash, textLength: content.length };
+  return { kind: 'read', readAt: 1, content: { ...summary, title, links: 0, text: () => content } };
 }
 
 /** Publishes a complete crawl that found exactly these documents. */
@@ -21,11 +23,8 @@ export async function publish(
   { sites = [SITE], signal = new AbortController().signal } = {},
 ): Promise<Plan> {
   const byId = new Map(documents.map((document) => [document.id, document]));
-  const evidence = new Map<string, Evidence>(
-    documents.map((document) => [document.id, { kind: 'read', document: summaryOf(document), partial: false }]),
-  );
-  const held = await target.list(sites);
-  const plan = planChanges({ held, evidence, complete: true, linksOf: () => undefined, forcePrune: true });
+  const evidence = new Map(documents.map((document) => [document.id, evidenceOf(document)]));
+  const plan = planChanges({ ...FIRST_LOOK, indexed: await target.list(sites), evidence, forcePrune: true });
   await target.apply(plan, (id) => byId.get(id)!, signal);
   return plan;
 }

@@ -1,169 +1,131 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Evidence } from '../../src/model/evidence.ts';
-import { type HeldPage, type Plan, type PlanInput, planChanges } from '../../src/publish/plan.ts';
+import { prose } from '../support/prose.ts';
+import { type Answer, Index, type Page, page, type Site } from './simulation.ts';
 
-const IDS = ['0', '1', '2', '3', '4', '5', '6', '7'];
-const RUNS = { seed: 1, numRuns: 2000 };
+const NAMES = ['home', 'a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i'];
+const RUNS = { seed: 1, numRuns: 300 };
 
-const anyId = fc.constantFrom(...IDS);
 const forEachPage = <T>(value: fc.Arbitrary<T>): fc.Arbitrary<T[]> =>
-  fc.array(value, { minLength: IDS.length, maxLength: IDS.length });
+  fc.array(value, { minLength: NAMES.length, maxLength: NAMES.length });
+const byName = <T>(values: T[]): Record<string, T> => Object.fromEntries(NAMES.map((name, at) => [name, values[at]!]));
 
-function page(id: string, text: string, textLength = 100): HeldPage {
-  return {
-    id,
-    site: 'site',
-    url: `/${id}`,
-    hash: `${text}:${textLength}`,
-    textHash: text,
-    textLength,
-    recordIds: [id],
-  };
-}
+/** Any graph of links. Some pages have a widget that always fails, and some are in a sitemap. */
+const anySite = fc.record({
+  pages: forEachPage(fc.record({ links: fc.subarray(NAMES, { maxLength: 4 }), hasWidget: fc.boolean() })).map((all) =>
+    byName(all.map(({ links, hasWidget }, at) => page(NAMES[at]!, { links, failing: hasWidget ? ['widget'] : [] }))),
+  ),
+  sitemap: fc.subarray(NAMES, { maxLength: 3 }),
+});
 
-function reachable(linksOf: (id: string) => readonly string[], cap = Infinity): string[] {
-  const reached = new Set(['0']);
-  for (const id of reached) for (const link of linksOf(id)) if (reached.size < cap) reached.add(link);
-  return [...reached];
-}
+const notice = (id: string, noindex = false): Page => page('Wait', { text: `${prose('notice', 40)} ${id}`, noindex });
+const lacking = (sound: Page, change: Partial<Page>): Page => ({
+  ...sound,
+  ...change,
+  failing: [...sound.failing!, `${Object.keys(change)} of ${sound.title}`],
+});
 
-/** A site that was published once. Since then it has lost links and pages, and now some of its pages fail. */
-const secondCrawl = fc
-  .record({
-    pages: forEachPage(
-      fc.record({
-        links: fc.array(fc.record({ to: anyId, isDropped: fc.constantFrom(false, false, true) }), { maxLength: 4 }),
-        state: fc.constantFrom('well', 'well', 'edited', 'gone', 'down', 'partial', 'signed-out'),
-      }),
-    ),
-    cap: fc.constantFrom(Infinity, Infinity, 3),
-    hasGraph: fc.boolean(),
-    forcePrune: fc.boolean(),
-  })
-  .map(({ pages, cap, hasGraph, forcePrune }) => {
-    const at = (id: string) => pages[Number(id)]!;
-    const linksBefore = (id: string): string[] => at(id).links.map(({ to }) => to);
-    const linksNow = (id: string): string[] =>
-      at(id).state === 'gone' ? [] : at(id).links.flatMap(({ to, isDropped }) => (isDropped ? [] : to));
-    const isHealthy = (id: string): boolean => at(id).state === 'well' || at(id).state === 'edited';
-    const evidenceOf = (id: string): Evidence =>
-      (
-        ({
-          well: { kind: 'read', document: page(id, id), partial: false },
-          edited: { kind: 'read', document: page(id, `new ${id}`), partial: false },
-          gone: { kind: 'absent', reason: 'HTTP 404' },
-          down: { kind: 'unread', reason: 'HTTP 503' },
-          partial: { kind: 'read', document: page(id, `half ${id}`, 60), partial: true },
-          'signed-out': { kind: 'redirect', to: 'sso', permanent: false },
-        }) as const
-      )[at(id).state];
+/** What can go wrong with one page. `id` differs each time. */
+const FAILURES: Record<string, (sound: Page, id: string) => Site[string]> = {
+  down: () => 'down',
+  'gone for a moment': (sound) => ['gone', sound],
+  'without links for a moment': (sound) => [{ ...sound, links: [] }, sound],
+  'without some text': (sound) => lacking(sound, { text: sound.text.slice(0, -20) }),
+  'without its list': (sound) => lacking(sound, { links: [] }),
+  'an error view': (sound, id) => lacking(sound, { text: prose(id, 80), links: [] }),
+  'a noindex error view': (sound) => lacking(sound, { text: 'Oops', noindex: true, links: [] }),
+  'a bot check': (_, id) => ({ ...notice(id), text: `${prose('notice', 20)} ${id}` }),
+  'a noindex bot check': (_, id) => ({ ...notice(id, true), text: `${prose('notice', 20)} ${id}` }),
+  'a consent wall': () => ({ to: 'wall', permanent: false }),
+  'a sign-in elsewhere': () => ({ to: 'sso', permanent: false }),
+};
 
-    const seen = reachable((id) => (isHealthy(id) ? linksNow(id) : []), cap);
-    const input: PlanInput = {
-      held: reachable(linksBefore).map((id) => page(id, id)),
-      evidence: new Map(seen.map((id) => [id, evidenceOf(id)] as const)).set('sso', { kind: 'outside' }),
-      complete: seen.length < cap,
-      linksOf: hasGraph ? linksBefore : () => undefined,
-      forcePrune,
-    };
-    const alive = reachable(linksNow).filter((id) => at(id).state !== 'gone');
-    return { input, alive, isFlawless: input.complete && seen.every((id) => isHealthy(id) || at(id).state === 'gone') };
-  });
+const anyBadRun = fc.record({
+  failures: forEachPage(fc.option(fc.constantFrom(...Object.keys(FAILURES)), { freq: 2 })),
+  sitemap: fc.constantFrom('read', 'failed', 'missing'),
+  looksOnce: fc.boolean(),
+});
 
-/** Any evidence at all about any index, whether or not a site could give it. */
-const anyRun = fc
-  .record({
-    held: forEachPage(fc.option(anyId)),
-    found: forEachPage(
-      fc.option(
-        fc.oneof(
-          fc.record({ text: anyId, length: fc.constantFrom(10, 100), partial: fc.boolean() }),
-          fc.record({ kind: fc.constant('duplicate'), of: anyId }),
-          fc.record({ kind: fc.constant('redirect'), to: anyId, permanent: fc.boolean() }),
-          fc.record({ kind: fc.constantFrom('absent', 'unread', 'outside'), reason: fc.constant('') }),
-        ),
-      ),
-    ),
-    links: forEachPage(fc.option(fc.array(anyId, { maxLength: 3 }), { nil: undefined })),
-    complete: fc.boolean(),
-    forcePrune: fc.boolean(),
-  })
-  .map(({ held, found, links, ...flags }): PlanInput => {
-    const evidence = new Map<string, Evidence>([['steady', { kind: 'outside' }]]);
-    for (const [n, entry] of found.entries()) {
-      const id = String(n);
-      if (entry && 'kind' in entry) evidence.set(id, entry);
-      else if (entry)
-        evidence.set(id, { kind: 'read', document: page(id, entry.text, entry.length), partial: entry.partial });
-    }
-    // The steady page keeps the site from being one of only two texts, which a newly added page would end.
-    const pages = [page('steady', 'steady'), ...held.flatMap((text, n) => (text ? page(String(n), text) : []))];
-    return { ...flags, held: pages, evidence, linksOf: (id) => links[Number(id)] };
-  });
-
-function applied({ held, evidence }: PlanInput, plan: Plan): HeldPage[] {
-  const written = plan.write.flatMap((id) => {
-    const found = evidence.get(id);
-    return found?.kind === 'read' ? { ...found.document, recordIds: [id] } : [];
-  });
-  return [...held.filter((entry) => !plan.remove.includes(entry) && !plan.replace.includes(entry)), ...written];
-}
-
-test('no page that is still reachable and indexable is ever removed', () => {
+test('no sequence of failed runs loses text, and a good run then finds nothing to do', () => {
   fc.assert(
-    fc.property(secondCrawl, ({ input, alive }) => {
-      expect(planChanges(input).remove.filter(({ id }) => alive.includes(id))).toEqual([]);
+    fc.property(anySite, fc.array(anyBadRun, { maxLength: 5 }), fc.boolean(), ({ pages, sitemap }, runs, isFormat1) => {
+      const index = new Index();
+      index.crawl(pages, { sitemap });
+      const { texts } = index;
+      // Such records do not say that a sitemap listed them, so one that has vanished is not missed.
+      if (isFormat1 && runs.every((run) => run.sitemap !== 'missing')) index.forgetStates();
+
+      for (const [number, run] of runs.entries()) {
+        const answers = NAMES.map(
+          (name, at) => FAILURES[run.failures[at] ?? '']?.(pages[name]!, `${number}${name}`) ?? pages[name]!,
+        );
+        const listed = { read: sitemap, failed: 'failed' as const, missing: undefined }[run.sitemap];
+        index.crawl(
+          { ...byName(answers), wall: notice('', true), sso: 'outside' },
+          { sitemap: listed, looksOnce: run.looksOnce },
+        );
+        expect(index.texts).toEqual(texts);
+      }
+      expect(index.crawl(pages, { sitemap })).toMatchObject({ write: [], remove: [], held: [] });
     }),
     RUNS,
   );
 });
 
-test('a complete crawl without failures leaves exactly the pages of the site', () => {
-  fc.assert(
-    fc.property(
-      secondCrawl.filter(({ isFlawless }) => isFlawless),
-      ({ input, alive }) => {
-        expect(new Set(applied(input, planChanges(input)).map(({ id }) => id))).toEqual(new Set(alive));
-      },
-    ),
-    RUNS,
-  );
-});
+const CHANGES: Record<string, (before: Page) => Answer> = {
+  edit: (before) => ({ ...before, text: `${before.text.slice(0, -50)} and more` }),
+  rewrite: (before) => ({ ...before, text: prose(`new ${before.title}`) }),
+  cut: (before) => ({ ...before, text: before.text.slice(0, 60) }),
+  'fewer links': (before) => ({ ...before, links: before.links.slice(1) }),
+  'a new page without links': (before) => ({
+    ...before,
+    title: `New ${before.title}`,
+    text: prose(`other ${before.title}`),
+    links: [],
+  }),
+  noindex: (before) => ({ ...before, noindex: true, failing: [] }),
+  deletion: () => 'gone',
+  move: (before) => ({ to: `moved/${before.title}`, permanent: true }),
+};
 
-test('planning again after applying changes nothing', () => {
+test('every lasting honest change arrives within two runs, unless it is refused as too much', () => {
+  const anyChanges = forEachPage(fc.option(fc.constantFrom(...Object.keys(CHANGES)), { freq: 2 }));
+  let arrived = 0;
   fc.assert(
-    fc.property(anyRun, (input) => {
-      const again = planChanges({ ...input, held: applied(input, planChanges(input)) });
-      expect([again.write, again.remove]).toEqual([[], []]);
+    fc.property(anySite, anyChanges, ({ pages, sitemap }, changes) => {
+      const site = {
+        ...byName(NAMES.map((name, at) => CHANGES[changes[at] ?? '']?.(pages[name]!) ?? pages[name]!)),
+        ...Object.fromEntries(NAMES.map((name) => [`moved/${name}`, pages[name]!])),
+      };
+      const [index, fresh] = [new Index(), new Index()];
+      index.crawl(pages, { sitemap });
+      fresh.crawl(site, { sitemap });
+
+      index.crawl(site, { sitemap });
+      const { refusal } = index.crawl(site, { sitemap });
+      if (refusal) index.crawl(site, { sitemap, forcePrune: true });
+      else arrived += 1;
+      expect(index.texts).toEqual(fresh.texts);
+      expect(index.crawl(site, { sitemap })).toMatchObject({ write: [], remove: [], held: [] });
     }),
     RUNS,
   );
+  expect(arrived).toBeGreaterThan(RUNS.numRuns / 2);
 });
 
-test('every held page has exactly one fate, and only readings are written', () => {
+test('every indexed page has exactly one fate, and every written one a state', () => {
   fc.assert(
-    fc.property(anyRun, (input) => {
-      const { write, replace, remove, keptIds, report } = planChanges(input);
-      const settled = [...replace, ...remove].map(({ id }) => id).concat([...keptIds]);
+    fc.property(anySite, anyBadRun, fc.boolean(), ({ pages, sitemap }, { failures, looksOnce }, forcePrune) => {
+      const index = new Index();
+      index.crawl(pages, { sitemap });
+      const { size } = index.pages;
+      const site = byName(NAMES.map((name, at) => FAILURES[failures[at] ?? '']?.(pages[name]!, name) ?? pages[name]!));
+      const { write, states, report } = index.crawl(site, { sitemap, looksOnce, forcePrune });
+
+      const settled = [...report.changed, ...[...report.removed, ...report.kept].map(({ url }) => url)];
       expect(new Set(settled).size).toBe(settled.length);
-      expect(settled.length + report.unchanged).toBe(input.held.length);
-      expect(write.filter((id) => input.evidence.get(id)?.kind !== 'read')).toEqual([]);
-    }),
-    RUNS,
-  );
-});
-
-test('a duplicate leaves only when the index holds the reading that stands in for it', () => {
-  fc.assert(
-    fc.property(anyRun, (input) => {
-      const plan = planChanges(input);
-      const readings = applied(input, plan).flatMap(({ id }) => (plan.keptIds.has(id) ? [] : id));
-      const standIns = plan.remove.flatMap(({ id }) => {
-        const found = input.evidence.get(id);
-        return found?.kind === 'duplicate' ? found.of : [];
-      });
-      expect(readings).toEqual(expect.arrayContaining(standIns));
+      expect(settled.length + report.unchanged).toBe(size);
+      expect(write.filter((id) => !states.has(id))).toEqual([]);
     }),
     RUNS,
   );

@@ -62,7 +62,7 @@ export async function runCheck(job: CheckJob, { signal, onEvent }: RunControls =
 async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): Promise<CheckReport> {
   const startedAt = new Date();
   run.notices.emit({ type: 'phase', phase: 'crawling' });
-  const gaps = await walk(run, stops.visits);
+  const { gaps } = await walk(run, stops.visits);
   stops.run.throwIfAborted();
   const { records, pages, found, overflows } = await examine(run, notes, job, stops);
 

@@ -1,6 +1,6 @@
 import { parseHttpUrl, urlKey } from '../../gates/normalize.ts';
 import { MeiliClient } from '../../meili/client.ts';
-import { guardedMeili, type MeiliDestination } from '../../model/job.ts';
+import { guardedMeili, type MeiliDestination, type Publishing } from '../../model/job.ts';
 import type { ExpectationReport } from '../../model/result.ts';
 import { search } from '../../search/search.ts';
 import type { Run } from '../run.ts';
@@ -13,12 +13,13 @@ const SECTIONS_ASKED = 100;
 export async function checkExpectations(
   { job, naming, territory }: Run,
   destination: MeiliDestination | undefined,
+  format: Publishing['format'],
 ): Promise<ExpectationReport[]> {
   const meili = destination && guardedMeili(destination, job);
   const bases = [...territory.hosts.keys()].map((origin) => naming.publicKey(`${origin}/`));
 
   async function firstPages(text: string): Promise<string[]> {
-    if (meili && job.format === 'docsearch') return pagesOfSections(meili, text);
+    if (meili && format === 'docsearch') return pagesOfSections(meili, text);
     const named = meili && { ...meili, optional: false };
     const { hits } = await search({ text, limit: FIRST_HITS, dataDir: job.dataDir, meili: named });
     return hits.map(({ url }) => url);

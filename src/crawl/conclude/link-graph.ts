@@ -2,6 +2,7 @@ import type { Finalized } from '../../finalize/finalize.ts';
 import type { Naming } from '../../finalize/naming.ts';
 import { createUrlGate } from '../../gates/admit.ts';
 import { urlKey } from '../../gates/normalize.ts';
+import { isTransient } from '../../model/fault.ts';
 import type { Changes } from '../../model/link-graph.ts';
 import type { PageRecord } from '../../model/page-record.ts';
 import type { Plan } from '../../publish/plan.ts';
@@ -12,38 +13,20 @@ import type { PlacedPage, SitePages } from '../../store/site-pages.ts';
 import type { Run } from '../run.ts';
 import { crawledUrl } from './evidence.ts';
 
-/** The link graph of the last published crawl, by document id, for the plan. */
-export function storedLinks(pages: SitePages, sites: string[]): (id: string) => string[] | undefined {
-  let byId: Map<string, [site: string, key: string]> | undefined;
-  return (id) => {
-    byId ??= new Map(sites.flatMap((site) => pages.keys(site).map((key) => [sha256(key), [site, key]])));
-    const page = byId.get(id);
-    return page && pages.links(...page)?.map(sha256);
-  };
-}
-
 export interface Publication {
   final: Finalized;
   plan: Plan;
   sites: string[];
   complete: boolean;
-  /** The published URLs of the pages that failures kept the crawl from. */
-  withheld: string[];
 }
 
 /** Stores this run's outcomes, links and changes. A page that was not read well keeps the links that it had. */
-export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, complete, withheld }: Publication): void {
+export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, complete }: Publication): void {
   const { naming, store, territory } = run;
-  const withheldKeys = withheld.map((url) => urlKey(url));
 
-  function doubtfulLinks(site: string, key: string, found: Uint8Array | undefined): Record<string, Uint8Array> {
+  function withFormerLinks(site: string, key: string, found: Uint8Array | undefined): Uint8Array {
     const fresh = found ? (unpack(found) as string[]) : [];
-    const withFresh = (before: string[]): Uint8Array => pack([...new Set([...before, ...fresh])]);
-    return {
-      // One that has never been read may lead to any of the pages that went missing with it.
-      links: withFresh(pages.links(site, key) ?? withheldKeys),
-      seenLinks: withFresh(pages.seenLinks(site, key) ?? []),
-    };
+    return pack([...new Set([...(pages.links(site, key) ?? []), ...fresh])]);
   }
 
   const seen = new Set<string>();
@@ -58,12 +41,13 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
     seen.add(key);
     const content = store.content(page.key);
     const entry = placed(page, naming, final);
-    const isDoubtful = outcome.kind === 'failed' || page.text?.partial === 'failed' || plan.keptIds.has(entry.document);
+    const isDoubtful =
+      outcome.kind === 'failed' || page.text?.faults?.some(isTransient) || plan.keptIds.has(entry.document);
     // What the crawl as a whole has put in doubt is due next time.
     const history = isDoubtful || outcome.kind === 'gone' ? null : content?.history;
     pages.put(
       { ...entry, site, key, outcome },
-      { ...content, history, ...(isDoubtful && doubtfulLinks(site, key, content?.links)) },
+      { ...content, history, ...(isDoubtful && { links: withFormerLinks(site, key, content?.links) }) },
     );
   }
 
@@ -80,7 +64,7 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
     pages.putProbe(naming.siteOf(url), naming.publicKey(urlKey(url)), memo, reading);
   }
 
-  if (!complete || withheld.length > 0) return;
+  if (!complete || plan.held.some(({ cause }) => cause === 'unreached')) return;
   const gate = createUrlGate(territory.rules);
   for (const site of sites) {
     for (const key of pages.keys(site)) {

@@ -1,18 +1,19 @@
-import { type Finalized } from '../../finalize/finalize.ts';
+import type { Finalized } from '../../finalize/finalize.ts';
 import { formatCount } from '../../model/count.ts';
 import { RenderCrawlError } from '../../model/errors.ts';
 import type { Job } from '../../model/job.ts';
 import { embeddedTarget } from '../../publish/embedded-target.ts';
 import { connectMeili } from '../../publish/meili-target.ts';
+import type { Plan } from '../../publish/plan.ts';
 import type { Target } from '../../publish/target.ts';
 import { Articles } from '../../store/articles.ts';
 import type { PublishedStore } from '../../store/published-store.ts';
 import { SitePages } from '../../store/site-pages.ts';
 import type { Notices } from '../notices.ts';
 import type { Deliveries } from '../pipelines/deliveries.ts';
+import type { Run } from '../run.ts';
 import { conclude, indexedKeys, type Walked } from './conclude.ts';
-import { storedLinks, storeLinks } from './link-graph.ts';
-import { inheritedPageNamer } from './name-inherited.ts';
+import { storeLinks } from './link-graph.ts';
 import { type Summary, summarize } from './summarize.ts';
 
 export interface Destinations {
@@ -49,21 +50,19 @@ export async function publishRun(walked: Walked, { published, remotes, sites }: 
   let alongside = (): void => {};
   // The embedded index goes last: it cannot fail halfway, and so stays as it was if a remote one does.
   const targets = [...remotes, embeddedTarget(published, () => alongside())];
-  const held = await Promise.all(targets.map((target) => target.list(sites, inheritedPageNamer(run))));
-  const wishes = targets.map(({ wants }) => wants);
-  const conclusion = await conclude(walked, { held, wishes, linksOf: storedLinks(pages, sites) });
-  warnOfPartialReadings(conclusion.final, run.notices);
+  const conclusion = await conclude(walked, targets, sites);
+  warnOfFailedRequests(conclusion.final, conclusion.plans, run);
   const names = targets.map(({ name }) => name);
   const summary = summarize(conclusion, names, run.job.dryRun);
   if (summary.status === 'dry-run' && run.job.expect?.length) run.notices.info('A dry run does not check --expect.');
   if (summary.status !== 'published') return summary;
 
   run.notices.emit({ type: 'phase', phase: 'publishing' });
-  const { final, plans, withheld } = conclusion;
+  const { final, plans } = conclusion;
   const keyById = indexedKeys(final, run.naming);
   for (const [index, plan] of plans.entries()) {
     alongside = () => {
-      storeLinks(run, pages, { final, plan, sites, complete: summary.complete, withheld });
+      storeLinks(run, pages, { final, plan, sites, complete: summary.complete });
       // A link or a picture may change while the document stays as it is.
       const articles = new Articles(published.db);
       for (const [id, key] of keyById) if (!plan.keptIds.has(id)) articles.put(id, final.articleOf(key));
@@ -72,16 +71,22 @@ export async function publishRun(walked: Walked, { published, remotes, sites }: 
   }
   if (!run.job.expect?.length) return summary;
   const { checkExpectations } = await import('./expectations.ts');
-  return { ...summary, expectations: await checkExpectations(run, remotes.length > 0 ? run.job.meili : undefined) };
+  return {
+    ...summary,
+    expectations: await checkExpectations(run, remotes[0] && run.job.meili, remotes[0]?.format?.()),
+  };
 }
 
-/** Such a reading stands unless it has lost most of its text, since the request may have failed for years. */
-function warnOfPartialReadings({ pages }: Finalized, notices: Notices): void {
-  const partial = [...pages.values()].filter(({ outcome, text }) => outcome?.kind === 'indexed' && text?.failedRequest);
-  const [first] = partial;
-  if (!first) return;
-  const count = formatCount(partial.length, 'page');
-  notices.warn(
-    `A request of the site failed on ${count}, so text may be missing. ${first.url} lacked ${first.text?.failedRequest}.`,
-  );
+/** These readings are published, since no document shows that they lack anything. */
+function warnOfFailedRequests({ pages }: Finalized, plans: Plan[], { naming, notices }: Run): void {
+  const lacking = [...pages.values()].flatMap(({ key, url, outcome, text }) => {
+    const fault = text?.faults?.find(
+      ({ kind, ownPath }) => ownPath !== undefined && kind !== 'withheld' && kind !== 'no-data',
+    );
+    const isPublished = (): boolean => !plans.some(({ keptIds }) => keptIds.has(naming.idOf(key)));
+    return fault && outcome?.kind === 'indexed' && isPublished() ? `${url} lacked ${fault.reason}` : [];
+  });
+  if (lacking.length === 0) return;
+  const count = formatCount(lacking.length, 'page');
+  notices.warn(`A request of the site failed on ${count}, so text may be missing. ${lacking[0]}.`);
 }

@@ -1,5 +1,7 @@
+import { HOLD_CAUSES, type Hold, type HoldCause } from '../../model/hold.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import type { CrawlResult, PageNote } from '../../model/result.ts';
+import type { Plan } from '../../publish/plan.ts';
 import type { Conclusion } from './conclude.ts';
 import { type Setback, whyNothing } from './why-nothing.ts';
 
@@ -23,7 +25,11 @@ export function summarize(
 
   const indexed = pages.filter(({ outcome }) => outcome?.kind === 'indexed').length;
   const refusal = plans.find((plan) => plan.refusal !== undefined)?.refusal;
-  let verdict: Pick<Summary, 'status' | 'problem'> = { status: dryRun ? 'dry-run' : 'published' };
+  const problem = plans.find((plan) => plan.problem !== undefined)?.problem;
+  let verdict: Pick<Summary, 'status' | 'problem'> = {
+    status: dryRun ? 'dry-run' : 'published',
+    ...(problem && { problem }),
+  };
   if (indexed === 0)
     verdict = {
       status: 'nothing-indexed',
@@ -35,14 +41,25 @@ export function summarize(
   return {
     ...verdict,
     indexed,
-    removed: verdict.problem === undefined ? removed.size : 0,
+    removed: indexed > 0 && refusal === undefined ? removed.size : 0,
     complete: incompleteBecause.length === 0,
     incompleteBecause,
     failures: notes('failed'),
     gone: notes('gone'),
     skipped: notes('skipped'),
     targets: indexed === 0 ? [] : plans.map(({ report }, index) => ({ name: targetNames[index] ?? '', ...report })),
+    holds: indexed === 0 ? [] : holdsOf(plans),
   };
+}
+
+/** The largest group comes first. */
+function holdsOf(plans: Plan[]): Hold[] {
+  const held = plans.flatMap((plan) => plan.held).sort((a, b) => (a.url < b.url ? -1 : 1));
+  const holdOf = (cause: HoldCause): Hold => {
+    const details = new Map(held.filter((page) => page.cause === cause).map(({ url, detail }) => [url, detail]));
+    return { cause, ...HOLD_CAUSES[cause], pages: Array.from(details, ([url, detail]) => ({ url, detail })) };
+  };
+  return [...new Set(held.map(({ cause }) => cause))].map(holdOf).sort((a, b) => b.pages.length - a.pages.length);
 }
 
 function adviceFor({ rule }: Setback): string | undefined {

@@ -136,7 +136,7 @@ export class Frontier {
     this.#store.unsettle(pages);
   }
 
-  settle(page: PageRecord, settled: Pick<PageRecord, 'outcome' | 'path' | 'redirect' | 'text'>): void {
+  settle(page: PageRecord, settled: Pick<PageRecord, 'outcome' | 'path' | 'readAt' | 'redirect' | 'text'>): void {
     this.#unsaved.add(Object.assign(page, settled));
   }
 

@@ -1,7 +1,7 @@
-import { failedRequests } from '../../gates/page/failed-request.ts';
-import { withoutQuery } from '../../model/url-parts.ts';
+import { isTransient } from '../../model/fault.ts';
 import type { Visit } from '../../model/visit.ts';
 import { isClamped, retryAfterMs } from '../../net/retry-after.ts';
+import { faultsOf } from '../../visit/faults.ts';
 import type { Judgements } from '../read/judge.ts';
 import type { Host } from '../territory/host.ts';
 
@@ -44,9 +44,8 @@ function allowedRetries(visit: Visit, [{ outcome }]: Judgements, host: Host, max
   }
 }
 
-/** Own requests that failed in a way that may pass. */
+/** Own requests that failed in a way that may pass, or were still open. */
 function failingPaths(visit: Visit): string[] {
-  const failed = visit.kind === 'loaded' ? failedRequests(visit.resources) : [];
-  const mayPass = failed.filter(({ status = 0, error }) => status >= 500 || status === 429 || (error && status < 400));
-  return mayPass.map(({ url }) => withoutQuery(url));
+  const faults = visit.kind === 'loaded' ? faultsOf(visit) : [];
+  return faults.filter(isTransient).flatMap(({ ownPath }) => ownPath ?? []);
 }

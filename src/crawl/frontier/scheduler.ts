@@ -12,6 +12,9 @@ export interface Turn {
   retries: number;
   /** It timed out, perhaps only for sharing the machine with other pages, so it goes when those are done. */
   goesLast?: boolean;
+  /** The page has an outcome already, which this visit replaces. It counts toward no cap. */
+  isSecondLook?: boolean;
+  minWaitMs?: number;
   /** The page is not due, and this stands for its visit. With no request to make, it keeps no pace. */
   standing?: Read;
 }
@@ -94,9 +97,13 @@ export class Scheduler {
     this.#retries.set({ ...turn, retries: turn.retries + 1, goesLast }, dueAt);
   }
 
+  lookAgainAt(turn: Pick<Turn, 'page' | 'host' | 'minWaitMs'>, dueAt: number): void {
+    this.#retries.set({ ...turn, retries: 0, goesLast: false, isSecondLook: true }, dueAt);
+  }
+
   /** Returns the pages that wait for a retry to the frontier, as when the crawl stops. */
   dropRetries(): void {
-    for (const { page } of this.#retries.keys()) this.#frontier.putBack(page);
+    for (const { page, isSecondLook } of this.#retries.keys()) if (!isSecondLook) this.#frontier.putBack(page);
     this.#retries.clear();
   }
 

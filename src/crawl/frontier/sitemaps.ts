@@ -9,21 +9,32 @@ import type { Run } from '../run.ts';
 
 const SAVE_EVERY = 5000;
 
-/**
- * Admits the pages that the sitemaps list: as seeds if their sitemap is one, and else as if the seeds linked to them.
- * Says which sitemaps could not be read.
- */
-export async function admitSitemaps(run: Run, context: DiscoverContext): Promise<string[]> {
+export interface Sitemaps {
+  /** The sitemaps of the crawled origins that could not be read, one phrase for each. */
+  gaps: string[];
+  /** By the address at which it was declared or guessed. One that does not exist has no entry. */
+  sources: Map<string, ListedPages>;
+}
+
+/** What a sitemap and those below it list. */
+export interface ListedPages {
+  keys: Set<string>;
+  /** It, or one below it, was not read, so it may list more. */
+  hasFailed: boolean;
+}
+
+/** Admits the pages that the sitemaps list: as seeds if their sitemap is one, and else as if the seeds linked to them. */
+export async function admitSitemaps(run: Run, context: DiscoverContext): Promise<Sitemaps> {
   const { sitemaps = [], sitemapSeeds = [] } = run.job;
   const named = (url: string): SitemapSource => ({ url, guessed: false });
   const seeds = sitemapSeeds.filter((url) => run.territory.hostOf(url));
   const others = [...sitemaps.map(named), ...sourcesOf(run.territory)].filter(({ url }) => !seeds.includes(url));
-  const gaps = [
-    ...(await admitListed(run, context, seeds.map(named), 0)),
-    ...(await admitListed(run, context, others, 1)),
-  ];
-  const isEmpty = gaps.length === 0 && run.frontier.pages.size === 0;
-  return isEmpty ? seeds.map((url) => `the sitemap ${url} lists no page of its own origin`) : gaps;
+  const first = await admitListed(run, context, seeds.map(named), 0);
+  const second = await admitListed(run, context, others, 1);
+  const gaps = [...first.gaps, ...second.gaps];
+  if (gaps.length === 0 && run.frontier.pages.size === 0)
+    gaps.push(...seeds.map((url) => `the sitemap ${url} lists no page of its own origin`));
+  return { gaps, sources: new Map([...first.sources, ...second.sources]) };
 }
 
 async function admitListed(
@@ -31,8 +42,8 @@ async function admitListed(
   context: DiscoverContext,
   sources: SitemapSource[],
   depth: number,
-): Promise<string[]> {
-  const unreadable: string[] = [];
+): Promise<Sitemaps> {
+  const result: Sitemaps = { gaps: [], sources: new Map() };
   const foreign = new Map<string, number>();
   const leavesOut = includeGate(job.sitemapInclude ?? [], job.linearPatterns);
   const findings = readSitemaps(sources, {
@@ -44,17 +55,26 @@ async function admitListed(
 
   let admitted = 0;
   for await (const found of findings) {
+    const listed = result.sources.get(found.source) ?? { keys: new Set<string>(), hasFailed: false };
+    result.sources.set(found.source, listed);
     if (found.kind === 'page') {
       if (job.sitemapInclude?.length && leavesOut(toCandidate(new URL(found.url)))) continue;
       const url = sanitizeUrl(requestUrl(found.url), job.sanitize);
-      frontier.admit({ url, depth, foundOn: found.sitemap });
+      const page = frontier.admit({ url, depth, foundOn: found.sitemap });
+      if (page) listed.keys.add(page.key);
       if (found.modifiedAt !== undefined) revisits?.noteModified(url, found.modifiedAt);
       if (++admitted % SAVE_EVERY === 0) frontier.save();
     } else if (found.kind === 'foreign') {
       const { origin } = new URL(found.url);
       foreign.set(origin, (foreign.get(origin) ?? 0) + 1);
-    } else {
-      unreadable.push(`the sitemap ${found.sitemap} could not be read (${found.reason})`);
+      listed.hasFailed ||= found.isSitemap;
+    } else if (found.kind !== 'read') {
+      listed.hasFailed = true;
+      if (found.kind === 'refused') continue;
+      const gap = `the sitemap ${found.sitemap} could not be read (${found.reason})`;
+      // A staging site often declares the sitemap of production, which its runner may be unable to reach.
+      if (URL.canParse(found.sitemap) && !territory.hostOf(found.sitemap)) notices.warn(`On another origin, ${gap}.`);
+      else result.gaps.push(gap);
     }
   }
   frontier.save();
@@ -64,7 +84,7 @@ async function admitListed(
     const entries = count === 1 ? '1 sitemap entry is' : `${count} sitemap entries are`;
     notices.warn(`${entries} on ${origin} and left out. If that is this site, add --map-origin ${origin}=${own}`);
   }
-  return unreadable;
+  return result;
 }
 
 function sourcesOf({ hosts, rules }: Run['territory']): SitemapSource[] {

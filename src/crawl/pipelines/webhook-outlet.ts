@@ -1,7 +1,7 @@
 import { postChanges } from '../../export/webhook/post-changes.ts';
 import { Receiver } from '../../export/webhook/receiver.ts';
 import type { WebhookAction } from '../../model/pipeline.ts';
-import { assertFewRemovals } from '../../publish/mass-removal.ts';
+import { assertFewRemovals } from '../../publish/mass-loss.ts';
 import { sha256 } from '../../runtime/sha256.ts';
 import { Delivered } from '../../store/delivered.ts';
 import { recordOf } from './extractors.ts';

@@ -11,11 +11,12 @@ import { refreshTarget } from '../../gates/page/refresh.ts';
 import { judgeStatus } from '../../gates/page/status.ts';
 import { isOwnForm } from '../../gates/scope.ts';
 import type { Outcome } from '../../model/outcome.ts';
-import type { TextFacts } from '../../model/page-record.ts';
+import type { Redirect, TextFacts } from '../../model/page-record.ts';
 import type { Link, Reading } from '../../model/reading.ts';
 import { withoutQuery } from '../../model/url-parts.ts';
 import type { UrlRules } from '../../model/url-rules.ts';
 import type { LoadedPage, Visit } from '../../model/visit.ts';
+import { faultsOf } from '../../visit/faults.ts';
 
 /** What a visit says about one URL. */
 export interface Judgement {
@@ -23,7 +24,7 @@ export interface Judgement {
   outcome: Outcome;
   /** The links to follow. */
   links: Link[];
-  redirect?: { to: string; permanent: boolean };
+  redirect?: Redirect;
   reading?: Reading;
   text?: TextFacts;
 }
@@ -66,7 +67,10 @@ export function judge(visit: Visit, extraction: Extraction | undefined, standard
     return [{ url, outcome: wall ?? arrived.outcome, links: arrived.links }];
   // The history API takes a page elsewhere without a request, and so without the gates.
   const refusal = createUrlGate(standards.rules)(end);
-  return refusal ? [redirect(url, end, permanent, refusal.reason)] : [redirect(url, end, permanent), arrived];
+  if (refusal) return [redirect(url, end, permanent, refusal.reason)];
+  const asked = redirect(url, end, permanent);
+  if (asked.redirect && arrived.text?.faults) asked.redirect.faults = arrived.text.faults;
+  return [asked, arrived];
 }
 
 function judgePage(
@@ -94,7 +98,7 @@ function judgePage(
   const blank = blankGate(reading, page);
   // A broken app's shell may say noindex until the app takes that back.
   if (blank && (blank.kind === 'failed' || !noindex)) return { url, outcome: blank, links };
-  const text = textFacts(reading, page);
+  const text = textFacts(reading, faultsOf(page));
   const outcome: Outcome = noindex
     ? { kind: 'skipped', rule: 'noindex', reason: 'marked noindex' }
     : { kind: 'indexed' };

@@ -15,6 +15,8 @@ export interface Read {
   extraction: Extraction | undefined;
   judgements: Judgements;
   memo?: Memo;
+  /** When the visit began, as Unix time in milliseconds. The crawl's loop sets it. */
+  readAt?: number;
 }
 
 /** Visits a URL by one path, extracts what it shows and judges it. */

@@ -1,5 +1,6 @@
 import type { Naming } from '../../finalize/naming.ts';
 import { urlKey } from '../../gates/normalize.ts';
+import { isTransient } from '../../model/fault.ts';
 import type { History } from '../../model/history.ts';
 import type { Job } from '../../model/job.ts';
 import type { LoadPath } from '../../model/outcome.ts';
@@ -63,7 +64,8 @@ export class Revisits {
     const { outcome, links, text, redirect } = history;
     const visit: Visit = { url, hops: [], durationMs: 0, path: 'not-due', kind: 'answered', status: 304, headers: {} };
     const judgement = { url, outcome, links, text, redirect, reading };
-    return { visit, extraction: undefined, judgements: [judgement], memo: this.#parts.memos.recall(url) };
+    const memo = this.#parts.memos.recall(url);
+    return { visit, extraction: undefined, judgements: [judgement], memo, readAt: history.lookedAt };
   }
 
   /** The page's history after this judgement. One that failed, is gone or lacked data has none, and so is due. */
@@ -74,13 +76,14 @@ export class Revisits {
   ): History | undefined {
     if (outcome.kind === 'failed' || outcome.kind === 'gone') return undefined;
     if (depth === 0 && (text || links.length > 0)) this.#answering.add(new URL(key).origin);
-    if (text?.partial) return undefined;
+    if (text?.faults?.some(isTransient)) return undefined;
     const before = this.#historyOf(key);
     if (path === 'not-due') return before;
 
     const found = { outcome, links, text, redirect };
     const hasChanged = before !== undefined && substanceOf(before) !== substanceOf(found);
-    return { fingerprint: this.#fingerprint, ...rhythmAfter(before, hasChanged, this.#occasion), ...found };
+    const rhythm = rhythmAfter(before, hasChanged, this.#occasion);
+    return { fingerprint: this.#fingerprint, modifiedAt: this.#modifiedAt.get(key), ...rhythm, ...found };
   }
 
   #answers(url: string): boolean {
@@ -90,7 +93,10 @@ export class Revisits {
   #standing(key: string): History | undefined {
     const history = this.#historyOf(key);
     if (!history || isDue(history, this.#occasion)) return undefined;
-    return (this.#modifiedAt.get(key) ?? 0) > history.lookedAt ? undefined : history;
+    const modifiedAt = this.#modifiedAt.get(key);
+    if (modifiedAt === undefined) return history;
+    // After a rollback the date is older than it was.
+    return modifiedAt > history.lookedAt || modifiedAt !== (history.modifiedAt ?? modifiedAt) ? undefined : history;
   }
 
   #historyOf(key: string): History | undefined {

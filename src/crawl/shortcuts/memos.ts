@@ -2,6 +2,7 @@ import { pbkdf2Sync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { Naming } from '../../finalize/naming.ts';
 import { urlKey } from '../../gates/normalize.ts';
+import { isTransient } from '../../model/fault.ts';
 import type { Job } from '../../model/job.ts';
 import type { Dependency, Memo } from '../../model/memo.ts';
 import type { Session } from '../../model/session.ts';
@@ -35,7 +36,7 @@ export class Memos {
     const [{ outcome, links, text }] = judgements;
     if (visit.kind !== 'loaded' || visit.source === undefined || visit.hops.length > 0 || visit.usedWorker) return read;
     const dependencies = dependenciesOf([...(visit.boot?.fetchedBefore ?? []), ...visit.resources]);
-    if (!text || text.partial || !dependencies) return read;
+    if (!text || text.faults?.some(isTransient) || !dependencies) return read;
 
     const validator = { ...validatorOf(visit.headers), hash: answerHash(visit.source, visit.headers) };
     const leftNoState = visit.path === 'plain' || (visit.session !== undefined && isEmpty(visit.session));

@@ -37,6 +37,7 @@ export interface Errand {
   host: Host;
   signal: AbortSignal;
   isRetry: boolean;
+  minWaitMs?: number;
 }
 
 type Answer = Visit & LoadedPage;
@@ -61,8 +62,8 @@ export class Shortcuts {
 
   async read(errand: Errand): Promise<Read> {
     const { job, reader } = this.#parts;
-    const { url, host, signal } = errand;
-    if (!takesShortcuts(job)) return reader.read(url, host, signal, { captureSession: !host.isPrimed });
+    const { url, host, signal, minWaitMs } = errand;
+    if (!takesShortcuts(job)) return reader.read(url, host, signal, { captureSession: !host.isPrimed, minWaitMs });
 
     // What the first page leaves in cookies and storage is never stored, so it has to run again.
     const memo = errand.isRetry ? undefined : this.recall(url);
@@ -187,10 +188,10 @@ export class Shortcuts {
     return this.#note(errand, await this.#visit(errand, { path: 'full', captureSession: !errand.host.isPrimed }));
   }
 
-  async #visit({ url, host, signal }: Errand, wish: Partial<VisitRequest>): Promise<Visit> {
+  async #visit({ url, host, signal, minWaitMs }: Errand, wish: Partial<VisitRequest>): Promise<Visit> {
     // The server may have asked for a pause while the page waited for its tab.
     if (host.pace.delayMs === 0) await host.pace.takeTurn(signal);
-    return this.#parts.reader.visit(url, host, signal, { ...wish, captureSource: true });
+    return this.#parts.reader.visit(url, host, signal, { ...wish, minWaitMs, captureSource: true });
   }
 
   async #note({ host }: Errand, fullLoad: Visit): Promise<Read> {

@@ -4,7 +4,7 @@ import { sourceHash } from '../../visit/validator.ts';
 import type { Read } from '../read/page-reader.ts';
 import type { Assets } from './assets.ts';
 import { Shell } from './shell.ts';
-import { Template, type TemplateTools } from './template.ts';
+import { type SharedRequests, Template, type TemplateTools } from './template.ts';
 import { type TemplateParts, templatePartsOf } from './template-id.ts';
 import { isSound, Trust } from './trust.ts';
 
@@ -57,12 +57,12 @@ export class SiteKnowledge {
   noteFullLoad(full: Read): void {
     const { visit } = full;
     if (visit.kind !== 'loaded' || visit.source === undefined || visit.hops.length > 0 || !isSound(full)) return;
-    const { source, resources } = visit;
+    const { source, resources, withheld } = visit;
     const parts = templatePartsOf(source, visit.url);
     if (!this.#templates.has(parts.id) && this.#templates.size < MOST_KNOWN) {
       this.#templates.set(
         parts.id,
-        once((signal) => this.#makeTemplate(parts, resources, signal)),
+        once((signal) => this.#makeTemplate(parts, { resources, withheld }, signal)),
       );
     }
 
@@ -79,7 +79,12 @@ export class SiteKnowledge {
     this.#shells.get(name)?.noteFullLoad(full);
   }
 
-  async #makeTemplate(parts: TemplateParts, resources: Resource[], signal: AbortSignal): Promise<Template | undefined> {
+  async #makeTemplate(
+    parts: TemplateParts,
+    requests: SharedRequests,
+    signal: AbortSignal,
+  ): Promise<Template | undefined> {
+    const { resources } = requests;
     const [scripts, styles, data] = await Promise.all([
       this.#textsOf(resources, 'script', signal),
       this.#textsOf(resources, 'style', signal),
@@ -92,7 +97,7 @@ export class SiteKnowledge {
       scripts: [...parts.inlineScripts, ...scripts, ...data.map((text) => text ?? '')],
       styles: [...parts.inlineStyles, ...styles],
     };
-    return new Template(parts.id, code, resources, new Trust(LONGEST_GAP.template, this.#onRevoke), this.#tools);
+    return new Template(parts.id, code, requests, new Trust(LONGEST_GAP.template, this.#onRevoke), this.#tools);
   }
 
   #textsOf(resources: Resource[], kind: Resource['type'], signal: AbortSignal): Promise<(string | undefined)[]> {

@@ -1,6 +1,6 @@
 import type { MarksByKind, RawReading, TemplateCode } from '../../extract/raw/raw-reading.ts';
 import { BROWSER_ONLY } from '../../extract/raw/script-hooks.ts';
-import type { LoadedPage, Resource, Visit } from '../../model/visit.ts';
+import type { LoadedPage, Visit } from '../../model/visit.ts';
 import type { PageReader, Read } from '../read/page-reader.ts';
 import type { SharedTemplate } from '../read/parser-thread.ts';
 import type { Parsers } from '../read/parsers.ts';
@@ -16,6 +16,9 @@ export interface TemplateTools {
   parsers: Parsers;
 }
 
+/** What every page of a template asks for. */
+export type SharedRequests = Pick<LoadedPage, 'resources' | 'withheld'>;
+
 /** Server-rendered pages with the same scripts and styles, and what full loads have shown about reading them raw. */
 export class Template {
   readonly trust: Trust;
@@ -25,16 +28,15 @@ export class Template {
   /** Those that were new in a page that did not. */
   readonly #suspect = new Set([BROWSER_ONLY]);
   #balance = SPARE_MISMATCHES;
-  /** What every page of the template loads. */
-  readonly #resources: Resource[];
+  readonly #requests: SharedRequests;
   readonly #shared: SharedTemplate;
   readonly #tools: TemplateTools;
 
-  constructor(id: string, code: TemplateCode, resources: Resource[], trust: Trust, tools: TemplateTools) {
+  constructor(id: string, code: TemplateCode, requests: SharedRequests, trust: Trust, tools: TemplateTools) {
     const json = JSON.stringify(code);
     this.#shared = { id, code: new SharedArrayBuffer(Buffer.byteLength(json)) };
     Buffer.from(this.#shared.code).write(json);
-    this.#resources = resources;
+    this.#requests = requests;
     this.trust = trust;
     this.#tools = tools;
   }
@@ -60,7 +62,7 @@ export class Template {
 
   /** A plain visit as it counts: it depends on all that a full load of it would have asked for. */
   accept(visit: Visit & LoadedPage, raw: RawReading): Read {
-    return this.#tools.reader.judge({ ...visit, resources: this.#resources }, raw.extraction);
+    return this.#tools.reader.judge({ ...visit, ...this.#requests }, raw.extraction);
   }
 
   /** Compares a full load with the raw reading of the page's plain answer. `earlier` is one that was made already. */
@@ -88,7 +90,8 @@ export class Template {
     const fresh = [...raw.kinds.keys(), ...raw.hooks].filter((trait) => !this.#known.has(trait));
     // A request of its own shows that the page's scripts care which page it is, whatever came of it this time.
     const asksForMore =
-      visit.usedWorker || visit.resources.some(({ url }) => !this.#resources.some((shared) => shared.url === url));
+      visit.usedWorker ||
+      visit.resources.some(({ url }) => !this.#requests.resources.some((shared) => shared.url === url));
     if (!asksForMore && readAlike(full, this.accept({ ...visit, routes: [] }, raw))) {
       for (const [kind, marks] of raw.kinds) this.#marks.set(kind, marks);
       for (const trait of fresh) this.#known.add(trait);

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { countPictures } from '../../extract/article/markup.ts';
 import type { Article } from '../../model/article.ts';
+import { isTransient } from '../../model/fault.ts';
 import type { Read } from '../read/page-reader.ts';
 
 /** Pages that must read the same both ways before a shortcut is taken. */
@@ -57,7 +58,7 @@ export function readAlike(a: Read, b: Read): boolean {
 
 /** A full load that went wrong says nothing about a shortcut. */
 export function isSound({ visit, judgements: [{ outcome, text }] }: Read): boolean {
-  return visit.kind === 'loaded' && outcome.kind !== 'failed' && text?.partial === undefined;
+  return visit.kind === 'loaded' && outcome.kind !== 'failed' && !text?.faults?.some(isTransient);
 }
 
 function essenceOf({ judgements: [{ outcome, redirect, reading, links }] }: Read): unknown {

@@ -74,7 +74,7 @@ export function readSiteUrls(store: PublishedStore, dataDir: string, site: strin
     unread,
     isExhaustive: lastRuns[0]?.complete === true && pages.every(({ outcome }) => outcome !== 'failed'),
     linksOf({ id, url }) {
-      const ids = stored.seenLinks(site, urlKey(url))?.flatMap((key) => idByKey.get(key) ?? []);
+      const ids = stored.links(site, urlKey(url))?.flatMap((key) => idByKey.get(key) ?? []);
       return [...new Set(ids)].filter((to) => to !== id).sort();
     },
   };

@@ -46,6 +46,7 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
     isBlank,
     wait: { awaited: work.awaited, skippedMs, open: [...new Set(work.open.map((task) => task.key))] },
     background: [...work.learned],
+    gaveText: tracker.requestsThatGaveText(),
     routes: [...tracker.routes],
     errors: tracker.errors,
     disturbed: tracker.clicking || tracker.departures > 0 || checkpoint.overrules,

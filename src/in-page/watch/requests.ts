@@ -36,7 +36,8 @@ export function watchRequests(tracker: Tracker): void {
     const verdict = repeats.judge(key, path, patienceMs());
     const name = verdict === 'first' ? key : `${key} (again)`;
     if (verdict === 'useless') work.learned.add(name);
-    const background = verdict === 'poll' || work.isKnown(name);
+    const minHoldMs = (): number => (verdict === 'first' ? tracker.minHoldMs(url.origin, key) : 0);
+    const background = verdict === 'poll' || (work.isKnown(name) && minHoldMs() === 0);
     if (background) clock.notePoll();
 
     const since = realNow();
@@ -46,6 +47,7 @@ export function watchRequests(tracker: Tracker): void {
       owner: window,
       background,
       givesUpAt: () => since + patienceMs(),
+      holdsUntil: () => Math.min(since + minHoldMs(), tracker.lastHoldAt),
     });
     return {
       key,
@@ -54,6 +56,7 @@ export function watchRequests(tracker: Tracker): void {
       end(status) {
         const failed = status === 0 || status === 429 || status >= 500;
         if (failed && url.origin === location.origin && retries++ < MOST_RETRIES) clock.extend(HORIZON_MS);
+        if (!failed && verdict === 'first') tracker.answered.set(key, tracker.text.counts.additions);
         repeats.ended(key, path, !failed);
         end();
       },

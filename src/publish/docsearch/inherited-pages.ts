@@ -1,14 +1,26 @@
+import { isCrawlState } from '../../model/crawl-state.ts';
 import { sha256 } from '../../runtime/sha256.ts';
-import type { HeldPage } from '../plan.ts';
+import type { IndexedPage } from '../plan.ts';
+import { shinglesOf, sketchOf } from '../sketch.ts';
 import type { PageNamer } from '../target.ts';
 
-export const INHERITED_FIELDS = ['objectID', 'indexedBy', 'url', 'url_without_anchor', 'hierarchy_lvl0', 'content'];
+export const INHERITED_FIELDS = [
+  'objectID',
+  'indexedBy',
+  'url',
+  'url_without_anchor',
+  'hierarchy_lvl0',
+  'content',
+  'crawlState',
+];
 
 export interface ScraperRecord {
   objectID: string | number;
   url: string;
   url_without_anchor?: string;
   content?: string | null;
+  /** On one record of a page whose reading was held. */
+  crawlState?: unknown;
 }
 
 /** Whether docs-scraper wrote it. */
@@ -21,8 +33,8 @@ export function isInherited(record: object): record is ScraperRecord {
  * docs-scraper's records as the pages that they came from, so that the plan and its guards cover them like our own.
  * No reading has their hash: a page that is read well is written, and only then do its old records go.
  */
-export function inheritedPages(records: ScraperRecord[], namePage: PageNamer): HeldPage[] {
-  const pages = new Map<string, { name: Pick<HeldPage, 'id' | 'site' | 'url'>; records: ScraperRecord[] }>();
+export function inheritedPages(records: ScraperRecord[], namePage: PageNamer): IndexedPage[] {
+  const pages = new Map<string, { name: Pick<IndexedPage, 'id' | 'site' | 'url'>; records: ScraperRecord[] }>();
   for (const record of records) {
     const name = namePage(record.url_without_anchor ?? record.url);
     if (!name) continue;
@@ -39,6 +51,7 @@ export function inheritedPages(records: ScraperRecord[], namePage: PageNamer): H
       textHash: sha256(text || name.url),
       textLength: text.length,
       recordIds: own.map(({ objectID }) => String(objectID)),
+      state: own.map(({ crawlState }) => crawlState).find(isCrawlState) ?? { sketch: sketchOf(shinglesOf(text)) },
     };
   });
 }

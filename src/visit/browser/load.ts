@@ -14,6 +14,7 @@ import { Inspector } from './inspect/inspector.ts';
 import type { Navigator } from './interceptor.ts';
 import type { SiteMemory } from './site-memory.ts';
 import type { Tab } from './tab.ts';
+import { createBlocklist } from './telemetry.ts';
 import { canShowRoute, hasFailed, leftNoTrace } from './warm-tab.ts';
 
 type Done = Extract<Reply, { kind: 'done' }>;
@@ -200,7 +201,9 @@ export class Load implements Navigator {
   #options(): ReadOptions {
     const { timeoutMs, waitFor, explore, trustOrigins } = this.#settings;
     const remainingMs = this.#endsAt - performance.now();
-    return { timeoutMs, remainingMs, waitFor, explore, ownOrigins: trustOrigins, background: this.#memory.background };
+    const { background } = this.#memory;
+    const { minWaitMs = 0 } = this.#request;
+    return { timeoutMs, remainingMs, minWaitMs, waitFor, explore, ownOrigins: trustOrigins, background };
   }
 
   async #finish(done: Done): Promise<void> {
@@ -211,6 +214,7 @@ export class Load implements Navigator {
       this.#memory.need(this.#withheld);
       return this.#end(AGAIN);
     }
+    this.#memory.unlearn(done.gaveText);
     this.#memory.learn(done.background);
     if (captureSource) await this.#hashBodies();
     const session = captureSession
@@ -228,7 +232,7 @@ export class Load implements Navigator {
     const source = captureSource ? this.#source?.html : undefined;
     if (source !== undefined) tab.app = { boot: randomUUID(), shell: sourceHash(source), routes: 0 };
     else if (tab.app) tab.app.routes += 1;
-    const all = tab.traffic.resources.map((resource) => ({ ...resource }));
+    const all = tab.traffic.snapshot();
     const boot = tab.app && { id: tab.app.boot, fetchedBefore: all.splice(0, this.#earlierResources) };
     if (all.some(hasFailed) || !leftNoTrace(done, session ?? this.#request.session)) tab.app = undefined;
 
@@ -243,12 +247,22 @@ export class Load implements Navigator {
       source,
       boot,
       resources: all,
+      withheld: tab.traffic.blocked.filter((resource) => this.#mayHaveHadText(resource)),
       usedWorker,
       errors,
       routes,
       wait,
       session,
     });
+  }
+
+  /** Of the requests that a tab does not send, telemetry and prefetches have nothing for the page. */
+  #mayHaveHadText({ url, method }: Resource): boolean {
+    const { origin } = this.#tab;
+    const { block, blockTelemetry } = this.#settings;
+    if (createBlocklist({ block: [], blockTelemetry }, origin).blocks(url)) return false;
+    const isBlockedByUser = createBlocklist({ block, blockTelemetry: false }, origin).blocks(url);
+    return isBlockedByUser || this.#memory.isStalled(url) || method !== 'GET';
   }
 
   async #hashBodies(): Promise<void> {

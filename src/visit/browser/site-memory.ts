@@ -3,10 +3,14 @@ import { shapeOf } from '../../model/work-key.ts';
 
 /** Enough for any site; a site that makes up new addresses for ever gains nothing from more. */
 const MOST_ENTRIES = 200;
+/** These stay with the host, so they cost a page nothing. */
+const MAX_USEFUL = 5000;
 
 /** What the pages of one origin have waited for in vain, so that only the first of them pays for it. */
 export class SiteMemory {
   readonly #background = new Set<string>();
+  /** The shapes of requests that have given text. However slow, they are never taken for background. */
+  readonly #useful = new Set<string>();
   readonly #stalled = new Set<string>();
   readonly #needed = new Set<string>();
 
@@ -25,8 +29,16 @@ export class SiteMemory {
     for (const key of keys) {
       if (this.#background.size >= MOST_ENTRIES || this.#background.has(key)) continue;
       const shape = shapeOf(key);
+      if (this.#useful.has(shape)) continue;
       this.#background.add(this.background.some((known) => shapeOf(known) === shape) ? shape : key);
     }
+  }
+
+  /** These requests gave text, so pages wait for all of their shapes again. */
+  unlearn(keys: string[]): void {
+    const shapes = new Set(keys.map(shapeOf));
+    for (const known of this.#background) if (shapes.has(shapeOf(known))) this.#background.delete(known);
+    for (const shape of shapes) if (this.#useful.size < MAX_USEFUL) this.#useful.add(shape);
   }
 
   /** Says whether the page should be loaded again without it. */

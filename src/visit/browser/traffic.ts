@@ -1,8 +1,10 @@
 import { EventEmitter, once } from 'node:events';
 import type { CDPSession } from 'playwright';
 import { LIMITS } from '../../model/limits.ts';
+import { withoutQuery } from '../../model/url-parts.ts';
 import type { Resource } from '../../model/visit.ts';
-import { validatorOf } from '../validator.ts';
+import { maskVolatile } from '../faults.ts';
+import { hashOf, validatorOf } from '../validator.ts';
 import { REFUSED_HEADER } from './guard.ts';
 
 const TYPES: Record<string, Resource['type'] | undefined> = {
@@ -16,11 +18,17 @@ const TYPES: Record<string, Resource['type'] | undefined> = {
 /** What the page's own ledger cannot see. It tracks data requests itself, together with their bodies. */
 const AWAITED = new Set(['Script', 'Stylesheet', 'Document', 'Image']);
 const MOST_RESOURCES = 5000;
+/** A body that has been silent for this long when the page is read is not just on its way. */
+const STALLED_BODY_MS = 1000;
 
 interface Transfer {
   resource: Resource | undefined;
   isPage: boolean;
   bytes: number;
+  /** HTML would be the wrong answer. */
+  wantsCode: boolean;
+  /** When the last part of its answer came. */
+  heardAt?: number;
   patience?: NodeJS.Timeout;
 }
 
@@ -35,6 +43,8 @@ interface Events {
 /** What a tab has requested since its visit began, and which scripts, styles and frames it still waits for. */
 export class Traffic extends EventEmitter<Events> {
   resources: Resource[] = [];
+  /** The requests that the tab did not send. */
+  blocked: Resource[] = [];
   /** The id of the request for the document that is shown. */
   pageRequestId: string | undefined;
   /** The resources that came without a validator, with the ids by which their bodies can be had. */
@@ -57,8 +67,11 @@ export class Traffic extends EventEmitter<Events> {
       if (this.#transfers.has(requestId) || loaderId === '' || request.url.startsWith('data:image')) return;
       const isPage = type === 'Document' && frameId === mainFrameId;
       const kind = isPage || !request.url.startsWith('http') ? undefined : TYPES[type];
-      const resource = kind && { url: request.url, method: request.method, type: kind, own: isOwn(request.url) };
-      const transfer: Transfer = { resource, isPage, bytes: 0 };
+      const { url, method, postData } = request;
+      const body = postData === undefined ? {} : { bodyHash: hashOf(maskVolatile(postData)) };
+      const resource = kind && { url, method, type: kind, own: isOwn(url), ...body };
+      const wantsCode = kind === 'script' || kind === 'style' || (kind === 'data' && asksForJson(request));
+      const transfer: Transfer = { resource, isPage, bytes: 0, wantsCode };
       this.#transfers.set(requestId, transfer);
       if (resource && this.resources.length < MOST_RESOURCES) this.resources.push(resource);
 
@@ -82,6 +95,8 @@ export class Traffic extends EventEmitter<Events> {
         const headers = Object.entries(response.headers).map(([name, value]) => [name.toLowerCase(), value] as const);
         transfer.resource.validator = validatorOf(Object.fromEntries(headers));
         if (REFUSED_HEADER in response.headers) transfer.resource.refused = true;
+        if (transfer.wantsCode && response.mimeType === 'text/html') transfer.resource.isHtml = true;
+        transfer.heardAt = performance.now();
       }
       if (transfer?.isPage) this.#showDocument(requestId);
     });
@@ -90,6 +105,7 @@ export class Traffic extends EventEmitter<Events> {
     });
     cdp.on('Network.dataReceived', ({ requestId, dataLength }) => {
       const transfer = this.#transfers.get(requestId);
+      if (transfer) transfer.heardAt = performance.now();
       if (!transfer?.isPage) return;
       transfer.bytes += dataLength;
       if (transfer.bytes > LIMITS.pageBytes) this.emit('pageTooLarge');
@@ -102,13 +118,19 @@ export class Traffic extends EventEmitter<Events> {
     cdp.on('Network.loadingFailed', ({ requestId, errorText, canceled, blockedReason }) => {
       const transfer = this.#transfers.get(requestId);
       const isWithheld = blockedReason === 'inspector' || errorText.includes('BLOCKED_BY_CLIENT');
-      if (isWithheld) this.resources = this.resources.filter((resource) => resource !== transfer?.resource);
+      if (isWithheld) this.#block(transfer?.resource);
       else if (transfer?.resource) transfer.resource.error = canceled ? 'aborted' : errorText;
       else if (transfer?.isPage && !canceled) this.emit('pageFailed', errorText);
       this.#finish(requestId);
     });
-    cdp.on('Network.webSocketCreated', ({ url }) => {
-      this.resources.push({ url, method: 'GET', type: 'socket', own: isOwn(url.replace(/^ws/, 'http')) });
+    cdp.on('Network.webSocketCreated', ({ requestId, url }) => {
+      const resource: Resource = { url, method: 'GET', type: 'socket', own: isOwn(url.replace(/^ws/, 'http')) };
+      this.resources.push(resource);
+      this.#transfers.set(requestId, { resource, isPage: false, bytes: 0, wantsCode: false });
+    });
+    cdp.on('Network.webSocketFrameError', ({ requestId }) => {
+      const resource = this.#transfers.get(requestId)?.resource;
+      if (resource) resource.error = 'the connection failed';
     });
   }
 
@@ -116,6 +138,7 @@ export class Traffic extends EventEmitter<Events> {
   clear(): void {
     for (const requestId of this.#transfers.keys()) this.#finish(requestId);
     this.resources = [];
+    this.blocked = [];
     this.unvalidated.clear();
     this.gotCookie = false;
     this.#arrived = false;
@@ -129,6 +152,14 @@ export class Traffic extends EventEmitter<Events> {
     return arrived;
   }
 
+  /** A copy of `resources` as they stand now. */
+  snapshot(): Resource[] {
+    const silentSince = performance.now() - STALLED_BODY_MS;
+    const stalled = [...this.#transfers.values()].filter(({ heardAt = Infinity }) => heardAt < silentSince);
+    const isStalled = new Set(stalled.map(({ resource }) => resource));
+    return this.resources.map((resource) => ({ ...resource, ...(isStalled.has(resource) && { isStalled: true }) }));
+  }
+
   get pending(): string[] {
     return [...this.#awaited.values()];
   }
@@ -138,9 +169,14 @@ export class Traffic extends EventEmitter<Events> {
     for (const other of this.#transfers.keys()) if (other !== requestId) this.#finish(other);
     // A failure may be why the page left, as for an error page.
     this.resources = this.resources.filter(
-      ({ status = 0, error }) => status >= 500 || status === 429 || (error ?? 'aborted') !== 'aborted',
+      ({ status = 0, error = 'aborted', isHtml, refused }) => status >= 400 || error !== 'aborted' || isHtml || refused,
     );
     this.pageRequestId = requestId;
+  }
+
+  #block(resource: Resource | undefined): void {
+    this.resources = this.resources.filter((other) => other !== resource);
+    if (resource && this.blocked.length < MOST_RESOURCES) this.blocked.push(resource);
   }
 
   #finish(requestId: string): void {
@@ -154,4 +190,9 @@ export class Traffic extends EventEmitter<Events> {
     this.#arrived = true;
     if (this.#awaited.size === 0) this.emit('idle');
   }
+}
+
+function asksForJson({ url, headers }: { url: string; headers: Record<string, string> }): boolean {
+  const accepted = Object.entries(headers).find(([name]) => name.toLowerCase() === 'accept')?.[1] ?? '';
+  return accepted.includes('json') || withoutQuery(url).endsWith('.json');
 }

@@ -75,6 +75,7 @@ const request = z.object({
   captureSession: flag,
   captureSource: flag,
   captureScreenshot: flag,
+  minWaitMs: z.number().optional(),
   validator: z.object({ etag: z.string(), lastModified: z.string(), hash: z.string() }).partial().optional(),
   shell: z.string().optional(),
   staleBoots: strings.optional(),

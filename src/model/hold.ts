@@ -1,0 +1,48 @@
+/** Why a change is held back, and what releases it. */
+export const HOLD_CAUSES = {
+  unread: {
+    reason: 'the page could not be read',
+    release: 'A run that can read it releases it. --force-prune removes it.',
+  },
+  'failed-request': {
+    reason: 'the page lost text or links while something failed that had not failed before',
+    release: 'A run without that failure releases it. --force-prune accepts the loss.',
+  },
+  notice: {
+    reason: 'pages that used to differ now show the same notice',
+    release: 'A run that finds their own texts releases them. --force-prune accepts the notice.',
+  },
+  'text-lost': {
+    reason: 'the page lost most of its text or links',
+    release: 'The next run that reads the same text accepts it. So does --force-prune.',
+  },
+  unconfirmed: {
+    reason: 'the page seems to be gone, but no second look has confirmed that',
+    release: 'A run in which the site answers steadily removes it. So does --force-prune.',
+  },
+  unreached: {
+    reason: 'no link led to the page, but a page or sitemap that used to was not read well',
+    release: 'A run that reads those well settles it. --force-prune removes it.',
+  },
+  'newer-reading': {
+    reason: 'another run has published since this one read the page',
+    release: 'The next run releases it.',
+  },
+} as const;
+
+export type HoldCause = keyof typeof HOLD_CAUSES;
+
+/** The changes that one cause held back, in any target. */
+export interface Hold {
+  cause: HoldCause;
+  reason: string;
+  /** What will let them through. */
+  release: string;
+  pages: HeldPage[];
+}
+
+export interface HeldPage {
+  url: string;
+  /** What was found there, such as the request that failed. */
+  detail: string;
+}
