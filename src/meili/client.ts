@@ -3,25 +3,25 @@ import type { EnqueuedTask, Index, Meilisearch } from 'meilisearch';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { MeiliDestination } from '../model/job.ts';
 import { parseJson } from '../model/parse-json.ts';
-import {
-  explainFault,
-  faultOfAnswer,
-  faultOfNetwork,
-  isCutOff,
-  type KeyAction,
-  MeiliError,
-  type MeiliFault,
-} from './error.ts';
+import { parseRetryAfter } from '../net/retry-after.ts';
+import { explainFault, faultOfAnswer, faultOfNetwork, type KeyAction, MeiliError, type MeiliFault } from './error.ts';
+import { withRetries } from './retry.ts';
 
-const REQUEST_TIMEOUT_MS = 120_000;
-const GREETING_TIMEOUT_MS = { named: 10_000, optional: 1000 };
+export interface TimeLimits {
+  /** For each try. */
+  timeoutMs: number;
+  /** How long after the first try a retry may still begin. */
+  retryWindowMs: number;
+}
+
+/** Outlasts a restart of the server, since giving up would waste a crawl. */
+const BACKGROUND: TimeLimits = { timeoutMs: 120_000, retryWindowMs: 120_000 };
+/** Somebody is waiting, so there is time for one retry at most. */
+export const INTERACTIVE: TimeLimits = { timeoutMs: 10_000, retryWindowMs: 1000 };
+/** For a server that nobody named, and that may well not be there. */
+const PROBE: TimeLimits = { timeoutMs: 1000, retryWindowMs: 0 };
 const TASK_TIMEOUT_MS = 60 * 60_000;
 const POLL_MS = { first: 10, longest: 500 };
-
-interface Errand {
-  action: KeyAction;
-  timeoutMs: number;
-}
 
 /** One Meilisearch index. Every call ends in time, and rejects with a `MeiliError` or with the signal's reason. */
 export class MeiliClient {
@@ -42,22 +42,24 @@ export class MeiliClient {
 
   /** Checks that a Meilisearch answers, which says nothing about the key. */
   async greet(): Promise<void> {
-    const timeoutMs = GREETING_TIMEOUT_MS[this.#destination.optional ? 'optional' : 'named'];
-    const health = await this.ask('health', (_, server) => server.health(), timeoutMs);
+    const limits = this.#destination.optional ? PROBE : INTERACTIVE;
+    const health = await this.ask('health', (_, server) => server.health(), limits);
     if (health.status !== 'available') throw this.#error('health', faultOfAnswer(200, undefined));
   }
 
+  /** Each request that `call` makes is retried on 429, 502, 503 and 504. */
   async ask<T>(
     action: KeyAction,
     call: (index: Index, server: Meilisearch) => Promise<T>,
-    timeoutMs: number = REQUEST_TIMEOUT_MS,
+    { timeoutMs, retryWindowMs }: TimeLimits = BACKGROUND,
   ): Promise<T> {
     const { Meilisearch } = await import('meilisearch');
     const server = new Meilisearch({
       host: this.#host,
       requestInit: { headers: this.#headers },
       // The client's own transport loses the status of a proxy's error page, and cannot join a signal to a timeout.
-      httpClient: (url, init) => this.#sendWithRetry(url, init, { action, timeoutMs }),
+      httpClient: (url, init) =>
+        withRetries(() => this.#send(url, init, action, timeoutMs), retryWindowMs, this.#signal),
     });
     try {
       return await call(server.index(this.#destination.index), server);
@@ -81,20 +83,11 @@ export class MeiliClient {
     throw this.#error(action, { detail: `task ${taskUid} has not ended after an hour` });
   }
 
-  /** A kept-alive connection may have closed while the process was busy. All our requests are safe to repeat. */
-  async #sendWithRetry(url: string | URL | Request, init: RequestInit | undefined, errand: Errand): Promise<unknown> {
-    try {
-      return await this.#send(url, init, errand);
-    } catch (error) {
-      if (error instanceof MeiliError && isCutOff(error.fault)) return this.#send(url, init, errand);
-      throw error;
-    }
-  }
-
   async #send(
     url: string | URL | Request,
     init: RequestInit | undefined,
-    { action, timeoutMs }: Errand,
+    action: KeyAction,
+    timeoutMs: number,
   ): Promise<unknown> {
     const timeout = AbortSignal.timeout(timeoutMs);
     const signal = this.#signal ? AbortSignal.any([this.#signal, timeout]) : timeout;
@@ -112,8 +105,9 @@ export class MeiliClient {
       const fault = timeout.aborted ? { detail: `no answer in ${timeoutMs / 1000} s` } : faultOfNetwork(error);
       throw this.#error(action, fault);
     }
-    if (!response.ok || !body) throw this.#error(action, faultOfAnswer(response.status, body));
-    return body;
+    if (response.ok && body) return body;
+    const retryAfterMs = parseRetryAfter(response.headers.get('retry-after') ?? undefined);
+    throw this.#error(action, { ...faultOfAnswer(response.status, body), retryAfterMs });
   }
 
   #error(action: KeyAction, fault: MeiliFault): MeiliError {

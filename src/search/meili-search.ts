@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import type { SearchParams } from 'meilisearch';
-import { MeiliClient, quoteForFilter } from '../meili/client.ts';
+import { INTERACTIVE, MeiliClient, quoteForFilter } from '../meili/client.ts';
 import { MeiliError } from '../meili/error.ts';
 import type { Section } from '../model/document.ts';
 import type { MeiliDestination } from '../model/job.ts';
@@ -30,8 +30,6 @@ const RETRIEVED = [
 const MARK = '\ufdd0';
 /** Makes up for hits that are dropped: those of other shapes, and further records of one page. */
 const SPARE_HITS = 10;
-/** Somebody is waiting. */
-const TIMEOUT_MS = 10_000;
 
 export async function searchMeili(destination: MeiliDestination, query: SearchQuery): Promise<SearchResult> {
   const meili = await connect(destination);
@@ -74,7 +72,7 @@ export async function describeMeili(destination: MeiliDestination): Promise<Inde
   const { facetDistribution, estimatedTotalHits } = await meili.ask(
     'search',
     (index) => index.search('', { facets: ['*'], limit: 0 }),
-    TIMEOUT_MS,
+    INTERACTIVE,
   );
   return overviewOf(meili.name, estimatedTotalHits === 0, (name) => Object.keys(facetDistribution?.[name] ?? {}));
 }
@@ -106,7 +104,7 @@ async function ask(
     const { hits, totalHits } = await meili.ask(
       'search',
       (index) => index.search<Found, typeof parameters>(plainQuery(query.text), parameters),
-      TIMEOUT_MS,
+      INTERACTIVE,
     );
     return { found: hits, total: totalHits };
   } catch (error) {
