@@ -1,7 +1,5 @@
 import { constants } from 'node:os';
-
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
-type StopSignal = (typeof SIGNALS)[number];
+import { STOP_SIGNALS, type StopSignal } from '../runtime/stop-signals.ts';
 
 /** npm passes a signal on to its child, which has had it from the terminal already. */
 const ECHO_MS = 200;
@@ -15,7 +13,10 @@ export class Interruption extends Error {
   }
 }
 
-/** The first signal asks `work` to stop and waits for it to clean up. A second one ends the process at once. */
+/**
+ * The first signal asks `work` to stop and waits for it to clean up. A second one ends the process at once, unless it
+ * is SIGHUP: a closing terminal sends that more than once, and systemd sends it right after SIGTERM.
+ */
 export async function interruptible<Result>(
   message: string,
   work: (signal: AbortSignal) => Promise<Result>,
@@ -28,12 +29,12 @@ export async function interruptible<Result>(
     if (first === undefined) {
       first = { signal, atMs: performance.now() };
       controller.abort(interruption);
-    } else if (signal !== first.signal || performance.now() - first.atMs > ECHO_MS) {
+    } else if (signal !== 'SIGHUP' && (signal !== first.signal || performance.now() - first.atMs > ECHO_MS)) {
       process.exit(interruption.exitCode);
     }
   };
 
-  for (const signal of SIGNALS) process.on(signal, onSignal);
+  for (const signal of STOP_SIGNALS) process.on(signal, onSignal);
   try {
     return await work(controller.signal);
   } catch (error) {
@@ -42,6 +43,6 @@ export async function interruptible<Result>(
     throw error;
   } finally {
     // After a signal the handlers stay, or its echo would kill the process before it has said why it stopped.
-    if (first === undefined) for (const signal of SIGNALS) process.off(signal, onSignal);
+    if (first === undefined) for (const signal of STOP_SIGNALS) process.off(signal, onSignal);
   }
 }

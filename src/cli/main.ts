@@ -2,10 +2,11 @@
 import { keepHeapSmall } from '../runtime/heap.ts';
 import { reportFailure } from './exit-code.ts';
 import { createProgram } from './program.ts';
-import { flush, ignoreClosedPipes } from './terminal.ts';
+import { closeLostTerminalOnExit, flush, ignoreClosedPipes } from './terminal.ts';
 
 keepHeapSmall();
 ignoreClosedPipes();
+closeLostTerminalOnExit();
 try {
   await createProgram().parseAsync();
 } catch (error) {

@@ -1,3 +1,5 @@
+import { closeSync } from 'node:fs';
+import { isatty } from 'node:tty';
 import picocolors from 'picocolors';
 import type { Environment } from '../job/front-end.ts';
 import { formatNotice } from '../report/notice.ts';
@@ -30,13 +32,21 @@ export function printNotice(level: 'info' | 'warning' | 'error', message: string
   process.stderr.write(`${formatNotice(level, message, paletteFor(process.stderr))}\n`);
 }
 
-/** A reader that has seen enough, such as `head`, is no fault. Any other lost output is. */
+/** A reader that has seen enough, such as `head`, is no fault, nor is a terminal that has closed. Any other lost output is. */
 export function ignoreClosedPipes(): void {
   process.stderr.on('error', () => {});
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code === 'EPIPE') return;
+    if (error.code === 'EPIPE' || (error.code === 'EIO' && process.stdout.isTTY)) return;
     printNotice('error', `The result could not be written: ${error.message}`);
     process.exit(3);
+  });
+}
+
+/** As it exits, Node restores the terminal's settings, and crashes if that has hung up. It skips a closed descriptor. */
+export function closeLostTerminalOnExit(): void {
+  const terminals = [0, 1, 2].filter((fd) => isatty(fd));
+  process.on('exit', () => {
+    for (const fd of terminals) if (!isatty(fd)) closeSync(fd);
   });
 }
 

@@ -2,6 +2,7 @@
 
 import { runCrawl } from '../crawl/run-crawl.ts';
 import { keepHeapSmall } from '../runtime/heap.ts';
+import { STOP_SIGNALS } from '../runtime/stop-signals.ts';
 import type { CrawlNews, CrawlOrder, Ending } from './crawl-protocol.ts';
 import { CrawlReporter } from './crawl-reporter.ts';
 import { jobOfRun, maskFor } from './job-of-run.ts';
@@ -12,7 +13,7 @@ const ORPHAN_GRACE_MS = 8000;
 
 keepHeapSmall();
 const stop = new AbortController();
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort());
+for (const signal of STOP_SIGNALS) process.on(signal, () => stop.abort());
 process.on('disconnect', () => {
   stop.abort();
   setTimeout(() => process.exit(1), ORPHAN_GRACE_MS).unref();

@@ -1,4 +1,5 @@
 import { fork } from 'node:child_process';
+import { STOP_SIGNALS } from '../runtime/stop-signals.ts';
 import type { CrawlNews, CrawlOrder, Ending } from './crawl-protocol.ts';
 
 /** The same place from src/ and from dist/. */
@@ -33,7 +34,7 @@ export function startCrawlProcess(order: CrawlOrder, onReport: (report: CrawlNew
     child.on('error', (error) => resolve(failure(`could not start (${error.message})`)));
     child.on('close', (code, signal) => {
       clearTimeout(killer);
-      const wasAsked = killer !== undefined || signal === 'SIGINT' || signal === 'SIGTERM';
+      const wasAsked = killer !== undefined || STOP_SIGNALS.some((name) => name === signal);
       const how = signal ? `ended with ${signal}; it may have run out of memory` : `ended with exit code ${code}`;
       resolve(ending ?? (wasAsked ? { kind: 'interrupted' } : failure(how)));
     });

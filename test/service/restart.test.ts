@@ -10,23 +10,26 @@ async function startServe(dataDir: string) {
   return { ...clientOf(origin), kill: running.kill };
 }
 
-test.for(['SIGTERM', 'SIGKILL'] as const)('a run that %s cuts short goes on after a restart', async (signal) => {
-  const site = await serve({ '/': page('Home', { links: ['/a', '/slow'] }), '/a': page('A'), '/slow': hang() });
-  const dataDir = tempDir();
-  const before = await startServe(dataDir);
-  const { id, job_id } = await before.run(manifest(site.url()));
-  const yearly = { kind: 'cron', params: { expression: '0 0 29 2 *' } };
-  const trigger = await before.done('POST', `/v1/jobs/${job_id}/triggers`, yearly);
-  await before.until(id, ({ counts }) => counts.visited === 2);
-  const { stderr } = await before.kill(signal);
-  expect(JSON.parse(stderr.split('\n')[0] ?? '')).toMatchObject({ method: 'POST', route: '/v1/jobs', status: 201 });
+test.for(['SIGTERM', 'SIGHUP', 'SIGKILL'] as const)(
+  'a run that %s cuts short goes on after a restart',
+  async (signal) => {
+    const site = await serve({ '/': page('Home', { links: ['/a', '/slow'] }), '/a': page('A'), '/slow': hang() });
+    const dataDir = tempDir();
+    const before = await startServe(dataDir);
+    const { id, job_id } = await before.run(manifest(site.url()));
+    const yearly = { kind: 'cron', params: { expression: '0 0 29 2 *' } };
+    const trigger = await before.done('POST', `/v1/jobs/${job_id}/triggers`, yearly);
+    await before.until(id, ({ counts }) => counts.visited === 2);
+    const { stderr } = await before.kill(signal);
+    expect(JSON.parse(stderr.split('\n')[0] ?? '')).toMatchObject({ method: 'POST', route: '/v1/jobs', status: 201 });
 
-  site.routes['/slow'] = page('Slow');
-  const after = await startServe(dataDir);
-  expect(await after.until(id, 'succeeded')).toMatchObject({ attempts: 2, counts: { visited: 3, indexed: 3 } });
-  expect(site.hits('/a')).toBe(1);
-  expect(await after.done('GET', `/v1/jobs/${job_id}/triggers`)).toEqual({ triggers: [trigger] });
-});
+    site.routes['/slow'] = page('Slow');
+    const after = await startServe(dataDir);
+    expect(await after.until(id, 'succeeded')).toMatchObject({ attempts: 2, counts: { visited: 3, indexed: 3 } });
+    expect(site.hits('/a')).toBe(1);
+    expect(await after.done('GET', `/v1/jobs/${job_id}/triggers`)).toEqual({ triggers: [trigger] });
+  },
+);
 
 test('a second server of a data directory says so, serves search, and takes over when the first ends', async () => {
   const [site, first] = [await serve({}), await startApi()];
