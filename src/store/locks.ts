@@ -1,18 +1,9 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from '@photostructure/sqlite';
 import { RenderCrawlError } from '../model/errors.ts';
+import { type Lock, tryLockFile } from '../runtime/file-lock.ts';
 import { sha256 } from '../runtime/sha256.ts';
 import { prepareDataDir } from './data-dir.ts';
-import { isBusy } from './store-error.ts';
-
-/**
- * An open write transaction on an empty database. The system frees it however its process ends, so there is never a
- * stale one to clean up.
- */
-export interface Lock {
-  release: () => void;
-}
 
 /** Takes every site's lock, or none. */
 export function lockSites(dataDir: string, sites: string[]): Lock {
@@ -55,13 +46,5 @@ function refuse(dataDir: string, site: string): never {
 function tryLock(dataDir: string, file: string): Lock | undefined {
   prepareDataDir(dataDir);
   mkdirSync(join(dataDir, 'locks'), { recursive: true });
-  const db = new DatabaseSync(join(dataDir, 'locks', file));
-  try {
-    db.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
-    return { release: () => db.close() };
-  } catch (error) {
-    db.close();
-    if (isBusy(error)) return undefined;
-    throw error;
-  }
+  return tryLockFile(join(dataDir, 'locks', file));
 }
