@@ -1,10 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { compare } from '../../checks/baseline.ts';
 import type { RunControls } from '../../model/events.ts';
 import { type CheckJob, type CheckReport, type CheckResult, type Finding, failsOn } from '../../model/finding.ts';
 import type { PageRecord } from '../../model/page-record.ts';
+import { createTempDir } from '../../runtime/temp-dir.ts';
 import { NotesStore } from '../../store/notes-store.ts';
 import { openPublishedStore } from '../../store/published-store.ts';
 import { asStoreError } from '../../store/store-error.ts';
@@ -33,8 +32,7 @@ export async function runCheck(job: CheckJob, { signal, onEvent }: RunControls =
   });
 
   try {
-    const dataDir = mkdtempSync(join(tmpdir(), 'render-crawl-check-'));
-    resources.hold({ close: () => rmSync(dataDir, { recursive: true, force: true, maxRetries: 3 }) });
+    const dataDir = resources.hold(createTempDir('check')).path;
     const crawl = { ...job.crawl, dataDir };
     const notes = resources.hold(new NotesStore(dataDir));
     const loader = resources.hold(await openVisitor({ ...crawl, inspect: true }, notices, stops.run));

@@ -1,9 +1,11 @@
 import type { Browser } from 'playwright';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { NetworkSettings } from '../../model/visit.ts';
+import { createTempDir, type TempDir } from '../../runtime/temp-dir.ts';
 import { raiseFence } from './fence.ts';
 import { type BrowserChoice, findBrowser } from './find-browser.ts';
 import { loadPlaywright } from './load-playwright.ts';
+import { profileNameOf } from './profile.ts';
 
 // Chromium heeds only the last `--disable-features`, so this repeats those of Playwright's that we need.
 const DISABLED_FEATURES = [
@@ -49,12 +51,19 @@ export async function launchBrowser(
   if (purpose === 'crawl') args.push('--block-new-web-contents', ...(settings.headed ? [] : ['--window-size=16,16']));
   const fence = settings.publicOnly ? await raiseFence(settings.proxy) : undefined;
   args.push(...(fence?.args ?? NO_PROXY));
+  let tempDir: TempDir | undefined;
+  const release = (): void => {
+    fence?.close();
+    tempDir?.close();
+  };
   const launch = async (chromiumSandbox: boolean): Promise<Browser> => {
+    tempDir ??= createTempDir('browser');
     const options = {
       executablePath,
       chromiumSandbox,
       headless: !settings.headed,
       args,
+      artifactsDir: tempDir.path,
       // The caller owns the signals, and closes the browser itself.
       handleSIGINT: false,
       handleSIGTERM: false,
@@ -65,7 +74,11 @@ export async function launchBrowser(
       if (error instanceof errors.TimeoutError) throw error;
       return chromium.launch(options);
     });
-    return browser.on('disconnected', () => fence?.close());
+    // Playwright removes the profile, unless this process is killed. No page needs to wait for this precaution.
+    profileNameOf(browser)
+      .then((name) => name && tempDir?.adopt(name))
+      .catch(() => {});
+    return browser.on('disconnected', release);
   };
 
   try {
@@ -77,7 +90,7 @@ export async function launchBrowser(
       return launch(false);
     });
   } catch (error) {
-    fence?.close();
+    release();
     const lines = messageOf(error).split('\n');
     const cause = lines.find((line) => /error while loading|missing x server/i.test(line)) ?? lines[0];
     throw new RenderCrawlError(
