@@ -8,7 +8,7 @@ import { send } from './send.ts';
 export { BodyTooLargeError } from './byte-stream.ts';
 export type { HttpResponse } from './http-response.ts';
 
-interface RequestOptions {
+export interface RequestOptions {
   signal: AbortSignal;
   headers?: Record<string, string>;
   /** Leaves out the credentials that the job has for this origin. */
@@ -18,6 +18,7 @@ interface RequestOptions {
 export interface HttpClient {
   /** One hop: a redirect is an answer like any other, so that the caller can gate where it leads. */
   get(url: string, options: RequestOptions): Promise<HttpResponse>;
+  head(url: string, options: RequestOptions): Promise<Pick<HttpResponse, 'status' | 'headers'>>;
   close(): Promise<void>;
 }
 
@@ -28,12 +29,23 @@ export function createHttpClient(settings: NetworkSettings): HttpClient {
   const connections = new Connections(settings);
   const defaults = { 'user-agent': settings.userAgent, accept: ACCEPT, 'accept-encoding': ACCEPT_ENCODING };
 
+  async function request(
+    method: string,
+    text: string,
+    { signal, headers = {}, isAnonymous }: RequestOptions,
+  ): Promise<HttpResponse> {
+    const url = new URL(text);
+    const route = await connections.routeTo(url);
+    const own = withCredentials(headers, isAnonymous ? {} : settings.credentials[url.origin]);
+    return toHttpResponse(await send({ ...route, method, headers: { ...route.headers, ...defaults, ...own } }, signal));
+  }
+
   return {
-    async get(text, { signal, headers = {}, isAnonymous }) {
-      const url = new URL(text);
-      const route = await connections.routeTo(url);
-      const own = withCredentials(headers, isAnonymous ? {} : settings.credentials[url.origin]);
-      return toHttpResponse(await send({ ...route, headers: { ...route.headers, ...defaults, ...own } }, signal));
+    get: (url, options) => request('GET', url, options),
+    async head(url, options) {
+      const response = await request('HEAD', url, options);
+      response.discard();
+      return response;
     },
     close: () => connections.close(),
   };

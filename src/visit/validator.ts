@@ -17,6 +17,34 @@ export function conditionalHeaders(validator: Validator | undefined): Record<str
   return validator?.lastModified === undefined ? {} : { 'if-modified-since': validator.lastModified };
 }
 
+/**
+ * Whether a 304 to the validator's conditions shows that the file is the same. An ETag is compared for equality, but
+ * `If-Modified-Since` also gets a 304 when the file was rolled back to an older one, so the date has to match.
+ *
+ * `askDate` fetches the file's `Last-Modified`, for the servers that leave it out of a 304.
+ */
+export async function isSameFile(
+  validator: Validator,
+  notModified: { headers: Record<string, string> },
+  askDate: () => Promise<string | undefined>,
+): Promise<boolean> {
+  if (validator.etag !== undefined) return true;
+  if (validator.lastModified === undefined) return false;
+  const date = notModified.headers['last-modified'] ?? (await askDate());
+  return Date.parse(date ?? '') === Date.parse(validator.lastModified);
+}
+
+/** The date of the file in an answer to an unconditional request. That of an error page does not count. */
+export function fileDateOf({
+  status,
+  headers,
+}: {
+  status: number;
+  headers: Record<string, string>;
+}): string | undefined {
+  return status === 200 ? headers['last-modified'] : undefined;
+}
+
 export function hashOf(body: string | Uint8Array): string {
   return createHash('sha256').update(body).digest('base64url');
 }

@@ -4,10 +4,10 @@ import type { Dependency } from '../../model/memo.ts';
 import type { Validator } from '../../model/visit.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
 import { withDeadline } from '../../net/deadline.ts';
-import type { HttpClient } from '../../net/http-client.ts';
+import type { HttpClient, RequestOptions } from '../../net/http-client.ts';
 import { isRedirect, MOST_FILE_REDIRECTS, redirectTarget } from '../../net/redirect.ts';
 import { PLAIN_REQUESTS } from '../../visit/capacity.ts';
-import { conditionalHeaders, hashOf } from '../../visit/validator.ts';
+import { conditionalHeaders, fileDateOf, hashOf, isSameFile } from '../../visit/validator.ts';
 import type { Host } from '../territory/host.ts';
 
 /** What a browser keeps open to one host, which is what a paced site gets. */
@@ -62,15 +62,15 @@ export class Assets {
     const follow = async (signal: AbortSignal): Promise<Answer | undefined> => {
       const jar = await CookieJar.of(this.#host.session?.cookies);
       for (let url: string | undefined = first, hops = 0; url !== undefined && hops <= MOST_FILE_REDIRECTS; hops++) {
-        const headers = {
-          accept: '*/*',
-          'accept-language': 'en-US',
-          // A date says nothing about the file that a redirect leads to now.
-          ...conditionalHeaders(hops === 0 ? validator : { etag: validator?.etag }),
-          ...jar.headersFor(url),
-        };
-        const response = await this.#client.get(url, { signal, headers });
+        const headers = { accept: '*/*', 'accept-language': 'en-US', ...jar.headersFor(url) };
+        // A date says nothing about the file that a redirect leads to now.
+        const asked = (hops === 0 ? validator : undefined) ?? { etag: validator?.etag };
+        const response = await this.#client.get(url, { signal, headers: { ...headers, ...conditionalHeaders(asked) } });
         const body = await response.bytes(LIMITS.pageBytes);
+        if (response.status === 304) {
+          const isSame = await isSameFile(asked, response, () => this.#askDate(first, { signal, headers }));
+          return isSame ? { status: 304, body } : undefined;
+        }
         // Some servers give an ETag and yet never answer 304.
         const status =
           validator?.etag !== undefined && response.headers.etag === validator.etag && response.status === 200
@@ -82,5 +82,14 @@ export class Assets {
       return undefined;
     };
     return this.#limit(() => withDeadline(this.#timeoutMs, stop, follow).catch(() => undefined));
+  }
+
+  /** The file's `Last-Modified`, by HEAD or else from the start of a GET. No hash is stored to fall back on. */
+  async #askDate(url: string, options: RequestOptions): Promise<string | undefined> {
+    const date = await this.#client.head(url, options).then(fileDateOf, () => undefined);
+    if (date !== undefined) return date;
+    const response = await this.#client.get(url, options);
+    response.discard();
+    return fileDateOf(response);
   }
 }

@@ -12,7 +12,7 @@ import { BODY_TOO_LARGE, holdsPage, recordedHeaders } from '../answer.ts';
 import { PLAIN_REQUESTS } from '../capacity.ts';
 import { Hops } from '../hops.ts';
 import type { Spacing } from '../spacing.ts';
-import { conditionalHeaders } from '../validator.ts';
+import { conditionalHeaders, fileDateOf, isSameFile } from '../validator.ts';
 
 /** As the browser sends it, so that both get the same page. */
 const LANGUAGE = { 'accept-language': 'en-US' };
@@ -23,6 +23,8 @@ export class PlainVisitor implements Visitor {
   readonly #spacing: Spacing;
   readonly #client: HttpClient;
   readonly #limit: ReturnType<typeof pLimit>;
+  /** Origins where a 304 to a date costs more to confirm than the page costs to fetch and compare by its hash. */
+  readonly #hashOnlyOrigins = new Set<string>();
 
   constructor(settings: VisitSettings, spacing: Spacing) {
     this.#settings = settings;
@@ -31,22 +33,50 @@ export class PlainVisitor implements Visitor {
     this.#limit = pLimit(settings.concurrency ?? PLAIN_REQUESTS);
   }
 
+  /** A 304 to the request's validator is returned only if it is shown to stand for the same file. */
   visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
     return this.#limit(async () => {
-      await this.#spacing.wait(request, signal);
-      const startedAt = performance.now();
-      const hops = new Hops(request, this.#settings.trustOrigins);
-      const follow = (deadline: AbortSignal): Promise<VisitEnd> => this.#follow(request, hops, deadline);
-      const end = await withDeadline(this.#settings.timeoutMs, signal, follow).catch((error: unknown) => {
-        signal.throwIfAborted();
-        return failureOf(error);
-      });
-      return { url: request.url, path: 'plain', hops: hops.taken, durationMs: performance.now() - startedAt, ...end };
+      const { validator, ...unconditional } = request;
+      if (!validator || (validator.etag === undefined && this.#hashOnlyOrigins.has(new URL(request.url).origin))) {
+        return this.#fetch(unconditional, signal);
+      }
+      const visit = await this.#fetch(request, signal);
+      if (visit.kind !== 'answered' || visit.status !== 304) return visit;
+      const isSame = await isSameFile(validator, visit, () => this.#askDate(request, signal));
+      return isSame ? visit : this.#fetch(unconditional, signal);
     });
   }
 
   close(): Promise<void> {
     return this.#client.close();
+  }
+
+  async #fetch(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
+    await this.#spacing.wait(request, signal);
+    const startedAt = performance.now();
+    const hops = new Hops(request, this.#settings.trustOrigins);
+    const follow = (deadline: AbortSignal): Promise<VisitEnd> => this.#follow(request, hops, deadline);
+    const end = await withDeadline(this.#settings.timeoutMs, signal, follow).catch((error: unknown) => {
+      signal.throwIfAborted();
+      return failureOf(error);
+    });
+    return { url: request.url, path: 'plain', hops: hops.taken, durationMs: performance.now() - startedAt, ...end };
+  }
+
+  /** The page's `Last-Modified`, by a HEAD request. */
+  async #askDate(request: VisitRequest, signal: AbortSignal): Promise<string | undefined> {
+    const { url, session, spacingMs } = request;
+    const { origin } = new URL(url);
+    // On a paced site, a second request for every page would double the crawl's time.
+    if (spacingMs === 0) {
+      const headers = { ...LANGUAGE, ...(await CookieJar.of(session?.cookies)).headersFor(url) };
+      const date = await withDeadline(this.#settings.timeoutMs, signal, (deadline) =>
+        this.#client.head(url, { signal: deadline, headers }),
+      ).then(fileDateOf, () => undefined);
+      if (date !== undefined) return date;
+    }
+    this.#hashOnlyOrigins.add(origin);
+    return undefined;
   }
 
   async #follow(request: VisitRequest, hops: Hops, signal: AbortSignal): Promise<VisitEnd> {
