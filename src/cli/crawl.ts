@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { DEFAULTS } from '../job/defaults.ts';
 import { renaming } from '../job/front-end.ts';
 import type { CrawlOptions } from '../job/options.ts';
 import { crawlAndReport, noteVariables, type OutputFlags } from './crawl-and-report.ts';
@@ -35,7 +34,7 @@ export const CRAWL_FLAG_GROUPS: Record<string, Flag[]> = {
       '--expect <query=/path>',
       "fail unless the page is among the query's first three hits; repeatable",
     ).repeatable(),
-    new Flag('--force-prune', 'allow a plan that removes much of the site'),
+    new Flag('--force-prune', 'accept every loss: all that is held, and a plan that removes much of the site'),
     new Flag('--dry-run', 'print the plan and change no index'),
   ],
   'State and output': [

@@ -1,11 +1,9 @@
 import type { DocumentSummary } from '../model/document.ts';
 import { RenderCrawlError } from '../model/errors.ts';
 
-/** Each row is enough: at least so many pages, which are more than that share of the site's. */
-const MANY_PAGES = [
-  { pages: 11, share: 0.2 },
-  { pages: 3, share: 0.49 },
-];
+/** Either is much: that many pages or more, if they are more than that share of the site's. */
+const MANY_OF_ANY_SITE = { pages: 11, share: 0.2 };
+const HALF_OF_A_SMALL_SITE = { pages: 3, share: 0.49 };
 const MAX_TEXT_SHARE = 0.3;
 
 export interface Loss {
@@ -19,7 +17,8 @@ export function describeMassLoss(losses: readonly Loss[], pages: readonly Docume
   for (const site of new Set(losses.map(({ page }) => page.site))) {
     const [lost, all] = [losses.filter(({ page }) => page.site === site), pages.filter((page) => page.site === site)];
     const lostPages = lost.filter((loss) => 2 * loss.lost >= loss.page.textLength).length;
-    if (isMany(lostPages, all.length)) return `${lostPages} of the ${all.length} pages of ${site}`;
+    if ([MANY_OF_ANY_SITE, HALF_OF_A_SMALL_SITE].some((much) => reaches(much, lostPages, all.length)))
+      return `${lostPages} of the ${all.length} pages of ${site}`;
 
     // One long page may be much of a small site's text, and is still one page.
     const [largest = 0, ...others] = lost.map((loss) => loss.lost).sort((a, b) => b - a);
@@ -30,9 +29,9 @@ export function describeMassLoss(losses: readonly Loss[], pages: readonly Docume
   return undefined;
 }
 
-/** The same guard for a destination that has no plan of its own, and that follows the index's. */
+/** The guard of a destination that has no plan of its own. It cannot tell a move, so it leaves small sites to the plan. */
 export function assertFewRemovals(removed: number, held: number, place: string): void {
-  if (!isMany(removed, held)) return;
+  if (!reaches(MANY_OF_ANY_SITE, removed, held)) return;
   throw new RenderCrawlError(
     'refused',
     `This would remove ${removed} of the ${held} pages in ${place}, so nothing was written there. ` +
@@ -40,8 +39,8 @@ export function assertFewRemovals(removed: number, held: number, place: string):
   );
 }
 
-function isMany(count: number, total: number): boolean {
-  return MANY_PAGES.some(({ pages, share }) => count >= pages && count > share * total);
+function reaches({ pages, share }: typeof MANY_OF_ANY_SITE, count: number, total: number): boolean {
+  return count >= pages && count > share * total;
 }
 
 function sum(numbers: number[]): number {

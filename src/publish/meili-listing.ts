@@ -11,9 +11,12 @@ import type { IndexedPage } from './plan.ts';
 import { extendSketch } from './sketch.ts';
 import type { PageNamer } from './target.ts';
 
-const FIELDS = ['id', 'site', 'url', 'hash', 'textHash', 'textLength', 'indexedBy', 'part', 'parts'] as const;
+const FIELDS = ['id', 'site', 'url', 'hash', 'textHash', 'textLength', 'indexedBy', 'part', 'parts'];
 const SECTION_FIELDS = ['url_without_anchor', 'position'];
-type Listed = Pick<MeiliRecord, Exclude<(typeof FIELDS)[number], 'indexedBy'>> & {
+type Listed = Pick<MeiliRecord, 'id' | 'site' | 'url' | 'textHash' | 'part' | 'parts'> & {
+  /** A record that an update of its state has made anew lacks these two. */
+  hash?: string;
+  textLength?: number;
   indexedBy?: string;
   url_without_anchor?: string;
   position?: unknown;
@@ -54,7 +57,7 @@ export async function listIndex(
   )) {
     hasOthers ||= record.indexedBy === undefined;
     if (!sites.includes(record.site)) continue;
-    if (record.indexedBy === FROM_CONFIG) extras.set(record.id, record.hash);
+    if (record.indexedBy === FROM_CONFIG) extras.set(record.id, record.hash ?? '');
     if (record.indexedBy !== INDEXED_BY) continue;
     const id = pageIdOf(record);
     const records = recordsByPage.get(id);

@@ -22,7 +22,7 @@ const notice = (id: string, noindex = false): Page => page('Wait', { text: `${pr
 const lacking = (sound: Page, change: Partial<Page>): Page => ({
   ...sound,
   ...change,
-  failing: [...sound.failing!, `${Object.keys(change)} of ${sound.title}`],
+  failing: [...sound.failing!, `${Object.keys(change).join()} of ${sound.title}`],
 });
 
 /** What can go wrong with one page. `id` differs each time. */
@@ -52,8 +52,11 @@ test('no sequence of failed runs loses text, and a good run then finds nothing t
       const index = new Index();
       index.crawl(pages, { sitemap });
       const { texts } = index;
-      // Such records do not say that a sitemap listed them, so one that has vanished is not missed.
-      if (isFormat1 && runs.every((run) => run.sitemap !== 'missing')) index.forgetStates();
+      // Such records do not say what led to them, so a link or a sitemap that vanishes without a sign is not missed.
+      const isSilent = runs.some(
+        (run) => run.sitemap === 'missing' || run.failures.includes('without links for a moment'),
+      );
+      if (isFormat1 && !isSilent) index.forgetStates();
 
       for (const [number, run] of runs.entries()) {
         const answers = NAMES.map(

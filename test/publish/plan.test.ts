@@ -288,7 +288,7 @@ describe('much of a site at once', () => {
     const site = Object.fromEntries(
       names.flatMap((name) => [
         [name, moved(`new/${name}`)],
-        [`new/${name}`, SITE[name]],
+        [`new/${name}`, SITE[name]!],
       ]),
     );
     const plan = after(site);

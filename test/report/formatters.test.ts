@@ -33,6 +33,7 @@ function summary(fields: Partial<CrawlResult>, verbose = false): string {
     skipped: [],
     paths: { full: 3, 'in-app': 0, plain: 4, revalidated: 0 },
     targets: [target],
+    holds: [],
     durationMs: 1234,
     ...fields,
   };

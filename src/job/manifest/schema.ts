@@ -127,7 +127,7 @@ const publishing = z.strictObject({
   site: key(option.site, 'The site that the documents belong to; by default, their origin.'),
   format: key(option.format, "docsearch writes docs-scraper's section records."),
   expect: key(option.expect, 'Each is "query=/path": a page that must be among the first three hits.'),
-  force_prune: key(option.forcePrune, 'Allow a plan that removes much of the site.'),
+  force_prune: key(option.forcePrune, 'Accept every loss: all that is held, and a plan that removes much of the site.'),
   dry_run: key(option.dryRun, 'Print the plan and change no index.'),
 });
 
