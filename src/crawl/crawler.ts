@@ -40,6 +40,8 @@ export class Crawler {
   readonly paths: Record<LoadPath, number> = { full: 0, 'in-app': 0, plain: 0, revalidated: 0, 'not-due': 0 };
   readonly caps: Caps;
   readonly slowRequests: SlowRequests = new SlowRequests();
+  /** The pages whose second look has not come to an end. */
+  readonly awaitingLook: Set<PageRecord> = new Set();
   readonly #revoked = new Set<string>();
   #done = 0;
   #wake: () => void = () => {};
@@ -77,6 +79,7 @@ export class Crawler {
   /** Has the next `drain` load these pages once more, in full. Until then their first readings stand. */
   lookAgain(pages: PageRecord[], minWaitMs?: number): void {
     for (const page of pages) {
+      this.awaitingLook.add(page);
       const host = this.#parts.territory.hostOf(page.key);
       const waitMs = Math.min(SECOND_LOOK_GAP_MS, (page.readAt ?? 0) + SECOND_LOOK_GAP_MS - Date.now());
       if (host) this.#scheduler.lookAgainAt({ page, host, minWaitMs }, performance.now() + waitMs);
@@ -180,7 +183,7 @@ export class Crawler {
     const [asked, arrived] = judgements;
     const { url, outcome } = arrived ?? asked;
     this.paths[visit.path] += 1;
-    if (isSecondLook) return;
+    if (isSecondLook) return void this.awaitingLook.delete(page);
     this.#done += 1;
     this.caps.ended(outcome, frontier.admitted > admitted);
     const queued = frontier.queued + this.#scheduler.unsettled;

@@ -78,14 +78,17 @@ function compare(page: IndexedPage, shown: Content): Change {
   const { sketch, title, links } = page.state;
   const shingles = shinglesOf(shown.text());
   const kept = shareKept(sketch, shingles);
+  const hasSameTitle = title === titleHash(shown.title);
   return {
     page,
     shown,
     sketch: sketchOf(shingles),
-    hasSameTitle: title === titleHash(shown.title),
+    hasSameTitle,
     hasShrunk: shown.textLength < page.textLength || kept < MIN_KEPT_BY_EDIT,
     isReplaced: kept < 0.5,
     isHalved: 2 * shown.textLength < page.textLength,
-    hasLostMostLinks: links === undefined ? shown.links === 0 : 2 * shown.links < links,
+    // Where the record does not say how many it had, a page with none under another title is taken to have lost them.
+    hasLostMostLinks:
+      links === undefined ? shown.links === 0 && title !== undefined && !hasSameTitle : 2 * shown.links < links,
   };
 }

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { History } from '../model/history.ts';
@@ -12,14 +13,14 @@ import { packReading, unpackReading } from './packed-reading.ts';
 export const HEARTBEAT_MS = 2000;
 
 /**
- * - `created`: when it was first started, as Unix time in milliseconds. Records in an index name the run by it
+ * - `id`: names the run in the states that it writes, also once it is resumed
  * - `started`: when it was last started or resumed, in ISO 8601
  * - `heartbeat`: when its process was last alive, as Unix time in milliseconds; 0 once it has closed the store
  * - `sites`: those of its seeds, as JSON
  * - `options`: what its pages are read with, as JSON
  * - `dropped_links`: the key of a page that had more links than the limit
  */
-export type Fact = 'created' | 'started' | 'heartbeat' | 'sites' | 'options' | 'dropped_links';
+export type Fact = 'id' | 'started' | 'heartbeat' | 'sites' | 'options' | 'dropped_links';
 
 export function runFile(dataDir: string, name: string): string {
   return join(dataDir, 'runs', `${name}.db`);
@@ -35,7 +36,6 @@ export const RUN_MIGRATIONS: readonly string[] = [
   CREATE TABLE contents (key TEXT PRIMARY KEY, links BLOB NOT NULL, reading BLOB, memo BLOB, history BLOB);
   `,
   `
-  INSERT INTO facts SELECT 'created', unixepoch(value) * 1000 FROM facts WHERE name = 'started';
   -- When each page was read is not known, so it counts as read long ago, and a newer reading in an index stands.
   UPDATE records SET record = json_set(record, '$.readAt', 0) WHERE record ->> 'path' IS NOT NULL;
   UPDATE records SET record = json_set(
@@ -93,7 +93,7 @@ export class RunStore {
     };
     this.#revision = latest.revision ?? 0;
 
-    if (this.fact('created') === undefined) this.setFact('created', String(Date.now()));
+    if (this.fact('id') === undefined) this.setFact('id', randomBytes(6).toString('hex'));
     this.setFact('started', new Date().toISOString());
     this.#noteAlive(Date.now());
     this.#heartbeat = setInterval(() => this.#noteAlive(Date.now()), HEARTBEAT_MS).unref();

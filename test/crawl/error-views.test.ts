@@ -24,24 +24,24 @@ test.for([
   expect(result.targets[0]).toMatchObject({ changed: [], removed: [] });
 });
 
-test.for([
-  '<p>Sorry, something went wrong.</p>',
-  '<p>Marmalade</p><script src="/gone.js"></script>',
-  '<p>Jotain meni vikaan</p><script>null.length</script>',
-])("a site's own error view replaces a page only by force: %s", async (body) => {
-  const { site, crawl, result } = await afterChange(body);
-  expect(result.targets[0]).toMatchObject({ changed: [], kept: [{ url: site.url('/a') }] });
-  expect((await crawl({ forcePrune: true })).targets[0]?.changed).toEqual([site.url('/a')]);
-});
+test.for(['<p>Marmalade</p><script src="/gone.js"></script>', '<p>Jotain meni vikaan</p><script>null.length</script>'])(
+  "a site's own error view replaces a page only by force: %s",
+  async (body) => {
+    const { site, crawl, result } = await afterChange(body);
+    for (const { targets } of [result, await crawl()])
+      expect(targets[0]).toMatchObject({ changed: [], kept: [{ url: site.url('/a'), cause: 'failed-request' }] });
+    expect((await crawl({ forcePrune: true })).targets[0]?.changed).toEqual([site.url('/a')]);
+  },
+);
 
-test.for([
-  '<p>Sold out.</p>',
-  '<p>Sold out.</p><script>gtag()</script>',
-  '<h1>Unexpected Application Error!</h1><p>Restart it.</p>',
-])('a page that was only shortened is written: %s', async (body) => {
-  const { site, result } = await afterChange(body);
-  expect(result.targets[0]?.changed).toEqual([site.url('/a')]);
-});
+test.for(['<p>Sold out.</p>', '<h1>Unexpected Application Error!</h1><p>Restart it.</p>'])(
+  'a page that was only shortened is written by the next run: %s',
+  async (body) => {
+    const { site, crawl, result } = await afterChange(body);
+    expect(result.holds).toMatchObject([{ cause: 'text-lost' }]);
+    expect((await crawl()).targets[0]?.changed).toEqual([site.url('/a')]);
+  },
+);
 
 test.for([404, 503])('a page whose script is answered with %i is written, with a warning', async (code) => {
   const { site, crawl } = await subject({

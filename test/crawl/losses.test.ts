@@ -223,7 +223,7 @@ test('when Meilisearch fails, resuming publishes without crawling again', async 
         headers,
         body: body.length > 0 ? body : undefined,
       });
-      return send(answer.status, await answer.text(), { 'content-type': 'application/json' })(req, res);
+      return send(answer.status, 'application/json', await answer.text())(req, res);
     },
   });
   const options = { meiliUrl: proxy.origin, dataDir: tempDir() };

@@ -121,7 +121,7 @@ describe('a page is removed', () => {
     ['a soft 404', { '/a': page('Not found'), '*': page('Not found') }],
     ['noindex', { '/a': page('A', { head: '<meta name="robots" content="noindex">' }) }],
     ['robots.txt', { '/robots.txt': text('User-agent: *\nDisallow: /a') }],
-    ['a redirect to a good page', { '/a': redirect('/b') }],
+    ['a permanent redirect to a good page', { '/a': redirect('/b', 301) }],
     ['a lost link', { '/': page('Start', { links: ['/hub', '/b'] }) }],
   ])('for %s', async ([, change]) => {
     const { site, crawl } = await subject(tree());
@@ -130,10 +130,11 @@ describe('a page is removed', () => {
     expect(await crawl()).toMatchObject({ removed: 1, heldPaths: ['/', '/b', '/hub', '/leaf'] });
   });
 
-  test('for a lost link, although no other page reads as it did', async () => {
+  test('for a lost link by the second run, if no other page reads as it did', async () => {
     const { site, crawl } = await subject(star(2));
     await crawl();
     site.routes['/'] = page('Start');
+    expect((await crawl()).heldPaths).toHaveLength(3);
     expect(await crawl()).toMatchObject({ indexed: 1, heldPaths: ['/'] });
   });
 

@@ -11,14 +11,15 @@ function index(...urls: string[]): Route {
   return xml(`<sitemapindex>${urls.map((url) => `<sitemap><loc>${url}</loc></sitemap>`).join('')}</sitemapindex>`);
 }
 
-function start(site: Site, sources = [DECLARED], overrides?: Partial<SitemapContext>): AsyncGenerator<SitemapFinding> {
+function start(site: Site, sources = [DECLARED], overrides?: Partial<SitemapContext>): ReturnType<typeof readSitemaps> {
   const absolute = sources.map((source) => ({ ...source, url: site.url(source.url) }));
   return readSitemaps(absolute, { ...discoverContext(), origins: [site.origin], mapOrigins: {}, ...overrides });
 }
 
 async function read(...args: Parameters<typeof start>): Promise<SitemapFinding[]> {
   const findings: SitemapFinding[] = [];
-  for await (const finding of start(...args)) findings.push(finding);
+  for await (const { source: _source, ...finding } of start(...args))
+    if (finding.kind !== 'read') findings.push(finding);
   return findings;
 }
 

@@ -39,6 +39,7 @@ test('sections become records, and only a changed page is written again', async 
   expect(await meili.call('GET', '/tasks')).toEqual(tasks);
 
   site.routes['/guide'] = page('Guide', { body: '<p>Shorter.</p>' });
+  expect((await crawl()).holds).toMatchObject([{ cause: 'text-lost' }]);
   expect((await crawl()).targets[0]).toMatchObject({ changed: [site.url('/guide')], unchanged: 1 });
   expect(await textsIn(meili)).toEqual(['/ All about Home.', '/guide Shorter.']);
 });

@@ -63,6 +63,8 @@ test('the command fills the four tables, and later brings them in step', async (
   site.routes['/'] = page('Home', { links: ['/a', '/c'] });
   site.routes['/a'] = page('Alpha again');
   site.routes['/c'] = page('Gamma');
+  // The first run holds /a, which has lost its text and its link.
+  await crawl();
   await crawl();
   expect(await exportTo(db.url, dataDir)).toMatchObject({ written: 2, unchanged: 1, removed: 1 });
   expect(await byPath(db, 'id')).toEqual({ '/': ids['/'], '/a': ids['/a'], '/c': expect.any(String) });

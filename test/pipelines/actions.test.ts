@@ -110,7 +110,7 @@ test('Meilisearch and PostgreSQL get what the conditions keep, and lose it only 
   expect((await run(where('renamed', [database]))).problem).toContain('--force-prune');
   expect(await held()).toEqual(before);
   await run(where('renamed'), { forcePrune: true });
-  expect(await held()).toEqual([['/p2', '/p3'], ['/p2']]);
+  expect(await held()).toEqual([['/p2'], ['/p2']]);
 });
 
 test('an action that fails is exit 3 and does not stop the others', async () => {

@@ -63,7 +63,7 @@ class Planner {
     this.#run = run;
     this.#stops = stops;
     this.#look = look;
-    this.#runId = run.store.fact('created') ?? '';
+    this.#runId = run.store.fact('id') ?? '';
   }
 
   async plan(targets: Target[], indexed: IndexedPage[][]): Promise<Conclusion> {

@@ -53,7 +53,7 @@ export class SecondLook {
     const readsSitemaps = ids.some(isSitemap) && (await this.#readSitemaps());
     await this.#drain();
 
-    const agreed = looks.filter(({ page, first }) => page.readAt !== first.readAt && endOf(page) === endOf(first));
+    const agreed = looks.filter(({ page, first }) => !crawler.awaitingLook.has(page) && endOf(page) === endOf(first));
     const seemsGone = agreed.some(({ id }) => findings.evidence.get(id)?.kind !== 'read');
     if (seemsGone && !(await this.#isSiteSteady(findings, wanted))) return true;
     for (const { id } of agreed) this.confirmed.add(id);
@@ -95,7 +95,10 @@ export class SecondLook {
   async #isSiteSteady({ evidence, keys, seeds }: Findings, doubted: Set<string>): Promise<boolean> {
     const { frontier, territory, reader, store } = this.#run;
     const signal = this.#stops.probes;
-    const sound = [...evidence].flatMap(([id, { kind }]) => (kind === 'read' && !doubted.has(id) ? id : []));
+    const wasRequested = (id: string): boolean => frontier.pages.get(keys.get(id) ?? '')?.path !== 'not-due';
+    const sound = [...evidence].flatMap(([id, { kind }]) =>
+      kind === 'read' && !doubted.has(id) && wasRequested(id) ? id : [],
+    );
     // The home page is often cached, or spared by a firewall.
     const canary = frontier.pages.get(keys.get(sound.find((id) => !seeds.includes(id)) ?? sound[0] ?? '') ?? '');
     const host = canary && territory.hostOf(canary.key);

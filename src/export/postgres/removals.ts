@@ -30,7 +30,7 @@ export function planRemovals(
   { covers = () => true, leftOut, forcePrune }: RemovalRules,
 ): { urls: string[]; pages: string[] } {
   const isLost = (row: HeldUrl): boolean => !rows.has(row.id) && (row.source === source || isExhaustive);
-  const unwanted = held.filter(({ id, url }) => !pageIds.has(id) && !unread.has(id) && covers(url));
+  const unwanted = held.filter(({ id, url }) => !pageIds.has(id) && (forcePrune || !unread.has(id)) && covers(url));
   const pages = unwanted.filter((row) => row.pageHash !== null && (rows.has(row.id) || isLost(row)));
 
   const unplanned = pages.filter((row) => row.source !== source || leftOut?.has(row.url));
