@@ -164,6 +164,7 @@ export class Load implements Navigator {
   async #showRoute(): Promise<void> {
     const { interceptor, traffic } = this.#tab;
     interceptor.navigator = this;
+    traffic.on('pageTooLarge', () => this.#end(BODY_TOO_LARGE));
     this.#earlierResources = traffic.resources.length;
     await this.#read(this.#request.url);
   }

@@ -20,6 +20,7 @@ const AWAITED = new Set(['Script', 'Stylesheet', 'Document', 'Image']);
 const MOST_RESOURCES = 5000;
 /** A body that has been silent for this long when the page is read is not just on its way. */
 const STALLED_BODY_MS = 1000;
+const MIN_LARGE_FRAME_BYTES = 256 * 1024;
 
 interface Transfer {
   resource: Resource | undefined;
@@ -37,7 +38,10 @@ interface Events {
   /** A script, style or frame has been silent for too long, and is not waited for any more. */
   stalled: [resource: Resource];
   pageFailed: [error: string];
+  /** The page's body, or that of one of its frames, is past the limit. */
   pageTooLarge: [];
+  /** A frame has grown large enough to be worth watching. Once for each frame. */
+  largeFrame: [];
 }
 
 /** What a tab has requested since its visit began, and which scripts, styles and frames it still waits for. */
@@ -106,8 +110,10 @@ export class Traffic extends EventEmitter<Events> {
     cdp.on('Network.dataReceived', ({ requestId, dataLength }) => {
       const transfer = this.#transfers.get(requestId);
       if (transfer) transfer.heardAt = performance.now();
-      if (!transfer?.isPage) return;
+      if (!transfer?.isPage && transfer?.resource?.type !== 'frame') return;
+      const wasSmall = transfer.bytes < MIN_LARGE_FRAME_BYTES;
       transfer.bytes += dataLength;
+      if (!transfer.isPage && wasSmall && transfer.bytes >= MIN_LARGE_FRAME_BYTES) this.emit('largeFrame');
       if (transfer.bytes > LIMITS.pageBytes) this.emit('pageTooLarge');
     });
     cdp.on('Network.loadingFinished', ({ requestId }) => {
