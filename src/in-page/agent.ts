@@ -17,6 +17,7 @@ export function createAgent(tracker: Tracker): Agent {
   const nextReply = (): Promise<string> =>
     new Promise((resolve, reject) => {
       caller = { resolve, reject };
+      if (tracker.size.hasTooManyNodes) reply({ kind: 'too-large' });
     });
   const reply = (message: Reply): void => caller?.resolve(toJson(message));
   const sync = (): Promise<boolean> =>
@@ -24,6 +25,8 @@ export function createAgent(tracker: Tracker): Agent {
       resumeReading = resolve;
       reply({ kind: 'sync', ready: tracker.ready, clicking: tracker.clicking });
     });
+
+  tracker.size.onTooManyNodes = () => reply({ kind: 'too-large' });
 
   async function run(options: ReadOptions): Promise<void> {
     try {
@@ -49,16 +52,18 @@ export function createAgent(tracker: Tracker): Agent {
   return {
     async read(options) {
       const first = nextReply();
-      void run(options);
+      if (!tracker.size.hasTooManyNodes) void run(options);
       return await first;
     },
     async resume(loaded) {
       const next = nextReply();
+      if (tracker.size.hasTooManyNodes) return await next;
       if (resumeReading) resumeReading(loaded);
       else reply({ kind: 'new-document' });
       return await next;
     },
     adopt: (root) => tracker.addShadowRoot(root as ShadowRoot),
+    guardFrames: () => tracker.size.rewatch(),
     pending() {
       const keys = tracker.work.foreground.map((task) => (task.kind === 'load' ? 'the document to load' : task.key));
       return [...new Set(tracker.missingSelector === undefined ? keys : [tracker.missingSelector])];

@@ -3,6 +3,7 @@
 import { createAgent } from './agent.ts';
 import { defineProperty } from './natives.ts';
 import { blockServiceWorkers } from './service-worker.ts';
+import { SizeGuard } from './size-guard.ts';
 import { Tracker } from './tracker.ts';
 import { watchAnimations } from './watch/animations.ts';
 import { watchBrowserWork } from './watch/browser-work.ts';
@@ -41,4 +42,7 @@ if (tracker && (window as Watched).__renderCrawl) {
   watchAnimations(tracker);
   watchLeaving(tracker);
   blockServiceWorkers();
+} else {
+  // A frame of another origin is not read, but its layout could block the page's renderer.
+  new SizeGuard(() => []).watch(window);
 }

@@ -7,8 +7,8 @@ export const clearTimeout: typeof window.clearTimeout = window.clearTimeout.bind
 export const getComputedStyle: typeof window.getComputedStyle = window.getComputedStyle.bind(window);
 export const reportError: typeof window.reportError = window.reportError.bind(window);
 export const realNow: () => number = performance.now.bind(performance);
+export const requestFrame: typeof window.requestAnimationFrame = window.requestAnimationFrame.bind(window);
 
-const requestFrame = window.requestAnimationFrame.bind(window);
 const postTask = scheduler.postTask.bind(scheduler);
 const stringify = JSON.stringify;
 

@@ -10,6 +10,8 @@ export interface Agent {
   resume(loaded: boolean): Promise<string>;
   /** Hands over a closed shadow root that the parser made, which no script can reach. */
   adopt(root: unknown): void;
+  /** Has the size guard look for documents that have arrived in frames without our code running again. */
+  guardFrames(): void;
   /** The foreground work that is open, for the message of a time-out. */
   pending(): string[];
   /** Stops the page and puts web storage back. Says whether the page may have written to a database. */

@@ -2,13 +2,18 @@ import { graceMs, shapeOf } from '../model/work-key.ts';
 import { Clock } from './clock.ts';
 import { realNow } from './natives.ts';
 import { Repeats } from './repeats.ts';
+import { SizeGuard } from './size-guard.ts';
 import { TextWatch } from './text-watch.ts';
 import { Work, type WorkKind } from './work.ts';
 
 /** All that is known about a page. Same-origin frames report to the tracker of the top window. */
 export class Tracker {
   readonly work: Work = new Work();
-  readonly text: TextWatch = new TextWatch(() => this.work.wake());
+  readonly size: SizeGuard = new SizeGuard(() => this.liveRoots());
+  readonly text: TextWatch = new TextWatch(() => {
+    this.size.check();
+    this.work.wake();
+  });
   readonly clock: Clock = new Clock(this.work, this.text);
   readonly repeats: Repeats = new Repeats(this.text);
 

@@ -7,6 +7,7 @@ const MOST_ERRORS = 20;
 /** Tracks a document's loading, its shadow roots and its uncaught errors. */
 export function watchDocument(tracker: Tracker): void {
   tracker.roots.add(document);
+  tracker.size.watch(window);
 
   // The first, empty document of a frame never loads.
   if (document.readyState === 'loading' && location.href !== 'about:blank') {

@@ -44,6 +44,8 @@ export class Tab {
     const isOwn = (url: string): boolean => ownOrigins.some((origin) => url.startsWith(`${origin}/`));
     this.traffic = new Traffic(cdp, frameId, isOwn, (own) => settings.timeoutMs / (own ? 3 : 6));
     this.interceptor = new Interceptor(cdp, settings, options.origin, frameId);
+    // It fails when the page is gone already.
+    this.traffic.on('largeFrame', () => void this.#guardFrames(settings).catch(() => {}));
     const crash = (): void => {
       this.isSpoiled = true;
       this.onCrash?.();
@@ -128,6 +130,19 @@ export class Tab {
 
   async close(): Promise<void> {
     await (this.#sharesSession ? this.page : this.page.context()).close();
+  }
+
+  /**
+   * Puts every frame under the size guard. Chromium runs our in-page code in a frame only when it makes the frame's
+   * JavaScript context, which a frame without scripts never needs. Enabling the `Runtime` domain makes all of them.
+   */
+  async #guardFrames({ inspect }: VisitSettings): Promise<void> {
+    await Promise.all([
+      this.cdp.send('Runtime.enable'),
+      this.call('guardFrames'),
+      // An inspection hears of errors through this domain.
+      inspect ? undefined : this.cdp.send('Runtime.disable'),
+    ]);
   }
 
   /** The one part of a session that tabs do not share, though a refreshed token may be kept in it. */
