@@ -1,4 +1,5 @@
 import { isHashRoute, parseHttpUrl, requestUrl, urlKey } from '../gates/normalize.ts';
+import { LIMITS } from '../model/limits.ts';
 import type { Link } from '../model/reading.ts';
 import type { Snapshot, SnapshotElement } from '../model/snapshot.ts';
 import { withoutAnchorParameter } from './anchors.ts';
@@ -15,11 +16,15 @@ const SIGN_OUT = /^\s*(sign|log)[ -]?(out|off)\s*$/i;
 const recentAddresses = new Map<string, string | undefined>();
 const MOST_RECENT = { addresses: 5000, length: 500 };
 
-/** Every address that the page links to, hidden menus, drawings and image maps included, once each and in order. */
+/**
+ * Every address that the page links to, hidden menus, drawings and image maps included, once each and in order.
+ * The list ends one link past the limit, which is how the crawl knows that there were more.
+ */
 export function readLinks({ url, root }: Snapshot): Link[] {
   const links = new Map<string, Link>();
   const ownAddresses = new Map<string, string | undefined>();
   const commands = new Set<string>();
+  let followed = 0;
   let ids: Set<string> | undefined;
 
   function addressOf(href: string): string | undefined {
@@ -33,9 +38,13 @@ export function readLinks({ url, root }: Snapshot): Link[] {
 
   /** "Show" and "Delete" may share an address and differ in their method. Then it is a page, whichever comes first. */
   function note(element: SnapshotElement, address: string): void {
+    if (followed > LIMITS.linksPerPage && !links.has(address)) return;
     const link = links.get(address) ?? { url: address, nofollow: true, isAction: true };
     links.set(address, link);
-    link.nofollow &&= hasToken(element.attrs.rel, 'nofollow');
+    if (link.nofollow && !hasToken(element.attrs.rel, 'nofollow')) {
+      link.nofollow = false;
+      followed += 1;
+    }
     if (usesOtherMethod(element)) return;
     if (isCommand(element, address)) commands.add(address);
     link.isAction = commands.has(address);
@@ -48,8 +57,8 @@ export function readLinks({ url, root }: Snapshot): Link[] {
       const href = attrs.href.replace(/#(?![/!]).*/s, '');
       // What a route means depends on the page.
       const addresses = href.includes('#') || href.length > MOST_RECENT.length ? ownAddresses : recentAddresses;
-      if (!addresses.has(href)) addresses.set(href, addressOf(href));
-      const address = addresses.get(href);
+      const address = addresses.has(href) ? addresses.get(href) : addressOf(href);
+      if (addresses.size <= LIMITS.linksPerPage) addresses.set(href, address);
       if (address) note(element, address);
     }
     for (const child of element.children) if (typeof child !== 'string') visit(child);

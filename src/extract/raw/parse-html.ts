@@ -9,12 +9,17 @@ import {
 } from '../../model/snapshot.ts';
 import { parseAnyHtml } from './any-html.ts';
 import { defaultMarks } from './default-marks.ts';
+import { TooManyNodesError } from './node-budget.ts';
 import { parseTidyHtml, type RawElement } from './tidy-html.ts';
 
 /** Raw HTML as a snapshot, marked as a browser without style sheets would. Past the limit on nodes there is none. */
 export function parseHtml(html: string, url: string): Snapshot | undefined {
-  if (hasTooManyTags(html)) return undefined;
-  return toSnapshot(parseTidyHtml(html, LIMITS.domDepth) ?? parseAnyHtml(html, LIMITS.domDepth), url);
+  try {
+    return toSnapshot(parseTidyHtml(html, LIMITS.domDepth) ?? parseAnyHtml(html, LIMITS.domDepth), url);
+  } catch (error) {
+    if (error instanceof TooManyNodesError) return undefined;
+    throw error;
+  }
 }
 
 export function toSnapshot(html: RawElement, url: string): Snapshot {
@@ -56,14 +61,6 @@ function resolveAll(links: Record<string, string>[], base: string): void {
     pages.set(page, address);
     attrs.href = anchorAt < 0 ? address : address + href.slice(anchorAt + 1);
   }
-}
-
-/** Counted before parsing, so that the refusal takes no memory. Each start tag makes a node. */
-function hasTooManyTags(html: string): boolean {
-  if (html.length < 3 * LIMITS.domNodes) return false;
-  let tags = 0;
-  for (const startTag = /<[a-z]/gi; startTag.test(html); ) tags += 1;
-  return tags > LIMITS.domNodes;
 }
 
 function resolve(href: string, base: string): string {

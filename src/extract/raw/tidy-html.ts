@@ -1,4 +1,5 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
+import { NodeBudget } from './node-budget.ts';
 
 /** An element as the parser made it. */
 export interface RawElement {
@@ -47,17 +48,36 @@ export function parseTidyHtml(source: string, maxDepth: number): RawElement | un
   const document: RawElement = { tag: '', attrs: {}, children: [] };
   const open = [document];
   const known = new Map<string, Record<string, string>>();
+  const budget = new NodeBudget();
   let parent = document;
+
+  function addText(text: string): boolean {
+    if (ONLY.has(parent.tag) && !/^[ \t\n]*$/.test(text)) return false;
+    if (parent.tag === '' || parent.tag === 'html') return true;
+    budget.spend();
+    parent.children.push(text.includes('&') ? decodeHTML(text) : text);
+    return true;
+  }
+
+  function addElement(into: RawElement, tag: string, attrs: Record<string, string> = {}): RawElement {
+    budget.spend();
+    const element = { tag, attrs, children: [] };
+    into.children.push(element);
+    return element;
+  }
 
   for (let at = 0; at < html.length; at = MARKUP.lastIndex) {
     const next = html.indexOf('<', at);
-    if (next !== at && !addText(parent, html.slice(at, next < 0 ? undefined : next))) return undefined;
+    if (next !== at && !addText(html.slice(at, next < 0 ? undefined : next))) return undefined;
     if (next < 0) break;
     MARKUP.lastIndex = next;
     const match = MARKUP.exec(html);
     if (!match) return undefined;
     const { 1: closes, 2: tag, 3: attributes = '', 4: closesItself } = match;
-    if (tag === undefined) continue;
+    if (tag === undefined) {
+      budget.spend(); // A comment is a node too.
+      continue;
+    }
 
     if (closes) {
       if (tag === 'table' && parent.tag === 'tbody') open.pop();
@@ -105,18 +125,6 @@ function mayOpen(tag: string, open: RawElement[]): boolean {
   const items = tag === 'li' ? ['li'] : tag === 'dd' || tag === 'dt' ? ['dd', 'dt'] : undefined;
   const nearest = items && open.findLast((element) => items.includes(element.tag) || /^[uod]l$/.test(element.tag));
   return !nearest || !items.includes(nearest.tag);
-}
-
-function addText(parent: RawElement, text: string): boolean {
-  if (ONLY.has(parent.tag) && !/^[ \t\n]*$/.test(text)) return false;
-  if (parent.tag !== '' && parent.tag !== 'html') parent.children.push(text.includes('&') ? decodeHTML(text) : text);
-  return true;
-}
-
-function addElement(parent: RawElement, tag: string, attrs: Record<string, string> = {}): RawElement {
-  const element = { tag, attrs, children: [] };
-  parent.children.push(element);
-  return element;
 }
 
 /** Most elements repeat another's attributes, and then share its object. Links do not: theirs is resolved in place. */
