@@ -9,9 +9,14 @@ import { createTextParser } from './text-sitemap.ts';
 export async function* parseSitemap(body: ByteStream): AsyncGenerator<SitemapEntry> {
   const found: SitemapEntry[] = [];
   let parser: SitemapParser | undefined;
+  let entries = 0;
+  const onEntry = (entry: SitemapEntry): void => {
+    if (++entries > LIMITS.sitemapEntries) throw new Error(`more than ${LIMITS.sitemapEntries} entries`);
+    found.push(entry);
+  };
 
   for await (const text of decodeText(unzipped(body))) {
-    parser ??= await parserFor(text.trimStart(), (entry) => found.push(entry));
+    parser ??= await parserFor(text.trimStart(), onEntry);
     try {
       parser?.write(text);
     } finally {

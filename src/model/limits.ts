@@ -13,6 +13,8 @@ export const LIMITS = {
   robotsBytes: 512_000,
   /** After decompression. */
   sitemapBytes: 100 * MIB,
+  /** In one file. The protocol allows 50,000. */
+  sitemapEntries: 250_000,
   sitemapNesting: 5,
   sitemapFiles: 5000,
   pathDepth: 24,

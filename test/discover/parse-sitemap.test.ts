@@ -69,6 +69,12 @@ it('stops a decompression bomb at the limit', async () => {
   expect(await read(...bomb)).toMatchObject([{ name: 'BodyTooLargeError' }]);
 });
 
+it('gives the entries up to the limit, and then says that there are more', async () => {
+  const found = await read(`${PAGE}\n`.repeat(LIMITS.sitemapEntries + 1));
+  expect(found.pop()).toMatchObject({ message: `more than ${LIMITS.sitemapEntries} entries` });
+  expect(found.length).toBe(LIMITS.sitemapEntries);
+});
+
 it('never passes a part of a sitemap for the whole, nor a part of a URL', async () => {
   const bodies = FORMATS.filter(([name]) => name !== 'text').map(([, body]) => Buffer.from(body));
   const property = fc.asyncProperty(fc.constantFrom(...bodies), fc.nat(), async (body, length) => {
