@@ -61,6 +61,7 @@ export async function check({ signal, onEvent, ...options }: CheckOptions & RunC
   await checkSelectors(job.crawl);
   const report = await runCheck(job, { signal, onEvent });
   await writeReports(report, job);
+  if (report.error) throw report.error;
   return report.result;
 }
 

@@ -14,7 +14,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   vendor: [],
   'in-page': ['model'],
   gates: ['model'],
-  net: ['model'],
+  net: ['model', 'gates'],
   discover: BASE,
   visit: [...BASE, 'vendor', 'in-page types'],
   extract: BASE,

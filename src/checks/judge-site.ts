@@ -17,6 +17,10 @@ export interface CheckedSite {
 
 const LOOP: Outcome = { kind: 'failed', rule: 'redirect-loop', reason: 'redirects in a circle' };
 
+function lacksAnswer(outcome: Outcome | undefined): boolean {
+  return outcome?.kind === 'skipped' && outcome.rule === 'refused-request';
+}
+
 /** Puts every page and link before the rules, one page's notes at a time. Returns how many pages there are. */
 export function judgeSite(
   { graph, fetched, hasAnchor }: CheckedSite,
@@ -44,7 +48,7 @@ export function judgeSite(
   function judgeAnchors({ url, fragments }: NotedLink, key: string): Observation[] {
     const end = graph.endOf(key);
     const { text, outcome } = graph.pages.get(end) ?? {};
-    if (!text || outcome?.kind === 'gone' || outcome?.kind === 'failed') return [];
+    if (!text || outcome?.kind === 'gone' || outcome?.kind === 'failed' || lacksAnswer(outcome)) return [];
     return fragments.flatMap((fragment) => brokenAnchor(url, fragment, (name) => hasAnchor(end, name)));
   }
 
@@ -61,7 +65,8 @@ export function judgeSite(
   for (const { key, url, outcome, notes } of graph.shown()) {
     const isWall = outcome.kind === 'failed' && outcome.rule === 'login-wall';
     const page = { url, outcome, ...notes };
-    const seen = isWall ? [] : PAGE_RULES.flatMap((rule) => rule(page, standards));
+    const found = isWall ? [] : PAGE_RULES.flatMap((rule) => rule(page, standards));
+    const seen = found.filter(({ rule }) => rule !== 'missing-title' || !lacksAnswer(outcome));
     findings.add(seen, { foundOn: url, trail: () => graph.trailTo(key) });
     judgeLinks(url, key, notes, isWall || outcome.kind === 'gone');
     if (!isWall && outcome.kind !== 'gone') pages += 1;

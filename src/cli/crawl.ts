@@ -34,6 +34,7 @@ export const CRAWL_FLAG_GROUPS: Record<string, Flag[]> = {
       '--expect <query=/path>',
       "fail unless the page is among the query's first three hits; repeatable",
     ).repeatable(),
+    new Flag('--publish-private', 'let a signed-in crawl write into a site that an anonymous one has filled'),
     new Flag('--force-prune', 'accept every loss: all that is held, and a plan that removes much of the site'),
     new Flag('--dry-run', 'print the plan and change no index'),
   ],

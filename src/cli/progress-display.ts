@@ -1,4 +1,4 @@
-import type { CrawlEvent, Progress } from '../model/events.ts';
+import { type CrawlEvent, PHASE_NAMES, type Progress } from '../model/events.ts';
 import { formatNotice } from '../report/notice.ts';
 import type { Palette } from '../report/palette.ts';
 import { formatFetched, formatProgress } from '../report/progress.ts';
@@ -44,7 +44,7 @@ export class ProgressDisplay {
         if (this.#verbosity.verbose) this.#print(formatFetched(event));
         break;
       case 'phase':
-        this.#phase = event.phase === 'crawling' ? 'Crawling' : 'Publishing';
+        this.#phase = PHASE_NAMES[event.phase];
         break;
     }
   }

@@ -2,7 +2,7 @@ import type { DiscoverContext } from '../discover/context.ts';
 import { createExtractor } from '../extract/extractor.ts';
 import { Naming } from '../finalize/naming.ts';
 import { urlKey } from '../gates/normalize.ts';
-import type { Job } from '../model/job.ts';
+import { isSignedIn, type Job } from '../model/job.ts';
 import type { Capacity, Visitor } from '../model/visit.ts';
 import { CookieJar } from '../net/cookie-jar.ts';
 import { createHttpClient } from '../net/http-client.ts';
@@ -68,6 +68,7 @@ export async function createRun(job: Job, means: Means): Promise<Run> {
   const reader = new PageReader(job, territory, visitor, await createExtractor(job), parsers);
   const store = openRunStore(job, notices);
   store.setFact('sites', JSON.stringify([...new Set(job.seeds.map((seed) => naming.siteOf(seed)))]));
+  if (isSignedIn(job)) store.setFact('signed_in', '1');
   const frontier = new Frontier(store, territory, job);
   const seeds = new Seeds(job, territory, frontier, notices);
   const pages = new SitePages(published.db);

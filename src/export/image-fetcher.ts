@@ -13,7 +13,7 @@ import { type ImageType, imageTypeOf } from './image-type.ts';
 const LARGEST_BYTES = 20 * 1024 * 1024;
 const AT_ONCE = 4;
 /** A `Job` is one. */
-export type ImageSettings = NetworkSettings & Pick<Job, 'timeoutMs' | 'session'>;
+export type ImageSettings = NetworkSettings & Pick<Job, 'timeoutMs'>;
 
 export interface ExportControls {
   signal: AbortSignal;

@@ -1,3 +1,4 @@
+import { isLabelledAsAction } from '../gates/action.ts';
 import { isHashRoute, parseHttpUrl, requestUrl, urlKey } from '../gates/normalize.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Link } from '../model/reading.ts';
@@ -7,10 +8,6 @@ import { find, hasToken, textOf } from './tree.ts';
 
 const METHOD_ATTRIBUTES = ['data-method', 'data-turbo-method', 'hx-delete', 'hx-post', 'hx-put', 'hx-patch'];
 const CONFIRM_ATTRIBUTES = ['data-confirm', 'data-turbo-confirm', 'hx-confirm'];
-const DESTRUCTIVE = /^\s*(delete|destroy|remove|revoke)\s*$/i;
-/** A reference manual has links named "delete" too, but they name no record. */
-const NAMES_RECORD = /[?&]\w*id=|\/\d+\/?$/i;
-const SIGN_OUT = /^\s*(sign|log)[ -]?(out|off)\s*$/i;
 
 /** A menu repeats its links on every page, and parsing them is much of what a page costs. */
 const recentAddresses = new Map<string, string | undefined>();
@@ -76,8 +73,10 @@ function usesOtherMethod({ attrs }: SnapshotElement): boolean {
 /** Whether a plain request for the link's address does something. */
 function isCommand(link: SnapshotElement, address: string): boolean {
   const { attrs } = link;
-  const text = textOf(link);
-  if (SIGN_OUT.test(text) || (DESTRUCTIVE.test(text) && NAMES_RECORD.test(address))) return true;
+  // A link that is only an icon has its name in an attribute, its own or the icon's.
+  const icon = find(link, (element) => (element.attrs.alt ?? element.attrs['aria-label']) !== undefined)?.attrs;
+  const labels = [textOf(link), attrs['aria-label'], attrs.title, icon?.alt ?? icon?.['aria-label']];
+  if (labels.some((label) => label && isLabelledAsAction(label, address))) return true;
   return CONFIRM_ATTRIBUTES.some((name) => attrs[name] !== undefined) || /\bconfirm\(/.test(attrs.onclick ?? '');
 }
 

@@ -1,12 +1,11 @@
 import type { Refusal, UrlRule, UrlRules } from '../model/url-rules.ts';
-import { actionGate } from './action.ts';
+import { actionGate, signOutGate } from './action.ts';
 import { type Gate, toCandidate } from './candidate.ts';
 import { fileGate } from './file.ts';
 import { parseHttpUrl } from './normalize.ts';
 import { excludeGate, includeGate } from './patterns.ts';
 import { robotsGate } from './robots.ts';
 import { scopeGate } from './scope.ts';
-import { signOutGate } from './sign-out.ts';
 import { trapGate } from './trap.ts';
 import { urlLengthGate } from './url-length.ts';
 
@@ -26,9 +25,8 @@ function compile(rules: UrlRules): NamedGate[] {
     ['robots', robotsGate(rules.robots)],
     ['file', fileGate],
     ['trap', unlessSeed(trapGate)],
-    ['sign-out', unlessSeed(signOutGate(rules.signedIn))],
   ];
-  return rules.signedIn ? [...gates, ['action', unlessSeed(actionGate)]] : gates;
+  return rules.signedIn ? [...gates, ['sign-out', unlessSeed(signOutGate)], ['action', unlessSeed(actionGate)]] : gates;
 }
 
 const compiled = new WeakMap<UrlRules, NamedGate[]>();

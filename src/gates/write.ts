@@ -1,14 +1,15 @@
-import type { Job } from '../model/job.ts';
+import { actionIn } from '../model/actions.ts';
+import { type Access, type Guards, isSignedIn } from '../model/job.ts';
 import { LIMITS } from '../model/limits.ts';
 import { parseJson } from '../model/parse-json.ts';
-import { actionGate } from './action.ts';
+import { actionGate, signOutGate } from './action.ts';
 import { type Candidate, toCandidate } from './candidate.ts';
-import { isGraphql, isMutation } from './graphql.ts';
+import { isMutation } from './graphql.ts';
 import { parseHttpUrl } from './normalize.ts';
 import { textMatcher } from './patterns.ts';
-import { signOutGate } from './sign-out.ts';
+import { graphqlIn, isNamedAsRead, renewsSession } from './reads.ts';
 
-/** A request that a page makes. */
+/** A request that a page makes, or that the crawler makes on its behalf. */
 export interface PageRequest {
   method: string;
   url: string;
@@ -16,69 +17,61 @@ export interface PageRequest {
   postData?: string;
 }
 
-const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
+type Allowance = Pick<Access, 'allowRequests'> & Pick<Guards, 'linearPatterns'>;
+export type GuardSettings = Allowance & Parameters<typeof isSignedIn>[0];
+
 export const SIGN_OUT = 'a sign-out';
-const WRITES = /^(?:PUT|PATCH|DELETE)$/i;
-const FORM_TYPE = /^\s*(?:application\/x-www-form-urlencoded|multipart\/form-data)/i;
-/** The start of a procedure's name, as in `/api/createOrder` or `/rpc/order.update`. */
-const WRITING_NAME =
-  /(?:^|\.)(?:[Cc]reate|[Uu]pdate|[Dd]elete|[Rr]emove|[Ss]ave|[Ss]et|[Aa]dd|[Mm]ark|[Ss]end)(?![a-z])|Mutation$/;
+/** The methods that HTTP defines as safe. */
+const SAFE_METHOD = /^(?:GET|HEAD|OPTIONS|QUERY|SEARCH|PROPFIND|REPORT)$/i;
 /** How Next.js, and how SvelteKit and Astro, call a function on the server. They mean that for writes. */
 export const SERVER_ACTION_HEADER = /^next-action$/i;
 const SERVER_ACTION_PATH = /\/(?:_app\/remote|_actions)\//;
 
-const RENEWING_PATH = /\/(?:token|(?:(?:token|session)[-_]?)?(?:refresh|renew)(?:[-_]?(?:token|session))?)\/?$/i;
-const RENEWING_BODY = /\bgrant_type\W{1,8}refresh_token\b|(?:^|&)(?:SAMLRe(?:quest|sponse)|id_token)=/;
-/** What kind of write a request is, as a phrase for a person. Any other POST is taken for a query. */
+/** The one guard of a signed-in crawl, for the browser and for Node: why a request may not be sent, if so. */
+export function refusalOf(request: PageRequest, settings: GuardSettings): string | undefined {
+  return isSignedIn(settings) && !isAllowed(request, settings) ? writeGate(request) : undefined;
+}
+
+/** Why a request could change something, as a phrase for a person. Nothing means that it is shown to be a read. */
 export function writeGate(request: PageRequest): string | undefined {
   const url = parseHttpUrl(request.url);
   if (!url || request.method === 'OPTIONS') return undefined;
-  const { method, postData = '' } = request;
-  const command = commandIn(url);
+  const command = commandIn(toCandidate(url));
   if (command) return command;
-  if (READS.has(method)) return isMutation(url.searchParams.get('query')) ? 'a GraphQL mutation' : undefined;
+  if (isMutation(url.searchParams.get('query'))) return 'a GraphQL mutation';
+
+  const { method, postData = '' } = request;
+  const override = overriddenMethod(request, url);
+  if (override !== undefined && override !== 'POST' && !SAFE_METHOD.test(override)) return 'a write';
+  if (SAFE_METHOD.test(method)) return undefined;
+  if (method !== 'POST') return 'a write';
   if (headerOf(request, SERVER_ACTION_HEADER) !== undefined || SERVER_ACTION_PATH.test(url.pathname))
     return 'a server action';
-  if (renewsSession(request)) return undefined;
-  const json = parseJson(postData);
-  const overrides = [
-    headerOf(request, /^x-(?:http-)?method(?:-override)?$/i),
-    url.searchParams.get('_method'),
-    (json as { _method?: unknown } | null | undefined)?._method,
-  ];
-  if (method !== 'POST' || overrides.some((name) => typeof name === 'string' && WRITES.test(name))) return 'a write';
 
-  const operations = operationsIn(json, postData);
-  if (operations.some((operation) => operation.writes)) return 'a GraphQL mutation';
-  if (operations.length > 0) return undefined;
-  // Search services label their JSON as a form, which spares them a preflight.
-  if (json === undefined && FORM_TYPE.test(headerOf(request, /^content-type$/i) ?? '')) return 'a form post';
-  return WRITING_NAME.test(url.pathname.split('/').findLast(Boolean) ?? '') ? 'named like a write' : undefined;
+  const documents = graphqlIn(postData);
+  if (documents) return documents.some(isMutation) ? 'a GraphQL mutation' : undefined;
+  const isRead = override === 'GET' || renewsSession(url, postData) || isNamedAsRead(url, postData);
+  return isRead ? undefined : 'nothing shows it to be a read';
 }
 
-/** Stricter than `writeGate`, for what a click sends: of all POSTs, only a GraphQL query that shows its text is safe. */
-export function couldWrite({ method, url, postData = '' }: PageRequest): boolean {
-  if (READS.has(method)) {
-    const candidate = toCandidate(new URL(url));
-    return (signOutGate(true)(candidate) ?? actionGate(candidate)) !== undefined;
-  }
-  const isQuery = (entry: unknown): boolean => {
-    const { query } = (entry ?? {}) as Record<string, unknown>;
-    return typeof query === 'string' && isGraphql(query) && !isMutation(query);
-  };
-  return method !== 'POST' || ![parseJson(postData)].flat().every(isQuery);
+/** For what a click sends, signed in or not. There a flag such as `?reset=1` is a command too. */
+export function couldWrite(request: PageRequest, settings: Allowance): boolean {
+  if (isAllowed(request, settings)) return false;
+  const isLinkToAction = request.method === 'GET' && actionGate(toCandidate(new URL(request.url))) !== undefined;
+  return isLinkToAction || writeGate(request) !== undefined;
 }
 
-/** A token refresh, or a sign-in host's answer on its way back to the site. */
-export function renewsSession({ method, url, postData = '' }: PageRequest): boolean {
-  return method === 'POST' && (RENEWING_PATH.test(new URL(url).pathname) || RENEWING_BODY.test(postData));
+/** Routers mark theirs by a header, as Next.js does. */
+export function isMarkedAsPrefetch(headers: Record<string, string>): boolean {
+  return Object.entries(headers).some(([name, value]) => /prefetch/i.test(/purpose$/i.test(name) ? value : name));
+}
+
+export function headerOf({ headers = {} }: PageRequest, name: RegExp): string | undefined {
+  return Object.entries(headers).find(([key]) => name.test(key))?.[1];
 }
 
 /** Whether one of the user's patterns lets the request through. */
-export function isAllowed(
-  { method, url }: PageRequest,
-  { allowRequests = [], linearPatterns }: Pick<Job, 'allowRequests' | 'linearPatterns'>,
-): boolean {
+function isAllowed({ method, url }: PageRequest, { allowRequests = [], linearPatterns }: Allowance): boolean {
   if (allowRequests.length === 0 || (linearPatterns && url.length > LIMITS.urlLength)) return false;
   try {
     return textMatcher(allowRequests, linearPatterns)(`${method} ${url}`) !== undefined;
@@ -88,32 +81,23 @@ export function isAllowed(
   }
 }
 
-/** Routers mark theirs by a header, as Next.js does. */
-export function isMarkedAsPrefetch(headers: Record<string, string>): boolean {
-  return Object.entries(headers).some(([name, value]) => /prefetch/i.test(/purpose$/i.test(name) ? value : name));
+function commandIn(candidate: Candidate): string | undefined {
+  // An app sends its token against forgery, and options such as `reset` or `disable_cache`, with its reads too.
+  const isCommand = ([name]: [string, string]): boolean => {
+    const action = actionIn(name);
+    return name === 'action' || (name !== 'reset' && action?.objectWords === 0 && action.kind !== 'ambiguous');
+  };
+  const bare = { ...candidate, parameters: candidate.parameters.filter(isCommand) };
+  return signOutGate(bare) ? SIGN_OUT : actionGate(bare);
 }
 
-function commandIn(url: URL): string | undefined {
-  const candidate = toCandidate(url);
-  // An app sends its token against forgery, and flags such as `reset`, with its reads too.
-  const bare: Candidate = { ...candidate, parameters: candidate.parameters.filter(([name]) => name === 'action') };
-  return signOutGate(false)(bare) ? SIGN_OUT : actionGate(bare);
-}
-
-function operationsIn(json: unknown, body: string): { writes: boolean }[] {
-  if (json === undefined) {
-    const query = new URLSearchParams(body).get('query') ?? body;
-    return isGraphql(query) ? [{ writes: isMutation(query) }] : [];
-  }
-  return [json].flat().flatMap((entry) => {
-    const { query, operationName, variables, extensions } = (entry ?? {}) as Record<string, unknown>;
-    if (typeof query === 'string' && isGraphql(query)) return [{ writes: isMutation(query) }];
-    // A persisted operation shows only its name.
-    const isPersisted = typeof operationName === 'string' && (variables ?? extensions) !== undefined;
-    return isPersisted ? [{ writes: WRITING_NAME.test(operationName) }] : [];
-  });
-}
-
-export function headerOf({ headers = {} }: PageRequest, name: RegExp): string | undefined {
-  return Object.entries(headers).find(([key]) => name.test(key))?.[1];
+function overriddenMethod(request: PageRequest, url: URL): string | undefined {
+  const { postData = '' } = request;
+  const names = [
+    headerOf(request, /^x-(?:http-)?method(?:-override)?$/i),
+    url.searchParams.get('_method'),
+    (parseJson(postData) as { _method?: unknown } | null | undefined)?._method,
+    new URLSearchParams(postData).get('_method'),
+  ].flatMap((name) => (typeof name === 'string' ? name.toUpperCase() : []));
+  return names.find((name) => name !== 'GET') ?? names[0];
 }

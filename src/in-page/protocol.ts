@@ -61,6 +61,8 @@ export interface PageReading {
   errors: string[];
   /** The page was clicked, or its timers took something away, so it is no base for another route. */
   disturbed: boolean;
+  /** It has read the empty answer to a request that was refused. */
+  hasReadStandIn: boolean;
   /** The page ran a worker, whose requests the host cannot see. */
   usedWorker: boolean;
 }

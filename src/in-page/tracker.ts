@@ -42,6 +42,7 @@ export class Tracker {
   clicking = false;
   usedDatabase = false;
   usedWorker = false;
+  hasReadStandIn = false;
   /** The next page is about to load in this tab. */
   retired = false;
   /** The `--wait-for` selector, while nothing matches it. */

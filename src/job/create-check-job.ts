@@ -37,7 +37,7 @@ const ownOptions = {
 };
 
 export const checkSchema = crawlSchema
-  .omit({ render: true, dataDir: true, resume: true, forcePrune: true, dryRun: true, site: true })
+  .omit({ render: true, dataDir: true, resume: true, forcePrune: true, publishPrivate: true, dryRun: true, site: true })
   .omit({ meili: true, meiliUrl: true, meiliKey: true, index: true, format: true, expect: true, revisit: true })
   .extend(ownOptions);
 

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { requestUrl } from '../gates/normalize.ts';
 import { type Access, CAPS, isSignedIn, type Job } from '../model/job.ts';
+import { tokensIn } from '../model/secret-names.ts';
 import { checkOptions } from './check-options.ts';
 import { refuseContradictions } from './contradictions.ts';
 import { credentialsFor } from './credentials.ts';
@@ -74,6 +75,7 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     publicUrl: options.publicUrl,
     format: options.format,
     expect: options.expect,
+    publishPrivate: options.publishPrivate,
     forcePrune: options.forcePrune,
     dryRun: options.dryRun,
   };
@@ -88,6 +90,7 @@ function accessOf(options: CheckedOptions, { nameOf }: FrontEnd): Access {
   if (login !== undefined) readTextFile(login, nameOf('login'));
   return {
     credentials: credentialsFor(options),
+    seedTokens: options.seeds.flatMap((seed) => tokensIn(seed.href)),
     session: typeof storageState === 'string' ? readSession(storageState, nameOf('storageState')) : storageState,
     trustOrigins,
     insecure,

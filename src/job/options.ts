@@ -118,6 +118,7 @@ export const crawlSchema = z.strictObject({
   format: z.enum(['pages', 'docsearch'], 'must be pages or docsearch').optional(),
   /** Each is `QUERY=/path`: a page that must be among the query's first three hits afterwards. */
   expect: list(parsed(parseExpectation, 'must have the form "query=/path"')).default([]),
+  publishPrivate: toggle.default(false),
   forcePrune: toggle.default(false),
   dryRun: toggle.default(false),
   resume: toggle.default(false),

@@ -4,7 +4,9 @@ export type CrawlEvent =
   | { type: 'notice'; level: 'info' | 'warning'; message: string }
   /** One URL was visited. An indexed page may yet turn out to be a duplicate or a soft 404. */
   | { type: 'page'; url: string; outcome: Outcome; path: LoadPath; durationMs: number; progress: Progress }
-  | { type: 'phase'; phase: 'crawling' | 'publishing' };
+  | { type: 'phase'; phase: keyof typeof PHASE_NAMES };
+
+export const PHASE_NAMES = { 'signing-in': 'Signing in', crawling: 'Crawling', publishing: 'Publishing' } as const;
 
 export interface Progress {
   done: number;

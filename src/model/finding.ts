@@ -47,7 +47,7 @@ export type BaselineEntry = Pick<Finding, 'rule' | 'subject'>;
 export type FailOn = Severity | 'never';
 
 export interface CheckJob {
-  /** Its `dataDir` is not used. */
+  /** Its `dataDir` gets only the picture of a login that failed. */
   crawl: Job;
   failOn: FailOn;
   external: boolean;
@@ -77,7 +77,7 @@ export interface CheckResult {
   known: Finding[];
   /** Entries of the baseline that were not found again. */
   mended: BaselineEntry[];
-  /** URLs of the site that were left alone, as robots.txt or the guard against actions demands. */
+  /** URLs of the site that were left alone, as robots.txt or the guard demands, and pages that needed a refused request. */
   skipped: { url: string; rule: string; reason: string }[];
   complete: boolean;
   incompleteBecause: string[];
@@ -91,6 +91,8 @@ export type Screenshots = ReadonlyMap<Finding, { url: string; jpeg: string }>;
 
 /** All that the reports are made from. */
 export interface CheckReport {
+  /** What kept the check from starting. */
+  error?: Error;
   result: CheckResult;
   screenshots: Screenshots;
   /** What the baseline is to hold from now on, if it is to be updated. */

@@ -1,5 +1,6 @@
 import type { ScrapeRules } from './docsearch.ts';
 import type { Pipeline } from './pipeline.ts';
+import { isSecretHeader } from './secret-names.ts';
 import type { Session } from './session.ts';
 
 /** Everything a run needs, as plain data. Nothing below the front ends reads flags or the environment. */
@@ -115,6 +116,8 @@ export interface ReadingOptions {
 export interface Access {
   /** Origin, then lower-case header name, then value. A header goes to its origin and no other. */
   credentials: Record<string, Record<string, string>>;
+  /** The values in the seeds' queries that sign a visitor in. */
+  seedTokens?: string[];
   /** The cookies and storage of a signed-in visitor. */
   session?: Session;
   /** API or sign-in origins: they count as the site's own and are never indexed. */
@@ -122,6 +125,8 @@ export interface Access {
   insecure: boolean;
   /** The absolute path of a module whose default export signs in on a Playwright page. */
   login?: string;
+  /** Where the picture of a login that failed goes, if not into the data directory. */
+  screenshotDir?: string;
   /** Sources of regular expressions, searched for in `METHOD URL`: writing requests that a signed-in page may send. */
   allowRequests?: string[];
   /** How long to wait for the seeds' servers to come up. */
@@ -144,6 +149,8 @@ export interface Publishing {
   expect?: Expectation[];
   /** Deliveries besides the embedded index and `meili`. */
   pipelines?: Pipeline[];
+  /** Lets a signed-in crawl write into a site that an anonymous one has filled. */
+  publishPrivate?: boolean;
   forcePrune: boolean;
   dryRun: boolean;
 }
@@ -171,6 +178,8 @@ export function guardedMeili(meili: MeiliDestination, { publicOnly }: Guards): M
   return publicOnly && !meili.trusted ? { ...meili, publicOnly } : meili;
 }
 
-export function isSignedIn(access: Pick<Access, 'credentials' | 'session' | 'login'>): boolean {
-  return access.session !== undefined || access.login !== undefined || Object.keys(access.credentials).length > 0;
+export function isSignedIn(access: Pick<Access, 'credentials' | 'seedTokens' | 'session' | 'login'>): boolean {
+  const { credentials, seedTokens = [], session, login } = access;
+  const hasSecretHeader = Object.values(credentials).some((headers) => Object.keys(headers).some(isSecretHeader));
+  return session !== undefined || login !== undefined || seedTokens.length > 0 || hasSecretHeader;
 }

@@ -7,7 +7,8 @@ export type Outcome =
   | { kind: 'gone'; rule: 'status' | 'soft-404'; reason: string }
   | { kind: 'failed'; rule: FailureRule; reason: string };
 
-export type SkipRule = UrlRule | 'not-html' | 'noindex' | 'no-text' | 'redirect' | 'duplicate' | 'max-depth';
+export type SkipRule =
+  UrlRule | 'not-html' | 'noindex' | 'no-text' | 'redirect' | 'duplicate' | 'max-depth' | 'refused-request';
 
 export type FailureRule =
   | 'status'

@@ -23,7 +23,8 @@ export interface Capacity {
   onChange?(listener: () => void): void;
 }
 
-export type NetworkSettings = Pick<Job, 'userAgent' | 'proxy' | 'insecure' | 'credentials' | 'publicOnly'>;
+export type NetworkSettings = Pick<Job, 'userAgent' | 'proxy' | 'insecure' | 'publicOnly'> &
+  Pick<Job, 'credentials' | 'seedTokens' | 'session' | 'login' | 'allowRequests' | 'linearPatterns'>;
 
 /** What stays the same for every visit of a run. */
 export type VisitSettings = NetworkSettings &
@@ -37,10 +38,6 @@ export type VisitSettings = NetworkSettings &
     | 'block'
     | 'browserPath'
     | 'headed'
-    | 'session'
-    | 'login'
-    | 'allowRequests'
-    | 'linearPatterns'
     | 'trustOrigins'
     | 'mapOrigins'
   > & {

@@ -27,7 +27,8 @@ export class CookieJar {
 }
 
 function toSetCookie({ name, value, domain, path, expires, secure }: Cookie): string {
-  const parts = [`${name}=${value}`, `Path=${path}`];
+  // A browser sends UTF-8, and Node takes a header's bytes as Latin-1.
+  const parts = [Buffer.from(`${name}=${value}`).toString('latin1'), `Path=${path}`];
   if (domain.startsWith('.')) parts.push(`Domain=${domain}`);
   if (expires >= 0) parts.push(`Expires=${new Date(expires * 1000).toUTCString()}`);
   if (secure) parts.push('Secure');

@@ -1,3 +1,4 @@
+import { refusalOf } from '../gates/write.ts';
 import type { NetworkSettings } from '../model/visit.ts';
 import { Connections } from './connections.ts';
 import { ACCEPT_ENCODING } from './content-encoding.ts';
@@ -13,6 +14,8 @@ export interface RequestOptions {
   headers?: Record<string, string>;
   /** Leaves out the credentials that the job has for this origin. */
   isAnonymous?: boolean;
+  /** It is a page that has passed the URL gates, which are stricter than the guard but let a seed through. */
+  isAdmitted?: boolean;
 }
 
 export interface HttpClient {
@@ -24,7 +27,10 @@ export interface HttpClient {
 
 const ACCEPT = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
 
-/** Built on `node:http`, which starts faster than `fetch` and spends less on each request. */
+/**
+ * Built on `node:http`, which starts faster than `fetch` and spends less on each request. It rejects a request that
+ * a signed-in browser would not send.
+ */
 export function createHttpClient(settings: NetworkSettings): HttpClient {
   const connections = new Connections(settings);
   const defaults = { 'user-agent': settings.userAgent, accept: ACCEPT, 'accept-encoding': ACCEPT_ENCODING };
@@ -32,9 +38,11 @@ export function createHttpClient(settings: NetworkSettings): HttpClient {
   async function request(
     method: string,
     text: string,
-    { signal, headers = {}, isAnonymous }: RequestOptions,
+    { signal, headers = {}, isAnonymous, isAdmitted }: RequestOptions,
   ): Promise<HttpResponse> {
     const url = new URL(text);
+    const refusal = isAdmitted ? undefined : refusalOf({ method, url: text }, settings);
+    if (refusal) throw new Error(`not sent: ${refusal}`);
     const route = await connections.routeTo(url);
     const own = withCredentials(headers, isAnonymous ? {} : settings.credentials[url.origin]);
     return toHttpResponse(await send({ ...route, method, headers: { ...route.headers, ...defaults, ...own } }, signal));

@@ -62,6 +62,7 @@ export function nextStates(
       links: content.links,
       faults: faultsOf(id, page?.state, isSame),
       sources: sourcesOf(id, page),
+      ...(input.access === 'anonymous' && { isPublic: true }),
     };
   }
 

@@ -34,6 +34,8 @@ export interface PlanInput {
   notDue?: ReadonlySet<string>;
   /** Whether the target takes a page that was read well. Left out, it takes all. */
   wants?: (document: DocumentSummary) => boolean;
+  /** `consented`: signed in, and allowed to write where an anonymous crawl has. */
+  access: 'anonymous' | 'signed-in' | 'consented';
   /** Accepts every loss, and all that is held but for a newer reading. */
   forcePrune: boolean;
 }

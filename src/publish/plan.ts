@@ -57,6 +57,19 @@ export function planChanges(input: PlanInput): Plan {
     states: nextStates(input, comparison, verdicts, sources),
     lookAgain: new Set([...unseen.lookAgain, ...settledByLooking.flatMap(({ id }) => [id, comparison.endOf(id)])]),
     ...(!input.forcePrune && guard(input, comparison, verdicts, deferred)),
+    ...refusePrivateText(input),
+  };
+}
+
+/** Whoever may search what an anonymous crawl has read may search the rest of that site in the index too. */
+function refusePrivateText({ access, indexed }: PlanInput): Pick<Plan, 'refusal'> {
+  const open = access === 'signed-in' ? indexed.find(({ state }) => state.isPublic) : undefined;
+  if (!open) return {};
+  return {
+    refusal:
+      `This crawl is signed in, and an anonymous one has filled the index with ${open.site}, so nothing was written. ` +
+      'Keep private text apart with --index and --data-dir. If all who search there may read it, add --publish-private; ' +
+      'with --resume that publishes without crawling again.',
   };
 }
 

@@ -1,5 +1,5 @@
 import { messageOf, RenderCrawlError } from '../model/errors.ts';
-import type { CrawlEvent, Progress } from '../model/events.ts';
+import { type CrawlEvent, PHASE_NAMES, type Progress } from '../model/events.ts';
 import type { CrawlResult } from '../model/result.ts';
 import { describeUnmet } from '../report/summary.ts';
 import type { CrawlNews, Ending } from './crawl-protocol.ts';
@@ -28,7 +28,7 @@ export class CrawlReporter {
 
   hear(event: CrawlEvent): void {
     if (event.type === 'notice') this.#log(event.level, event.message);
-    if (event.type === 'phase') this.#log('info', event.phase === 'crawling' ? 'Crawling.' : 'Publishing.');
+    if (event.type === 'phase') this.#log('info', `${PHASE_NAMES[event.phase]}.`);
     if (event.type !== 'page') return;
     const { url, outcome, path, durationMs, progress } = event;
     const reason = outcome.kind === 'indexed' ? undefined : this.#clean(outcome.reason);

@@ -18,9 +18,10 @@ export const HEARTBEAT_MS = 2000;
  * - `heartbeat`: when its process was last alive, as Unix time in milliseconds; 0 once it has closed the store
  * - `sites`: those of its seeds, as JSON
  * - `options`: what its pages are read with, as JSON
+ * - `signed_in`: set once any of its pages may have been read behind a login
  * - `dropped_links`: the key of a page that had more links than the limit
  */
-export type Fact = 'id' | 'started' | 'heartbeat' | 'sites' | 'options' | 'dropped_links';
+export type Fact = 'id' | 'started' | 'heartbeat' | 'sites' | 'options' | 'signed_in' | 'dropped_links';
 
 export function runFile(dataDir: string, name: string): string {
   return join(dataDir, 'runs', `${name}.db`);

@@ -64,10 +64,6 @@ it.each<[UrlRule, string, string]>([
   ['trap', 'too many parameters', `/?${Array.from({ length: LIMITS.queryParameters + 1 }, (_, n) => n).join('&')}`],
   ['trap', 'a repeating parameter', `/?${'sort=up&'.repeat(4)}`],
   ['trap', 'a URL nested in itself', '/login?next=%2Fjoin%253Fnext%253D%252F'],
-  ['sign-out', 'a sign-out path', '/users/sign_out'],
-  ['sign-out', 'a sign-out script', '/Logout.aspx'],
-  ['sign-out', 'a sign-out route', '/#/logout'],
-  ['sign-out', 'a sign-out query', '/index.php?route=account/logout'],
 ])('the %s gate refuses %s', (rule, _name, path) => {
   expect(refusedBy(path)).toBe(rule);
 });
@@ -78,6 +74,12 @@ it.each([
   ['/post.php?action=remove', 'action'],
   ['/post.php?id=1&_wpnonce=f', 'action'],
   ['/docs/auth/logout', 'sign-out'],
+  ['/cli/logout', 'sign-out'],
+  ['/users/sign_out', 'sign-out'],
+  ['/Logout.aspx', 'sign-out'],
+  ['/#/logout', 'sign-out'],
+  ['/index.php?route=account/logout', 'sign-out'],
+  ['/index.php?title=Special:UserLogout', 'sign-out'],
 ])('refuses %s only when signed in', (path, rule) => {
   expect([refusedBy(path), refusedBy(path, { signedIn: true })]).toEqual([undefined, rule]);
 });
@@ -95,7 +97,7 @@ it('holds robots.txt against the URL as it is requested', () => {
 });
 
 it('lets a seed past its own rules, but not past robots.txt', () => {
-  const rules = { seeds: [`${SITE}/logout`], scopes: [], include: ['docs'], exclude: ['log'] };
+  const rules = { seeds: [`${SITE}/logout`], scopes: [], include: ['docs'], exclude: ['log'], signedIn: true };
   expect(refusedBy('/logout#top', rules)).toBeUndefined();
   expect(refusedBy('/logout', { ...rules, robots: { [SITE]: 'User-agent: *\nDisallow: /' } })).toBe('robots');
 });

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runCrawl } from '../../src/crawl/run-crawl.ts';
 import { textMatcher } from '../../src/gates/patterns.ts';
-import { isAllowed } from '../../src/gates/write.ts';
+import { couldWrite } from '../../src/gates/write.ts';
 import { boundPatterns } from '../../src/job/bound-patterns.ts';
 import { createJob } from '../../src/job/create-job.ts';
 import type { Job } from '../../src/model/job.ts';
@@ -47,7 +47,7 @@ test('a pattern that would backtrack without end lets the crawl finish', async (
   expect(rulesByPath(result.skipped)).toEqual({ '/aaa': 'exclude' });
 
   const settings = boundPatterns({ ...JOB, allowRequests: [EXPLOSIVE] });
-  const allows = (path: string): boolean => isAllowed({ method: 'PUT', url: site.url(path) }, settings);
+  const allows = (path: string): boolean => !couldWrite({ method: 'PUT', url: site.url(path) }, settings);
   expect([allows(BAIT), allows('/aaa')]).toEqual([false, true]);
 });
 

@@ -13,6 +13,7 @@ export const FIRST_LOOK: Omit<PlanInput, 'indexed' | 'evidence'> = {
   complete: true,
   confirmed: new Set(),
   askedDirectly: new Set(),
+  access: 'anonymous',
   run: 'run',
   newerReadingAt: 0,
   forcePrune: false,
@@ -31,7 +32,7 @@ export type Answer = Page | 'down' | 'gone' | 'barred' | 'outside' | { to: strin
 /** By name. A list has the answers to the first look and to the later ones. What is missing is gone. */
 export type Site = Record<string, Answer | [Answer, Answer]>;
 
-export interface Options extends Partial<Pick<PlanInput, 'complete' | 'forcePrune' | 'wants'>> {
+export interface Options extends Partial<Pick<PlanInput, 'complete' | 'forcePrune' | 'wants' | 'access'>> {
   sitemap?: string[] | 'failed';
   /** When the first looks were taken, if that was before the last run. */
   startedAt?: number;

@@ -27,7 +27,7 @@ test.for([
   ['POST', '/graphql', '{"query":"query { items }"}', false],
   ['POST', '/graphql', '[{"query":"{ items }"},{"query":"mutation { drop }"}]', true],
 ] as const)('%s %s with %s could write: %s', ([method, path, postData, writes]) => {
-  expect(couldWrite({ method, url: SITE + path, postData })).toBe(writes);
+  expect(couldWrite({ method, url: SITE + path, postData }, {})).toBe(writes);
 });
 
 test('a site remembers the shape of a request once two of that shape were waited for in vain', () => {

@@ -1,12 +1,10 @@
 import type { Access } from '../../model/job.ts';
 import { parseJson } from '../../model/parse-json.ts';
+import { isSecretHeader } from '../../model/secret-names.ts';
 import type { Session } from '../../model/session.ts';
 
-/** Headers that choose a variant of the site. Their values are words of its pages and addresses. */
-const HARMLESS_HEADER =
-  /^(?:accept(?:-.*)?|user-agent|referer|origin|host|cache-control|x-forwarded-(?:for|host|proto))$|-(?:version|lang|language|locale|env|environment|tenant|region)$/;
-const SECRET_COOKIE = /sess|sid|auth|token|jwt|secret|key|login|remember/i;
-const SECRET_ITEM = /token|jwt|secret|passw|api_?key|credential|^(?:auth|session(?:_?id)?|sid)$/i;
+const SECRET_COOKIE = /sess|sid|auth|token|jwt|secret|key|login|remember|[cx]srf|nonce/i;
+const SECRET_ITEM = /token|jwt|[cx]srf|secret|passw|api_?key|credential|^(?:auth|session(?:_?id)?|sid)$/i;
 const JWT = /^eyJ[\w-]+\.[\w-]+\.[\w-]*$/;
 /** From this length on, a cookie that the user passed by hand is no mere preference. */
 const OPAQUE_LENGTH = 12;
@@ -15,7 +13,7 @@ const OPAQUE_LENGTH = 12;
 export function secretsOfHeaders(credentials: Access['credentials']): string[] {
   return Object.values(credentials)
     .flatMap((headers) => Object.entries(headers))
-    .filter(([name]) => !HARMLESS_HEADER.test(name))
+    .filter(([name]) => isSecretHeader(name))
     .flatMap(([name, value]) => [value, ...partsOf(name, value)]);
 }
 

@@ -1,8 +1,11 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { SignedOut } from '../../gates/page/signed-out.ts';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { Job } from '../../model/job.ts';
 import type { Session } from '../../model/session.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
+import { prepareDataDir } from '../../store/data-dir.ts';
 import type { Notices } from '../notices.ts';
 import { secretsOfSession } from './find-secrets.ts';
 import { mergeSession } from './merge-session.ts';
@@ -81,16 +84,21 @@ export class Login {
     if (job.login === undefined) return this.#adopt({ ...this.#session, ...job.session, signIn });
 
     const { importLoginModule, runLoginModule } = await import('../../visit/browser/login-module.ts');
+    this.#notices.emit({ type: 'phase', phase: 'signing-in' });
+    if (signIn === 1) this.#notices.info('Signing in.');
     try {
       const session = await runLoginModule(await importLoginModule(job.login), job.seeds[0] ?? '', job, {
         signal: this.#signal,
         onNotice: (message) => this.#notices.warn(message),
         onPassword: (password) => this.#secrets.keep(password),
+        saveScreenshot: (png) => saveScreenshot(job.screenshotDir ?? job.dataDir, png),
       });
       await this.#adopt({ ...session, signIn });
     } catch (error) {
       if (!(error instanceof RenderCrawlError)) throw error;
       throw new RenderCrawlError(error.code, this.#secrets.maskMessage(error.message));
+    } finally {
+      this.#notices.emit({ type: 'phase', phase: 'crawling' });
     }
   }
 
@@ -99,4 +107,12 @@ export class Login {
     this.#secrets.learn(secretsOfSession(session));
     this.#jar = await CookieJar.of(session.cookies);
   }
+}
+
+/** It may show what was typed, so it is as private as the rest of the data directory. */
+function saveScreenshot(dataDir: string, png: Buffer): string {
+  const file = join(dataDir, 'login-failure.png');
+  prepareDataDir(dataDir);
+  writeFileSync(file, png, { mode: 0o600 });
+  return file;
 }

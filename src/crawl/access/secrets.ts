@@ -1,5 +1,6 @@
 import { unescape } from 'node:querystring';
-import type { Job } from '../../model/job.ts';
+import { isSignedIn, type Job } from '../../model/job.ts';
+import { FORGERY_TOKEN_NAME } from '../../model/secret-names.ts';
 import type { SnapshotElement } from '../../model/snapshot.ts';
 import type { Visit } from '../../model/visit.ts';
 import { secretsOfHeaders } from './find-secrets.ts';
@@ -13,6 +14,8 @@ const WORD = /^(?:\p{L}{1,11}|.{1,5})$/u;
 const MOST_KEPT = 200;
 /** A segment of a path, or a pair of a query. */
 const URL_PIECE = /[^\s"'<>/?&#;]+/g;
+/** A token against forgery is known by its parameter, also in an address that is itself a parameter's value. */
+const FORGERY_TOKEN = String.raw`(?<=(?:[?&;]|%3[Ff]|%26)(?:${FORGERY_TOKEN_NAME})(?:=|%3[Dd]))(?:[\w.~+|:-]|%(?!26)[\dA-Fa-f]{2}){4,}`;
 const USER_INFO = /(?<=\b(?:http|ws)s?:\/\/)[^\s/?#]*@/g;
 
 /** Masks the run's secrets in all that comes back from the site, before anything is judged, shown or stored. */
@@ -24,10 +27,13 @@ export class Secrets {
   /** What each masked piece of a URL stood for, by origin and piece. */
   readonly #originals = new Map<string, string>();
   readonly #origins: string;
+  readonly #isSignedIn: boolean;
 
-  constructor({ seeds, trustOrigins, publicUrl, credentials }: Job) {
+  constructor(job: Job) {
+    const { seeds, trustOrigins, publicUrl, credentials, seedTokens = [] } = job;
+    this.#isSignedIn = isSignedIn(job);
     this.#origins = [...new Set(seeds.map((seed) => new URL(seed).origin)), ...trustOrigins, publicUrl].join(' ');
-    this.#given = secretsOfHeaders(credentials);
+    this.#given = [...secretsOfHeaders(credentials), ...seedTokens];
     this.#compile();
   }
 
@@ -94,7 +100,8 @@ export class Secrets {
     const pattern = this.#patterns?.inText;
     if (!pattern || text.search(pattern) < 0) return text;
     for (const [piece] of text.matchAll(URL_PIECE)) {
-      const masked = piece.replace(pattern, MASK);
+      // A pair of a query is known by what stands before it.
+      const masked = `?${piece}`.replace(pattern, MASK).slice(1);
       if (masked !== piece) this.#originals.set(`${origin} ${masked}`, piece);
     }
     return text.replace(pattern, MASK);
@@ -105,13 +112,13 @@ export class Secrets {
     const secrets = [...new Set([...this.#given, ...this.#learned].flatMap((secret) => [secret, unescape(secret)]))]
       .filter(({ length }) => length >= SHORTEST)
       .sort((a, b) => b.length - a.length);
-    if (secrets.length === 0) return;
+    if (secrets.length === 0 && !this.#isSignedIn) return;
     const isWord = (secret: string): boolean => WORD.test(secret) || this.#origins.includes(secret);
     const either = (before: string, after: string): RegExp => {
       const sources = secrets.map((secret) =>
         isWord(secret) ? before + spellings(secret) + after : spellings(secret),
       );
-      return new RegExp(sources.join('|'), 'g');
+      return new RegExp([...(this.#isSignedIn ? [FORGERY_TOKEN] : []), ...sources].join('|'), 'g');
     };
     this.#patterns = {
       inText: either('(?<=[?&;][\\w.-]+=)', '(?![\\w-])'),

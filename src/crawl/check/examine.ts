@@ -23,7 +23,7 @@ export interface Examination {
 export async function examine(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): Promise<Examination> {
   const { frontier, territory } = run;
   const graph = new SiteGraph({
-    pages: await settleOutcomes(run, stops.probes),
+    pages: await settleOutcomes(run, notes, stops.probes),
     seeds: territory.rules.seeds,
     redirectTargets: new Set([...frontier.pages.values()].flatMap(({ redirect }) => redirect?.to ?? [])),
     notesOf: (key) => notes.get(key),
@@ -37,7 +37,7 @@ export async function examine(run: Run, notes: NotesStore, job: CheckJob, stops:
   return { records: [...graph.pages.values()], pages, found: findings.list(), overflows: findings.overflows };
 }
 
-async function settleOutcomes(run: Run, stop: AbortSignal): Promise<Map<string, PageRecord>> {
+async function settleOutcomes(run: Run, notes: NotesStore, stop: AbortSignal): Promise<Map<string, PageRecord>> {
   const { frontier, territory, store, naming } = run;
   const { rules } = territory;
   const read = [...frontier.pages.values()].filter(({ text }) => text !== undefined);
@@ -73,8 +73,17 @@ async function settleOutcomes(run: Run, stop: AbortSignal): Promise<Map<string, 
   }
 
   for (const page of pages.values()) {
+    const refused = territory.rules.signedIn ? notes.get(page.key)?.inspection.refused : undefined;
     const reason = whyDead(page);
-    if (reason)
+    // What it would have shown is unknown, so it is neither sound nor broken.
+    if (refused !== undefined) {
+      const outcome = {
+        kind: 'skipped',
+        rule: 'refused-request',
+        reason: `needs ${refused}, which was refused`,
+      } as const;
+      pages.set(page.key, { ...page, outcome });
+    } else if (reason)
       pages.set(page.key, { ...page, redirect: undefined, outcome: { kind: 'gone', rule: 'soft-404', reason } });
   }
   return pages;

@@ -2,13 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { statusOf } from '../../checks/rule.ts';
 import { fetchRobots } from '../../discover/fetch-robots.ts';
 import { MADE_UP } from '../../finalize/soft-404.ts';
-import { actionGate } from '../../gates/action.ts';
+import { actionGate, signOutGate } from '../../gates/action.ts';
 import { toCandidate } from '../../gates/candidate.ts';
 import { parseHttpUrl } from '../../gates/normalize.ts';
 import { judgeStatus } from '../../gates/page/status.ts';
 import { excludeGate } from '../../gates/patterns.ts';
 import { parseRobots, type Robots } from '../../gates/robots.ts';
-import { signOutGate } from '../../gates/sign-out.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import type { Visit } from '../../model/visit.ts';
@@ -93,7 +92,7 @@ export class LinkFetcher {
     const url = parseHttpUrl(address);
     if (!url) return undefined;
     const { signedIn, exclude, linearPatterns } = this.#run.territory.rules;
-    const gates = [excludeGate(exclude, linearPatterns), signOutGate(signedIn), ...(signedIn ? [actionGate] : [])];
+    const gates = [excludeGate(exclude, linearPatterns), ...(signedIn ? [signOutGate, actionGate] : [])];
     if (gates.some((gate) => gate(toCandidate(url)) !== undefined)) return undefined;
 
     const site = this.#sites.get(url.origin) ?? this.#open(url);

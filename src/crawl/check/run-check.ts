@@ -1,5 +1,6 @@
 import { tmpdir } from 'node:os';
 import { compare } from '../../checks/baseline.ts';
+import { RenderCrawlError } from '../../model/errors.ts';
 import type { RunControls } from '../../model/events.ts';
 import { type CheckJob, type CheckReport, type CheckResult, type Finding, failsOn } from '../../model/finding.ts';
 import type { PageRecord } from '../../model/page-record.ts';
@@ -33,7 +34,7 @@ export async function runCheck(job: CheckJob, { signal, onEvent }: RunControls =
 
   try {
     const dataDir = resources.hold(createTempDir('check')).path;
-    const crawl = { ...job.crawl, dataDir };
+    const crawl = { ...job.crawl, dataDir, screenshotDir: job.crawl.dataDir };
     const notes = resources.hold(new NotesStore(dataDir));
     const loader = resources.hold(await openVisitor({ ...crawl, inspect: true }, notices, stops.run));
     const patient = crawl.maxRetries > 0 ? withSecondTry(loader, job.slowPageMs) : loader;
@@ -47,7 +48,11 @@ export async function runCheck(job: CheckJob, { signal, onEvent }: RunControls =
     resources.hold(run.store);
     visitor.mask = (visit) => run.territory.secrets.maskVisit(visit);
 
-    const report = await check(run, notes, job, stops);
+    const startedAt = new Date();
+    const report = await check(run, notes, job, stops, startedAt).catch((error: unknown) => {
+      if (error instanceof RenderCrawlError && error.code === 'login') return lockedOut(run, job, startedAt, error);
+      throw error;
+    });
     stops.run.throwIfAborted();
     return report;
   } catch (error) {
@@ -57,8 +62,7 @@ export async function runCheck(job: CheckJob, { signal, onEvent }: RunControls =
   }
 }
 
-async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): Promise<CheckReport> {
-  const startedAt = new Date();
+async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops, startedAt: Date): Promise<CheckReport> {
   run.notices.emit({ type: 'phase', phase: 'crawling' });
   const { gaps } = await walk(run, stops.visits);
   stops.run.throwIfAborted();
@@ -87,8 +91,7 @@ async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): 
   const result: CheckResult = {
     status: problem === undefined ? verdict : 'unreachable',
     problem,
-    seeds: run.job.seeds.map((seed) => run.territory.secrets.maskUrl(seed)),
-    failOn: job.failOn,
+    ...heading(run, job, startedAt),
     pages,
     findings,
     known,
@@ -96,10 +99,29 @@ async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): 
     skipped: leftAlone(records),
     complete: incompleteBecause.length === 0,
     incompleteBecause,
+  };
+  return { result, screenshots, baseline };
+}
+
+/** A pipeline looks for its reports whatever has happened. */
+function lockedOut(run: Run, job: CheckJob, startedAt: Date, error: RenderCrawlError): CheckReport {
+  const nothing = { pages: 0, findings: [], known: [], mended: [], skipped: [] };
+  const why = { problem: error.message, complete: false, incompleteBecause: ['signing in failed'] };
+  const result: CheckResult = { status: 'unreachable', ...why, ...heading(run, job, startedAt), ...nothing };
+  return { result, screenshots: new Map(), error };
+}
+
+function heading(
+  { job: { seeds }, territory }: Run,
+  { failOn }: CheckJob,
+  startedAt: Date,
+): Pick<CheckResult, 'seeds' | 'failOn' | 'startedAt' | 'durationMs'> {
+  return {
+    seeds: seeds.map((seed) => territory.secrets.maskUrl(seed)),
+    failOn,
     startedAt: startedAt.toISOString(),
     durationMs: Date.now() - startedAt.getTime(),
   };
-  return { result, screenshots, baseline };
 }
 
 function leftAlone(records: PageRecord[]): CheckResult['skipped'] {
@@ -108,6 +130,6 @@ function leftAlone(records: PageRecord[]): CheckResult['skipped'] {
       ? [{ url, rule: outcome.rule, reason: outcome.reason }]
       : [],
   );
-  const untold = ['robots', 'action', 'sign-out', 'trap', 'url-length', 'too-large'];
+  const untold = ['robots', 'action', 'sign-out', 'refused-request', 'trap', 'url-length', 'too-large'];
   return notes.filter(({ rule }) => untold.includes(rule)).sort((a, b) => (a.url < b.url ? -1 : 1));
 }

@@ -85,6 +85,7 @@ class Planner {
       confirmed,
       askedDirectly,
       notDue,
+      access: accessOf(run),
       run: this.#runId,
       forcePrune: run.job.forcePrune,
     };
@@ -126,6 +127,12 @@ class Planner {
     this.#listedAt.set(newest, listedAt);
     return Math.min(newest, listedAt);
   }
+}
+
+/** A run that is resumed without its credentials still holds what it read with them. */
+function accessOf({ store, job }: Run): PlanInput['access'] {
+  if (store.fact('signed_in') === undefined) return 'anonymous';
+  return job.publishPrivate ? 'consented' : 'signed-in';
 }
 
 /** `--force-prune` says that the pages which have lost their links are to go, so those do not wait for their turn. */

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import type { Naming } from '../../finalize/naming.ts';
 import { urlKey } from '../../gates/normalize.ts';
 import { isTransient } from '../../model/fault.ts';
-import type { Job } from '../../model/job.ts';
+import { isSignedIn, type Job } from '../../model/job.ts';
 import type { Dependency, Memo } from '../../model/memo.ts';
 import type { Session } from '../../model/session.ts';
 import type { Resource, Visit } from '../../model/visit.ts';
@@ -101,7 +101,9 @@ function answerHash(source: string, headers: Record<string, string>): string {
 
 function dependenciesOf(resources: Resource[]): Dependency[] | undefined {
   const dependencies = new Map<string, Dependency>();
-  for (const { url, method, type, own, status, error, validator } of resources) {
+  for (const { url, method, type, own, status, error, validator, refused } of resources) {
+    // It will get the same stand-in next time, and must not be sent to find that out.
+    if (refused) continue;
     // A third party's frame is never loaded.
     if (type === 'frame' && !own) continue;
     if (method !== 'GET' || type === 'socket' || status === undefined || status >= 500) return undefined;
@@ -122,14 +124,14 @@ function isEmpty({ cookies, origins }: Session): boolean {
 }
 
 function fingerprintOf(job: Job): string {
-  const options = [readingOptionsOf(job), job.userAgent, job.timeoutMs, job.trustOrigins];
+  const options = [readingOptionsOf(job), job.userAgent, job.timeoutMs, job.trustOrigins, job.allowRequests];
   // The two bundles hold the code that reads a page. What judges it changes with the package's version.
   const code = [inPageScript(), readFileSync(PARSER_BUNDLE), readFileSync(PACKAGE_FILE)].map(hashOf);
   // Links are stored by the origin that was crawled.
   const plain = hashOf(JSON.stringify([options, code, job.publicUrl && job.seeds]));
   // The fingerprint is stored, so a password must not be cheap to guess from it.
-  const hasSecrets = Object.keys(job.credentials).length > 0;
+  const hasSecrets = Object.keys(job.credentials).length > 0 || isSignedIn(job);
   return hasSecrets
-    ? pbkdf2Sync(JSON.stringify(job.credentials), plain, 100_000, 32, 'sha256').toString('base64url')
+    ? pbkdf2Sync(JSON.stringify([job.credentials, job.seedTokens]), plain, 100_000, 32, 'sha256').toString('base64url')
     : plain;
 }

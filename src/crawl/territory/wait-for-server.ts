@@ -53,7 +53,7 @@ async function whyDown(
   wait: Wait,
 ): Promise<Down | undefined> {
   for (let url = seed, hops = 0; hops <= MOST_FILE_REDIRECTS; hops++) {
-    const response = await client.get(url, { signal, headers: headersFor?.(url) });
+    const response = await client.get(url, { signal, headers: headersFor?.(url), isAdmitted: true });
     response.discard();
     const { status, headers } = response;
     if (status >= 500 || NOT_YET.has(status)) {

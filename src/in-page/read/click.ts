@@ -1,9 +1,7 @@
+import { actionIn, wordsOf } from '../../model/actions.ts';
 import type { Tracker } from '../tracker.ts';
 
 const PRESS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click'];
-/** Labels of controls that do something, in place of showing something. */
-const ACTION =
-  /\b(delete|remove|destroy|revoke|cancel|reset|clear|buy|pay|purchase|checkout|submit|send|save|publish|(un)?subscribe|(sign|log) ?(out|off))\b/i;
 const Pointer = PointerEvent;
 
 /** The whole press of a mouse button: some widgets act on its first half. */
@@ -19,8 +17,11 @@ export function labelOf(element: Element): string {
   return (element.getAttribute('aria-label') ?? element.textContent ?? '').trim().slice(0, 100);
 }
 
+/** Whether the control's label says that it does something, in place of showing something. */
 export function looksLikeAction(element: Element): boolean {
-  return ACTION.test(labelOf(element));
+  const words = wordsOf(labelOf(element));
+  // The verb need not come first: "Yes, delete it".
+  return words.some((_, start) => actionIn(words.slice(start).join(' ')) !== undefined);
 }
 
 /**

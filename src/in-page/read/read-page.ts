@@ -50,6 +50,7 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
     routes: [...tracker.routes],
     errors: tracker.errors,
     disturbed: tracker.clicking || tracker.departures > 0 || checkpoint.overrules,
+    hasReadStandIn: tracker.hasReadStandIn,
     usedWorker: tracker.usedWorker,
   };
 }

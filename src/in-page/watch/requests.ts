@@ -1,3 +1,4 @@
+import { REFUSED_HEADER } from '../../model/stand-in.ts';
 import { HORIZON_MS } from '../clock.ts';
 import { Feed } from '../feed.ts';
 import { interceptAccess, interceptCall } from '../intercept.ts';
@@ -76,6 +77,9 @@ export function watchRequests(tracker: Tracker): void {
     // A synchronous request is over already.
     if (method === undefined || url === undefined || request.readyState === request.DONE) return;
     const call = start(method, url, body);
+    listen(request, 'load', () => {
+      tracker.hasReadStandIn ||= request.getAllResponseHeaders().includes(REFUSED_HEADER);
+    });
     listen(request, 'loadend', () => call.end(request.status), { once: true });
   });
 }
@@ -109,6 +113,7 @@ function watchFetch(tracker: Tracker, start: (method: string, url: string, body:
   for (const name of ['json', 'text', 'arrayBuffer', 'blob', 'bytes', 'formData']) {
     interceptCall(Response.prototype, name, async (proceed: () => Promise<unknown>, response: Response) => {
       const call = calls.get(response);
+      if (call) tracker.hasReadStandIn ||= response.headers.has(REFUSED_HEADER);
       if (call?.background) return proceed();
       const end = call
         ? tracker.begin('request', `${call.key} (body)`, call.patienceMs, window)
@@ -125,6 +130,7 @@ function watchFetch(tracker: Tracker, start: (method: string, url: string, body:
   const followed = new WeakSet<Response>();
   interceptAccess(Response.prototype, 'body', 'get', (response) => {
     const call = calls.get(response);
+    if (call) tracker.hasReadStandIn ||= response.headers.has(REFUSED_HEADER);
     if (!call || call.background || followed.has(response) || response.bodyUsed) return;
     followed.add(response);
     const isEndless = STREAM_TYPE.test(response.headers.get('content-type') ?? '');

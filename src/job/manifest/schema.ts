@@ -127,6 +127,10 @@ const publishing = z.strictObject({
   site: key(option.site, 'The site that the documents belong to; by default, their origin.'),
   format: key(option.format, "docsearch writes docs-scraper's section records."),
   expect: key(option.expect, 'Each is "query=/path": a page that must be among the first three hits.'),
+  publish_private: key(
+    option.publishPrivate,
+    'Let a signed-in crawl write into a site that an anonymous one has filled.',
+  ),
   force_prune: key(option.forcePrune, 'Accept every loss: all that is held, and a plan that removes much of the site.'),
   dry_run: key(option.dryRun, 'Print the plan and change no index.'),
 });

@@ -24,6 +24,7 @@ export function formatCheckSummary(result: CheckResult, view: SummaryView): stri
     );
   });
   const named = ({ rule, subject }: Pick<Finding, 'rule' | 'subject'>): string => `${rule} ${inert(subject)}`;
+  const listed = skipped.filter(({ rule }) => verbose || rule === 'refused-request');
   const skips = grouped(skipped, ({ rule }) => rule).map(([rule, group]) => `${group.length} ${rule}`);
   const verdict = status === 'passed' ? palette.green('Passed') : palette.red('Failed');
 
@@ -35,7 +36,12 @@ export function formatCheckSummary(result: CheckResult, view: SummaryView): stri
       ? []
       : [
           `${palette.bold(`Not checked (${skipped.length}):`)} ${skips.join(', ')}`,
-          ...indent(verbose ? skipped.map(({ url, reason }) => `${inert(url)} (${inert(reason)})`) : []),
+          ...indent(
+            bounded(
+              listed.map(({ url, reason }) => `${inert(url)} (${inert(reason)})`),
+              verbose ? Infinity : LISTED.findings,
+            ),
+          ),
         ],
     list(palette.yellow('The check is incomplete:'), incompleteBecause.map(inert)),
     [

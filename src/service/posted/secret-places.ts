@@ -2,6 +2,7 @@ import { parseAddress } from '../../job/address.ts';
 import type { Path } from '../../job/manifest/manifest-error.ts';
 import { childOf } from '../../job/manifest/outline.ts';
 import type { Config } from '../../job/manifest/schema.ts';
+import { tokensIn } from '../../model/secret-names.ts';
 
 /** The secret in a value, and the value with something else in its place. */
 interface Part {
@@ -44,6 +45,15 @@ function inUrl(pattern: RegExp, parse: (text: string) => URL | null | undefined 
   };
 }
 
+/** A query may hold several tokens, so all that follows the first goes with it. */
+function fromFirstToken(value: unknown): Part | undefined {
+  const href = (typeof value === 'string' && parseAddress(value)?.href) || '';
+  const [token] = tokensIn(href);
+  if (token === undefined) return undefined;
+  const start = href.indexOf(`=${token}`) + 1;
+  return { secret: href.slice(start), around: (replacement) => href.slice(0, start) + String(replacement) };
+}
+
 const USER_INFO = /^([a-z]+:\/\/)([^/?#@]+)(@.*)$/;
 const PATH_AND_QUERY = /^([a-z]+:\/\/[^/]+\/)(.+)()$/;
 const parseProxy = (text: string): URL | null => URL.parse(text.includes('://') ? text : `http://${text}`);
@@ -72,6 +82,7 @@ const ACTION = 'pipelines.*.actions.*';
 
 const PLACES: Place[] = [
   { at: 'seeds.*.params.urls.*', partOf: inUrl(USER_INFO), recipients: ownOrigin },
+  { at: 'seeds.*.params.urls.*', partOf: fromFirstToken, recipients: ownOrigin },
   { at: 'access.headers.*', partOf: whole, recipients: site },
   { at: 'access.basic_auth', partOf: whole, recipients: site },
   { at: 'access.storage_state', partOf: whole, recipients: site },

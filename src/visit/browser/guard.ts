@@ -1,15 +1,16 @@
 import type { Browser } from 'playwright';
 import {
   headerOf,
-  isAllowed,
   isMarkedAsPrefetch,
   type PageRequest,
+  refusalOf,
   SERVER_ACTION_HEADER,
   SIGN_OUT,
-  writeGate,
 } from '../../gates/write.ts';
+import { REFUSED_HEADER } from '../../model/stand-in.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { joinCookies } from '../../net/join-cookies.ts';
+import { CHALLENGE_HEADER } from './socket-auth.ts';
 
 interface Header {
   name: string;
@@ -23,9 +24,6 @@ interface Held {
 
 /** Hears of a request that was not sent, and what kind of write it was. */
 export type OnRefusal = (request: PageRequest, kind: string) => void;
-
-/** Marks our answer in the site's place. */
-export const REFUSED_HEADER = 'x-render-crawl-refused';
 
 const EMPTY_SUCCESS = {
   json: { type: 'application/json', text: '{"data":{}}' },
@@ -49,7 +47,7 @@ export async function guardBrowser(
   const cdp = await browser.newBrowserCDPSession();
   cdp.on('Fetch.requestPaused', (held) => {
     const { requestId, request } = held;
-    const kind = refusalOf(held, settings);
+    const kind = whyRefused(held, settings);
     const refusal = purpose === 'crawl' || isUnasked(held, kind) ? kind : undefined;
     if (refusal) onRefusal(request, refusal);
     const decided = refusal
@@ -62,11 +60,10 @@ export async function guardBrowser(
 }
 
 /** Why a signed-in page may not send a request, if so. */
-export function refusalOf({ request, resourceType }: Held, settings: VisitSettings): string | undefined {
+export function whyRefused({ request, resourceType }: Held, settings: VisitSettings): string | undefined {
   if (request.method === 'GET' && PLAIN_READS.has(resourceType)) return undefined;
-  if (isAllowed(request, settings)) return undefined;
   const parts = request.postDataEntries?.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'));
-  return writeGate({ ...request, postData: request.postData ?? (parts && Buffer.concat(parts).toString()) });
+  return refusalOf({ ...request, postData: request.postData ?? (parts && Buffer.concat(parts).toString()) }, settings);
 }
 
 function isUnasked({ request, resourceType }: Held, kind: string | undefined): boolean {
@@ -87,6 +84,7 @@ function standIn({ request, resourceType }: Held): { responseCode: number; respo
       [REFUSED_HEADER]: '1',
       'access-control-allow-origin': origin ?? '*',
       'access-control-allow-credentials': 'true',
+      'access-control-expose-headers': REFUSED_HEADER,
     }),
     body: isForm ? '' : Buffer.from(text).toString('base64'),
   };
@@ -97,6 +95,10 @@ function headersFor({ url, headers }: Held['request'], { credentials }: VisitSet
   const added = credentials[URL.parse(url)?.origin ?? ''];
   if (!added) return undefined;
   const own = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+  if (own[CHALLENGE_HEADER]) {
+    const unsent = [CHALLENGE_HEADER, 'authorization'];
+    return toList({ ...own, ...added }).filter(({ name }) => !unsent.includes(name));
+  }
   // As in any browser, an app's own token takes the place of basic authentication.
   const token = added.authorization?.startsWith('Basic ') && own.authorization;
   const cookie = added.cookie && joinCookies(added.cookie, own.cookie);

@@ -1,8 +1,7 @@
 import type { CDPSession } from 'playwright';
-import { couldWrite, isAllowed, renewsSession, writeGate } from '../../gates/write.ts';
-import { isSignedIn } from '../../model/job.ts';
+import { couldWrite, refusalOf } from '../../gates/write.ts';
 import type { VisitSettings } from '../../model/visit.ts';
-import { refusalOf } from './guard.ts';
+import { whyRefused } from './guard.ts';
 import { type Blocklist, createBlocklist } from './telemetry.ts';
 
 /** Decides on the navigations of a tab's main frame. `false` cancels one, and the tab keeps the page it has. */
@@ -98,7 +97,7 @@ export class Interceptor {
       return isShown ? this.#cdp.send('Fetch.continueRequest', { requestId }) : cancel();
     }
     // The guard answers it with a 204. It is no hop, so no gate may end the visit for it.
-    if (isPage && isSignedIn(this.#settings) && refusalOf(paused, this.#settings)) return this.#send(paused);
+    if (isPage && whyRefused(paused, this.#settings)) return this.#send(paused);
     if (isPage)
       return this.navigator?.mayRequest(request.url + (request.urlFragment ?? '')) ? this.#send(paused) : cancel();
     if (resourceType === 'Image' && !this.#settings.inspect)
@@ -118,17 +117,14 @@ export class Interceptor {
     // A prefetch would ask for pages that have not passed the gates.
     if (Object.entries(request.headers).some(([name, value]) => /purpose$/i.test(name) && value.includes('prefetch')))
       return true;
-    return this.navigator?.isStalled(request.url) === true || (this.#refusesWrites && this.#couldWrite(request));
-  }
-
-  #couldWrite(request: Paused['request']): boolean {
-    return couldWrite(request) && !renewsSession(request) && !isAllowed(request, this.#settings);
+    return (
+      this.navigator?.isStalled(request.url) === true || (this.#refusesWrites && couldWrite(request, this.#settings))
+    );
   }
 
   /** The guard cannot tell a frame from a page, whose address has passed the gates. */
   #framesAction({ request }: Paused): boolean {
-    if (request.method !== 'GET' || !isSignedIn(this.#settings)) return false;
-    return writeGate(request) !== undefined && !isAllowed(request, this.#settings);
+    return request.method === 'GET' && refusalOf(request, this.#settings) !== undefined;
   }
 
   #isOwn(url: string): boolean {

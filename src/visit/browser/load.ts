@@ -13,6 +13,7 @@ import { whyNotConnected } from './fence.ts';
 import { Inspector } from './inspect/inspector.ts';
 import type { Navigator } from './interceptor.ts';
 import type { SiteMemory } from './site-memory.ts';
+import { answerChallenge } from './socket-auth.ts';
 import type { Tab } from './tab.ts';
 import { createBlocklist } from './telemetry.ts';
 import { canShowRoute, hasFailed, leftNoTrace } from './warm-tab.ts';
@@ -41,6 +42,9 @@ export class Load implements Navigator {
   /** How many of the tab's resources were asked for by earlier routes. */
   #earlierResources = 0;
   #inspector: Inspector | undefined;
+  /** The page has read the empty answer to a request that was refused. */
+  #hasReadStandIn = false;
+  readonly #startedAt = performance.now();
   readonly #withheld: string[] = [];
   readonly #tab: Tab;
   readonly #request: VisitRequest;
@@ -79,6 +83,7 @@ export class Load implements Navigator {
     clearTimeout(deadline);
     const inspection = await this.#inspector?.close({
       stalled: this.#withheld,
+      mayLackAnswer: this.#hasReadStandIn || (end !== AGAIN && end.kind === 'failed'),
       captureScreenshot: this.#request.captureScreenshot === true && !signal.aborted,
     });
     signal.removeEventListener('abort', crash);
@@ -215,6 +220,8 @@ export class Load implements Navigator {
       this.#memory.need(this.#withheld);
       return this.#end(AGAIN);
     }
+    if (await this.#mayOpenSocketsNow()) return this.#end(AGAIN);
+    this.#hasReadStandIn = done.hasReadStandIn || done.isBlank;
     this.#memory.unlearn(done.gaveText);
     this.#memory.learn(done.background);
     if (captureSource) await this.#hashBodies();
@@ -255,6 +262,18 @@ export class Load implements Navigator {
       wait,
       session,
     });
+  }
+
+  /** Whether a web socket failed for want of the password, which the browser has come to know since. */
+  async #mayOpenSocketsNow(): Promise<boolean> {
+    const { traffic, page } = this.#tab;
+    for (const { type, url, error } of traffic.resources) {
+      if (type !== 'socket' || error === undefined || !url.startsWith('ws')) continue;
+      const { authorization } = this.#settings.credentials[new URL(url.replace(/^ws/, 'http')).origin] ?? {};
+      if (!authorization?.startsWith('Basic ')) continue;
+      if ((await answerChallenge(page.context(), url, authorization)) > this.#startedAt) return true;
+    }
+    return false;
   }
 
   /** Of the requests that a tab does not send, telemetry and prefetches have nothing for the page. */

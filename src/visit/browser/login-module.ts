@@ -8,6 +8,7 @@ import type { Session } from '../../model/session.ts';
 import { withoutFragment, withoutQuery } from '../../model/url-parts.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { DeadlineError, withDeadline } from '../../net/deadline.ts';
+import { describeNetworkError } from '../../net/network-error.ts';
 import { SignInWindow } from './sign-in-window.ts';
 
 export type LoginModule = (page: Page, site: { url: string }) => unknown;
@@ -17,11 +18,15 @@ export interface LoginHooks {
   onNotice: (message: string) => void;
   /** Hears what is typed into a password field, which the site may repeat later. */
   onPassword: (password: string) => void;
+  /** Stores the picture of a login that failed, and says where. */
+  saveScreenshot: (png: Buffer) => string;
 }
 
 /** A login takes several steps, each of which may take as long as a page. */
 const TIMEOUTS_PER_LOGIN = 4;
 const LAST_LOOK_MS = 1000;
+const SCREENSHOT_MS = 5000;
+const MAX_QUOTED_CHARS = 200;
 const QUIET_MS = 250;
 const LONGEST_AFTERMATH_MS = 5000;
 const REPORT_PASSWORDS = `addEventListener('input', (event) => {
@@ -42,11 +47,12 @@ export async function runLoginModule(
   logIn: LoginModule,
   url: string,
   settings: VisitSettings,
-  { signal, onNotice, onPassword }: LoginHooks,
+  { signal, onNotice, onPassword, saveScreenshot }: LoginHooks,
 ): Promise<Session> {
   const window = await SignInWindow.open(settings, url, onNotice);
   const { page, context } = window;
   const passwords = new Set<string>();
+  const answers = watchAnswers(page);
   const run = async (): Promise<Session> => {
     context.setDefaultTimeout(settings.timeoutMs);
     await context.exposeFunction('__renderCrawlPassword', (typed: unknown) => {
@@ -71,10 +77,15 @@ export async function runLoginModule(
   } catch (error) {
     signal.throwIfAborted();
     const cause = error instanceof DeadlineError ? `it did not finish within ${limitMs / 1000} s` : gistOf(error);
-    throw new RenderCrawlError(
-      'login',
-      `The login module failed: ${cause}.${await whereItEnded(page)} Watch it with --headed.`,
-    );
+    const [place, picture] = await Promise.all([
+      whereItEnded(page, answers),
+      page
+        .screenshot({ timeout: SCREENSHOT_MS })
+        .then(saveScreenshot)
+        .catch(() => undefined),
+    ]);
+    const advice = picture === undefined ? 'Watch it' : `See ${picture}, or watch it`;
+    throw new RenderCrawlError('login', `The login module failed: ${cause}.${place} ${advice} with --headed.`);
   } finally {
     for (const password of passwords) onPassword(password);
     await window.close();
@@ -100,18 +111,44 @@ function watchRequests(context: BrowserContext): () => Promise<void> {
   };
 }
 
-/** A form that turns a password down usually says so in an alert. */
-async function whereItEnded(page: Page): Promise<string> {
-  if (!page.url().startsWith('http')) return '';
-  const asked = page
-    .getByRole('alert')
-    .allInnerTexts()
-    .catch(() => []);
-  const alert = (await Promise.race([asked, sleep(LAST_LOOK_MS, [], { ref: false })])).find(
-    (text) => text.trim() !== '',
-  );
-  const place = withoutFragment(withoutQuery(page.url()));
-  return ` It ended at ${place}${alert ? `, which says "${alert.trim().slice(0, 200)}"` : ''}.`;
+interface Answers {
+  /** The status of the page that is shown, or why there is none. */
+  page?: string;
+  /** The last request of that page's scripts that was turned down. */
+  failed?: string;
+}
+
+function watchAnswers(page: Page): Answers {
+  const answers: Answers = {};
+  const isPage = (request: Request): boolean => request.isNavigationRequest() && request.frame() === page.mainFrame();
+  page.on('response', (response) => {
+    const [request, status] = [response.request(), `HTTP ${response.status()}`];
+    if (isPage(request)) Object.assign(answers, { page: status, failed: undefined });
+    else if (response.status() >= 400 && ['fetch', 'xhr'].includes(request.resourceType()))
+      answers.failed = `${request.method()} ${withoutQuery(request.url())} was answered with ${status}`;
+  });
+  page.on('requestfailed', (request) => {
+    const { errorText = '' } = request.failure() ?? {};
+    // An error status with no body fails too, and has told more already.
+    if (isPage(request) && !/ABORTED|RESPONSE_CODE|AUTH_CREDENTIALS/.test(errorText))
+      answers.page = describeNetworkError(errorText);
+  });
+  return answers;
+}
+
+/** A form that turns a password down usually says so in an alert. Without one, the page's first words are quoted. */
+async function whereItEnded(page: Page, answers: Answers): Promise<string> {
+  const answered = answers.page === undefined ? '' : ` (${answers.page})`;
+  if (!page.url().startsWith('http')) return answered && ` It ended on an error page${answered}.`;
+  const asked = Promise.all([page.getByRole('alert').allInnerTexts(), page.locator('body').allInnerTexts()]);
+  const texts = await Promise.race([asked.catch(() => []), sleep(LAST_LOOK_MS, [], { ref: false })]);
+  const said = texts
+    .flat()
+    .map((text) => text.replace(/\s+/g, ' ').trim())
+    .find(Boolean);
+  const quote = said ? `, which says "${said.slice(0, MAX_QUOTED_CHARS)}"` : '';
+  const failed = answers.failed === undefined ? '' : ` ${answers.failed}.`;
+  return ` It ended at ${withoutFragment(withoutQuery(page.url()))}${answered}${quote}.${failed}`;
 }
 
 /** The rest of Playwright's log quotes what was typed. */

@@ -98,7 +98,8 @@ export class Pool {
 
   async #launch(): Promise<Browser> {
     const browser = await launchBrowser(this.#settings, this.#onNotice);
-    if (isSignedIn(this.#settings)) await guardBrowser(browser, this.#settings, this.#onRefusal);
+    const addsHeaders = Object.keys(this.#settings.credentials).length > 0;
+    if (addsHeaders || isSignedIn(this.#settings)) await guardBrowser(browser, this.#settings, this.#onRefusal);
     return browser.on('disconnected', () => {
       if (!this.#isClosed) this.#onNotice('The browser has died. Starting another.');
       this.#browser = this.#sharedContext = undefined;

@@ -1,21 +1,53 @@
+import type { PageRequest } from '../../gates/write.ts';
+import { tokensIn } from '../../model/secret-names.ts';
 import type { OnRefusal } from './guard.ts';
 
-const MOST_LISTED = 50;
+const MAX_LISTED = 50;
+const MAX_URL_CHARS = 300;
+/** A segment or a value that differs from request to request. A version, as in `/wp/v2/`, does not. */
+const VARIABLE = /(?<!(?:^|\/|%2F)v|%[\dA-F]?)\d/i;
 
-/** Tells the user of each refused request once. Those that differ only in their query or their ids count as one. */
+/** Tells the user of each refused request once, with the flag that allows it. Those that one flag allows count as one. */
 export function listRefusals(onNotice: (message: string) => void): OnRefusal {
   const listed = new Set<string>();
-  return ({ method, url }, kind) => {
-    const { origin, pathname } = new URL(url);
-    const shape = `${method} ${origin}${pathname.replace(/\/[\da-f-]*\d[\da-f-]*(?=\/|$)/gi, '/*')}`;
-    if (listed.has(shape) || listed.size > MOST_LISTED) return;
-    listed.add(shape);
-    const advice =
-      listed.size === 1 ? ' A signed-in crawl changes nothing; --allow-request lets a request through.' : '';
-    onNotice(
-      listed.size > MOST_LISTED
-        ? 'Further requests were refused, and are not listed.'
-        : `Refused ${method} ${origin}${pathname}: ${kind}.${advice}`,
-    );
+  return (request, reason) => {
+    const pattern = patternFor(request);
+    if (listed.has(pattern) || listed.size > MAX_LISTED) return;
+    listed.add(pattern);
+    if (listed.size > MAX_LISTED) return onNotice('Further requests were refused, and are not listed.');
+    const url =
+      request.url.length > MAX_URL_CHARS
+        ? `${request.url.slice(0, MAX_URL_CHARS).replace(/[^/?&]*$/, '')}…`
+        : request.url;
+    onNotice(`Refused ${request.method} ${url}: ${reason}. To send it, add --allow-request '${pattern}'`);
   };
+}
+
+/**
+ * Matches the request whatever its ids and tokens are. It keeps the rest of the query, since one address may serve
+ * many procedures: `/index.php?rest_route=/wp/v2/users`.
+ */
+export function patternFor({ method, url }: PageRequest): string {
+  const { origin, pathname, search } = new URL(url);
+  const anyIds = (path: string, id: string): string =>
+    path
+      .split(/(\/|%2F)/i)
+      .map((segment) => (VARIABLE.test(segment) ? id : literal(segment)))
+      .join('');
+  const pairs = search
+    .slice(1)
+    .split('&')
+    .flatMap((pair) => {
+      const [name = '', value = ''] = pair.split(/=(.*)/s);
+      const isRoute = /\/|%2F/i.test(value);
+      const isKept = value !== '' && tokensIn(`?${pair}`).length === 0 && (isRoute || /^[a-z_.-]+$/i.test(value));
+      return isKept ? `${literal(name)}=${anyIds(value, '[^/&]+')}` : [];
+    });
+  const query = pairs.length > 0 ? `[?](.*&)?${pairs.join('&(.*&)?')}(&|$)` : '([?]|$)';
+  return `^${literal(method)} ${literal(origin)}${anyIds(pathname, '[^/?]+')}${query}`;
+}
+
+/** It has no quote, so that the pattern is safe between single quotes in any shell. */
+function literal(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/['"`]/g, '.');
 }

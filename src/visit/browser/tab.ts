@@ -67,7 +67,7 @@ export class Tab {
       settings.proxy ? undefined : mutePlaywright(page),
       cdp.send('Page.enable'),
       options.sharesSession &&
-        cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: socketGuardScript(settings, options.origin) }),
+        cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: socketGuardScript(settings) }),
       cdp.send('Page.addScriptToEvaluateOnNewDocument', { source: inPageScript() }),
       cdp.send('Emulation.setDeviceMetricsOverride', VIEWPORT),
       cdp.send('Network.enable'),

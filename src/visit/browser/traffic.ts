@@ -1,11 +1,11 @@
 import { EventEmitter, once } from 'node:events';
 import type { CDPSession } from 'playwright';
 import { LIMITS } from '../../model/limits.ts';
+import { REFUSED_HEADER } from '../../model/stand-in.ts';
 import { withoutQuery } from '../../model/url-parts.ts';
 import type { Resource } from '../../model/visit.ts';
 import { maskVolatile } from '../faults.ts';
 import { hashOf, validatorOf } from '../validator.ts';
-import { REFUSED_HEADER } from './guard.ts';
 
 const TYPES: Record<string, Resource['type'] | undefined> = {
   Script: 'script',

@@ -71,7 +71,7 @@ export class PlainVisitor implements Visitor {
     if (spacingMs === 0) {
       const headers = { ...LANGUAGE, ...(await CookieJar.of(session?.cookies)).headersFor(url) };
       const date = await withDeadline(this.#settings.timeoutMs, signal, (deadline) =>
-        this.#client.head(url, { signal: deadline, headers }),
+        this.#client.head(url, { signal: deadline, headers, isAdmitted: true }),
       ).then(fileDateOf, () => undefined);
       if (date !== undefined) return date;
     }
@@ -85,6 +85,7 @@ export class PlainVisitor implements Visitor {
       const conditions = conditionalHeaders(hops.taken.length === 0 ? request.validator : undefined);
       const response = await this.#client.get(url, {
         signal,
+        isAdmitted: true,
         headers: { ...LANGUAGE, ...conditions, ...jar.headersFor(url) },
       });
       const { status } = response;

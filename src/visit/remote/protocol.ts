@@ -26,7 +26,7 @@ export interface Stranger {
 }
 
 /** What a worker takes from a crawl. The browser, its tabs and all that is a file are the worker's own affair. */
-export type SharedSettings = Omit<VisitSettings, 'browserPath' | 'headed' | 'login' | 'concurrency'>;
+export type SharedSettings = Omit<VisitSettings, 'browserPath' | 'headed' | 'login' | 'seedTokens' | 'concurrency'>;
 
 /** The part of a request that may be large and seldom changes, so that a shift is sent it once. */
 export interface Brief {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isSignedIn } from '../../model/job.ts';
 import type { UrlRules } from '../../model/url-rules.ts';
 import type { VisitRequest, VisitSettings } from '../../model/visit.ts';
 import type { Call, Order, SharedSettings } from './protocol.ts';
@@ -92,7 +93,6 @@ export const callSchema: z.ZodType<Call> = z.object({ crawl: z.string().regex(/^
 
 /** Callers pass a whole job for its settings, and the rest of it, such as Meilisearch's key, must stay here. */
 export function shareSettings(all: VisitSettings): SharedSettings {
-  // The session itself comes with each request. A visitor only needs to know that there is one.
-  const hasSession = all.session !== undefined || all.login !== undefined;
-  return settings.parse({ ...all, session: hasSession ? { cookies: [], origins: [] } : undefined });
+  // The session itself comes with each request. A visitor only needs to know that the crawl is signed in.
+  return settings.parse({ ...all, session: isSignedIn(all) ? { cookies: [], origins: [] } : undefined });
 }

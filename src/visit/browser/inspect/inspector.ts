@@ -17,6 +17,8 @@ export class Inspector {
   #isClicking = false;
   readonly #exceptions = new Map<number, Complaint>();
   readonly #consoleErrors = new Map<string, Complaint>();
+  /** The complaints that came after a request had been refused. */
+  readonly #afterRefusal = new Set<Complaint>();
   readonly #insecureUrls = new Set<string>();
   readonly #requests: RequestLog;
   readonly #stopListening: () => void;
@@ -42,14 +44,14 @@ export class Inspector {
       if (!this.#takes(this.#exceptions)) return;
       const complaint = complaintOf([thrown], place);
       const isRepeat = [...this.#exceptions.values()].some(({ message }) => message === complaint.message);
-      if (!isRepeat) this.#exceptions.set(exceptionId, complaint);
+      if (!isRepeat) this.#exceptions.set(exceptionId, this.#dated(complaint));
     });
     // A rejection that is handled late.
     on('Runtime.exceptionRevoked', ({ exceptionId }) => this.#exceptions.delete(exceptionId));
     on('Runtime.consoleAPICalled', ({ type, args, stackTrace }) => {
       if ((type !== 'error' && type !== 'assert') || !this.#takes(this.#consoleErrors)) return;
       const complaint = complaintOf(args, stackTrace);
-      this.#consoleErrors.set(complaint.message, complaint);
+      this.#consoleErrors.set(complaint.message, this.#consoleErrors.get(complaint.message) ?? this.#dated(complaint));
     });
     on('Log.entryAdded', ({ entry }) => {
       const url = MIXED_CONTENT.exec(entry.text)?.[1];
@@ -66,19 +68,36 @@ export class Inspector {
   }
 
   /** Gives nothing if no page was shown. */
-  async close(wish: { stalled: string[]; captureScreenshot: boolean }): Promise<Inspection | undefined> {
+  async close(wish: {
+    stalled: string[];
+    captureScreenshot: boolean;
+    mayLackAnswer: boolean;
+  }): Promise<Inspection | undefined> {
     this.#stopListening();
     if (this.#address === undefined) return undefined;
     const overHttp = this.#address.startsWith('https:')
       ? this.#requests.urls.filter((url) => url.startsWith('http:'))
       : [];
+    const refused = wish.mayLackAnswer ? this.#refused : undefined;
+    const isOwnFault = (complaint: Complaint): boolean => refused === undefined || !this.#afterRefusal.has(complaint);
     return {
-      exceptions: [...this.#exceptions.values()],
-      consoleErrors: [...this.#consoleErrors.values()],
+      exceptions: [...this.#exceptions.values()].filter(isOwnFault),
+      consoleErrors: [...this.#consoleErrors.values()].filter(isOwnFault),
+      refused,
       insecureUrls: [...new Set([...this.#insecureUrls, ...overHttp])],
       ...this.#requests.report(wish.stalled, this.#patienceMs),
       screenshot: wish.captureScreenshot ? await takeScreenshot(this.#tab.cdp) : undefined,
     };
+  }
+
+  get #refused(): string | undefined {
+    const request = this.#tab.traffic.resources.find(({ refused }) => refused);
+    return request && `${request.method} ${request.url}`;
+  }
+
+  #dated(complaint: Complaint): Complaint {
+    if (this.#refused !== undefined) this.#afterRefusal.add(complaint);
+    return complaint;
   }
 
   #takes({ size }: { size: number }): boolean {
