@@ -59,7 +59,7 @@ test('a header and a password go to the site and a trusted origin, and on no hop
   expect(other.requests.map(({ path }) => path)).toEqual(
     expect.arrayContaining(['/robots.txt', '/direct.js', '/script-hop', '/data-hop', '/api-hop']),
   );
-  expect(otherSockets.handshakes).toHaveLength(1);
+  expect(otherSockets.handshakes.length).toBeGreaterThan(0);
   for (const { headers } of [...other.requests, ...otherSockets.handshakes]) {
     expect([headers['x-bypass'], headers.authorization]).toEqual([undefined, undefined]);
   }

@@ -145,7 +145,7 @@ test('a login that fails says where it ended, and what the page said', async () 
   const login = moduleFile(`export default () => { throw new Error('No dashboard'); }`);
 
   await expect(crawl({ render: 'auto', login })).rejects.toThrow(
-    `It ended at ${site.url('/')}, which says "Wrong password".`,
+    `It ended at ${site.url('/')} (HTTP 200), which says "Wrong password".`,
   );
 });
 

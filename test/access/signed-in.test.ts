@@ -90,7 +90,8 @@ test('a signed-in crawl stays out of a site that an anonymous one has filled, un
   const meili = await startMeili();
   const { site, crawl } = await subject(star(2), { meiliUrl: meili.url, meiliKey: meili.key });
   await crawl();
-  site.routes['/p1'] = ({ headers }) => page('One', { body: headers.cookie ? '<p>Salaries</p>' : '<p>Members</p>' });
+  site.routes['/p1'] = ({ headers }) =>
+    page('One', { body: headers.cookie ? '<p>Salaries of all the staff</p>' : '<p>Members</p>' });
   const isPublished = async (index?: string): Promise<boolean> =>
     JSON.stringify(await meili.documents(index)).includes('Salaries');
 
@@ -122,7 +123,9 @@ test('a failed login says what the page answered, saves a picture, and lets a ch
   const login = moduleFile(
     `export default async (page) => { await page.goto('/login'); throw new Error('No form'); };`,
   );
-  const onEvent = (event: CrawlEvent): void => void (event.type === 'phase' && phases.push(event.phase));
+  const onEvent = (event: CrawlEvent): void => {
+    if (event.type === 'phase') phases.push(event.phase);
+  };
   process.chdir(folder);
   const checking = check({ seeds: [site.origin], login, junit, onEvent }).finally(() => process.chdir(before));
 

@@ -24,8 +24,7 @@ test.for([
   expect((await run()).targets[0]).toMatchObject({ added: [], removed: [], kept: [] });
 
   const now = await meili.documents();
-  expect(now.map(({ id, content }) => [id, content]).sort()).toEqual(
-    released.map(({ id, content }) => [id, content]).sort(),
-  );
+  const textsOf = (records: StoredDocument[]) => Object.fromEntries(records.map(({ id, content }) => [id, content]));
+  expect(textsOf(now)).toEqual(textsOf(released));
   expect(now.filter(({ crawlState }) => crawlState)).toHaveLength(3);
 });
