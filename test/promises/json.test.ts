@@ -5,7 +5,7 @@ import { type CrawlEvent, crawl } from '../../src/index.ts';
 import { startApi } from '../service/api.ts';
 import { runCli } from '../support/cli.ts';
 import { startMeili } from '../support/meili.ts';
-import { app, page, redirect, serve, sitemap, status } from '../support/site.ts';
+import { app, page, redirect, serve, sitemap, status, text } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
 import { expectPromisesKept, factsOfValue } from './facts.ts';
 
@@ -17,7 +17,8 @@ const GUIDE = page('Guide', {
 /** Something for every list of every result. */
 async function serveEverything() {
   const site = await serve({
-    '/': page('Home', { links: ['/guide', '/copy-of-guide', '/moved', '/old', '/flaky', '/throws', '/logout'] }),
+    '/': page('Home', { links: ['/guide', '/copy-of-guide', '/moved', '/old', '/flaky', '/throws', '/barred'] }),
+    '/robots.txt': text('User-agent: *\nDisallow: /barred'),
     '/guide': GUIDE,
     '/copy-of-guide': GUIDE,
     '/moved': redirect('/guide'),
