@@ -1,7 +1,4 @@
-import { runCheck } from './crawl/check/run-check.ts';
-import { explainUrl } from './crawl/explain.ts';
-import { runCrawl } from './crawl/run-crawl.ts';
-import { writeReports } from './export/write-reports.ts';
+import { writeReports } from './check/reports/write-reports.ts';
 import { checkSelectors } from './job/check-selectors.ts';
 import { type CheckOptions, createCheckJob } from './job/create-check-job.ts';
 import { createExplainJob, type ExplainOptions } from './job/create-explain-job.ts';
@@ -15,6 +12,9 @@ import type { Explanation } from './model/explanation.ts';
 import type { CheckResult } from './model/finding.ts';
 import type { CrawlResult } from './model/result.ts';
 import type { SearchResult } from './model/search.ts';
+import { runCheck } from './run/check.ts';
+import { runCrawl } from './run/crawl.ts';
+import { explainUrl } from './run/explain.ts';
 import { search as searchIndex } from './search/search.ts';
 
 export { type ErrorCode, RenderCrawlError } from './model/errors.ts';

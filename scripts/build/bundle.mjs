@@ -46,7 +46,7 @@ function bundleWebPages() {
 function bundleParserThread() {
   return build({
     absWorkingDir: ROOT,
-    entryPoints: ['src/crawl/read/parser-thread.ts'],
+    entryPoints: ['src/load/parser-thread.ts'],
     outfile: 'dist/parser-thread.js',
     bundle: true,
     format: 'esm',

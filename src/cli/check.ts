@@ -71,18 +71,18 @@ async function check(urls: string[], flags: CheckFlags, command: Command): Promi
   const files = { ...job.reports, baseline: job.baseline?.update ? job.baseline.file : undefined };
   for (const [name, file] of Object.entries(files)) if (file !== undefined) assertWritableFile(file, `--${name}`);
 
-  const { runCheck } = await import('../crawl/check/run-check.ts');
+  const { runCheck } = await import('../run/check.ts');
   const whenInterrupted = 'Interrupted. No report was written.';
   const report = await supervise({ quiet, verbose, whenInterrupted }, (controls) => runCheck(job, controls));
 
   const { result } = report;
-  const { formatCheckSummary } = await import('../report/check/summary.ts');
+  const { formatCheckSummary } = await import('../check/reports/summary.ts');
   if (json) printResult(formatJson(result));
   else if (result.problem === undefined)
     printResult(formatCheckSummary(result, { verbose, palette: paletteFor(process.stdout) }));
   if (result.problem !== undefined) printNotice('error', result.problem);
 
-  const { writeReports } = await import('../export/write-reports.ts');
+  const { writeReports } = await import('../check/reports/write-reports.ts');
   await writeReports(report, job);
   if (report.baseline && !quiet) printNotice('info', `The baseline ${files.baseline} has been written.`);
   if (process.env.GITHUB_ACTIONS === 'true') await tellGitHub(result, json ? process.stderr : process.stdout);
@@ -91,7 +91,7 @@ async function check(urls: string[], flags: CheckFlags, command: Command): Promi
 
 /** The runner reads its commands from both streams, so they can keep out of the way of JSON. */
 async function tellGitHub(result: CheckResult, output: NodeJS.WriteStream): Promise<void> {
-  const { formatAnnotations, formatStepSummary } = await import('../report/check/github.ts');
+  const { formatAnnotations, formatStepSummary } = await import('../check/reports/github.ts');
   const { appendFile } = await import('node:fs/promises');
   output.write(formatAnnotations(result));
   const file = process.env.GITHUB_STEP_SUMMARY;

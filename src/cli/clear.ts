@@ -106,7 +106,7 @@ async function surveyRemotes(
   }
   if (flags.meilisearch) {
     const { createSearch } = await import('../job/create-search.ts');
-    const { surveyMeili } = await import('../publish/clear-meili.ts');
+    const { surveyMeili } = await import('../publish/meili/clear.ts');
     const { meiliUrl, meiliKey, index } = flags;
     const { meili } = createSearch({ query: '', meiliUrl, meiliKey, index }, frontEnd);
     if (meili) remotes.push(await surveyMeili({ ...meili, optional: false }, isChosen));

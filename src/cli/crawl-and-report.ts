@@ -26,7 +26,7 @@ export async function crawlAndReport(job: Job, output: OutputFlags, frontEnd: Fr
   const { jsonl, json, quiet, verbose = false } = output;
   await checkBeforeCrawl(job, output, frontEnd);
 
-  const { runCrawl } = await import('../crawl/run-crawl.ts');
+  const { runCrawl } = await import('../run/crawl.ts');
   const whenInterrupted = 'Interrupted. Run the same command with --resume to continue.';
   const result = await supervise({ quiet, verbose, whenInterrupted }, (controls) => runCrawl(job, controls));
 

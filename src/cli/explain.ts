@@ -48,7 +48,7 @@ async function explain(input: string, flags: ExplainFlags, command: Command): Pr
   const { job, url } = createExplainJob({ ...options, url: input, meili: false }, frontEnd);
   await checkSelectors(job, frontEnd);
 
-  const { explainUrl } = await import('../crawl/explain.ts');
+  const { explainUrl } = await import('../run/explain.ts');
   const view = { quiet: true, whenInterrupted: 'Interrupted.' };
   const result = await supervise(view, (controls) => explainUrl(job, url, controls));
   printResult(json ? formatJson(result) : formatExplanation(result, { verbose, palette: paletteFor(process.stdout) }));

@@ -1,23 +1,23 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { urlKey } from '../gates/normalize.ts';
+import type { Read } from '../load/page-loader.ts';
+import { type Shortcuts, takesShortcuts } from '../load/shortcuts/shortcuts.ts';
 import type { Job } from '../model/job.ts';
 import type { LoadPath } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Capacity } from '../model/visit.ts';
 import { graceMs } from '../model/work-key.ts';
+import type { Notices } from '../runtime/notices.ts';
+import { urlKey } from '../url/normalize.ts';
 import { Caps } from './caps.ts';
 import type { Frontier } from './frontier/frontier.ts';
 import { backOffMs } from './frontier/retry.ts';
 import { Scheduler, type Turn } from './frontier/scheduler.ts';
 import { SlowRequests } from './frontier/slow-requests.ts';
-import type { Notices } from './notices.ts';
-import type { Read } from './read/page-reader.ts';
+import type { Territory } from './hosts/crawl-scope.ts';
+import type { Host } from './hosts/host.ts';
 import type { Recorder } from './recorder.ts';
-import type { Revisits } from './revisit/revisits.ts';
-import { type Shortcuts, takesShortcuts } from './shortcuts/shortcuts.ts';
-import type { Host } from './territory/host.ts';
-import type { Territory } from './territory/territory.ts';
+import type { Revisits } from './recrawl/revisits.ts';
 
 export interface CrawlParts {
   job: Job;

@@ -1,17 +1,17 @@
-import type { Naming } from '../finalize/naming.ts';
-import { mapOrigin } from '../gates/map-origin.ts';
-import { urlKey } from '../gates/normalize.ts';
-import { sanitizeUrl } from '../gates/sanitize.ts';
+import type { Judgement } from '../load/classify.ts';
+import type { Read } from '../load/page-loader.ts';
 import { isSignedIn, type Job } from '../model/job.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { PageContent, RunStore } from '../store/run-store.ts';
+import { mapOrigin } from '../url/map-origin.ts';
+import type { Naming } from '../url/naming.ts';
+import { urlKey } from '../url/normalize.ts';
+import { sanitizeUrl } from '../url/sanitize.ts';
 import type { Frontier } from './frontier/frontier.ts';
 import { Ranker } from './frontier/ranker.ts';
-import type { Judgement } from './read/judge.ts';
-import type { Read } from './read/page-reader.ts';
-import type { Revisits } from './revisit/revisits.ts';
+import type { Revisits } from './recrawl/revisits.ts';
 
 const ACTION: Outcome = { kind: 'skipped', rule: 'action', reason: 'its link is marked as an action' };
 

@@ -1,9 +1,9 @@
-import { requestUrl } from '../gates/normalize.ts';
 import type { ByteStream } from '../net/byte-stream.ts';
 import { redirectTarget } from '../net/redirect.ts';
 import { retryAfterMs } from '../net/retry-after.ts';
+import { requestUrl } from '../url/normalize.ts';
 import type { DiscoverContext } from './context.ts';
-import { Patience } from './patience.ts';
+import { Patience } from './idle-timeout.ts';
 import { UnavailableError } from './retry.ts';
 
 export type Download =

@@ -1,8 +1,8 @@
-import { mapOrigin } from '../gates/map-origin.ts';
-import { parseHttpUrl, urlKey } from '../gates/normalize.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { ByteStream } from '../net/byte-stream.ts';
 import { describeNetworkError } from '../net/network-error.ts';
+import { mapOrigin } from '../url/map-origin.ts';
+import { parseHttpUrl, urlKey } from '../url/normalize.ts';
 import type { DiscoverContext } from './context.ts';
 import { download } from './download.ts';
 import { parseSitemap } from './parse-sitemap.ts';

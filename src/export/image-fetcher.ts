@@ -1,5 +1,4 @@
 import pLimit from 'p-limit';
-import { parseHttpUrl } from '../gates/normalize.ts';
 import type { Job } from '../model/job.ts';
 import type { NetworkSettings } from '../model/visit.ts';
 import { CookieJar } from '../net/cookie-jar.ts';
@@ -8,6 +7,7 @@ import { createHttpClient } from '../net/http-client.ts';
 import { describeNetworkError } from '../net/network-error.ts';
 import { isPrivateHost } from '../net/private-host.ts';
 import { isRedirect, MOST_FILE_REDIRECTS, redirectTarget } from '../net/redirect.ts';
+import { parseHttpUrl } from '../url/normalize.ts';
 import { type ImageType, imageTypeOf } from './image-type.ts';
 
 const LARGEST_BYTES = 20 * 1024 * 1024;

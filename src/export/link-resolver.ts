@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import { withoutAnchorParameter } from '../extract/anchors.ts';
-import { isHashRoute, parseHttpUrl, urlKey } from '../gates/normalize.ts';
 import type { PageSet } from '../model/article.ts';
+import { isHashRoute, parseHttpUrl, urlKey } from '../url/normalize.ts';
 
 const MOST_ALIASES = 5;
 const ANY_ID = { has: () => true };

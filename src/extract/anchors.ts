@@ -1,6 +1,6 @@
-import { isHashRoute } from '../gates/normalize.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
 import { percentDecoded } from '../model/url-parts.ts';
+import { isHashRoute } from '../url/normalize.ts';
 import { find, textOf } from './tree.ts';
 
 /** What follows `#` in a link that scrolls to the heading, or nothing. `ancestors` runs from the root to its parent. */

@@ -1,9 +1,9 @@
-import type { Block, Reading } from '../model/reading.ts';
+import type { Block, Reading } from '../model/page-content.ts';
 import { Mark, type Snapshot, type SnapshotElement } from '../model/snapshot.ts';
 import { anchorOf } from './anchors.ts';
 import { ArticleWriter, type Heading } from './article/article-writer.ts';
 import { keepBlocks } from './article/markup.ts';
-import { isChrome, isNavigation } from './chrome.ts';
+import { isChrome, isNavigation } from './boilerplate.ts';
 import { controlledIds, isFoldedPanel } from './panels.ts';
 import { tabsOf } from './tab-labels.ts';
 import { isFrame, isMain, isUnseen, textOf, tidy } from './tree.ts';

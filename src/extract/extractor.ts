@@ -1,5 +1,5 @@
 import type { ReadingOptions } from '../model/job.ts';
-import type { Link, Reading } from '../model/reading.ts';
+import type { Link, Reading } from '../model/page-content.ts';
 import type { Snapshot } from '../model/snapshot.ts';
 import { type Choice, readBlocks } from './blocks.ts';
 import { hasErrorOverlay } from './error-overlay.ts';

@@ -1,8 +1,8 @@
 import { isLabelledAsAction } from '../gates/action.ts';
-import { isHashRoute, parseHttpUrl, requestUrl, urlKey } from '../gates/normalize.ts';
 import { LIMITS } from '../model/limits.ts';
-import type { Link } from '../model/reading.ts';
+import type { Link } from '../model/page-content.ts';
 import type { Snapshot, SnapshotElement } from '../model/snapshot.ts';
+import { isHashRoute, parseHttpUrl, requestUrl, urlKey } from '../url/normalize.ts';
 import { withoutAnchorParameter } from './anchors.ts';
 import { find, hasToken, textOf } from './tree.ts';
 

@@ -1,4 +1,4 @@
-import type { Reading } from '../model/reading.ts';
+import type { Reading } from '../model/page-content.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
 import { hasToken, isFrame, textOf, tidy } from './tree.ts';
 

@@ -1,5 +1,5 @@
 import { Mark, type SnapshotElement, type SnapshotNode } from '../model/snapshot.ts';
-import { isPermalink } from './chrome.ts';
+import { isPermalink } from './boilerplate.ts';
 import { tidy } from './tree.ts';
 
 /** The text of an element that a selector matched, as one line. For a `meta` tag that is its content. */

@@ -1,6 +1,6 @@
 import { finishDraft, keepBlocks } from '../extract/article/markup.ts';
 import type { Article } from '../model/article.ts';
-import type { Block, Reading } from '../model/reading.ts';
+import type { Block, Reading } from '../model/page-content.ts';
 
 /** A reading, and those of its blocks that a document has. */
 export interface Share {

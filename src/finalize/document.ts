@@ -1,5 +1,5 @@
 import type { ComposedDocument, PageDocument, Section } from '../model/document.ts';
-import type { Block, Reading } from '../model/reading.ts';
+import type { Block, Reading } from '../model/page-content.ts';
 import { sha256 } from '../runtime/sha256.ts';
 
 export type Identity = Pick<PageDocument, 'id' | 'site' | 'url' | 'textHash'>;

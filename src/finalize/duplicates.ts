@@ -1,5 +1,5 @@
-import { documentUrl } from '../gates/normalize.ts';
 import type { PageRecord } from '../model/page-record.ts';
+import { documentUrl } from '../url/normalize.ts';
 
 /** For each page that has another's title and text, within one site and edition: the key of the one that stays. */
 export function findDuplicates(pages: PageRecord[], siteOf: (url: string) => string): Map<string, string> {

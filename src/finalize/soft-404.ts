@@ -1,6 +1,6 @@
-import { isHashRoute } from '../gates/normalize.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import { percentDecoded } from '../model/url-parts.ts';
+import { isHashRoute } from '../url/normalize.ts';
 
 /** The last segment of every route that we make up. */
 export const MADE_UP = 'render-crawl-no-such-page';

@@ -1,8 +1,8 @@
-import { parseHttpUrl, urlKey } from '../gates/normalize.ts';
 import type { Fault } from '../model/fault.ts';
+import type { Reading } from '../model/page-content.ts';
 import type { TextFacts } from '../model/page-record.ts';
-import type { Reading } from '../model/reading.ts';
 import { sha256 } from '../runtime/sha256.ts';
+import { parseHttpUrl, urlKey } from '../url/normalize.ts';
 
 const MISSING =
   /\b404\b|not found|no such|(does not|doesn't|no longer) exists?|(could ?n[o']t|can ?n?[o']t) (be )?f(i|ou)nd|\bunknown\b|\b(wh)?oops\b|nothing (here|at|lives|to see)|(is|went|gone) missing|nicht gefunden|introuvable|no encontrad|見つかりません|不存在|未找到/i;

@@ -1,5 +1,5 @@
+import type { Block, Reading } from '../model/page-content.ts';
 import type { PageRecord } from '../model/page-record.ts';
-import type { Block, Reading } from '../model/reading.ts';
 import { withoutFragment } from '../model/url-parts.ts';
 import type { Share } from './article.ts';
 

@@ -1,8 +1,8 @@
 import type { Refusal, UrlRule, UrlRules } from '../model/url-rules.ts';
+import { parseHttpUrl } from '../url/normalize.ts';
 import { actionGate, signOutGate } from './action.ts';
 import { type Gate, toCandidate } from './candidate.ts';
 import { fileGate } from './file.ts';
-import { parseHttpUrl } from './normalize.ts';
 import { excludeGate, includeGate } from './patterns.ts';
 import { robotsGate } from './robots.ts';
 import { scopeGate } from './scope.ts';

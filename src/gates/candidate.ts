@@ -1,4 +1,4 @@
-import { requestUrl, urlKey } from './normalize.ts';
+import { requestUrl, urlKey } from '../url/normalize.ts';
 
 /** A URL before the gates, taken apart once for all of them. */
 export interface Candidate {

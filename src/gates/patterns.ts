@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
+import { linearMatcher, type Matcher } from '../url/linear-patterns.ts';
+import { documentUrl } from '../url/normalize.ts';
 import type { Gate } from './candidate.ts';
-import { linearMatcher, type Matcher } from './linear-patterns.ts';
-import { documentUrl } from './normalize.ts';
 
 export function includeGate(sources: string[], linear?: boolean): Gate {
   const firstMatch = urlMatcher(sources, linear);

@@ -1,8 +1,8 @@
 import robotsParserModule from 'robots-parser';
 import { afterOrigin, withoutFragment } from '../model/url-parts.ts';
+import { percentEncode, unifyEscapes } from '../url/escapes.ts';
+import { parseHttpUrl } from '../url/normalize.ts';
 import type { Gate } from './candidate.ts';
-import { percentEncode, unifyEscapes } from './escapes.ts';
-import { parseHttpUrl } from './normalize.ts';
 import { type RobotsRule, readRobotsFile } from './robots-file.ts';
 
 export interface Robots {

@@ -1,5 +1,5 @@
+import { urlKey } from '../url/normalize.ts';
 import type { Gate } from './candidate.ts';
-import { urlKey } from './normalize.ts';
 
 /** An origin and a folder, ending in `/`. Only a seed that names a folder narrows the crawl. */
 export function scopeOf(seed: string, mode: 'seed' | 'origin'): string {

@@ -1,7 +1,7 @@
-import { compileLinear } from '../gates/linear-patterns.ts';
 import { messageOf, type RenderCrawlError } from '../model/errors.ts';
 import type { Job } from '../model/job.ts';
 import { PATTERN_LIMITS } from '../model/limits.ts';
+import { compileLinear } from '../url/linear-patterns.ts';
 import { usageError } from './usage-error.ts';
 
 const SHOWN_LENGTH = 80;

@@ -1,5 +1,5 @@
-import { requestUrl } from '../gates/normalize.ts';
 import type { Job } from '../model/job.ts';
+import { requestUrl } from '../url/normalize.ts';
 import { parseAddress } from './address.ts';
 import { createJob } from './create-job.ts';
 import { type FrontEnd, LIBRARY } from './front-end.ts';

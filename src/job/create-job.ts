@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { requestUrl } from '../gates/normalize.ts';
 import { type Access, CAPS, isSignedIn, type Job } from '../model/job.ts';
 import { tokensIn } from '../model/secret-names.ts';
+import { requestUrl } from '../url/normalize.ts';
 import { checkOptions } from './check-options.ts';
 import { refuseContradictions } from './contradictions.ts';
 import { credentialsFor } from './credentials.ts';

@@ -1,6 +1,6 @@
 import type { Outcome } from './outcome.ts';
+import type { Link } from './page-content.ts';
 import type { PageRecord } from './page-record.ts';
-import type { Link } from './reading.ts';
 
 /** When a page was last looked at, and what its changes so far come to. */
 export interface Rhythm {

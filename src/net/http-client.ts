@@ -1,4 +1,4 @@
-import { refusalOf } from '../gates/write.ts';
+import { refusalOf } from '../auth/guard/write.ts';
 import type { NetworkSettings } from '../model/visit.ts';
 import { Connections } from './connections.ts';
 import { ACCEPT_ENCODING } from './content-encoding.ts';

@@ -1,7 +1,7 @@
 import type { ExportedPage } from '../model/article.ts';
 import type { ComposedDocument } from '../model/document.ts';
 import type { Publishing } from '../model/job.ts';
-import type { IndexedPage, Plan } from './plan.ts';
+import type { IndexedPage, Plan } from './plan/plan.ts';
 
 /** What the page at an address is called in this run, unless it is of another site. */
 export type PageNamer = (url: string) => Pick<IndexedPage, 'id' | 'site' | 'url'> | undefined;

@@ -1,6 +1,6 @@
 // The process of one crawl. It takes a `CrawlOrder`, and sends `CrawlNews` until there is an ending.
 
-import { runCrawl } from '../crawl/run-crawl.ts';
+import { runCrawl } from '../run/crawl.ts';
 import { keepHeapSmall } from '../runtime/heap.ts';
 import { STOP_SIGNALS } from '../runtime/stop-signals.ts';
 import type { CrawlNews, CrawlOrder, Ending } from './crawl-protocol.ts';

@@ -1,4 +1,4 @@
-import { Secrets } from '../crawl/access/secrets.ts';
+import { Secrets } from '../auth/secrets.ts';
 import { SERVE_DEFAULTS } from '../job/defaults.ts';
 import { durationMs } from '../job/duration.ts';
 import type { Job } from '../model/job.ts';

@@ -1,5 +1,5 @@
 import type { Article } from '../model/article.ts';
-import type { Reading } from '../model/reading.ts';
+import type { Reading } from '../model/page-content.ts';
 import { pack, unpack } from './packed.ts';
 
 const LENGTH_BYTES = 4;

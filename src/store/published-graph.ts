@@ -1,6 +1,6 @@
-import { urlKey } from '../gates/normalize.ts';
 import type { Changes, LastRun, LinkedPage } from '../model/link-graph.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
+import { urlKey } from '../url/normalize.ts';
 import { LinkGraph } from './link-graph.ts';
 import { unpack } from './packed.ts';
 import { peek, type Select } from './peek.ts';

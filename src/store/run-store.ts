@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Memo } from '../model/cache-entry.ts';
 import type { History } from '../model/history.ts';
-import type { Memo } from '../model/memo.ts';
+import type { Reading } from '../model/page-content.ts';
 import type { PageRecord } from '../model/page-record.ts';
-import type { Reading } from '../model/reading.ts';
 import { closeDatabase, type Database, openDatabase, type Statement, transaction } from './database.ts';
 import { pack, unpack } from './packed.ts';
 import { packReading, unpackReading } from './packed-reading.ts';

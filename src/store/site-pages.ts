@@ -1,8 +1,8 @@
+import type { Memo } from '../model/cache-entry.ts';
 import type { History } from '../model/history.ts';
 import type { LastRun } from '../model/link-graph.ts';
-import type { Memo } from '../model/memo.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
-import type { Reading } from '../model/reading.ts';
+import type { Reading } from '../model/page-content.ts';
 import type { Database, Statement } from './database.ts';
 import { pack, unpack } from './packed.ts';
 import { packReading, unpackReading } from './packed-reading.ts';

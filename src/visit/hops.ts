@@ -1,7 +1,7 @@
 import { createUrlGate } from '../gates/admit.ts';
-import { parseHttpUrl, urlKey } from '../gates/normalize.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Hop, VisitEnd, VisitRequest } from '../model/visit.ts';
+import { parseHttpUrl, urlKey } from '../url/normalize.ts';
 
 /** A site may send its visitor back to the same address, to set a cookie or after a sign-in, but not often. */
 const MOST_RETURNS = 3;

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text as bodyOf } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { mergeSession } from '../../src/crawl/access/merge-session.ts';
+import { mergeSession } from '../../src/auth/merge-session.ts';
 import type { Session } from '../../src/model/session.ts';
 import { numbered, rulesByPath, star, subject } from '../crawl/harness.ts';
 import { scripted } from '../reading/browser.ts';

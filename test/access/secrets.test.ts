@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Secrets } from '../../src/crawl/access/secrets.ts';
+import { Secrets } from '../../src/auth/secrets.ts';
 import { explain } from '../../src/index.ts';
 import { createJob } from '../../src/job/create-job.ts';
 import { subject } from '../crawl/harness.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { writeGate } from '../../src/gates/write.ts';
+import { writeGate } from '../../src/auth/guard/write.ts';
 import { check } from '../../src/index.ts';
 import { patternFor } from '../../src/visit/browser/refusals.ts';
 import { numbered, rulesByPath, subject } from '../crawl/harness.ts';

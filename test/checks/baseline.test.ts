@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { compare } from '../../src/checks/baseline.ts';
-import { stableMessage, stableUrl } from '../../src/checks/stable.ts';
+import { compare } from '../../src/check/baseline.ts';
+import { stableMessage, stableUrl } from '../../src/check/stable.ts';
 import type { BaselineEntry } from '../../src/model/finding.ts';
 import { finding } from './finding.ts';
 

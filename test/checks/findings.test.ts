@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { type FindingFilters, Findings } from '../../src/checks/findings.ts';
-import type { Observation } from '../../src/checks/rule.ts';
-import { recurring } from '../../src/checks/symptoms.ts';
+import { type FindingFilters, Findings } from '../../src/check/findings.ts';
+import type { Observation } from '../../src/check/rule.ts';
+import { recurring } from '../../src/check/symptoms.ts';
 import type { Complaint, Inspection } from '../../src/model/inspection.ts';
 
 const ORIGIN = 'https://site.test';

@@ -1,11 +1,11 @@
 import picocolors from 'picocolors';
 import { expect, test } from 'vitest';
+import { formatAnnotations, formatStepSummary } from '../../src/check/reports/github.ts';
+import { formatHtml } from '../../src/check/reports/html.ts';
+import { formatJunit } from '../../src/check/reports/junit.ts';
+import { formatSarif } from '../../src/check/reports/sarif.ts';
+import { formatCheckSummary } from '../../src/check/reports/summary.ts';
 import type { CheckResult } from '../../src/model/finding.ts';
-import { formatAnnotations, formatStepSummary } from '../../src/report/check/github.ts';
-import { formatHtml } from '../../src/report/check/html.ts';
-import { formatJunit } from '../../src/report/check/junit.ts';
-import { formatSarif } from '../../src/report/check/sarif.ts';
-import { formatCheckSummary } from '../../src/report/check/summary.ts';
 import { finding } from './finding.ts';
 
 const HOSTILE = '<img src=x> "&" ]]> [a](b) {0} 50% \u001b[31m\u0001\uffff\n::error::pwned';

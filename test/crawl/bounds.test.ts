@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sanitizeUrl } from '../../src/gates/sanitize.ts';
+import { sanitizeUrl } from '../../src/url/sanitize.ts';
 import { page, redirect, serve, sitemap, status } from '../support/site.ts';
 import { pageRequests, star, subject } from './harness.ts';
 

@@ -1,5 +1,5 @@
 import { type CrawlEvent, type CrawlOptions, type CrawlResult, crawl, type RunControls } from '../../src/index.ts';
-import { embeddedTarget } from '../../src/publish/embedded-target.ts';
+import { embeddedTarget } from '../../src/publish/embedded/target.ts';
 import { openPublishedStore } from '../../src/store/published-store.ts';
 import { page, type Routes, type Site, serve } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { createHost } from '../../src/crawl/territory/host.ts';
-import { Pace } from '../../src/crawl/territory/pace.ts';
+import { createHost } from '../../src/crawl/hosts/host.ts';
+import { Pace } from '../../src/crawl/hosts/throttle.ts';
 import type { Manners } from '../../src/model/job.ts';
 
 /** Reserved for documentation. It is only classified, never contacted. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { isDue, rhythmAfter } from '../../src/crawl/revisit/rhythm.ts';
+import { isDue, rhythmAfter } from '../../src/crawl/recrawl/schedule.ts';
 import type { Rhythm } from '../../src/model/history.ts';
 import { app, page, type Routes, redirect, sitemap, status, xml } from '../support/site.ts';
 import { type Crawled, numbered, type Options, pageRequests, type Subject, star, subject } from './harness.ts';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeJsonl } from '../../src/export/jsonl.ts';
-import { embeddedTarget } from '../../src/publish/embedded-target.ts';
+import { embeddedTarget } from '../../src/publish/embedded/target.ts';
 import { documentAt, openStore, publish, SITE, sentences } from '../publish/documents.ts';
 import { tempDir } from '../support/temp.ts';
 

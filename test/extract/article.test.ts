@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { finishDraft } from '../../src/extract/article/markup.ts';
 import { createExtractor, type ExtractorOptions } from '../../src/extract/extractor.ts';
 import { parseHtml } from '../../src/extract/raw/parse-html.ts';
-import type { Reading } from '../../src/model/reading.ts';
+import type { Reading } from '../../src/model/page-content.ts';
 
 const ORIGIN = 'http://site.test';
 

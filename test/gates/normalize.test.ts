@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { mapOrigin } from '../../src/gates/map-origin.ts';
-import { documentUrl, isHashRoute, parseHttpUrl, requestUrl, urlKey } from '../../src/gates/normalize.ts';
+import { mapOrigin } from '../../src/url/map-origin.ts';
+import { documentUrl, isHashRoute, parseHttpUrl, requestUrl, urlKey } from '../../src/url/normalize.ts';
 import { awkwardUrl, SEEDED } from './arbitraries.ts';
 
 const SITE = 'https://site.test';

@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { runCrawl } from '../../src/crawl/run-crawl.ts';
+import { couldWrite } from '../../src/auth/guard/write.ts';
 import { textMatcher } from '../../src/gates/patterns.ts';
-import { couldWrite } from '../../src/gates/write.ts';
 import { boundPatterns } from '../../src/job/bound-patterns.ts';
 import { createJob } from '../../src/job/create-job.ts';
 import type { Job } from '../../src/model/job.ts';
+import { runCrawl } from '../../src/run/crawl.ts';
 import { rulesByPath } from '../crawl/harness.ts';
 import { page, serve } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';

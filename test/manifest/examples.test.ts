@@ -1,11 +1,11 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runCrawl } from '../../src/crawl/run-crawl.ts';
 import { type Environment, LIBRARY } from '../../src/job/front-end.ts';
 import { readManifest } from '../../src/job/manifest/read-manifest.ts';
 import { Variables } from '../../src/job/variables.ts';
 import type { CrawlResult } from '../../src/model/result.ts';
+import { runCrawl } from '../../src/run/crawl.ts';
 import { startMeili } from '../support/meili.ts';
 import { page, type Site, serve, sitemap } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';

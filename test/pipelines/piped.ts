@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { runCrawl } from '../../src/crawl/run-crawl.ts';
 import { LIBRARY } from '../../src/job/front-end.ts';
 import { createManifestJob } from '../../src/job/manifest/create-job.ts';
 import type { Job } from '../../src/model/job.ts';
 import type { CrawlResult } from '../../src/model/result.ts';
+import { runCrawl } from '../../src/run/crawl.ts';
 import { pathOf } from '../crawl/harness.ts';
 import { type Routes, type Site, serve } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { embeddedTarget } from '../../src/publish/embedded-target.ts';
+import { embeddedTarget } from '../../src/publish/embedded/target.ts';
 import { asStoreError } from '../../src/store/store-error.ts';
 import { tempDir } from '../support/temp.ts';
 import { documentAt, openStore, publish, sentences } from './documents.ts';

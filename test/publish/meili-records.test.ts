@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pageIdOf, recordsOf } from '../../src/publish/meili-records.ts';
+import { pageIdOf, recordsOf } from '../../src/publish/meili/records.ts';
 import { documentAt, sentences } from './documents.ts';
 
 test('the parts of any text are well formed, and together are that text', () => {

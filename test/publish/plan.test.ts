@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import type { Plan } from '../../src/publish/plan.ts';
+import type { Plan } from '../../src/publish/plan/plan.ts';
 import { prose } from '../support/prose.ts';
 import { type Answer, Index, type Options, type Page, page, type Site } from './simulation.ts';
 

@@ -1,8 +1,8 @@
 // A site, a crawler and an index in memory, around the real plan.
 import type { Content, Evidence } from '../../src/model/evidence.ts';
 import type { Fault } from '../../src/model/fault.ts';
-import { type IndexedPage, type Plan, type PlanInput, planChanges } from '../../src/publish/plan.ts';
-import { sitemapId } from '../../src/publish/plan-input.ts';
+import { sitemapId } from '../../src/publish/plan/input.ts';
+import { type IndexedPage, type Plan, type PlanInput, planChanges } from '../../src/publish/plan/plan.ts';
 import { sha256 as hash } from '../../src/runtime/sha256.ts';
 import { prose } from '../support/prose.ts';
 

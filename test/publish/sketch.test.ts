@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { extendSketch, resemblance, shareKept, shinglesOf, sketchOf } from '../../src/publish/sketch.ts';
+import { extendSketch, resemblance, shareKept, shinglesOf, sketchOf } from '../../src/publish/plan/sketch.ts';
 import { prose } from '../support/prose.ts';
 
 const sketch = (text: string): string => sketchOf(shinglesOf(text));

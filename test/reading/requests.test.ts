@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { couldWrite } from '../../src/gates/write.ts';
+import { couldWrite } from '../../src/auth/guard/write.ts';
 import { SiteMemory } from '../../src/visit/browser/site-memory.ts';
 import { createBlocklist } from '../../src/visit/browser/telemetry.ts';
 

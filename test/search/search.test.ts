@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { PageDocument } from '../../src/model/document.ts';
 import type { SearchHit } from '../../src/model/search.ts';
-import { embeddedTarget } from '../../src/publish/embedded-target.ts';
+import { embeddedTarget } from '../../src/publish/embedded/target.ts';
 import { describeIndex, type SearchRequest, search } from '../../src/search/search.ts';
 import { connect, destinationOf, documentAt, openStore, publish, SITE, sentences } from '../publish/documents.ts';
 import { startMeili } from '../support/meili.ts';

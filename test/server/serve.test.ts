@@ -3,7 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { get, type IncomingMessage } from 'node:http';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { embeddedTarget } from '../../src/publish/embedded-target.ts';
+import { embeddedTarget } from '../../src/publish/embedded/target.ts';
 import type { Indexes } from '../../src/search/search.ts';
 import { connect, destinationOf, documentAt, openStore, publish, SITE } from '../publish/documents.ts';
 import { startApi } from '../service/api.ts';

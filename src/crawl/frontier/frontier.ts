@@ -1,14 +1,14 @@
 import { createUrlGate } from '../../gates/admit.ts';
-import { documentUrl, urlKey } from '../../gates/normalize.ts';
 import { QueryVariants } from '../../gates/query-variants.ts';
 import type { Bounds } from '../../model/job.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import type { PageRecord } from '../../model/page-record.ts';
 import type { Refusal } from '../../model/url-rules.ts';
 import type { PageContent, RunStore } from '../../store/run-store.ts';
+import { documentUrl, urlKey } from '../../url/normalize.ts';
 import { capName } from '../caps.ts';
-import type { Host } from '../territory/host.ts';
-import type { Territory } from '../territory/territory.ts';
+import type { Territory } from '../hosts/crawl-scope.ts';
+import type { Host } from '../hosts/host.ts';
 import { LevelQueue, type Queue } from './queue.ts';
 import { RankedQueue } from './ranked-queue.ts';
 

@@ -1,9 +1,9 @@
+import type { Judgements } from '../../load/classify.ts';
 import { isTransient } from '../../model/fault.ts';
 import type { Visit } from '../../model/visit.ts';
 import { isClamped, retryAfterMs } from '../../net/retry-after.ts';
 import { faultsOf } from '../../visit/faults.ts';
-import type { Judgements } from '../read/judge.ts';
-import type { Host } from '../territory/host.ts';
+import type { Host } from '../hosts/host.ts';
 
 const FIRST_BACK_OFF_MS = 400;
 const LONGEST_BACK_OFF_MS = 10_000;

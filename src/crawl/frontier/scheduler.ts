@@ -1,8 +1,8 @@
+import type { Read } from '../../load/page-loader.ts';
 import type { PageRecord } from '../../model/page-record.ts';
-import type { Read } from '../read/page-reader.ts';
-import type { Revisits } from '../revisit/revisits.ts';
-import type { Host } from '../territory/host.ts';
-import type { Territory } from '../territory/territory.ts';
+import type { Territory } from '../hosts/crawl-scope.ts';
+import type { Host } from '../hosts/host.ts';
+import type { Revisits } from '../recrawl/revisits.ts';
 import type { Frontier } from './frontier.ts';
 
 export interface Turn {

@@ -1,10 +1,10 @@
 import { createUrlGate } from '../../gates/admit.ts';
-import { urlKey } from '../../gates/normalize.ts';
 import { isOwnForm, scopeOf } from '../../gates/scope.ts';
+import type { Read } from '../../load/page-loader.ts';
 import type { Job } from '../../model/job.ts';
-import type { Notices } from '../notices.ts';
-import type { Read } from '../read/page-reader.ts';
-import type { Territory } from '../territory/territory.ts';
+import type { Notices } from '../../runtime/notices.ts';
+import { urlKey } from '../../url/normalize.ts';
+import type { Territory } from '../hosts/crawl-scope.ts';
 import type { Frontier } from './frontier.ts';
 
 /** Brings the seeds into a crawl, and follows a seed that has moved. */

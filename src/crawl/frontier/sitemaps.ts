@@ -2,10 +2,10 @@ import type { DiscoverContext } from '../../discover/context.ts';
 import { readSitemaps, type SitemapSource } from '../../discover/read-sitemaps.ts';
 import { createUrlGate } from '../../gates/admit.ts';
 import { toCandidate } from '../../gates/candidate.ts';
-import { parseHttpUrl, requestUrl } from '../../gates/normalize.ts';
 import { includeGate } from '../../gates/patterns.ts';
-import { sanitizeUrl } from '../../gates/sanitize.ts';
-import type { Run } from '../run.ts';
+import type { Run } from '../../run/run.ts';
+import { parseHttpUrl, requestUrl } from '../../url/normalize.ts';
+import { sanitizeUrl } from '../../url/sanitize.ts';
 
 const SAVE_EVERY = 5000;
 

@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
-import { isHashRoute } from '../../gates/normalize.ts';
 import { sha256 } from '../../runtime/sha256.ts';
+import { isHashRoute } from '../../url/normalize.ts';
 
 const PAGE_EXTENSION = /(?<=.)\.(?:x?html?|php|aspx?|jsp|md)$/i;
 const UNSAFE = /(?:[^\p{L}\p{N}\p{M}._=+@,-]|\p{Default_Ignorable_Code_Point})+/gu;

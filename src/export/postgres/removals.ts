@@ -1,4 +1,4 @@
-import { assertFewRemovals } from '../../publish/mass-loss.ts';
+import { assertFewRemovals } from '../../publish/plan/mass-loss.ts';
 import type { SiteUrls } from './url-rows.ts';
 
 /** A row of `urls` as the database has it. */

@@ -1,9 +1,9 @@
-import { urlKey } from '../../gates/normalize.ts';
 import type { LinkedPage } from '../../model/link-graph.ts';
 import { sha256 } from '../../runtime/sha256.ts';
 import { readPublishedGraph } from '../../store/published-graph.ts';
 import type { PublishedStore } from '../../store/published-store.ts';
 import { SitePages } from '../../store/site-pages.ts';
+import { urlKey } from '../../url/normalize.ts';
 
 export interface UrlRow {
   id: string;

@@ -1,6 +1,6 @@
 import { asHtml, type Match, type Selector } from '../../model/docsearch.ts';
 import { Mark, type SnapshotElement, type SnapshotNode } from '../../model/snapshot.ts';
-import { isPermalink } from '../chrome.ts';
+import { isPermalink } from '../boilerplate.ts';
 import { select } from '../selector.ts';
 import { tidy } from '../tree.ts';
 

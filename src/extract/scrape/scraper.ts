@@ -1,9 +1,9 @@
 import { unescape } from 'node:querystring';
-import { urlKey } from '../../gates/normalize.ts';
 import { asHtml, type Scraped, type ScrapeRules, type SelectorSet, type StartUrl } from '../../model/docsearch.ts';
 import { messageOf } from '../../model/errors.ts';
 import { parseJson } from '../../model/parse-json.ts';
 import type { Snapshot, SnapshotElement } from '../../model/snapshot.ts';
+import { urlKey } from '../../url/normalize.ts';
 import { select } from '../selector.ts';
 import { textOf, tidy } from '../tree.ts';
 import { createMatcher, htmlOf, type Matcher } from './match.ts';

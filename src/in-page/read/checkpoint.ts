@@ -1,4 +1,4 @@
-import { STUB_CHARS } from '../../model/reading.ts';
+import { STUB_CHARS } from '../../model/page-content.ts';
 import type { Snapshot } from '../../model/snapshot.ts';
 import { HORIZON_MS, type Timer } from '../clock.ts';
 import type { Tracker } from '../tracker.ts';

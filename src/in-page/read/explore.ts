@@ -1,6 +1,6 @@
 import { getComputedStyle } from '../natives.ts';
 import { click, eachControl, looksLikeAction } from './click.ts';
-import type { Reader } from './reader.ts';
+import type { Reader } from './page-driver.ts';
 
 const MOST_CLICKS = 60;
 const CONTROLS = 'button, a, [role=button], [role=link], [role=menuitem], [role=tab], [role=treeitem], [onclick]';

@@ -4,7 +4,7 @@ import type { PageReading, ReadOptions } from '../protocol.ts';
 import type { Tracker } from '../tracker.ts';
 import { Checkpoint } from './checkpoint.ts';
 import { explore } from './explore.ts';
-import { Reader } from './reader.ts';
+import { Reader } from './page-driver.ts';
 import { scrollThrough } from './scroll.ts';
 import { type Sync, settle } from './settle.ts';
 import { shownText } from './shown-text.ts';

@@ -1,6 +1,6 @@
 import { getComputedStyle } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
-import type { Reader } from './reader.ts';
+import type { Reader } from './page-driver.ts';
 
 /** The budget of one page: how often a feed may grow, how many screens of a virtual list, how many watched elements. */
 const BUDGET = { growths: 20, screens: 400, targets: 60 };

@@ -1,7 +1,7 @@
 import { isPlaceholder } from '../../model/placeholder.ts';
 import type { Tracker } from '../tracker.ts';
 import { click, eachControl, looksLikeAction } from './click.ts';
-import type { Reader } from './reader.ts';
+import type { Reader } from './page-driver.ts';
 
 const MOST_CLICKS = 200;
 const MOST_OPTIONS = 12;

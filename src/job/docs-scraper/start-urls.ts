@@ -1,5 +1,5 @@
-import { requestUrl } from '../../gates/normalize.ts';
 import type { StartUrl } from '../../model/docsearch.ts';
+import { requestUrl } from '../../url/normalize.ts';
 import { parseAddress } from '../address.ts';
 import { quote } from '../usage-error.ts';
 import { isRegExp } from '../values.ts';

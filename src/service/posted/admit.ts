@@ -1,4 +1,3 @@
-import { Naming } from '../../finalize/naming.ts';
 import { boundPatterns, type PatternField } from '../../job/bound-patterns.ts';
 import { LIBRARY } from '../../job/front-end.ts';
 import { checkManifest } from '../../job/manifest/check-manifest.ts';
@@ -7,6 +6,7 @@ import { fieldName, ManifestError, type Path } from '../../job/manifest/manifest
 import type { Config, Manifest } from '../../job/manifest/schema.ts';
 import { withPlaces } from '../../job/manifest/with-places.ts';
 import type { Job, MeiliDestination } from '../../model/job.ts';
+import { Naming } from '../../url/naming.ts';
 import { SERVICE_LIMITS } from '../limits.ts';
 import { invalid, ServiceError } from '../service-error.ts';
 import { checkAllowed } from './allowlist.ts';

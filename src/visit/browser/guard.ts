@@ -6,7 +6,7 @@ import {
   refusalOf,
   SERVER_ACTION_HEADER,
   SIGN_OUT,
-} from '../../gates/write.ts';
+} from '../../auth/guard/write.ts';
 import { REFUSED_HEADER } from '../../model/stand-in.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { joinCookies } from '../../net/join-cookies.ts';

@@ -1,5 +1,5 @@
 import type { CDPSession } from 'playwright';
-import { couldWrite, refusalOf } from '../../gates/write.ts';
+import { couldWrite, refusalOf } from '../../auth/guard/write.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { whyRefused } from './guard.ts';
 import { type Blocklist, createBlocklist } from './telemetry.ts';

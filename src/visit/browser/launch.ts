@@ -2,7 +2,7 @@ import type { Browser } from 'playwright';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { NetworkSettings } from '../../model/visit.ts';
 import { createTempDir, type TempDir } from '../../runtime/temp-dir.ts';
-import { raiseFence } from './fence.ts';
+import { raiseFence } from './egress-proxy.ts';
 import { type BrowserChoice, findBrowser } from './find-browser.ts';
 import { loadPlaywright } from './load-playwright.ts';
 import { profileNameOf } from './profile.ts';

@@ -9,7 +9,7 @@ import { BODY_TOO_LARGE, DOM_TOO_LARGE, holdsPage, recordedHeaders } from '../an
 import { Hops, REDIRECT_LOOP } from '../hops.ts';
 import { hashOf, sourceHash } from '../validator.ts';
 import { adoptClosedRoots, declaresClosedRoots } from './closed-roots.ts';
-import { whyNotConnected } from './fence.ts';
+import { whyNotConnected } from './egress-proxy.ts';
 import { Inspector } from './inspect/inspector.ts';
 import type { Navigator } from './interceptor.ts';
 import type { SiteMemory } from './site-memory.ts';

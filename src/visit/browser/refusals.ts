@@ -1,4 +1,4 @@
-import type { PageRequest } from '../../gates/write.ts';
+import type { PageRequest } from '../../auth/guard/write.ts';
 import { tokensIn } from '../../model/secret-names.ts';
 import type { OnRefusal } from './guard.ts';
 

@@ -1,5 +1,4 @@
 import pLimit from 'p-limit';
-import { parseHttpUrl, requestUrl } from '../../gates/normalize.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
@@ -8,6 +7,7 @@ import { BodyTooLargeError, createHttpClient, type HttpClient } from '../../net/
 import { describeNetworkError } from '../../net/network-error.ts';
 import { PrivateAddressError } from '../../net/public-only.ts';
 import { isRedirect } from '../../net/redirect.ts';
+import { parseHttpUrl, requestUrl } from '../../url/normalize.ts';
 import { BODY_TOO_LARGE, holdsPage, recordedHeaders } from '../answer.ts';
 import { PLAIN_REQUESTS } from '../capacity.ts';
 import { Hops } from '../hops.ts';

@@ -1,7 +1,7 @@
 import type { Complaint, Inspection } from '../../../model/inspection.ts';
 import type { VisitSettings } from '../../../model/visit.ts';
 import type { Tab } from '../tab.ts';
-import { complaintOf } from './complaint.ts';
+import { complaintOf } from './page-error.ts';
 import { RequestLog } from './request-log.ts';
 import { takeScreenshot } from './screenshot.ts';
 import { subscriptionsOf } from './subscriptions.ts';

@@ -1,5 +1,5 @@
 import type { CDPSession } from 'playwright';
-import { isMarkedAsPrefetch } from '../../../gates/write.ts';
+import { isMarkedAsPrefetch } from '../../../auth/guard/write.ts';
 import type { Inspection, RequestType, TroubledRequest } from '../../../model/inspection.ts';
 import { describeNetworkError } from '../../../net/network-error.ts';
 

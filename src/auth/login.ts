@@ -1,0 +1,118 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { SignedOut } from '../load/rules/signed-out.ts';
+import { messageOf, RenderCrawlError } from '../model/errors.ts';
+import type { Job } from '../model/job.ts';
+import type { Session } from '../model/session.ts';
+import { CookieJar } from '../net/cookie-jar.ts';
+import type { Notices } from '../runtime/notices.ts';
+import { prepareDataDir } from '../store/data-dir.ts';
+import { secretsOfSession } from './find-secrets.ts';
+import { mergeSession } from './merge-session.ts';
+import type { Secrets } from './secrets.ts';
+
+/** The one session of a crawl with `--storage-state` or `--login`. It follows the tokens that pages refresh. */
+export class Login {
+  #session: Session = { cookies: [], origins: [] };
+  #jar = new CookieJar();
+  #started: Promise<void> | undefined;
+  #renewed: Promise<boolean> | undefined;
+  /** A page that was read with no sign of being signed out. */
+  #witness: string | undefined;
+  readonly #job: Job;
+  readonly #secrets: Secrets;
+  readonly #notices: Notices;
+  readonly #signal: AbortSignal;
+
+  constructor(job: Job, secrets: Secrets, notices: Notices, signal: AbortSignal) {
+    this.#job = job;
+    this.#secrets = secrets;
+    this.#notices = notices;
+    this.#signal = signal;
+    if (job.session) secrets.learn(secretsOfSession(job.session));
+  }
+
+  /** Signs in when it is first asked, and waits while that is being done again. */
+  async session(): Promise<Session> {
+    this.#started ??= this.#signIn(1);
+    await Promise.all([this.#started, this.#renewed]);
+    return this.#session;
+  }
+
+  /** The session's cookies, for a plain request. */
+  headersFor(url: string): Record<string, string> {
+    return this.#jar.headersFor(url);
+  }
+
+  /** Takes over what a page made of the session that it started from. */
+  async update(before: Session, after: Session): Promise<void> {
+    if (before.signIn === this.#session.signIn) await this.#adopt(mergeSession(this.#session, before, after));
+  }
+
+  /**
+   * Whether a page that was read with `used` should be read again, because there is a new login by now. A mere hint
+   * counts only if `look` finds that a page which used to show no such sign does so too.
+   */
+  async renews(
+    used: Session,
+    page: { url: string; sign: SignedOut | undefined; isRead: boolean },
+    look: (url: string) => Promise<SignedOut | undefined>,
+  ): Promise<boolean> {
+    if (!page.sign && page.isRead) this.#witness ??= page.url;
+    if (!page.sign || this.#job.login === undefined || used.signIn !== 1) return false;
+    if (this.#renewed) return this.#renewed;
+    if (page.sign === 'hint' && !(this.#witness !== undefined && (await look(this.#witness)))) {
+      return this.#renewed ?? false;
+    }
+    return (this.#renewed ??= this.#signInAgain(page.url));
+  }
+
+  async #signInAgain(url: string): Promise<boolean> {
+    this.#notices.info(`The login seems to have expired at ${url}. Signing in once more.`);
+    try {
+      await this.#signIn(2);
+      return true;
+    } catch (error) {
+      this.#signal.throwIfAborted();
+      this.#notices.warn(messageOf(error));
+      return false;
+    }
+  }
+
+  async #signIn(signIn: number): Promise<void> {
+    const job = this.#job;
+    if (job.login === undefined) return this.#adopt({ ...this.#session, ...job.session, signIn });
+
+    const { importLoginModule, runLoginModule } = await import('../visit/browser/login-module.ts');
+    this.#notices.emit({ type: 'phase', phase: 'signing-in' });
+    if (signIn === 1) this.#notices.info('Signing in.');
+    try {
+      const session = await runLoginModule(await importLoginModule(job.login), job.seeds[0] ?? '', job, {
+        signal: this.#signal,
+        onNotice: (message) => this.#notices.warn(message),
+        onPassword: (password) => this.#secrets.keep(password),
+        saveScreenshot: (png) => saveScreenshot(job.screenshotDir ?? job.dataDir, png),
+      });
+      await this.#adopt({ ...session, signIn });
+    } catch (error) {
+      if (!(error instanceof RenderCrawlError)) throw error;
+      throw new RenderCrawlError(error.code, this.#secrets.maskMessage(error.message));
+    } finally {
+      this.#notices.emit({ type: 'phase', phase: 'crawling' });
+    }
+  }
+
+  async #adopt(session: Session): Promise<void> {
+    this.#session = session;
+    this.#secrets.learn(secretsOfSession(session));
+    this.#jar = await CookieJar.of(session.cookies);
+  }
+}
+
+/** It may show what was typed, so it is as private as the rest of the data directory. */
+function saveScreenshot(dataDir: string, png: Buffer): string {
+  const file = join(dataDir, 'login-failure.png');
+  prepareDataDir(dataDir);
+  writeFileSync(file, png, { mode: 0o600 });
+  return file;
+}

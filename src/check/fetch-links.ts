@@ -1,0 +1,59 @@
+import pLimit from 'p-limit';
+import { unlessStopped } from '../crawl/stops.ts';
+import { createUrlGate } from '../gates/admit.ts';
+import type { CheckJob } from '../model/finding.ts';
+import type { Outcome } from '../model/outcome.ts';
+import type { Run } from '../run/run.ts';
+import { matcherOf } from './findings.ts';
+import type { CheckedSite } from './judge-site.ts';
+import { LinkFetcher } from './link-fetcher.ts';
+import type { SiteGraph } from './site-graph.ts';
+
+const HOSTS_AT_ONCE = 16;
+const REQUESTS_PER_HOST = { own: 4, external: 1 };
+
+interface Errand {
+  key: string;
+  url: string;
+  external: boolean;
+  isFile: boolean;
+}
+
+/** Asks for the files that the crawl passed over and, if the job says so, for what lies outside it. */
+export async function fetchLinks(
+  run: Run,
+  graph: SiteGraph,
+  job: CheckJob,
+  stop: AbortSignal,
+): Promise<CheckedSite['fetched']> {
+  const fetcher = new LinkFetcher(run, stop);
+  const fetched = new Map<string, { outcome: Outcome; external: boolean }>();
+
+  async function fetchAll([origin, errands]: [string, Errand[]]): Promise<void> {
+    const most = run.territory.hosts.has(origin) ? REQUESTS_PER_HOST.own : REQUESTS_PER_HOST.external;
+    await pLimit(Math.min(most, run.job.concurrency ?? most)).map(errands, async (errand) => {
+      const outcome = stop.aborted ? undefined : await unlessStopped(stop, fetcher.fetch(errand.url, errand));
+      if (outcome) fetched.set(errand.key, { outcome, external: errand.external });
+    });
+  }
+
+  await pLimit(HOSTS_AT_ONCE).map(errandsByOrigin(run, graph, job), fetchAll);
+  return fetched;
+}
+
+function errandsByOrigin({ territory }: Run, graph: SiteGraph, job: CheckJob): Map<string, Errand[]> {
+  const gate = createUrlGate(territory.rules);
+  const isIgnored = matcherOf(job.ignoreUrls);
+  const byOrigin = new Map<string, Errand[]>();
+  for (const [key, { url, isDownload, isAction }] of graph.unvisited) {
+    const rule = gate(url)?.rule;
+    const [external, isFile] = [rule === 'scope', rule === 'file'];
+    const isWanted = external ? job.external : isFile || (rule === undefined && isDownload);
+    if (!isWanted || isIgnored(url) || (isAction && territory.rules.signedIn)) continue;
+    const { origin } = new URL(url);
+    const errands = byOrigin.get(origin) ?? [];
+    errands.push({ key, url, external, isFile });
+    byOrigin.set(origin, errands);
+  }
+  return byOrigin;
+}

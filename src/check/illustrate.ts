@@ -1,0 +1,73 @@
+import pLimit from 'p-limit';
+import { unlessStopped } from '../crawl/stops.ts';
+import { createUrlGate } from '../gates/admit.ts';
+import type { Finding, Screenshots } from '../model/finding.ts';
+import { LIMITS } from '../model/limits.ts';
+import { withDeadline } from '../net/deadline.ts';
+import type { Run } from '../run/run.ts';
+import type { NotesStore } from '../store/notes-store.ts';
+import { urlKey } from '../url/normalize.ts';
+import { createStackMapper, type FileSource } from './map-stack.ts';
+
+const MOST_SCREENSHOTS = 200;
+const SCREENSHOTS_AT_ONCE = 4;
+
+/** Rewrites the findings' stacks through the source maps that the site's own origins serve. */
+export async function mapStacks(
+  { job, territory, discovery }: Run,
+  findings: Finding[],
+  stop: AbortSignal,
+): Promise<void> {
+  const { secrets } = territory;
+  const download: FileSource = (url) =>
+    withDeadline(job.timeoutMs, stop, async (signal) => {
+      const host = territory.hostOf(url);
+      if (!host && !job.trustOrigins.includes(new URL(url).origin)) return undefined;
+      await host?.pace.takeTurn(signal);
+      const response = await discovery.client.get(secrets.unmaskUrl(url), {
+        signal,
+        headers: discovery.headersFor?.(url),
+      });
+      if (response.status !== 200) {
+        response.discard();
+        return undefined;
+      }
+      return { text: Buffer.from(await response.bytes(LIMITS.pageBytes)).toString(), headers: response.headers };
+    });
+  const mapStack = createStackMapper(download);
+  for (const finding of findings) {
+    if (!finding.stack) continue;
+    finding.stack = (await mapStack(finding.stack)).map((frame) => ({ ...frame, file: secrets.maskUrl(frame.file) }));
+  }
+}
+
+/** Which pages fail is known only after the crawl, so those are loaded once more for their pictures. */
+export async function takeScreenshots(
+  { territory, reader }: Run,
+  notes: NotesStore,
+  findings: Finding[],
+  stop: AbortSignal,
+): Promise<Screenshots> {
+  // What is no page that a browser shows is pictured by the page where it was found.
+  const pageOf = ({ rule, url, foundOn }: Finding): string =>
+    rule !== 'broken-anchor' && notes.get(urlKey(url)) ? url : (foundOn[0] ?? url);
+  const pictures = new Map<string, string | undefined>();
+
+  async function take(url: string): Promise<void> {
+    const host = territory.hostOf(url);
+    if (!host || createUrlGate(territory.rules)(url)) return;
+    await host.pace.takeTurn(stop);
+    const visit = await reader.visit(url, host, stop, { captureScreenshot: true });
+    if ('inspection' in visit) pictures.set(url, visit.inspection?.screenshot);
+  }
+
+  const urls = [...new Set(findings.map(pageOf))].slice(0, MOST_SCREENSHOTS);
+  await pLimit(SCREENSHOTS_AT_ONCE).map(urls, (url) => (stop.aborted ? undefined : unlessStopped(stop, take(url))));
+  return new Map(
+    findings.flatMap((finding) => {
+      const url = pageOf(finding);
+      const jpeg = pictures.get(url);
+      return jpeg === undefined ? [] : [[finding, { url, jpeg }] as const];
+    }),
+  );
+}

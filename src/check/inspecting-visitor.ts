@@ -1,0 +1,47 @@
+import { MADE_UP } from '../finalize/soft-404.ts';
+import type { Visit, Visitor, VisitRequest } from '../model/visit.ts';
+import type { NotesStore } from '../store/notes-store.ts';
+import { parseHttpUrl, urlKey } from '../url/normalize.ts';
+import { strikeRobotsTags } from './strike-robots-tags.ts';
+import { survey } from './survey.ts';
+
+/** A visitor that keeps notes of every page that it loads in full. The last visit of a page counts. */
+export class NoteTaker implements Visitor {
+  /** Takes the secrets out of a visit, once the run knows them. */
+  mask: (visit: Visit) => Visit = (visit) => visit;
+  readonly #visitor: Visitor;
+  readonly #store: NotesStore;
+  readonly #mapOrigins: Record<string, string>;
+
+  constructor(visitor: Visitor, store: NotesStore, mapOrigins: Record<string, string>) {
+    this.#visitor = visitor;
+    this.#store = store;
+    this.#mapOrigins = mapOrigins;
+  }
+
+  async visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
+    const visit = await this.#visitor.visit(request, signal);
+    if (visit.kind === 'loaded') strikeRobotsTags(visit);
+    // A made-up address gets no second try, so it must not speak for a page that it redirects to.
+    if (request.path === 'full' && !request.captureScreenshot && !request.url.endsWith(MADE_UP))
+      this.#note(this.mask(visit));
+    return visit;
+  }
+
+  close(): Promise<void> {
+    return this.#visitor.close();
+  }
+
+  #note(visit: Visit): void {
+    const asked = urlKey(visit.url);
+    const inspection = 'inspection' in visit ? visit.inspection : undefined;
+    if (!inspection) return this.#store.drop(asked);
+    if (visit.kind !== 'loaded' || !visit.snapshot)
+      return this.#store.put(asked, { title: '', links: [], inspection }, []);
+
+    const { anchors, ...notes } = survey(visit.snapshot, visit.routes, this.#mapOrigins);
+    // After a redirect, the crawl may book the page under either address.
+    const arrived = urlKey(parseHttpUrl(visit.address) ?? visit.url);
+    for (const key of new Set([asked, arrived])) this.#store.put(key, { ...notes, inspection }, anchors);
+  }
+}

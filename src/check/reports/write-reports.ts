@@ -1,0 +1,17 @@
+import { replaceFile } from '../../export/replace-file.ts';
+import type { CheckJob, CheckReport } from '../../model/finding.ts';
+import { VERSION } from '../../runtime/version.ts';
+import { formatBaseline } from './baseline.ts';
+import { formatHtml } from './html.ts';
+import { formatJunit } from './junit.ts';
+import { formatSarif } from './sarif.ts';
+
+/** Writes the files that the job names. */
+export async function writeReports(report: CheckReport, { reports, baseline }: CheckJob): Promise<void> {
+  const { junit, sarif, html } = reports;
+  if (junit) await replaceFile(junit, [formatJunit(report.result)]);
+  if (sarif)
+    await replaceFile(sarif, [formatSarif(report.result, { version: VERSION, hasBaseline: baseline !== undefined })]);
+  if (html) await replaceFile(html, [formatHtml(report)]);
+  if (baseline && report.baseline) await replaceFile(baseline.file, [formatBaseline(report.baseline)]);
+}

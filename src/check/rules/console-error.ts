@@ -1,0 +1,18 @@
+import { isEcho, isHydrationMismatch } from '../page-errors.ts';
+import type { Observation, Page } from '../rule.ts';
+
+export function consoleError({ url, outcome, inspection }: Page): Observation[] {
+  if (outcome.kind === 'gone') return [];
+  const { consoleErrors, exceptions } = inspection;
+  // Frameworks log what they are about to throw.
+  const logged = consoleErrors.filter(({ message }) => !exceptions.some((thrown) => thrown.message === message));
+  return [...logged, ...exceptions.filter(isHydrationMismatch)]
+    .filter((complaint) => complaint.message !== '' && !isEcho(complaint, inspection))
+    .map((complaint) => ({
+      rule: 'console-error',
+      url,
+      message: isHydrationMismatch(complaint) ? `hydration mismatch: ${complaint.message}` : complaint.message,
+      stack: complaint.stack,
+      knownByMessage: true,
+    }));
+}

@@ -1,0 +1,63 @@
+import { readLinks } from '../extract/links.ts';
+import { readMetadata } from '../extract/metadata.ts';
+import { find } from '../extract/tree.ts';
+import type { NotedLink } from '../model/inspection.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { Snapshot } from '../model/snapshot.ts';
+import { mapOrigin } from '../url/map-origin.ts';
+import { isHashRoute, parseHttpUrl, requestUrl } from '../url/normalize.ts';
+
+export interface Survey {
+  title: string;
+  links: NotedLink[];
+  /** All that a fragment can name. */
+  anchors: string[];
+}
+
+/** What a check needs of a snapshot. Unlike a crawl, it cares for downloads and fragments. */
+export function survey(snapshot: Snapshot, routes: string[], mapOrigins: Record<string, string>): Survey {
+  const anchors = new Set<string>();
+  const links = new Map<string, { fragments: Set<string>; isDownload?: boolean }>();
+  const followed = new Map(readLinks(snapshot).map((link) => [mapOrigin(link.url, mapOrigins), link]));
+
+  function note(href: string, attrs: Record<string, string>): void {
+    const parsed = parseHttpUrl(mapOrigin(href, mapOrigins));
+    if (!parsed || links.size >= LIMITS.linksPerPage) return;
+    const [url, fragment] = splitFragment(parsed);
+    const link = links.get(url) ?? { fragments: new Set() };
+    links.set(url, link);
+    if (attrs.download !== undefined && !hasActionMark(attrs)) link.isDownload = true;
+    // A link that poses as a control leaves its fragment to a script.
+    if (fragment !== '' && attrs.role !== 'button' && attrs.role !== 'tab') link.fragments.add(fragment);
+  }
+
+  find(snapshot.root, ({ tag, attrs }) => {
+    if (attrs.id) anchors.add(attrs.id);
+    if (tag === 'a' && attrs.name) anchors.add(attrs.name);
+    if ((tag === 'a' || tag === 'area') && attrs.href !== undefined) note(attrs.href, attrs);
+    return false;
+  });
+  for (const route of routes) note(route, {});
+
+  return {
+    title: readMetadata(snapshot.root).title,
+    links: [...links].map(([url, { fragments, isDownload }]) => ({
+      url,
+      fragments: [...fragments],
+      isDownload,
+      isAction: followed.get(url)?.isAction || undefined,
+    })),
+    anchors: [...anchors],
+  };
+}
+
+function hasActionMark(attrs: Record<string, string>): boolean {
+  return Object.keys(attrs).some((name) => /^data-.*(method|confirm)$/.test(name));
+}
+
+/** A hash route may have a fragment of its own: `#/guide#setup`. */
+function splitFragment({ href, hash }: URL): [url: string, fragment: string] {
+  const at = isHashRoute(hash) ? hash.indexOf('#', 1) : 0;
+  const fragment = at < 0 ? '' : hash.slice(at + 1);
+  return [requestUrl(at > 0 ? href.slice(0, at - hash.length) : href), fragment];
+}

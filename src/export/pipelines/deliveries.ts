@@ -1,0 +1,139 @@
+import { createUrlGate } from '../../gates/admit.ts';
+import { messageOf, RenderCrawlError } from '../../model/errors.ts';
+import type { Job } from '../../model/job.ts';
+import type { Action, MeiliAction, Pipeline } from '../../model/pipeline.ts';
+import type { DeliveryReport } from '../../model/result.ts';
+import { crawledUrl } from '../../publish/evidence.ts';
+import { connectMeili } from '../../publish/meili/target.ts';
+import type { Target } from '../../publish/target.ts';
+import type { Run } from '../../run/run.ts';
+import type { Summary } from '../../run/summarize.ts';
+import type { Notices } from '../../runtime/notices.ts';
+import type { PublishedStore } from '../../store/published-store.ts';
+import { storedPages } from '../stored-pages.ts';
+import { pageTest } from './conditions.ts';
+import type { Outlet, OutletContext, Shipment } from './sink.ts';
+
+/** One action of one pipeline. A Meilisearch index is a target of the plan; all else is an outlet. */
+interface Delivery {
+  pipeline: Pipeline;
+  report: DeliveryReport;
+  target?: Target;
+  outlet?: Outlet;
+}
+
+export interface Deliveries {
+  /** Every action's, for the line that says where documents go. */
+  destinations: string[];
+  /** They never throw a fault of their server, which would stop the others. */
+  targets: Target[];
+  /** Runs the other actions if the crawl was published, and says what became of each. */
+  finish(summary: Summary, run: Run, published: PublishedStore, sites: string[]): Promise<Summary>;
+}
+
+/** Checks every destination of the job's pipelines, and throws for the first that would fail. */
+export async function openDeliveries(job: Job, signal: AbortSignal, notices: Notices): Promise<Deliveries> {
+  const deliveries: Delivery[] = [];
+  for (const pipeline of job.pipelines ?? []) {
+    const context = { job, pipeline, signal, warn: (message: string) => notices.warn(message) };
+    for (const action of pipeline.actions) deliveries.push(await open(action, context));
+  }
+
+  return {
+    destinations: deliveries.map(({ report }) => report.destination),
+    targets: deliveries.flatMap(({ target }) => target ?? []),
+    async finish(summary, run, published, sites) {
+      for (const pipeline of summary.status === 'published' ? (job.pipelines ?? []) : []) {
+        const own = deliveries.filter((delivery) => delivery.pipeline === pipeline && delivery.outlet);
+        if (own.length > 0) await deliver(own, shipmentOf(pipeline, run, published, sites), signal);
+      }
+      return withReports(
+        summary,
+        deliveries.map(({ report }) => report),
+      );
+    },
+  };
+}
+
+async function deliver(deliveries: Delivery[], shipment: Shipment, signal: AbortSignal): Promise<void> {
+  for (const { outlet, report } of deliveries) {
+    await reporting(report, signal, async () => {
+      const changed = await outlet?.deliver(shipment);
+      Object.assign(report, { status: 'delivered', pages: shipment.pages.urls.length, ...changed });
+    });
+  }
+}
+
+function withReports(summary: Summary, deliveries: DeliveryReport[]): Summary {
+  const failed = deliveries.filter(({ status }) => status === 'failed');
+  return {
+    ...summary,
+    problem: [summary, ...failed].flatMap(({ problem }) => problem ?? []).join('\n') || undefined,
+    targets: summary.targets.filter(({ name }) => !failed.some(({ destination }) => destination === name)),
+    deliveries,
+  };
+}
+
+async function open(action: Action, context: OutletContext): Promise<Delivery> {
+  const { pipeline } = context;
+  const report: DeliveryReport = { pipeline: pipeline.name, action: action.kind, destination: '', status: 'withheld' };
+  if (action.kind === 'meilisearch') return { pipeline, report, target: await openTarget(action, report, context) };
+  const outlet = await openOutlet(action, context);
+  return { pipeline, report: { ...report, destination: outlet.destination }, outlet };
+}
+
+async function openOutlet(action: Exclude<Action, MeiliAction>, context: OutletContext): Promise<Outlet> {
+  if (action.kind === 'postgres') return (await import('./postgres-sink.ts')).openPostgres(action, context);
+  if (action.kind === 'webhook') return (await import('./webhook-sink.ts')).openWebhook(action, context);
+  const { openFolder, openJsonl, openPdf } = await import('./file-sinks.ts');
+  return { to_blob: openFolder, jsonl: openJsonl, pdf: openPdf }[action.kind](action, context);
+}
+
+async function openTarget(action: MeiliAction, report: DeliveryReport, context: OutletContext): Promise<Target> {
+  const { job, pipeline, signal } = context;
+  const target = await connectMeili({ ...action, optional: false }, { ...job, signal });
+  report.destination = target.name;
+  return {
+    name: target.name,
+    wants: pageTest(pipeline.steps, job),
+    list: async (...args) => (await reporting(report, signal, () => target.list(...args))) ?? [],
+    async apply(plan, ...args) {
+      if (report.status === 'failed') return;
+      await reporting(report, signal, async () => {
+        await target.apply(plan, ...args);
+        const { unchanged, kept } = plan.report;
+        const [written, removed] = [plan.write.length, plan.remove.length];
+        const pages = written + unchanged + kept.length;
+        Object.assign(report, { status: 'delivered', pages, written, unchanged, removed });
+      });
+    },
+  };
+}
+
+async function reporting<Result>(
+  report: DeliveryReport,
+  signal: AbortSignal,
+  work: () => Promise<Result>,
+): Promise<Result | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    signal.throwIfAborted();
+    const isExplained = error instanceof RenderCrawlError;
+    const problem = isExplained ? error.message : `The delivery to ${report.destination} failed: ${messageOf(error)}`;
+    Object.assign(report, { status: 'failed', problem });
+    return undefined;
+  }
+}
+
+function shipmentOf({ name, steps }: Pipeline, run: Run, published: PublishedStore, sites: string[]): Shipment {
+  const gate = createUrlGate(run.territory.rules);
+  const covers = (url: string): boolean => !['scope', 'include'].includes(gate(crawledUrl(run, url))?.rule ?? '');
+  const stored = storedPages(published, sites);
+  const wants = pageTest(steps, run.job);
+  const covered = stored.urls.filter(covers);
+  const leftOut = new Set(covered.filter((url) => !wants(url, () => stored.page(url))));
+  const pages = { ...stored, urls: covered.filter((url) => !leftOut.has(url)) };
+  if (pages.urls.length === 0) run.notices.warn(`No page meets the conditions of ${name}.`);
+  return { published, sites, pages, leftOut, covers };
+}

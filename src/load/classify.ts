@@ -1,0 +1,118 @@
+import { withoutAnchorParameter } from '../extract/anchors.ts';
+import type { Extraction } from '../extract/extractor.ts';
+import { textFacts } from '../finalize/text-facts.ts';
+import { createUrlGate } from '../gates/admit.ts';
+import { isOwnForm } from '../gates/scope.ts';
+import type { Outcome } from '../model/outcome.ts';
+import type { Link, Reading } from '../model/page-content.ts';
+import type { Redirect, TextFacts } from '../model/page-record.ts';
+import { withoutQuery } from '../model/url-parts.ts';
+import type { UrlRules } from '../model/url-rules.ts';
+import type { LoadedPage, Visit } from '../model/visit.ts';
+import { parseHttpUrl, requestUrl, urlKey } from '../url/normalize.ts';
+import { faultsOf } from '../visit/faults.ts';
+import { blankGate } from './rules/blank.ts';
+import { readDirectives } from './rules/directives.ts';
+import { errorScreenGate } from './rules/error-screen.ts';
+import { leadsToSignIn, loginWallGate } from './rules/login-wall.ts';
+import { refreshTarget } from './rules/refresh.ts';
+import { judgeStatus } from './rules/status.ts';
+
+/** What a visit says about one URL. */
+export interface Judgement {
+  url: string;
+  outcome: Outcome;
+  /** The links to follow. */
+  links: Link[];
+  redirect?: Redirect;
+  reading?: Reading;
+  text?: TextFacts;
+}
+
+/** A judgement for the URL that was asked for and, if that was redirected, one for where it ended. */
+export type Judgements = [asked: Judgement, arrived?: Judgement];
+
+export interface Standards {
+  rules: UrlRules;
+  ignoreRobots: boolean;
+}
+
+/** Passes a visit through the page gates. Pure. `extraction` is that of its snapshot, if it has one. */
+export function judge(visit: Visit, extraction: Extraction | undefined, standards: Standards): Judgements {
+  const { url } = visit;
+  const lastHop = visit.hops.at(-1)?.url ?? url;
+  const permanent = visit.hops.length > 0 && visit.hops.every(({ status }) => status === 301 || status === 308);
+
+  if (visit.kind === 'failed')
+    return [{ url, outcome: { kind: 'failed', rule: visit.rule, reason: visit.reason }, links: [] }];
+  if (visit.kind === 'refused-hop') {
+    const isShutOut = standards.rules.signedIn && leadsToSignIn(url, lastHop) && !isOwnForm(url, lastHop);
+    const outcome = loginWallGate(url, lastHop, isShutOut);
+    return [outcome ? { url, outcome, links: [] } : redirect(url, lastHop, permanent, visit.refusal.reason)];
+  }
+
+  const address = parseHttpUrl(visit.kind === 'loaded' ? visit.address : lastHop);
+  if (!address)
+    return [{ url, outcome: { kind: 'failed', rule: 'blank', reason: 'left for an empty page' }, links: [] }];
+  const isRedirected = urlKey(address) !== urlKey(url);
+  const end = isRedirected ? requestUrl(address) : url;
+  const arrived: Judgement =
+    visit.kind === 'loaded' && extraction
+      ? judgePage(end, visit, extraction, standards)
+      : { url: end, outcome: judgeStatus(visit.status, visit.headers), links: [] };
+  if (!isRedirected) return [arrived];
+
+  const wall = loginWallGate(url, end, extraction?.reading.asksForPassword === true);
+  if (wall || arrived.outcome.kind === 'failed')
+    return [{ url, outcome: wall ?? arrived.outcome, links: arrived.links }];
+  // The history API takes a page elsewhere without a request, and so without the gates.
+  const refusal = createUrlGate(standards.rules)(end);
+  if (refusal) return [redirect(url, end, permanent, refusal.reason)];
+  const asked = redirect(url, end, permanent);
+  if (asked.redirect && arrived.text?.faults) asked.redirect.faults = arrived.text.faults;
+  return [asked, arrived];
+}
+
+function judgePage(
+  url: string,
+  page: LoadedPage,
+  { reading, links: linked }: Extraction,
+  { ignoreRobots }: Standards,
+): Judgement {
+  const refresh = refreshTarget(reading, page.headers.refresh, url);
+  if (refresh && urlKey(refresh) !== urlKey(url)) return redirect(url, refresh.href, false);
+  const headingIds = new Set(reading.blocks.flatMap(({ anchor }) => anchor?.replace(/.*=/s, '') ?? []));
+  const unscrolled = url.includes('#') ? withoutAnchorParameter(url, headingIds) : undefined;
+  if (unscrolled !== undefined) return redirect(url, unscrolled, true);
+
+  const { noindex, nofollow } = readDirectives(
+    ignoreRobots ? [] : reading.robots,
+    ignoreRobots ? '' : page.headers['x-robots-tag'],
+  );
+  const routes = page.routes.flatMap((route) => parseHttpUrl(route) ?? []).map((route) => requestUrl(route));
+  const all = [...linked, ...routes.map((route) => ({ url: route, nofollow: false, isAction: false }))];
+  const links = nofollow ? [] : all.filter((link) => ignoreRobots || !link.nofollow);
+
+  const crash = errorScreenGate(reading);
+  if (crash) return { url, outcome: crash, links };
+  const blank = blankGate(reading, page);
+  // A broken app's shell may say noindex until the app takes that back.
+  if (blank && (blank.kind === 'failed' || !noindex)) return { url, outcome: blank, links };
+  const text = textFacts(reading, faultsOf(page));
+  const outcome: Outcome = noindex
+    ? { kind: 'skipped', rule: 'noindex', reason: 'marked noindex' }
+    : { kind: 'indexed' };
+  return { url, outcome, links, reading, text };
+}
+
+function redirect(url: string, target: string, permanent: boolean, refusal?: string): Judgement {
+  const parsed = parseHttpUrl(target);
+  const to = parsed ? requestUrl(parsed) : target;
+  // The query of a sign-in host's address holds one-time values.
+  const reason =
+    refusal === undefined
+      ? `redirects to ${to}`
+      : `redirects to ${withoutQuery(to)}, which is not followed: ${refusal}`;
+  const outcome: Outcome = { kind: 'skipped', rule: 'redirect', reason };
+  return parsed ? { url, outcome, links: [], redirect: { to, permanent } } : { url, outcome, links: [] };
+}

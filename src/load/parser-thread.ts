@@ -1,0 +1,47 @@
+// The entry of the threads that parse and extract raw HTML. The build bundles it to dist/parser-thread.js.
+import { workerData } from 'node:worker_threads';
+import { createExtractor, type Extraction, type ExtractorOptions } from '../extract/extractor.ts';
+import { parseHtml } from '../extract/raw/parse-html.ts';
+import type { MarksByKind, RawReading, TemplateCode, TemplateReader } from '../extract/raw/static-content.ts';
+import type { SnapshotElement } from '../model/snapshot.ts';
+
+export interface RawPage {
+  html: string;
+  url: string;
+}
+
+/** `code` is a `TemplateCode` as JSON, in shared memory: it is large, and each thread reads it once. */
+export interface SharedTemplate {
+  id: string;
+  code: SharedArrayBuffer;
+}
+
+export interface Tasks {
+  read(task: RawPage): Extraction | undefined;
+  readAsTemplate(task: RawPage & { template: SharedTemplate; marks: MarksByKind }): Promise<RawReading | undefined>;
+  /** `rendered` is a `SnapshotElement` as JSON, which crosses to a thread faster than a tree does. */
+  observe(task: { template: SharedTemplate; rendered: string }): Promise<MarksByKind>;
+}
+
+// The pool puts its own data first.
+const [, options] = workerData as [unknown, ExtractorOptions];
+const extract = await createExtractor(options);
+const readers = new Map<string, TemplateReader>();
+
+async function readerOf({ id, code }: SharedTemplate): Promise<TemplateReader> {
+  const { TemplateReader } = await import('../extract/raw/static-content.ts');
+  const reader = readers.get(id) ?? new TemplateReader(JSON.parse(Buffer.from(code).toString()) as TemplateCode);
+  readers.set(id, reader);
+  return reader;
+}
+
+export const read: Tasks['read'] = ({ html, url }) => {
+  const snapshot = parseHtml(html, url);
+  return snapshot && extract(snapshot);
+};
+
+export const readAsTemplate: Tasks['readAsTemplate'] = async ({ html, url, template, marks }) =>
+  (await readerOf(template)).read(html, url, marks, extract);
+
+export const observe: Tasks['observe'] = async ({ template, rendered }) =>
+  (await readerOf(template)).observe(JSON.parse(rendered) as SnapshotElement);

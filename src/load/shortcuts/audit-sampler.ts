@@ -1,0 +1,73 @@
+import { isDeepStrictEqual } from 'node:util';
+import { countPictures } from '../../extract/article/markup.ts';
+import type { Article } from '../../model/article.ts';
+import { isTransient } from '../../model/fault.ts';
+import type { Read } from '../page-loader.ts';
+
+/** Pages that must read the same both ways before a shortcut is taken. */
+export const PROOFS = 3;
+/** The gap between audits starts here and doubles with each that passes. */
+const FIRST_GAP = 10;
+
+/** How far one shortcut has proved itself on one template, and what it has produced there. */
+export class Trust {
+  isRevoked = false;
+  #proofs = 0;
+  #gap = FIRST_GAP;
+  #sinceAudit = 0;
+  readonly #produced: string[] = [];
+  readonly #longestGap: number;
+  readonly #onRevoke: (urls: string[], mismatch: string) => void;
+
+  constructor(longestGap: number, onRevoke: (urls: string[], mismatch: string) => void) {
+    this.#longestGap = longestGap;
+    this.#onRevoke = onRevoke;
+  }
+
+  get isProven(): boolean {
+    return this.#proofs >= PROOFS && !this.isRevoked;
+  }
+
+  prove(): void {
+    this.#proofs += 1;
+  }
+
+  /** Whether the shortcut's reading of this page may stand. If not, a full load is its audit. */
+  admits(url: string): boolean {
+    if (!this.isProven) return false;
+    if (++this.#sinceAudit < this.#gap) {
+      this.#produced.push(url);
+      return true;
+    }
+    this.#sinceAudit = 0;
+    this.#gap = Math.min(this.#longestGap, 2 * this.#gap);
+    return false;
+  }
+
+  /** One mismatch ends the shortcut, and all that it produced is read again. */
+  revoke(mismatch: string): void {
+    this.isRevoked = true;
+    if (this.#produced.length > 0) this.#onRevoke(this.#produced.splice(0), mismatch);
+  }
+}
+
+/** Whether two reads would make the same document and lead to the same pages. */
+export function readAlike(a: Read, b: Read): boolean {
+  return isDeepStrictEqual(essenceOf(a), essenceOf(b));
+}
+
+/** A full load that went wrong says nothing about a shortcut. */
+export function isSound({ visit, judgements: [{ outcome, text }] }: Read): boolean {
+  return visit.kind === 'loaded' && outcome.kind !== 'failed' && !text?.faults?.some(isTransient);
+}
+
+function essenceOf({ judgements: [{ outcome, redirect, reading, links }] }: Read): unknown {
+  const linked = links.map(({ url, isAction }) => `${url} ${isAction}`);
+  const read = reading && { ...reading, showsOtherThanText: false, article: substanceOf(reading.article) };
+  return { outcome, redirect, links: new Set(linked), reading: read };
+}
+
+/** Its text and links are compared already. The ids and classes that scripts add are not worth a full load. */
+function substanceOf({ html, selected }: Article): unknown {
+  return { pictures: countPictures(html), selected };
+}

@@ -1,0 +1,113 @@
+import { BROWSER_ONLY } from '../../extract/raw/script-hooks.ts';
+import type { MarksByKind, RawReading, TemplateCode } from '../../extract/raw/static-content.ts';
+import type { LoadedPage, Visit } from '../../model/visit.ts';
+import type { PageReader, Read } from '../page-loader.ts';
+import type { SharedTemplate } from '../parser-thread.ts';
+import type { Parsers } from '../parsers.ts';
+import { isSound, readAlike, type Trust } from './audit-sampler.ts';
+
+/** More pages than this may read differently, beyond those that read alike, before the template is given up. */
+const SPARE_MISMATCHES = 5;
+/** What only a browser can compose. */
+const BEYOND_THE_PARSER = /shadowrootmode|<frameset/i;
+
+export interface TemplateTools {
+  reader: PageReader;
+  parsers: Parsers;
+}
+
+/** What every page of a template asks for. */
+export type SharedRequests = Pick<LoadedPage, 'resources' | 'withheld'>;
+
+/** Server-rendered pages with the same scripts and styles, and what full loads have shown about reading them raw. */
+export class Template {
+  readonly trust: Trust;
+  readonly #marks: MarksByKind = new Map();
+  /** Kinds of element and script hooks from pages that read the same both ways. */
+  readonly #known = new Set<string>();
+  /** Those that were new in a page that did not. */
+  readonly #suspect = new Set([BROWSER_ONLY]);
+  #balance = SPARE_MISMATCHES;
+  readonly #requests: SharedRequests;
+  readonly #shared: SharedTemplate;
+  readonly #tools: TemplateTools;
+
+  constructor(id: string, code: TemplateCode, requests: SharedRequests, trust: Trust, tools: TemplateTools) {
+    const json = JSON.stringify(code);
+    this.#shared = { id, code: new SharedArrayBuffer(Buffer.byteLength(json)) };
+    Buffer.from(this.#shared.code).write(json);
+    this.#requests = requests;
+    this.trust = trust;
+    this.#tools = tools;
+  }
+
+  /** The page's raw HTML, read with the marks that are known so far. */
+  async readRaw({ source = '', address, headers }: LoadedPage): Promise<RawReading | undefined> {
+    if (BEYOND_THE_PARSER.test(source) || !isPlainUtf8(source, headers['content-type'] ?? '')) return undefined;
+    return this.#tools.parsers.run('readAsTemplate', {
+      html: source,
+      url: address,
+      template: this.#shared,
+      marks: this.#marks,
+    });
+  }
+
+  /** `stale`: nothing in the page is new any more, but it was read before all its marks were known. */
+  assess({ kinds, hooks }: RawReading): 'known' | 'stale' | 'new' | 'suspect' {
+    const traits = [...kinds.keys(), ...hooks];
+    if (traits.some((trait) => this.#suspect.has(trait))) return 'suspect';
+    if (traits.some((trait) => !this.#known.has(trait))) return 'new';
+    return [...kinds].every(([kind, marks]) => this.#marks.get(kind) === marks) ? 'known' : 'stale';
+  }
+
+  /** A plain visit as it counts: it depends on all that a full load of it would have asked for. */
+  accept(visit: Visit & LoadedPage, raw: RawReading): Read {
+    return this.#tools.reader.judge({ ...visit, ...this.#requests }, raw.extraction);
+  }
+
+  /** Compares a full load with the raw reading of the page's plain answer. `earlier` is one that was made already. */
+  async learn(full: Read, answer: LoadedPage, earlier?: RawReading): Promise<void> {
+    // A style sheet that the parser cannot follow costs the shortcut, not the crawl.
+    await this.#learn(full, answer, earlier).catch(() => this.trust.revoke(full.visit.url));
+  }
+
+  async #learn(full: Read, answer: LoadedPage, earlier: RawReading | undefined): Promise<void> {
+    const { visit } = full;
+    if (visit.kind !== 'loaded' || !visit.snapshot || !isSound(full)) return;
+    const observed = await this.#tools.parsers.run('observe', {
+      template: this.#shared,
+      rendered: JSON.stringify(visit.snapshot.root),
+    });
+    for (const [kind, marks] of observed) {
+      if (marks === undefined) this.#suspect.add(kind);
+      else if (!this.#known.has(kind)) this.#marks.set(kind, marks);
+    }
+    const isCurrent =
+      earlier && [...earlier.kinds].every(([kind, marks]) => (this.#marks.get(kind) ?? marks) === marks);
+    const raw = isCurrent ? earlier : await this.readRaw(answer);
+    if (!raw) return;
+
+    const fresh = [...raw.kinds.keys(), ...raw.hooks].filter((trait) => !this.#known.has(trait));
+    // A request of its own shows that the page's scripts care which page it is, whatever came of it this time.
+    const asksForMore =
+      visit.usedWorker ||
+      visit.resources.some(({ url }) => !this.#requests.resources.some((shared) => shared.url === url));
+    if (!asksForMore && readAlike(full, this.accept({ ...visit, routes: [] }, raw))) {
+      for (const [kind, marks] of raw.kinds) this.#marks.set(kind, marks);
+      for (const trait of fresh) this.#known.add(trait);
+      this.#balance += 1;
+      this.trust.prove();
+    } else if (fresh.length === 0 || --this.#balance < 0) {
+      this.trust.revoke(visit.url);
+    } else if (this.#known.size > 0) {
+      for (const trait of fresh) this.#suspect.add(trait);
+    }
+  }
+}
+
+/** A browser guesses a charset in its own way, encodes links in the page's charset, and parses XHTML as XML. */
+function isPlainUtf8(source: string, contentType: string): boolean {
+  if (!/^text\/html/i.test(contentType)) return false;
+  const declared = /charset\s*=\s*["']?([\w-]+)/i.exec(`${contentType} ${source.slice(0, 1024)}`)?.[1];
+  return /^utf-?8$/i.test(declared ?? '') || !/\P{ASCII}/u.test(source);
+}

@@ -1,0 +1,101 @@
+import type { Finalized } from '../../finalize/finalize.ts';
+import { createUrlGate } from '../../gates/admit.ts';
+import { isTransient } from '../../model/fault.ts';
+import type { Changes } from '../../model/link-graph.ts';
+import type { PageRecord } from '../../model/page-record.ts';
+import type { Run } from '../../run/run.ts';
+import { sha256 } from '../../runtime/sha256.ts';
+import { isListed } from '../../store/link-graph.ts';
+import { pack, unpack } from '../../store/packed.ts';
+import type { PlacedPage, SitePages } from '../../store/site-pages.ts';
+import type { Naming } from '../../url/naming.ts';
+import { urlKey } from '../../url/normalize.ts';
+import { crawledUrl } from '../evidence.ts';
+import type { Plan } from '../plan/plan.ts';
+
+export interface Publication {
+  final: Finalized;
+  plan: Plan;
+  sites: string[];
+  complete: boolean;
+}
+
+/** Stores this run's outcomes, links and changes. A page that was not read well keeps the links that it had. */
+export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, complete }: Publication): void {
+  const { naming, store, territory } = run;
+
+  function withFormerLinks(site: string, key: string, found: Uint8Array | undefined): Uint8Array {
+    const fresh = found ? (unpack(found) as string[]) : [];
+    return pack([...new Set([...(pages.links(site, key) ?? []), ...fresh])]);
+  }
+
+  const seen = new Set<string>();
+  for (const page of final.pages.values()) {
+    const { outcome, path } = page;
+    const key = naming.publicKey(page.key);
+    const site = naming.siteOf(page.key);
+    // What this run did not ask for may be another run's page, as with two folders of one site.
+    if (!outcome || (path === undefined && pages.links(site, key))) continue;
+    // Under --public-url, a seed and the `www` form that it redirects to have one name.
+    if (page.redirect && territory.hostOf(page.redirect.to) && naming.publicKey(page.redirect.to) === key) continue;
+    seen.add(key);
+    const content = store.content(page.key);
+    const entry = placed(page, naming, final);
+    const isDoubtful =
+      outcome.kind === 'failed' || page.text?.faults?.some(isTransient) || plan.keptIds.has(entry.document);
+    // What the crawl as a whole has put in doubt is due next time.
+    const history = isDoubtful || outcome.kind === 'gone' ? null : content?.history;
+    pages.put(
+      { ...entry, site, key, outcome },
+      { ...content, history, ...(isDoubtful && { links: withFormerLinks(site, key, content?.links) }) },
+    );
+  }
+
+  const publishedAt = new Date().toISOString();
+  const waiting = [...final.pages.values()].flatMap(({ url, outcome }) => (outcome ? [] : naming.publicKey(url)));
+  for (const site of sites) {
+    pages.putLastRun(
+      { site, publishedAt, complete, ...changesOf(plan, site, naming) },
+      waiting.filter((url) => naming.siteOf(url) === site),
+    );
+  }
+
+  for (const [url, { memo, reading }] of run.probes.memos) {
+    pages.putProbe(naming.siteOf(url), naming.publicKey(urlKey(url)), memo, reading);
+  }
+
+  if (!complete || plan.held.some(({ cause }) => cause === 'unreached')) return;
+  const gate = createUrlGate(territory.rules);
+  for (const site of sites) {
+    for (const key of pages.keys(site)) {
+      if (seen.has(key) || plan.keptIds.has(sha256(key))) continue;
+      const rule = gate(crawledUrl(run, key))?.rule;
+      if (rule !== 'scope' && rule !== 'include') pages.remove(site, key);
+    }
+  }
+}
+
+function placed(page: PageRecord, naming: Naming, final: Finalized): Omit<PlacedPage, 'site' | 'key' | 'outcome'> {
+  const { key, url, path, foundOn, depth, redirect } = page;
+  const target = final.duplicateOf.get(key) ?? redirect?.to;
+  const isFromSitemap = isListed(page, (from) => final.pages.get(from)?.text !== undefined);
+  return {
+    url: naming.publicKey(url),
+    path,
+    foundOn: foundOn && naming.publicKey(foundOn),
+    document: naming.idOf(key),
+    entrance: depth === 0 ? 'seed' : isFromSitemap ? 'sitemap' : undefined,
+    // A redirect may leave the site, and then its destination keeps its own origin.
+    target: target && final.pages.has(target) ? naming.publicKey(target) : target,
+  };
+}
+
+function changesOf({ report }: Plan, site: string, naming: Naming): Changes {
+  const isOfSite = (url: string): boolean => naming.siteOf(url) === site;
+  return {
+    added: report.added.filter(isOfSite),
+    changed: report.changed.filter(isOfSite),
+    removed: report.removed.filter(({ url }) => isOfSite(url)),
+    kept: report.kept.filter(({ url }) => isOfSite(url)),
+  };
+}

@@ -1,0 +1,105 @@
+import type { Sitemaps } from '../crawl/frontier/sitemaps.ts';
+import type { Finalized } from '../finalize/finalize.ts';
+import { createUrlGate } from '../gates/admit.ts';
+import type { DocumentSummary } from '../model/document.ts';
+import type { Content, Evidence } from '../model/evidence.ts';
+import type { Outcome } from '../model/outcome.ts';
+import type { PageRecord } from '../model/page-record.ts';
+import type { Refusal } from '../model/url-rules.ts';
+import type { Run } from '../run/run.ts';
+import { sha256 } from '../runtime/sha256.ts';
+import { type PlanInput, sitemapId } from './plan/input.ts';
+
+export type Findings = Pick<PlanInput, 'evidence' | 'seeds' | 'sitemaps' | 'sourcesOf'> & {
+  /** The key of each page that was visited, by id. */
+  keys: ReadonlyMap<string, string>;
+};
+
+/** What the run has found out about the pages that it visited and those that the targets hold, by document id. */
+export function gatherEvidence(run: Run, final: Finalized, sitemaps: Sitemaps, indexed: DocumentSummary[]): Findings {
+  const { naming, territory, frontier, store } = run;
+  const gate = createUrlGate(territory.rules);
+  const evidence = new Map<string, Evidence>();
+  const keys = new Map<string, string>();
+  const seeds: string[] = [];
+  const sourcesByKey = new Map<string, string[]>();
+
+  /** An address on another origin keeps a name of its own, also under `--public-url`. */
+  const idOf = (key: string): string => (territory.hostOf(key) ? naming.idOf(key) : key);
+
+  function noteLinks(source: string, publicKeys: string[]): void {
+    for (const key of publicKeys)
+      sourcesByKey
+        .set(key, sourcesByKey.get(key) ?? [])
+        .get(key)
+        ?.push(source);
+  }
+
+  function contentOf(key: string, links: number): Content {
+    const { id, site, url, hash, textHash, title, content } = final.documentOf(key);
+    const text = (): string => final.documentOf(key).content;
+    return { id, site, url, hash, textHash, textLength: content.length, title, links, text };
+  }
+
+  function evidenceOf({ key, redirect, text }: PageRecord, outcome: Outcome, links: number): Evidence {
+    const winner = final.duplicateOf.get(key);
+    if (winner !== undefined) return { kind: 'duplicate', of: idOf(winner) };
+    if (redirect) return { kind: 'redirect', to: idOf(redirect.to), permanent: redirect.permanent };
+    if (outcome.kind === 'indexed') return { kind: 'read', content: contentOf(key, links) };
+    const { reason } = outcome;
+    if (outcome.kind === 'gone') return { kind: 'gone', reason };
+    const isUnwanted = text !== undefined && (outcome.rule === 'noindex' || outcome.rule === 'exclude');
+    return isUnwanted ? { kind: 'unwanted', content: contentOf(key, links), reason } : { kind: 'unread', reason };
+  }
+
+  const indexedIds = new Set(indexed.map(({ id }) => id));
+  for (const page of final.pages.values()) {
+    const { key, outcome, redirect, readAt } = page;
+    if (!outcome || page.path === undefined) continue;
+    const id = idOf(key);
+    // A file that was never a page hides no links.
+    if (outcome.kind === 'skipped' && outcome.rule === 'not-html' && !indexedIds.has(id)) continue;
+    // Under `--public-url` a page and its `www` form have one name, and the redirect between them says nothing.
+    if (redirect && redirect.to !== key && idOf(redirect.to) === id) continue;
+
+    const ownKey = naming.publicKey(key);
+    const links = store.links(key).filter((link) => link !== ownKey);
+    const faults = page.text?.faults ?? frontier.pages.get(key)?.redirect?.faults;
+    evidence.set(id, { ...evidenceOf(page, outcome, links.length), readAt, faults });
+    keys.set(id, key);
+    noteLinks(id, links);
+    if (page.depth === 0 && page.foundOn === undefined) seeds.push(id);
+  }
+
+  const judgeByGates = (id: string, url: string): void => {
+    const refusal = evidence.has(id) ? undefined : gate(url);
+    if (refusal) evidence.set(id, evidenceOfRefusal(refusal));
+  };
+  for (const { id, url } of indexed) judgeByGates(id, crawledUrl(run, url));
+  for (const { redirect } of final.pages.values()) {
+    // A redirect to a barred page, as to a sign-in page, says nothing against the page that redirects.
+    if (redirect && !evidence.has(idOf(redirect.to)) && gate(redirect.to))
+      evidence.set(idOf(redirect.to), { kind: 'outside' });
+  }
+
+  const sitemapStates = new Map<string, 'read' | 'failed'>();
+  for (const [url, listed] of sitemaps.sources) {
+    const id = sitemapId(sha256(territory.hostOf(url) ? naming.publicKey(url) : url));
+    sitemapStates.set(id, listed.hasFailed ? 'failed' : 'read');
+    noteLinks(
+      id,
+      Array.from(listed.keys, (key) => naming.publicKey(key)),
+    );
+  }
+
+  const sourcesOf = (id: string): string[] => sourcesByKey.get(naming.publicKey(keys.get(id) ?? '')) ?? [];
+  return { evidence, keys, seeds, sitemaps: sitemapStates, sourcesOf };
+}
+
+export function crawledUrl({ naming, territory }: Run, published: string): string {
+  return naming.crawledUrl(published, [...territory.hosts.keys()].at(-1) ?? '');
+}
+
+function evidenceOfRefusal({ rule, reason }: Refusal): Evidence {
+  return rule === 'robots' || rule === 'exclude' ? { kind: 'barred', reason } : { kind: 'outside' };
+}

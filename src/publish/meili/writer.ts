@@ -1,0 +1,116 @@
+import type { EnqueuedTask, Settings } from 'meilisearch';
+import type { MeiliClient } from '../../meili/client.ts';
+import { ignoreMissingIndex, isCutOff, MeiliError } from '../../meili/error.ts';
+import type { CrawlState } from '../../model/crawl-state.ts';
+import type { ComposedDocument } from '../../model/document.ts';
+import type { Layout } from './layout.ts';
+
+/** Larger batches only cost memory, since the server merges those that wait. */
+const BATCH_BYTES = 4 * 1024 * 1024;
+
+/** Sends documents in batches, each after the index and the settings that it needs. */
+export class MeiliWriter {
+  readonly #meili: MeiliClient;
+  readonly #layout: Layout;
+  readonly #needs = { facets: new Set<string>(), hasParts: false };
+  readonly #tasks: EnqueuedTask[] = [];
+  #index?: { settings: Settings; isEmpty: boolean };
+  /** Records, as JSON. */
+  #batch: string[] = [];
+  #batchBytes = 0;
+  #limitBytes = BATCH_BYTES;
+
+  constructor(meili: MeiliClient, layout: Layout) {
+    this.#meili = meili;
+    this.#layout = layout;
+  }
+
+  /** Returns the ids of the document's records. */
+  async add(document: ComposedDocument, crawlState: CrawlState | undefined): Promise<string[]> {
+    const records = this.#layout
+      .recordsOf(document)
+      .map((record, part) => (part === 0 ? { ...record, crawlState } : record));
+    for (const name of this.#layout.facetsOf(document)) this.#needs.facets.add(name);
+    this.#needs.hasParts ||= records.length > 1;
+    return this.addRecords(records);
+  }
+
+  async addRecords(records: { id: string }[]): Promise<string[]> {
+    for (const record of records) {
+      const json = JSON.stringify(record);
+      const bytes = Buffer.byteLength(json) + 1;
+      if (this.#batchBytes + bytes > this.#limitBytes) await this.#flush();
+      this.#batch.push(json);
+      this.#batchBytes += bytes;
+    }
+    return records.map(({ id }) => id);
+  }
+
+  /** Resolves once every record is in the index. Waiting only now lets the server index many batches as one. */
+  async finish(): Promise<void> {
+    await this.#flush();
+    for (const task of this.#tasks) await this.#meili.confirm('documents.add', task);
+  }
+
+  async #flush(): Promise<void> {
+    if (this.#batch.length === 0) return;
+    await this.addMissingSettings();
+    await this.#send(this.#batch);
+    this.#batch = [];
+    this.#batchBytes = 0;
+  }
+
+  async #send(records: string[]): Promise<void> {
+    const body = `[${records.join(',')}]`;
+    try {
+      this.#tasks.push(
+        await this.#meili.ask('documents.add', (index) =>
+          index.addDocumentsFromString(body, 'application/json', { primaryKey: this.#layout.primaryKey }),
+        ),
+      );
+    } catch (error) {
+      if (records.length === 1 || !mayBeTooLarge(error)) throw error;
+      this.#limitBytes = Math.min(this.#limitBytes, Buffer.byteLength(body) / 2);
+      const middle = Math.ceil(records.length / 2);
+      await this.#send(records.slice(0, middle));
+      await this.#send(records.slice(middle));
+    }
+  }
+
+  async addMissingSettings(): Promise<void> {
+    this.#index ??= await this.#openIndex();
+    const missing = this.#layout.missingSettings(this.#index.settings, this.#needs, this.#index.isEmpty);
+    if (Object.keys(missing).length === 0) return;
+    const task = await this.#meili.ask('settings.update', (index) => index.updateSettings(missing));
+    await this.#meili.confirm('settings.update', task);
+    Object.assign(this.#index.settings, missing);
+  }
+
+  async #openIndex(): Promise<{ settings: Settings; isEmpty: boolean }> {
+    const listing = await this.#meili
+      .ask('documents.get', (index) => index.getDocuments({ limit: 0 }))
+      .catch(ignoreMissingIndex);
+    if (!listing) await this.#createIndex();
+    return {
+      settings: await this.#meili.ask('settings.get', (index) => index.getSettings()),
+      isEmpty: !listing?.total,
+    };
+  }
+
+  async #createIndex(): Promise<void> {
+    const task = await this.#meili.ask('indexes.create', ({ uid }, server) =>
+      server.createIndex(uid, { primaryKey: this.#layout.primaryKey }),
+    );
+    try {
+      await this.#meili.confirm('indexes.create', task);
+    } catch (error) {
+      // Another site's run may have been quicker.
+      if (!(error instanceof MeiliError && error.fault.code === 'index_already_exists')) throw error;
+    }
+  }
+}
+
+/** A server may hang up on a body that is too large before its 413 can be read. */
+function mayBeTooLarge(error: unknown): boolean {
+  return error instanceof MeiliError && (error.fault.status === 413 || isCutOff(error.fault));
+}

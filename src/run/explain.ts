@@ -1,0 +1,126 @@
+import { Territory } from '../crawl/hosts/crawl-scope.ts';
+import type { Host } from '../crawl/hosts/host.ts';
+import { createExtractor } from '../extract/extractor.ts';
+import { composeText } from '../finalize/document.ts';
+import { finalize } from '../finalize/finalize.ts';
+import { foldersToProbe } from '../finalize/soft-404.ts';
+import { createUrlGate, traceUrlGates } from '../gates/admit.ts';
+import type { Judgement } from '../load/classify.ts';
+import { PageReader, type Read } from '../load/page-loader.ts';
+import { Parsers } from '../load/parsers.ts';
+import { Probes } from '../load/probes.ts';
+import type { RunControls } from '../model/events.ts';
+import type { Explanation } from '../model/explanation.ts';
+import type { Job } from '../model/job.ts';
+import type { Outcome } from '../model/outcome.ts';
+import type { PageRecord } from '../model/page-record.ts';
+import type { UrlRules } from '../model/url-rules.ts';
+import { Notices } from '../runtime/notices.ts';
+import { hasPublishedStore, openPublishedStore } from '../store/published-store.ts';
+import { SitePages } from '../store/site-pages.ts';
+import { asStoreError } from '../store/store-error.ts';
+import { mapOrigin } from '../url/map-origin.ts';
+import { Naming } from '../url/naming.ts';
+import { urlKey } from '../url/normalize.ts';
+import { faultsOf } from '../visit/faults.ts';
+import { createLocalVisitor } from '../visit/local-visitor.ts';
+import { createDiscovery } from './run.ts';
+
+/** Takes one URL through the gates and a full load, as a crawl of the job's seeds would. It stores nothing. */
+export async function explainUrl(job: Job, given: string, controls: RunControls = {}): Promise<Explanation> {
+  const signal = controls.signal ?? new AbortController().signal;
+  const notices = new Notices(controls.onEvent);
+  const discovery = await createDiscovery(job, signal);
+  const visitor = createLocalVisitor(job, (message) => notices.warn(message));
+  const parsers = new Parsers(job);
+  try {
+    const territory = new Territory(job, discovery, notices);
+    const url = territory.secrets.maskUrl(given);
+    const known = { url, key: urlKey(url), lastCrawl: lastCrawlOf(job, url) };
+    const seeds = job.seeds.filter((seed) => new URL(seed).origin === new URL(url).origin);
+    const [unreachable] = await Promise.all(seeds.map((seed) => territory.addSeed(seed)));
+    if (unreachable !== undefined) {
+      return {
+        ...known,
+        gates: [{ rule: 'robots', refusal: unreachable }],
+        outcome: { kind: 'failed', rule: 'robots', reason: unreachable },
+      };
+    }
+
+    const gates = traceUrlGates(territory.rules, url);
+    const refusal = createUrlGate(territory.rules)(url);
+    if (refusal) return { ...known, gates, outcome: { kind: 'skipped', ...refusal } };
+
+    const host = territory.hostOf(url) as Host;
+    const reader = new PageReader(job, territory, visitor, await createExtractor(job), parsers);
+    // The seed goes first, as in a crawl: its cookies and storage are what the page starts from.
+    const seed = await reader.read(seeds[0] ?? url, host, signal, { captureSession: true });
+    if (seed.visit.kind === 'loaded') host.session = seed.visit.session ?? host.session;
+    const read = urlKey(seed.visit.url) === known.key ? seed : await reader.read(url, host, signal);
+    const outcome = await finalOutcome(job, read.judgements[0], seed, territory, new Probes(territory, reader), signal);
+    return { ...known, gates, outcome, ...describe(read, job, territory.rules) };
+  } catch (error) {
+    throw asStoreError(error, job.dataDir);
+  } finally {
+    await Promise.all([visitor.close(), parsers.close(), discovery.client.close()]);
+  }
+}
+
+/** Finalizes a crawl of just the seed and this page, which shows a soft 404. */
+async function finalOutcome(
+  job: Job,
+  found: Judgement,
+  seed: Read,
+  { rules }: Territory,
+  probes: Probes,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  if (found.outcome.kind !== 'indexed') return found.outcome;
+  const judgements = new Map([seed.judgements[1] ?? seed.judgements[0], found].map((each) => [urlKey(each.url), each]));
+  const pages = new Map<string, PageRecord>();
+  for (const [key, { url, outcome, text }] of judgements) pages.set(key, { key, url, depth: 0, outcome, text });
+  const final = finalize({
+    pages,
+    readingOf: (key) => judgements.get(key)?.reading as NonNullable<Judgement['reading']>,
+    probes: await probes.of(foldersToProbe([...pages.values()], rules.scopes), signal),
+    rules,
+    naming: new Naming(job),
+  });
+  return final.pages.get(urlKey(found.url))?.outcome ?? found.outcome;
+}
+
+function describe({ visit, extraction }: Read, job: Job, rules: UrlRules): Pick<Explanation, 'load' | 'page'> {
+  const { path, hops, durationMs } = visit;
+  const loaded = visit.kind === 'loaded' ? visit : undefined;
+  const failed = (loaded ? faultsOf(loaded) : []).flatMap(({ kind, reason }) => (kind === 'exception' ? [] : reason));
+  const load = {
+    path,
+    hops,
+    durationMs,
+    status: 'status' in visit ? visit.status : undefined,
+    wait: loaded?.wait,
+    failedRequests: failed,
+  };
+  if (!extraction) return { load };
+
+  const { title, description, lang, blocks } = extraction.reading;
+  const gate = createUrlGate(rules);
+  const found = [...extraction.links, ...(loaded?.routes ?? []).map((url) => ({ url, nofollow: false }))];
+  const links = found.map(({ url, nofollow }) => ({
+    url,
+    refusal: nofollow && !job.ignoreRobots ? 'marked nofollow' : gate(mapOrigin(url, job.mapOrigins))?.reason,
+  }));
+  return { load, page: { title, description, lang, ...composeText(blocks), links } };
+}
+
+function lastCrawlOf(job: Job, url: string): Explanation['lastCrawl'] {
+  if (!hasPublishedStore(job.dataDir)) return undefined;
+  const naming = new Naming(job);
+  const store = openPublishedStore(job.dataDir);
+  try {
+    const page = new SitePages(store.db).page(naming.siteOf(url), naming.publicKey(urlKey(url)));
+    return page && { outcome: page.outcome, path: page.path, foundOn: page.foundOn };
+  } finally {
+    store.close();
+  }
+}

@@ -1,0 +1,66 @@
+import { capName } from '../crawl/caps.ts';
+import { admitSitemaps, type Sitemaps } from '../crawl/frontier/sitemaps.ts';
+import { unlessStopped } from '../crawl/stops.ts';
+import { isSignedIn } from '../model/job.ts';
+import type { Run } from './run.ts';
+
+const MOST_LISTED = 20;
+
+/** Visits the seeds, then all that their links and the sitemaps lead to. */
+export async function walk(run: Run, stop: AbortSignal): Promise<Sitemaps> {
+  const { job, seeds, territory, frontier, crawler, recorder, notices, discovery } = run;
+  const recalled = frontier.recall();
+  await unlessStopped(stop, seeds.plant());
+  if (stop.aborted) return unread(`${capName(job, 'maxTime')} stopped it before robots.txt was read`);
+
+  // Also when resuming: the seeds settle the scope, and their cookies are never stored.
+  await crawler.drain(stop, 0);
+  const wasRead = [...frontier.pages.values()].some(({ text }) => text !== undefined);
+  if (!wasRead && territory.hosts.size > 0 && [...territory.hosts.values()].every(({ pace }) => pace.isTurnedAway)) {
+    return unread('the site asks to be left alone for now');
+  }
+
+  const visited = frontier.restore(recalled);
+  crawler.takeOver(visited);
+  recorder.ranker.recall(visited);
+  const resumed = visited.length;
+  if (resumed > 0)
+    notices.info(`Resuming: ${resumed === 1 ? '1 page has' : `${resumed} pages have`} been visited already.`);
+
+  const sitemaps =
+    (await unlessStopped(stop, admitSitemaps(run, discovery))) ??
+    unread(`${crawler.caps.met ?? capName(job, 'maxTime')} stopped it before the sitemaps were read`);
+  await crawler.drain(stop);
+  if (job.maxRetries > 0) await completeReadings(run, stop);
+  if (isSignedIn(job)) listActions(run);
+  return { ...sitemaps, gaps: sitemaps.gaps.map((gap) => territory.secrets.maskMessage(gap)) };
+}
+
+function unread(gap: string): Sitemaps {
+  return { gaps: [gap], sources: new Map() };
+}
+
+/** Of the pages that were read while one request was open, one is loaded again. If it gains by that, all are. */
+async function completeReadings({ job, crawler, frontier }: Run, stop: AbortSignal): Promise<void> {
+  for (const { pages, minWaitMs } of crawler.slowRequests.incomplete(frontier.pages.values(), job.timeoutMs)) {
+    const [trial, ...rest] = pages;
+    if (!trial || stop.aborted) return;
+    const lengthBefore = trial.text?.length ?? 0;
+    crawler.lookAgain([trial], minWaitMs);
+    await crawler.drain(stop);
+    if ((trial.text?.length ?? 0) <= lengthBefore) continue;
+    crawler.lookAgain(rest, minWaitMs);
+    await crawler.drain(stop);
+  }
+}
+
+/** A page that was taken for an action by mistake would otherwise be missed in silence. */
+function listActions({ frontier, notices }: Run): void {
+  const lines = [...frontier.pages.values()].flatMap(({ url, outcome }) =>
+    outcome?.kind === 'skipped' && ['action', 'sign-out'].includes(outcome.rule) ? `${url}: ${outcome.reason}` : [],
+  );
+  if (lines.length === 0) return;
+  const more = lines.length > MOST_LISTED ? [`… and ${lines.length - MOST_LISTED} more`] : [];
+  const heading = 'Links that were not followed, since they may change something (a seed always is):';
+  notices.info([heading, ...lines.slice(0, MOST_LISTED), ...more].join('\n'));
+}
