@@ -18,7 +18,7 @@ export class Login {
   #started: Promise<void> | undefined;
   #renewed: Promise<boolean> | undefined;
   /** A page that was read with no sign of being signed out. */
-  #witness: string | undefined;
+  #canary: string | undefined;
   readonly #job: Job;
   readonly #secrets: Secrets;
   readonly #notices: Notices;
@@ -58,10 +58,10 @@ export class Login {
     page: { url: string; sign: SignedOut | undefined; isRead: boolean },
     look: (url: string) => Promise<SignedOut | undefined>,
   ): Promise<boolean> {
-    if (!page.sign && page.isRead) this.#witness ??= page.url;
+    if (!page.sign && page.isRead) this.#canary ??= page.url;
     if (!page.sign || this.#job.login === undefined || used.signIn !== 1) return false;
     if (this.#renewed) return this.#renewed;
-    if (page.sign === 'hint' && !(this.#witness !== undefined && (await look(this.#witness)))) {
+    if (page.sign === 'hint' && !(this.#canary !== undefined && (await look(this.#canary)))) {
       return this.#renewed ?? false;
     }
     return (this.#renewed ??= this.#signInAgain(page.url));

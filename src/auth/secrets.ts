@@ -7,11 +7,11 @@ import { secretsOfHeaders } from './find-secrets.ts';
 
 /** Letters only, so that it is the same in a URL, in markup and in JSON. */
 const MASK = 'REDACTED';
-const SHORTEST = 4;
+const MIN_LENGTH = 4;
 /** A site may well use such a secret as a word of its own, as with the password `preview`. */
 const WORD = /^(?:\p{L}{1,11}|.{1,5})$/u;
 /** Tokens may be refreshed on every page. The oldest are of no use to anybody. */
-const MOST_KEPT = 200;
+const MAX_KEPT = 200;
 /** A segment of a path, or a pair of a query. */
 const URL_PIECE = /[^\s"'<>/?&#;]+/g;
 /** A token against forgery is known by its parameter, also in an address that is itself a parameter's value. */
@@ -46,7 +46,7 @@ export class Secrets {
   /** Until many newer ones have come. */
   learn(secrets: string[]): void {
     if (secrets.every((secret) => this.#learned.includes(secret))) return;
-    this.#learned = [...new Set([...secrets, ...this.#learned])].slice(0, MOST_KEPT);
+    this.#learned = [...new Set([...secrets, ...this.#learned])].slice(0, MAX_KEPT);
     this.#compile();
   }
 
@@ -110,7 +110,7 @@ export class Secrets {
   #compile(): void {
     // A cookie's value is often escaped, and the server repeats what it stands for.
     const secrets = [...new Set([...this.#given, ...this.#learned].flatMap((secret) => [secret, unescape(secret)]))]
-      .filter(({ length }) => length >= SHORTEST)
+      .filter(({ length }) => length >= MIN_LENGTH)
       .sort((a, b) => b.length - a.length);
     if (secrets.length === 0 && !this.#isSignedIn) return;
     const isWord = (secret: string): boolean => WORD.test(secret) || this.#origins.includes(secret);

@@ -1,4 +1,4 @@
-import type { Reading } from '../model/page-content.ts';
+import type { PageContent } from '../model/page-content.ts';
 import { withoutQuery } from '../model/url-parts.ts';
 
 const NOT_FOUND =
@@ -10,7 +10,10 @@ const TITLE_SEPARATOR = / [|·–—-] /;
 const WAY_HOME = /\/(?:index|home|default|start|log-?in|sign-?in)(?:\.\w+)?\/?$/i;
 
 /** The title or first heading, if it says no more than that the page is not there. */
-export function notFoundNotice(url: string, { title, blocks }: Pick<Reading, 'title' | 'blocks'>): string | undefined {
+export function notFoundNotice(
+  url: string,
+  { title, blocks }: Pick<PageContent, 'title' | 'blocks'>,
+): string | undefined {
   const { pathname, hash } = new URL(url);
   if (NAMES_THE_ERROR.test(pathname + hash)) return undefined;
   const heading = blocks.find(({ level }) => level !== undefined)?.text ?? '';

@@ -21,25 +21,25 @@ export interface Examination {
 
 /** Gathers what a finished walk has left open, and puts it all before the rules. */
 export async function examine(run: Run, notes: NotesStore, job: CheckJob, stops: Stops): Promise<Examination> {
-  const { frontier, territory } = run;
+  const { frontier, scope } = run;
   const graph = new SiteGraph({
     pages: await settleOutcomes(run, notes, stops.probes),
-    seeds: territory.rules.seeds,
+    seeds: scope.rules.seeds,
     redirectTargets: new Set([...frontier.pages.values()].flatMap(({ redirect }) => redirect?.to ?? [])),
     notesOf: (key) => notes.get(key),
   });
   const fetched = await fetchLinks(run, graph, job, stops.probes);
 
-  const findings = new Findings(job, [...territory.hosts.keys(), ...run.job.trustOrigins]);
+  const findings = new Findings(job, [...scope.hosts.keys(), ...run.job.trustOrigins]);
   const site = { graph, fetched, hasAnchor: (key: string, name: string) => notes.hasAnchor(key, name) };
-  const pages = judgeSite(site, { signedIn: territory.rules.signedIn, slowPageMs: job.slowPageMs }, findings);
+  const pages = judgeSite(site, { signedIn: scope.rules.signedIn, slowPageMs: job.slowPageMs }, findings);
   findings.add(minPages(graph.entrances()[0]?.url ?? '', pages, job.minPages), { trail: () => [] });
   return { records: [...graph.pages.values()], pages, found: findings.list(), overflows: findings.overflows };
 }
 
 async function settleOutcomes(run: Run, notes: NotesStore, stop: AbortSignal): Promise<Map<string, PageRecord>> {
-  const { frontier, territory, store, naming } = run;
-  const { rules } = territory;
+  const { frontier, scope, store, naming } = run;
+  const { rules } = scope;
   const read = [...frontier.pages.values()].filter(({ text }) => text !== undefined);
   const hasRedirects = [...frontier.pages.values()].some(({ redirect, depth }) => redirect && depth > 0);
   const folders = read.length > 1 || hasRedirects ? foldersToProbe(read, rules.scopes) : [];
@@ -73,7 +73,7 @@ async function settleOutcomes(run: Run, notes: NotesStore, stop: AbortSignal): P
   }
 
   for (const page of pages.values()) {
-    const refused = territory.rules.signedIn ? notes.get(page.key)?.inspection.refused : undefined;
+    const refused = scope.rules.signedIn ? notes.get(page.key)?.inspection.refused : undefined;
     const reason = whyDead(page);
     // What it would have shown is unknown, so it is neither sound nor broken.
     if (refused !== undefined) {

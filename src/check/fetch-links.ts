@@ -12,7 +12,7 @@ import type { SiteGraph } from './site-graph.ts';
 const HOSTS_AT_ONCE = 16;
 const REQUESTS_PER_HOST = { own: 4, external: 1 };
 
-interface Errand {
+interface LinkRequest {
   key: string;
   url: string;
   external: boolean;
@@ -29,31 +29,31 @@ export async function fetchLinks(
   const fetcher = new LinkFetcher(run, stop);
   const fetched = new Map<string, { outcome: Outcome; external: boolean }>();
 
-  async function fetchAll([origin, errands]: [string, Errand[]]): Promise<void> {
-    const most = run.territory.hosts.has(origin) ? REQUESTS_PER_HOST.own : REQUESTS_PER_HOST.external;
-    await pLimit(Math.min(most, run.job.concurrency ?? most)).map(errands, async (errand) => {
-      const outcome = stop.aborted ? undefined : await unlessStopped(stop, fetcher.fetch(errand.url, errand));
-      if (outcome) fetched.set(errand.key, { outcome, external: errand.external });
+  async function fetchAll([origin, requests]: [string, LinkRequest[]]): Promise<void> {
+    const most = run.scope.hosts.has(origin) ? REQUESTS_PER_HOST.own : REQUESTS_PER_HOST.external;
+    await pLimit(Math.min(most, run.job.concurrency ?? most)).map(requests, async (request) => {
+      const outcome = stop.aborted ? undefined : await unlessStopped(stop, fetcher.fetch(request.url, request));
+      if (outcome) fetched.set(request.key, { outcome, external: request.external });
     });
   }
 
-  await pLimit(HOSTS_AT_ONCE).map(errandsByOrigin(run, graph, job), fetchAll);
+  await pLimit(HOSTS_AT_ONCE).map(requestsByOrigin(run, graph, job), fetchAll);
   return fetched;
 }
 
-function errandsByOrigin({ territory }: Run, graph: SiteGraph, job: CheckJob): Map<string, Errand[]> {
-  const gate = createUrlGate(territory.rules);
+function requestsByOrigin({ scope }: Run, graph: SiteGraph, job: CheckJob): Map<string, LinkRequest[]> {
+  const gate = createUrlGate(scope.rules);
   const isIgnored = matcherOf(job.ignoreUrls);
-  const byOrigin = new Map<string, Errand[]>();
+  const byOrigin = new Map<string, LinkRequest[]>();
   for (const [key, { url, isDownload, isAction }] of graph.unvisited) {
     const rule = gate(url)?.rule;
     const [external, isFile] = [rule === 'scope', rule === 'file'];
     const isWanted = external ? job.external : isFile || (rule === undefined && isDownload);
-    if (!isWanted || isIgnored(url) || (isAction && territory.rules.signedIn)) continue;
+    if (!isWanted || isIgnored(url) || (isAction && scope.rules.signedIn)) continue;
     const { origin } = new URL(url);
-    const errands = byOrigin.get(origin) ?? [];
-    errands.push({ key, url, external, isFile });
-    byOrigin.set(origin, errands);
+    const requests = byOrigin.get(origin) ?? [];
+    requests.push({ key, url, external, isFile });
+    byOrigin.set(origin, requests);
   }
   return byOrigin;
 }

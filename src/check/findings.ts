@@ -2,8 +2,8 @@ import { type CheckJob, type Finding, RULE_NAMES, RULES, type RuleName } from '.
 import type { Observation } from './rule.ts';
 import { stableMessage, stableUrl, withoutCacheBusters } from './stable.ts';
 
-const MOST_PAGES_LISTED = 1000;
-const MOST_FINDINGS_PER_RULE = 10_000;
+const MAX_PAGES_LISTED = 1000;
+const MAX_FINDINGS_PER_RULE = 10_000;
 
 export type FindingFilters = Pick<CheckJob, 'disableRules' | 'ignoreMessages' | 'ignoreUrls'>;
 
@@ -51,7 +51,7 @@ export class Findings {
       this.#byKey.set(key, group);
       if (foundOn === undefined || foundOn === group.lastPage) continue;
       group.lastPage = foundOn;
-      if (++group.finding.foundOnCount <= MOST_PAGES_LISTED) group.finding.foundOn.push(foundOn);
+      if (++group.finding.foundOnCount <= MAX_PAGES_LISTED) group.finding.foundOn.push(foundOn);
     }
   }
 
@@ -70,14 +70,14 @@ export class Findings {
   /** A phrase for each rule that had more findings than are kept. */
   get overflows(): string[] {
     return [...this.#counts].flatMap(([rule, count]) =>
-      count > MOST_FINDINGS_PER_RULE ? `only the first ${MOST_FINDINGS_PER_RULE} findings of ${rule} are listed` : [],
+      count > MAX_FINDINGS_PER_RULE ? `only the first ${MAX_FINDINGS_PER_RULE} findings of ${rule} are listed` : [],
     );
   }
 
   #makesRoomFor(rule: RuleName): boolean {
     const count = (this.#counts.get(rule) ?? 0) + 1;
     this.#counts.set(rule, count);
-    return count <= MOST_FINDINGS_PER_RULE;
+    return count <= MAX_FINDINGS_PER_RULE;
   }
 }
 

@@ -9,21 +9,17 @@ import type { NotesStore } from '../store/notes-store.ts';
 import { urlKey } from '../url/normalize.ts';
 import { createStackMapper, type FileSource } from './map-stack.ts';
 
-const MOST_SCREENSHOTS = 200;
+const MAX_SCREENSHOTS = 200;
 const SCREENSHOTS_AT_ONCE = 4;
 
 /** Rewrites the findings' stacks through the source maps that the site's own origins serve. */
-export async function mapStacks(
-  { job, territory, discovery }: Run,
-  findings: Finding[],
-  stop: AbortSignal,
-): Promise<void> {
-  const { secrets } = territory;
+export async function mapStacks({ job, scope, discovery }: Run, findings: Finding[], stop: AbortSignal): Promise<void> {
+  const { secrets } = scope;
   const download: FileSource = (url) =>
     withDeadline(job.timeoutMs, stop, async (signal) => {
-      const host = territory.hostOf(url);
+      const host = scope.hostOf(url);
       if (!host && !job.trustOrigins.includes(new URL(url).origin)) return undefined;
-      await host?.pace.takeTurn(signal);
+      await host?.throttle.acquire(signal);
       const response = await discovery.client.get(secrets.unmaskUrl(url), {
         signal,
         headers: discovery.headersFor?.(url),
@@ -43,7 +39,7 @@ export async function mapStacks(
 
 /** Which pages fail is known only after the crawl, so those are loaded once more for their pictures. */
 export async function takeScreenshots(
-  { territory, reader }: Run,
+  { scope, loader }: Run,
   notes: NotesStore,
   findings: Finding[],
   stop: AbortSignal,
@@ -54,14 +50,14 @@ export async function takeScreenshots(
   const pictures = new Map<string, string | undefined>();
 
   async function take(url: string): Promise<void> {
-    const host = territory.hostOf(url);
-    if (!host || createUrlGate(territory.rules)(url)) return;
-    await host.pace.takeTurn(stop);
-    const visit = await reader.visit(url, host, stop, { captureScreenshot: true });
+    const host = scope.hostOf(url);
+    if (!host || createUrlGate(scope.rules)(url)) return;
+    await host.throttle.acquire(stop);
+    const visit = await loader.visit(url, host, stop, { captureScreenshot: true });
     if ('inspection' in visit) pictures.set(url, visit.inspection?.screenshot);
   }
 
-  const urls = [...new Set(findings.map(pageOf))].slice(0, MOST_SCREENSHOTS);
+  const urls = [...new Set(findings.map(pageOf))].slice(0, MAX_SCREENSHOTS);
   await pLimit(SCREENSHOTS_AT_ONCE).map(urls, (url) => (stop.aborted ? undefined : unlessStopped(stop, take(url))));
   return new Map(
     findings.flatMap((finding) => {

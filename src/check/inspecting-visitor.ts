@@ -1,4 +1,4 @@
-import { MADE_UP } from '../finalize/soft-404.ts';
+import { PROBE_SEGMENT } from '../finalize/soft-404.ts';
 import type { Visit, Visitor, VisitRequest } from '../model/visit.ts';
 import type { NotesStore } from '../store/notes-store.ts';
 import { parseHttpUrl, urlKey } from '../url/normalize.ts';
@@ -23,7 +23,7 @@ export class NoteTaker implements Visitor {
     const visit = await this.#visitor.visit(request, signal);
     if (visit.kind === 'loaded') strikeRobotsTags(visit);
     // A made-up address gets no second try, so it must not speak for a page that it redirects to.
-    if (request.path === 'full' && !request.captureScreenshot && !request.url.endsWith(MADE_UP))
+    if (request.path === 'full' && !request.captureScreenshot && !request.url.endsWith(PROBE_SEGMENT))
       this.#note(this.mask(visit));
     return visit;
   }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createHost, type Host } from '../crawl/hosts/host.ts';
 import { fetchRobots } from '../discover/fetch-robots.ts';
-import { MADE_UP } from '../finalize/soft-404.ts';
+import { PROBE_SEGMENT } from '../finalize/soft-404.ts';
 import { actionGate, signOutGate } from '../gates/action.ts';
 import { toCandidate } from '../gates/candidate.ts';
 import { excludeGate } from '../gates/patterns.ts';
@@ -60,7 +60,7 @@ export class LinkFetcher {
       if (visit.kind === 'failed') return { kind: 'failed', rule: visit.rule, reason: visit.reason };
       if (visit.kind === 'answered') return judgeStatus(visit.status, visit.headers);
       if (visit.kind === 'loaded') {
-        if (!this.#run.territory.hostOf(url)) this.#alive.add(url);
+        if (!this.#run.scope.hostOf(url)) this.#alive.add(url);
         const isShell = isFile && visit.headers['content-type'] !== undefined && (await this.#hasFallback(url, host));
         return isShell ? SHELL : FINE;
       }
@@ -71,27 +71,27 @@ export class LinkFetcher {
 
   /** With no scope every redirect is refused, and so comes back here to pass `#admit`. */
   async #request(url: string, host: Host): Promise<Visit> {
-    const { reader, territory } = this.#run;
-    await host.pace.takeTurn(this.#signal);
-    const rules = { ...territory.rules, scopes: [], seeds: [] };
-    return reader.visit(url, host, this.#signal, { path: 'plain', rules });
+    const { loader, scope } = this.#run;
+    await host.throttle.acquire(this.#signal);
+    const rules = { ...scope.rules, scopes: [], seeds: [] };
+    return loader.visit(url, host, this.#signal, { path: 'plain', rules });
   }
 
   /** HTML at a file's address may be a viewer, as in a wiki. It is the app's shell if a made-up file gets it too. */
   async #hasFallback(url: string, host: Host): Promise<boolean> {
     // Another site's viewer or sign-in page may well answer any address.
-    if (!this.#run.territory.hostOf(url)) return false;
-    const madeUp = new URL(MADE_UP + (/\.\w+$/.exec(new URL(url).pathname)?.[0] ?? ''), url).href;
-    if (!(await this.#admit(madeUp))) return false;
-    const visit = this.#fallbacks.get(madeUp) ?? this.#request(madeUp, host);
-    this.#fallbacks.set(madeUp, visit);
+    if (!this.#run.scope.hostOf(url)) return false;
+    const probeUrl = new URL(PROBE_SEGMENT + (/\.\w+$/.exec(new URL(url).pathname)?.[0] ?? ''), url).href;
+    if (!(await this.#admit(probeUrl))) return false;
+    const visit = this.#fallbacks.get(probeUrl) ?? this.#request(probeUrl, host);
+    this.#fallbacks.set(probeUrl, visit);
     return (await visit).kind === 'loaded';
   }
 
   async #admit(address: string): Promise<Host | undefined> {
     const url = parseHttpUrl(address);
     if (!url) return undefined;
-    const { signedIn, exclude, linearPatterns } = this.#run.territory.rules;
+    const { signedIn, exclude, linearPatterns } = this.#run.scope.rules;
     const gates = [excludeGate(exclude, linearPatterns), ...(signedIn ? [signOutGate, actionGate] : [])];
     if (gates.some((gate) => gate(toCandidate(url)) !== undefined)) return undefined;
 
@@ -102,9 +102,9 @@ export class LinkFetcher {
   }
 
   async #open({ origin, hostname }: URL): Promise<Site> {
-    const { job, territory, discovery, notices } = this.#run;
-    const own = territory.hosts.get(origin);
-    if (own) return { host: own, robots: parseRobots(territory.rules.robots[origin] ?? ''), isOffLimits: false };
+    const { job, scope, discovery, notices } = this.#run;
+    const own = scope.hosts.get(origin);
+    if (own) return { host: own, robots: parseRobots(scope.rules.robots[origin] ?? ''), isOffLimits: false };
 
     const isOffLimits =
       !job.trustOrigins.includes(origin) && (await isPrivateHost(hostname)) && !(await this.#isInside());
@@ -116,12 +116,12 @@ export class LinkFetcher {
       : await fetchRobots(origin, { ...discovery, signal: this.#signal, maxRetries: 0 });
     const text = answer?.kind === 'rules' ? answer.text : '';
     // `--own-site` and `--ignore-robots` speak for the user's site only.
-    const manners = { ...job, ownSite: false, ignoreRobots: false };
-    return { host: await createHost(origin, text, manners, () => {}), robots: parseRobots(text), isOffLimits };
+    const politeness = { ...job, ownSite: false, ignoreRobots: false };
+    return { host: await createHost(origin, text, politeness, () => {}), robots: parseRobots(text), isOffLimits };
   }
 
   async #isInside(): Promise<boolean> {
-    const seeds = [...this.#run.territory.hosts.keys()].map((origin) => isPrivateHost(new URL(origin).hostname));
+    const seeds = [...this.#run.scope.hosts.keys()].map((origin) => isPrivateHost(new URL(origin).hostname));
     return (await Promise.all(seeds)).includes(true);
   }
 }

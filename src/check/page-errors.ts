@@ -1,4 +1,4 @@
-import type { Complaint, Inspection, RequestType } from '../model/inspection.ts';
+import type { Inspection, PageError, RequestType } from '../model/inspection.ts';
 
 /** As React (by number in production), Vue, Svelte, Solid and Angular put it. */
 const HYDRATION =
@@ -10,12 +10,12 @@ const NO_MEDIA = /NotSupportedError: .*supported source|play\(\) failed/;
 /** What trackers define, where their address does not give it away. */
 const TRACKER_GLOBALS = /^(gtag|ga|_gaq|dataLayer|fbq|_paq|hj|ym|analytics|DD_RUM|NREUM)$/;
 
-export function isHydrationMismatch({ message }: Complaint): boolean {
+export function isHydrationMismatch({ message }: PageError): boolean {
   return HYDRATION.test(message);
 }
 
 /** Whether it only echoes a request that the page called off, or that the check kept back. No visitor meets it. */
-export function isEcho({ message }: Complaint, { withheld, requests }: Inspection): boolean {
+export function isEcho({ message }: PageError, { withheld, requests }: Inspection): boolean {
   if (ABORTED.test(message)) return true;
   const lacks = (kind: RequestType): boolean => withheld.some(({ type }) => type === kind);
   if (NO_MEDIA.test(message)) return lacks('media');

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MADE_UP } from '../finalize/soft-404.ts';
+import { PROBE_SEGMENT } from '../finalize/soft-404.ts';
 import type { Visit, Visitor, VisitRequest } from '../model/visit.ts';
 import { recurring, symptomsOf } from './symptoms.ts';
 
@@ -25,7 +25,7 @@ export function withSecondTry(visitor: Visitor, slowPageMs: number): Visitor {
       return visitor.visit(request, signal);
     };
     let first = await visitor.visit(request, signal);
-    if (request.path === 'plain' || request.captureScreenshot || request.url.endsWith(MADE_UP)) return first;
+    if (request.path === 'plain' || request.captureScreenshot || request.url.endsWith(PROBE_SEGMENT)) return first;
     if (isTurnedDown(first)) first = await again();
     if (!isSuspect(first) || first.kind !== 'loaded' || !first.inspection) return first;
 

@@ -1,4 +1,4 @@
-import type { Complaint, Inspection, TroubledRequest } from '../model/inspection.ts';
+import type { Inspection, PageError, TroubledRequest } from '../model/inspection.ts';
 import { withoutQuery } from '../model/url-parts.ts';
 import { identityOf, requestFault } from './request-fault.ts';
 import { stableMessage, withoutCacheBusters } from './stable.ts';
@@ -11,9 +11,9 @@ export function symptomsOf({ exceptions, consoleErrors, requests }: Inspection):
 /** What the second of two tries shares with the first, or with the symptoms that are `confirmed` already. */
 export function recurring(first: Inspection, second: Inspection, confirmed: ReadonlySet<string>): Inspection {
   // A message or a query may hold anything random, so the place in the code or the path will do.
-  const recurs = (before: Complaint[]) => (complaint: Complaint) =>
-    confirmed.has(wordingOf(complaint)) ||
-    before.some((other) => wordingOf(other) === wordingOf(complaint) || placeOf(other) === (placeOf(complaint) ?? ''));
+  const recurs = (before: PageError[]) => (pageError: PageError) =>
+    confirmed.has(wordingOf(pageError)) ||
+    before.some((other) => wordingOf(other) === wordingOf(pageError) || placeOf(other) === (placeOf(pageError) ?? ''));
   const paths = new Set(first.requests.filter(requestFault).map(pathOf));
   return {
     ...second,
@@ -24,11 +24,11 @@ export function recurring(first: Inspection, second: Inspection, confirmed: Read
   };
 }
 
-function wordingOf({ message }: Complaint): string {
+function wordingOf({ message }: PageError): string {
   return stableMessage(message, []);
 }
 
-function placeOf({ stack: [frame] }: Complaint): string | undefined {
+function placeOf({ stack: [frame] }: PageError): string | undefined {
   return frame && `${frame.file}:${frame.line}:${frame.column}`;
 }
 

@@ -22,8 +22,8 @@ export function defineExplain(command: Command): void {
         .repeatable(),
       ...shared.SCOPE_FLAGS,
     ],
-    Manners: shared.MANNERS_FLAGS,
-    Reading: shared.READING_FLAGS,
+    Politeness: shared.MANNERS_FLAGS,
+    PageContent: shared.READING_FLAGS,
     Access: shared.ACCESS_FLAGS,
     'State and output': [
       shared.SITE_FLAG,

@@ -105,8 +105,8 @@ export const VERBOSITY_FLAGS: Flag[] = [
 /** How a site is walked, under the headings of `--help`. */
 export const WALK_FLAG_GROUPS: Record<string, Flag[]> = {
   Bounds: BOUNDS_FLAGS,
-  Manners: MANNERS_FLAGS,
-  Reading: READING_FLAGS,
+  Politeness: MANNERS_FLAGS,
+  PageContent: READING_FLAGS,
   Access: ACCESS_FLAGS,
   Workers: WORKER_FLAGS,
 };

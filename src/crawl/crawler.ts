@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as breathe } from 'node:timers/promises';
-import type { Read } from '../load/page-loader.ts';
+import type { LoadResult } from '../load/page-loader.ts';
 import { type Shortcuts, takesShortcuts } from '../load/shortcuts/shortcuts.ts';
 import type { Job } from '../model/job.ts';
 import type { LoadPath } from '../model/outcome.ts';
@@ -12,16 +12,16 @@ import { urlKey } from '../url/normalize.ts';
 import { Caps } from './caps.ts';
 import type { Frontier } from './frontier/frontier.ts';
 import { backOffMs } from './frontier/retry.ts';
-import { Scheduler, type Turn } from './frontier/scheduler.ts';
+import { Scheduler, type Task } from './frontier/scheduler.ts';
 import { SlowRequests } from './frontier/slow-requests.ts';
-import type { Territory } from './hosts/crawl-scope.ts';
+import type { CrawlScope } from './hosts/crawl-scope.ts';
 import type { Host } from './hosts/host.ts';
 import type { Recorder } from './recorder.ts';
 import type { Revisits } from './recrawl/revisits.ts';
 
 export interface CrawlParts {
   job: Job;
-  territory: Territory;
+  scope: CrawlScope;
   frontier: Frontier;
   shortcuts: Shortcuts;
   recorder: Recorder;
@@ -29,7 +29,7 @@ export interface CrawlParts {
   notices: Notices;
   capacity: Capacity;
   /** Called for each visit of a seed before it is recorded, since a seed's redirect may move the scope. */
-  onSeed: (url: string, read: Read) => Promise<void>;
+  onSeed: (url: string, read: LoadResult) => Promise<void>;
 }
 
 /** What was wrong for a moment, as during a deploy, gets this long to pass before the second look. */
@@ -49,21 +49,16 @@ export class Crawler {
   readonly #scheduler: Scheduler;
 
   constructor(parts: CrawlParts) {
-    const { job, frontier, territory, revisits } = parts;
+    const { job, frontier, scope, revisits } = parts;
     this.#parts = parts;
     this.caps = new Caps(job);
-    this.#scheduler = new Scheduler(
-      frontier,
-      territory,
-      job.maxDepth !== undefined && job.ranker === 'breadth',
-      revisits,
-    );
+    this.#scheduler = new Scheduler(frontier, scope, job.maxDepth !== undefined && job.ranker === 'breadth', revisits);
     parts.capacity.onChange?.(() => this.#wake());
   }
 
   /** Counts the pages that an interrupted run has visited toward the caps; or with -1, counts pages out. */
   takeOver(visited: PageRecord[], each: 1 | -1 = 1): void {
-    for (const { key } of visited) this.caps.count(this.#parts.territory.hostOf(key)?.origin ?? '', each);
+    for (const { key } of visited) this.caps.count(this.#parts.scope.hostOf(key)?.origin ?? '', each);
     this.#done += each * visited.length;
   }
 
@@ -80,7 +75,7 @@ export class Crawler {
   lookAgain(pages: PageRecord[], minWaitMs?: number): void {
     for (const page of pages) {
       this.awaitingLook.add(page);
-      const host = this.#parts.territory.hostOf(page.key);
+      const host = this.#parts.scope.hostOf(page.key);
       const waitMs = Math.min(SECOND_LOOK_GAP_MS, (page.readAt ?? 0) + SECOND_LOOK_GAP_MS - Date.now());
       if (host) this.#scheduler.lookAgainAt({ page, host, minWaitMs }, performance.now() + waitMs);
     }
@@ -97,7 +92,7 @@ export class Crawler {
 
     for (;;) {
       this.#requeueRevoked();
-      const isFull = signal.aborted || scheduler.open.size >= this.#mostOpen;
+      const isFull = signal.aborted || scheduler.open.size >= this.#maxOpen;
       const next = isFull ? Number.POSITIVE_INFINITY : scheduler.next({ depth, newPages }, performance.now());
       if (typeof next === 'object') {
         void this.#visit(next, signal)
@@ -119,7 +114,7 @@ export class Crawler {
     halt.signal.throwIfAborted();
   }
 
-  get #mostOpen(): number {
+  get #maxOpen(): number {
     const { job, capacity } = this.#parts;
     return job.concurrency ?? capacity[takesShortcuts(job) ? 'requests' : 'tabs'];
   }
@@ -138,38 +133,38 @@ export class Crawler {
     if (pages.length > 0) frontier.reopen(pages);
   }
 
-  async #visit(turn: Turn, signal: AbortSignal): Promise<void> {
+  async #visit(task: Task, signal: AbortSignal): Promise<void> {
     const { job, frontier, shortcuts, notices, onSeed } = this.#parts;
-    const { page, host, retries, standing, isSecondLook = false } = turn;
+    const { page, host, retries, standing, isSecondLook = false } = task;
     if (retries === 0 && !isSecondLook) this.caps.count(host.origin, 1);
     try {
       // Without a pause, a site that is not due would keep signals and timers waiting until it is done.
-      if (standing) return this.#record(turn, await breathe(standing));
+      if (standing) return this.#record(task, await breathe(standing));
       const isRetry = retries > 0 || isSecondLook;
-      const minWaitMs = turn.minWaitMs ?? (retries > 0 ? graceMs(job.timeoutMs) : undefined);
+      const minWaitMs = task.minWaitMs ?? (retries > 0 ? graceMs(job.timeoutMs) : undefined);
       const readAt = Date.now();
       const read = { ...(await shortcuts.read({ url: page.url, host, signal, isRetry, minWaitMs })), readAt };
       this.slowRequests.observe(read.visit);
-      const waitMs = backOffMs(read.visit, read.judgements, host, retries, job.maxRetries);
+      const waitMs = backOffMs(read.visit, read.classifications, host, retries, job.maxRetries);
       const timedOut = read.visit.kind === 'failed' && read.visit.rule === 'timeout';
       if (waitMs !== undefined) {
         if (retries === 1)
           notices.info(`Some pages of ${host.origin} keep failing. Each is tried again before it counts.`);
-        return this.#scheduler.retryAt(turn, performance.now() + waitMs, timedOut);
+        return this.#scheduler.retryAt(task, performance.now() + waitMs, timedOut);
       }
       const isNewSeed = page.depth === 0 && !isSecondLook;
       if (isNewSeed) await onSeed(page.url, read);
       // A seed that has moved is one page, though it takes two visits.
       if (isNewSeed && read.visit.kind === 'refused-hop') this.caps.count(host.origin, -1);
-      this.#record(turn, read);
+      this.#record(task, read);
     } catch (error) {
       if (!signal.aborted) throw error;
       if (!isSecondLook) frontier.putBack(page);
     }
   }
 
-  #record({ page, host, isSecondLook }: Turn, read: Read): void {
-    const { visit, judgements } = read;
+  #record({ page, host, isSecondLook }: Task, read: LoadResult): void {
+    const { visit, classifications } = read;
     const { frontier, recorder, notices } = this.#parts;
     if (visit.kind === 'loaded' && !host.isPrimed) {
       host.session = visit.session ?? host.session;
@@ -180,7 +175,7 @@ export class Crawler {
     const { admitted } = frontier;
     recorder.record(page, read);
 
-    const [asked, arrived] = judgements;
+    const [asked, arrived] = classifications;
     const { url, outcome } = arrived ?? asked;
     this.paths[visit.path] += 1;
     if (isSecondLook) return void this.awaitingLook.delete(page);

@@ -1,10 +1,10 @@
-import type { Judgement } from '../load/classify.ts';
-import type { Read } from '../load/page-loader.ts';
+import type { Classification } from '../load/classify.ts';
+import type { LoadResult } from '../load/page-loader.ts';
 import { isSignedIn, type Job } from '../model/job.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
-import type { PageContent, RunStore } from '../store/run-store.ts';
+import type { RunStore, VisitContent } from '../store/run-store.ts';
 import { mapOrigin } from '../url/map-origin.ts';
 import type { Naming } from '../url/naming.ts';
 import { urlKey } from '../url/normalize.ts';
@@ -38,8 +38,8 @@ export class Recorder {
     return this.#store.fact('dropped_links') !== undefined;
   }
 
-  record(page: PageRecord, { visit: { path }, judgements: [asked, arrived], memo, readAt }: Read): void {
-    const contents: PageContent[] = [{ ...this.#settle(page, asked, path, readAt), memo }];
+  record(page: PageRecord, { visit: { path }, classifications: [asked, arrived], cached, readAt }: LoadResult): void {
+    const contents: VisitContent[] = [{ ...this.#settle(page, asked, path, readAt), cached }];
     // The page that a redirect led to has been read, and needs no visit of its own.
     const destination = arrived && this.#frontier.pages.get(urlKey(arrived.url));
     if (arrived && destination && this.#frontier.take(destination))
@@ -47,8 +47,8 @@ export class Recorder {
     this.#frontier.save(contents);
   }
 
-  #settle(page: PageRecord, judgement: Judgement, path: LoadPath, readAt: number | undefined): PageContent {
-    const { outcome, links, redirect, reading, text } = judgement;
+  #settle(page: PageRecord, classification: Classification, path: LoadPath, readAt: number | undefined): VisitContent {
+    const { outcome, links, redirect, reading, text } = classification;
     const targets = new Map<string, PageRecord>();
     const follow = (url: string, depth: number, foundOn: string | undefined, refusal?: Outcome): string => {
       const mapped = mapOrigin(url, this.#job.mapOrigins);
@@ -81,7 +81,7 @@ export class Recorder {
       key: page.key,
       links: [...targets.keys()],
       reading,
-      history: this.#revisits?.record(page, judgement, path),
+      history: this.#revisits?.record(page, classification, path),
     };
   }
 

@@ -6,9 +6,9 @@ import { capName } from './caps.ts';
 
 /** The caps of the job that kept the crawl from pages that are still linked, one phrase for each. */
 export function capsHit(run: Run): string[] {
-  const { job, frontier, crawler, territory } = run;
+  const { job, frontier, crawler, scope } = run;
   const left = (count: number): string => `with ${formatCount(count, 'URL')} left`;
-  const spent = [...territory.hosts.keys()].filter(
+  const spent = [...scope.hosts.keys()].filter(
     (origin) => crawler.caps.isSpent(origin) && frontier.queuedOn(origin) > 0,
   );
   const queued = spent.reduce((rest, origin) => rest - frontier.queuedOn(origin), frontier.queued);

@@ -3,7 +3,7 @@ import { redirectTarget } from '../net/redirect.ts';
 import { retryAfterMs } from '../net/retry-after.ts';
 import { requestUrl } from '../url/normalize.ts';
 import type { DiscoverContext } from './context.ts';
-import { Patience } from './idle-timeout.ts';
+import { IdleTimeout } from './idle-timeout.ts';
 import { UnavailableError } from './retry.ts';
 
 export type Download =
@@ -15,12 +15,12 @@ export type Download =
 /** One request. It throws for whatever is worth another try. A file's body must be read. */
 export async function download(url: string, limitBytes: number, context: DiscoverContext): Promise<Download> {
   await context.beforeRequest?.(url);
-  const patience = new Patience(context.timeoutMs);
-  const signal = AbortSignal.any([context.signal, patience.signal]);
+  const idleTimeout = new IdleTimeout(context.timeoutMs);
+  const signal = AbortSignal.any([context.signal, idleTimeout.signal]);
   const options = context.isAnonymous ? { signal, isAnonymous: true } : { signal, headers: context.headersFor?.(url) };
-  const response = await patience.wait(context.client.get(url, options));
+  const response = await idleTimeout.wait(context.client.get(url, options));
   const { status, headers } = response;
-  if (status < 300) return { kind: 'file', body: patience.read(response.chunks(limitBytes)) };
+  if (status < 300) return { kind: 'file', body: idleTimeout.read(response.chunks(limitBytes)) };
 
   response.discard();
   if (status >= 500 || status === 429) throw new UnavailableError(status, retryAfterMs(headers['retry-after']));

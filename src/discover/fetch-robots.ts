@@ -1,7 +1,7 @@
 import { LIMITS } from '../model/limits.ts';
 import { BodyTooLargeError, type ByteStream } from '../net/byte-stream.ts';
 import { describeNetworkError } from '../net/network-error.ts';
-import { MOST_FILE_REDIRECTS } from '../net/redirect.ts';
+import { MAX_FILE_REDIRECTS } from '../net/redirect.ts';
 import type { DiscoverContext } from './context.ts';
 import { decodeText } from './decode-text.ts';
 import { download } from './download.ts';
@@ -28,7 +28,7 @@ export async function fetchRobots(origin: string, context: DiscoverContext): Pro
 async function fetchText(url: string, context: DiscoverContext, redirects = 0): Promise<string> {
   const answer = await download(url, LIMITS.robotsBytes, context);
   if (answer.kind === 'file') return readUpToLimit(answer.body);
-  return answer.kind === 'redirect' && redirects < MOST_FILE_REDIRECTS
+  return answer.kind === 'redirect' && redirects < MAX_FILE_REDIRECTS
     ? fetchText(answer.to, context, redirects + 1)
     : '';
 }

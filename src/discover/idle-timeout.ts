@@ -7,7 +7,7 @@ const BYTES_PER_MS = 20;
  * The time limit of one download. Only waiting for the server uses it up, and bytes that arrive earn it back. So a
  * large file or a slow reader is fine, while a stall or a trickle ends after about `timeoutMs`.
  */
-export class Patience {
+export class IdleTimeout {
   readonly #controller = new AbortController();
   readonly #timeoutMs: number;
   #remainingMs: number;

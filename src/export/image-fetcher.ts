@@ -6,11 +6,11 @@ import { withDeadline } from '../net/deadline.ts';
 import { createHttpClient } from '../net/http-client.ts';
 import { describeNetworkError } from '../net/network-error.ts';
 import { isPrivateHost } from '../net/private-host.ts';
-import { isRedirect, MOST_FILE_REDIRECTS, redirectTarget } from '../net/redirect.ts';
+import { isRedirect, MAX_FILE_REDIRECTS, redirectTarget } from '../net/redirect.ts';
 import { parseHttpUrl } from '../url/normalize.ts';
 import { type ImageType, imageTypeOf } from './image-type.ts';
 
-const LARGEST_BYTES = 20 * 1024 * 1024;
+const MAX_BYTES = 20 * 1024 * 1024;
 const AT_ONCE = 4;
 /** A `Job` is one. */
 export type ImageSettings = NetworkSettings & Pick<Job, 'timeoutMs'>;
@@ -38,12 +38,12 @@ export async function createImageFetcher(settings: ImageSettings, controls: Expo
 
   async function download(source: string, page: URL, signal: AbortSignal): Promise<Uint8Array> {
     let url = parseHttpUrl(source);
-    for (let hops = 0; hops <= MOST_FILE_REDIRECTS; hops += 1) {
+    for (let hops = 0; hops <= MAX_FILE_REDIRECTS; hops += 1) {
       if (!url) throw new Error('not an http(s) URL');
       if (await reachesInward(page, url)) throw new Error('a public page may not show what is on a private host');
       const headers = { accept: 'image/*', ...jar.headersFor(url.href) };
       const response = await client.get(url.href, { signal, headers });
-      if (response.status === 200) return response.bytes(LARGEST_BYTES);
+      if (response.status === 200) return response.bytes(MAX_BYTES);
       response.discard();
       if (!isRedirect(response.status, response.headers)) throw new Error(`HTTP ${response.status}`);
       url = redirectTarget(response, url.href);

@@ -3,7 +3,7 @@ import { withoutAnchorParameter } from '../extract/anchors.ts';
 import type { PageSet } from '../model/article.ts';
 import { isHashRoute, parseHttpUrl, urlKey } from '../url/normalize.ts';
 
-const MOST_ALIASES = 5;
+const MAX_ALIASES = 5;
 const ANY_ID = { has: () => true };
 
 /** One of the set's `urls`, and the id of a place in that page. `id` is empty for its top. */
@@ -20,7 +20,7 @@ export function createLinkResolver({ urls, aliases }: PageSet): LinkResolver {
 
   function pageAt(address: string | URL): string | undefined {
     let key: string | undefined = urlKey(address);
-    for (let step = 0; key !== undefined && step <= MOST_ALIASES; step += 1, key = aliases?.get(key)) {
+    for (let step = 0; key !== undefined && step <= MAX_ALIASES; step += 1, key = aliases?.get(key)) {
       if (byKey.has(key)) return byKey.get(key);
     }
     return undefined;

@@ -1,9 +1,9 @@
-import type { Block, Reading } from '../model/page-content.ts';
+import type { Block, PageContent } from '../model/page-content.ts';
 import { Mark, type Snapshot, type SnapshotElement } from '../model/snapshot.ts';
 import { anchorOf } from './anchors.ts';
 import { ArticleWriter, type Heading } from './article/article-writer.ts';
 import { keepBlocks } from './article/markup.ts';
-import { isChrome, isNavigation } from './boilerplate.ts';
+import { isBoilerplate, isNavigation } from './boilerplate.ts';
 import { controlledIds, isFoldedPanel } from './panels.ts';
 import { tabsOf } from './tab-labels.ts';
 import { isFrame, isMain, isUnseen, textOf, tidy } from './tree.ts';
@@ -38,7 +38,7 @@ const OUTSIDE: Context = {
   unfolded: false,
 };
 
-type Text = Pick<Reading, 'blocks' | 'article' | 'asksForPassword' | 'showsOtherThanText'>;
+type Text = Pick<PageContent, 'blocks' | 'article' | 'asksForPassword' | 'showsOtherThanText'>;
 
 /** What a reader can read, in reading order, as blocks and as an article. Lines and words end where layout ends them. */
 export function readBlocks(snapshot: Snapshot, choice: Choice): Text {
@@ -179,7 +179,12 @@ class BlockWriter {
         return undefined;
       }
       const inContent = outer.inMain || outer.inArticle;
-      if (isChrome(element, { inContent, pageLength: () => (this.#pageLength ??= textOf(this.#snapshot.root).length) }))
+      if (
+        isBoilerplate(element, {
+          inContent,
+          pageLength: () => (this.#pageLength ??= textOf(this.#snapshot.root).length),
+        })
+      )
         return undefined;
     }
     if (tag === 'a' && attrs.href !== undefined) return { ...context, inLink: true };

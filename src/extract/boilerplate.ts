@@ -17,7 +17,7 @@ const EDIT_WORDS =
   /^\s*(?:(?:edit|improve) (?:this (?:page|doc|file)|(?:page )?on git(?:hub|lab))|suggest (?:changes|edits))/i;
 const CONTENTS_CLASS = /(?:^|[\s_-])(?:toc|table-?of-?contents)(?:[\s_-]|$)/i;
 const VERSION_CLASS = /doc-version-(?:banner|badge)/;
-const LONGEST_NOTICE = 3000;
+const MAX_NOTICE = 3000;
 
 export interface Surroundings {
   /** Inside `main` or an `article`, where a header, a footer or an aside belongs to the text. */
@@ -55,7 +55,7 @@ function isPageControl(link: SnapshotElement, parent: SnapshotElement | undefine
 }
 
 /** Whether an element is what a site puts around or over its content. */
-export function isChrome(element: SnapshotElement, place: Surroundings): boolean {
+export function isBoilerplate(element: SnapshotElement, place: Surroundings): boolean {
   const { tag, attrs, marks } = element;
   if ((tag === 'a' || tag === 'button') && !place.inContent && SKIP_LINK.test(textOf(element))) return true;
   if (tag === 'a') return isPermalink(element);
@@ -84,7 +84,7 @@ function isConsentNotice(element: SnapshotElement, floats: boolean): boolean {
   const isNamed = (id ?? className ?? label) !== undefined && CONSENT_NAME.test(`${id} ${className} ${label}`);
   if (!isNamed && !floats) return false;
   const text = textOf(element);
-  if (text.length > LONGEST_NOTICE || !(isNamed || CONSENT_WORDS.test(text)) || find(element, isMain)) return false;
+  if (text.length > MAX_NOTICE || !(isNamed || CONSENT_WORDS.test(text)) || find(element, isMain)) return false;
   const isAnswer = (control: SnapshotElement): boolean =>
     (control.tag === 'button' ||
       control.attrs.role === 'button' ||

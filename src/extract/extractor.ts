@@ -1,5 +1,5 @@
 import type { ReadingOptions } from '../model/job.ts';
-import type { Link, Reading } from '../model/page-content.ts';
+import type { Link, PageContent } from '../model/page-content.ts';
 import type { Snapshot } from '../model/snapshot.ts';
 import { type Choice, readBlocks } from './blocks.ts';
 import { hasErrorOverlay } from './error-overlay.ts';
@@ -8,7 +8,7 @@ import { readMetadata } from './metadata.ts';
 import { selectedText } from './selected-text.ts';
 
 export interface Extraction {
-  reading: Reading;
+  reading: PageContent;
   links: Link[];
 }
 
@@ -32,7 +32,7 @@ export async function createExtractor(options: ExtractorOptions): Promise<Extrac
       content: chosen?.size ? chosen : undefined,
       removed: remove.length > 0 ? select?.(root, remove.join(', ')) : undefined,
     };
-    const reading: Reading = {
+    const reading: PageContent = {
       ...readMetadata(root),
       ...readBlocks(snapshot, choice),
       hasErrorOverlay: hasErrorOverlay(root),

@@ -11,7 +11,7 @@ const CONFIRM_ATTRIBUTES = ['data-confirm', 'data-turbo-confirm', 'hx-confirm'];
 
 /** A menu repeats its links on every page, and parsing them is much of what a page costs. */
 const recentAddresses = new Map<string, string | undefined>();
-const MOST_RECENT = { addresses: 5000, length: 500 };
+const MAX_RECENT = { addresses: 5000, length: 500 };
 
 /**
  * Every address that the page links to, hidden menus, drawings and image maps included, once each and in order.
@@ -53,7 +53,7 @@ export function readLinks({ url, root }: Snapshot): Link[] {
       // An index links to thousands of places in a few pages.
       const href = attrs.href.replace(/#(?![/!]).*/s, '');
       // What a route means depends on the page.
-      const addresses = href.includes('#') || href.length > MOST_RECENT.length ? ownAddresses : recentAddresses;
+      const addresses = href.includes('#') || href.length > MAX_RECENT.length ? ownAddresses : recentAddresses;
       const address = addresses.has(href) ? addresses.get(href) : addressOf(href);
       if (addresses.size <= LIMITS.linksPerPage) addresses.set(href, address);
       if (address) note(element, address);
@@ -62,7 +62,7 @@ export function readLinks({ url, root }: Snapshot): Link[] {
   }
 
   visit(root);
-  if (recentAddresses.size > MOST_RECENT.addresses) recentAddresses.clear();
+  if (recentAddresses.size > MAX_RECENT.addresses) recentAddresses.clear();
   return [...links.values()];
 }
 

@@ -1,11 +1,14 @@
-import type { Reading } from '../model/page-content.ts';
+import type { PageContent } from '../model/page-content.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
 import { hasToken, isFrame, textOf, tidy } from './tree.ts';
 
-export type Metadata = Pick<Reading, 'title' | 'description' | 'lang' | 'canonical' | 'facets' | 'robots' | 'refresh'>;
+export type Metadata = Pick<
+  PageContent,
+  'title' | 'description' | 'lang' | 'canonical' | 'facets' | 'robots' | 'refresh'
+>;
 
 const FACET = /^docsearch:([\w-]{1,40})$/;
-const LONGEST = { title: 1000, description: 2000, facet: 200 };
+const MAX_LENGTH = { title: 1000, description: 2000, facet: 200 };
 
 /** The tags of the head, wherever a framework has put them. Those of frames and drawings are not the page's. */
 export function readMetadata(root: SnapshotElement): Metadata {
@@ -25,7 +28,7 @@ export function readMetadata(root: SnapshotElement): Metadata {
   function readMeta({ name, property, content = '', 'http-equiv': equivalent }: Record<string, string>): void {
     const label = (name ?? property ?? '').trim().toLowerCase();
     const facet = FACET.exec(label)?.[1];
-    if (facet !== undefined && facet !== '__proto__') metadata.facets[facet] = cut(content, LONGEST.facet);
+    if (facet !== undefined && facet !== '__proto__') metadata.facets[facet] = cut(content, MAX_LENGTH.facet);
     else if (label === 'robots' || label === 'render-crawl') metadata.robots.push(content.toLowerCase());
     else if (equivalent?.toLowerCase() === 'refresh') metadata.refresh ??= content;
     // The last one counts: apps add their own after the one in their shell.
@@ -33,8 +36,8 @@ export function readMetadata(root: SnapshotElement): Metadata {
   }
 
   visit(root);
-  metadata.title = cut(title, LONGEST.title);
-  metadata.description = cut(named.get('description') ?? named.get('og:description'), LONGEST.description);
+  metadata.title = cut(title, MAX_LENGTH.title);
+  metadata.description = cut(named.get('description') ?? named.get('og:description'), MAX_LENGTH.description);
   return metadata;
 }
 

@@ -4,7 +4,7 @@ import { elementsOf, find, isUnseen } from './tree.ts';
 const PANEL_CLASS =
   /(^|[^a-z])(tabs?|tabbed|accordion|collapse|collapsible|disclosure|spoiler|faq)[-_]*(pane|panel|content|block|body|item|answer|collapse)/i;
 const FOLDING_CLASS = /(^|[^a-z])(tabs|tabbed|tabset|accordion|faq)([^a-z]|$)/i;
-const MOST_UNMARKED_TABS = 8;
+const MAX_UNMARKED_TABS = 8;
 const NO_PANEL_ROLES = new Set(['dialog', 'alertdialog', 'alert', 'status', 'menu', 'listbox', 'tooltip']);
 
 /** The ids of the elements that a tab or a disclosure button shows. */
@@ -48,7 +48,7 @@ export function isFoldedPanel(
 /** Tabs that are marked in no way: a row of buttons, then as many panels, of which one is shown. */
 function hasButtonForEach(siblings: SnapshotElement[], panel: SnapshotElement): boolean {
   const at = siblings.indexOf(panel);
-  const before = siblings.slice(Math.max(0, at - MOST_UNMARKED_TABS), at);
+  const before = siblings.slice(Math.max(0, at - MAX_UNMARKED_TABS), at);
   const bar = before.findLast(
     (other) => elementsOf(other).length > 1 && elementsOf(other).every(({ tag }) => tag === 'button'),
   );

@@ -2,7 +2,7 @@ import type { SnapshotElement } from '../model/snapshot.ts';
 import { elementsOf, isUnseen, textOf } from './tree.ts';
 
 /** How many wrappers a tab bar may have that its panels do not share. */
-const MOST_WRAPPERS = 3;
+const MAX_WRAPPERS = 3;
 
 export interface LabelledPanel {
   label: SnapshotElement;
@@ -22,7 +22,7 @@ function tabsByRole(bar: SnapshotElement, ancestors: readonly SnapshotElement[])
   const labels = withRole(bar, 'tab');
   let panels: SnapshotElement[] = [];
   let passed = bar;
-  for (const parent of ancestors.slice(-MOST_WRAPPERS - 1).reverse()) {
+  for (const parent of ancestors.slice(-MAX_WRAPPERS - 1).reverse()) {
     panels = panelsAfter(passed, parent);
     if (panels.length > 0) break;
     passed = parent;

@@ -1,10 +1,10 @@
 import { finishDraft, keepBlocks } from '../extract/article/markup.ts';
 import type { Article } from '../model/article.ts';
-import type { Block, Reading } from '../model/page-content.ts';
+import type { Block, PageContent } from '../model/page-content.ts';
 
 /** A reading, and those of its blocks that a document has. */
 export interface Share {
-  reading: Reading;
+  reading: PageContent;
   blocks: Block[];
 }
 

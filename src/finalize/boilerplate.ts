@@ -1,17 +1,20 @@
-import type { Block, Reading } from '../model/page-content.ts';
+import type { Block, PageContent } from '../model/page-content.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import { originOf } from '../model/url-parts.ts';
 import { sha256 } from '../runtime/sha256.ts';
 
-const FEWEST_PAGES = 3;
+const MIN_PAGES = 3;
 /** The share of pages that makes a block chrome. A menu may belong to one section of the site. */
 const SHARE = { text: 0.5, links: 0.1 };
 const SAMPLE_PAGES = 1000;
 
 /** Drops from a page's blocks those that its site repeats around the content. */
-export type ChromeFilter = (page: PageRecord, blocks: Block[]) => Block[];
+export type BoilerplateFilter = (page: PageRecord, blocks: Block[]) => Block[];
 
-export function createChromeFilter(pages: PageRecord[], readingOf: (key: string) => Reading): ChromeFilter {
+export function createBoilerplateFilter(
+  pages: PageRecord[],
+  readingOf: (key: string) => PageContent,
+): BoilerplateFilter {
   const groups = new Map<string, string[]>();
   for (const page of pages) {
     const keys = groups.get(groupOf(page)) ?? [];
@@ -32,7 +35,7 @@ export function createChromeFilter(pages: PageRecord[], readingOf: (key: string)
   };
 }
 
-function repeatedIn(keys: string[], readingOf: (key: string) => Reading): Set<string> {
+function repeatedIn(keys: string[], readingOf: (key: string) => PageContent): Set<string> {
   const counts = new Map<string, number>();
   const repeated = new Set<string>();
   for (const key of keys) {
@@ -41,7 +44,7 @@ function repeatedIn(keys: string[], readingOf: (key: string) => Reading): Set<st
       const name = text.length > 64 ? sha256(text) : text;
       const count = (counts.get(name) ?? 0) + 1;
       counts.set(name, count);
-      if (count >= FEWEST_PAGES && count > SHARE[kind] * keys.length) repeated.add(text);
+      if (count >= MIN_PAGES && count > SHARE[kind] * keys.length) repeated.add(text);
     }
   }
   return repeated;

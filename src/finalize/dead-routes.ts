@@ -1,7 +1,7 @@
 import type { PageRecord } from '../model/page-record.ts';
 import { withoutFragment } from '../model/url-parts.ts';
 import type { UrlRules } from '../model/url-rules.ts';
-import { type Probe, readsAsMadeUp } from './soft-404.ts';
+import { type Probe, readsAsProbe } from './soft-404.ts';
 
 const HOME_NAMES = /^(index(\.\w+)?|home)?\/?$/;
 
@@ -24,7 +24,7 @@ export function findDeadRoutes(
   const onlyScrolls = ({ key, text }: PageRecord): boolean =>
     key.includes('#') && hashes.get(withoutFragment(key)) === text?.hash;
   const alike = pages.filter(
-    (page) => !onlyScrolls(page) && probes.some((probe) => readsAsMadeUp(page, probe, scopes, () => textOf(page.key))),
+    (page) => !onlyScrolls(page) && probes.some((probe) => readsAsProbe(page, probe, scopes, () => textOf(page.key))),
   );
   // A home page may double as the fallback.
   const isHome = ({ key }: PageRecord): boolean =>

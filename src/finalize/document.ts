@@ -1,5 +1,5 @@
 import type { ComposedDocument, PageDocument, Section } from '../model/document.ts';
-import type { Block, Reading } from '../model/page-content.ts';
+import type { Block, PageContent } from '../model/page-content.ts';
 import { sha256 } from '../runtime/sha256.ts';
 
 export type Identity = Pick<PageDocument, 'id' | 'site' | 'url' | 'textHash'>;
@@ -17,7 +17,7 @@ export function composeText(blocks: Block[]): Pick<PageDocument, 'content' | 'se
 /** `blocks` stand in for the reading's own. */
 export function composeDocument(
   { id, site, url, textHash }: Identity,
-  reading: Reading,
+  reading: PageContent,
   blocks: Block[],
 ): ComposedDocument {
   const { description, lang, facets, scraped } = reading;

@@ -3,12 +3,12 @@ import type { Article } from '../model/article.ts';
 import type { ComposedDocument } from '../model/document.ts';
 import { isTransient } from '../model/fault.ts';
 import type { Outcome } from '../model/outcome.ts';
-import type { Reading } from '../model/page-content.ts';
+import type { PageContent } from '../model/page-content.ts';
 import type { PageRecord, Redirect } from '../model/page-record.ts';
 import type { UrlRules } from '../model/url-rules.ts';
 import type { Naming } from '../url/naming.ts';
 import { composeArticle, type Share } from './article.ts';
-import { createChromeFilter } from './boilerplate.ts';
+import { createBoilerplateFilter } from './boilerplate.ts';
 import { findDeadRoutes } from './dead-routes.ts';
 import { composeDocument } from './document.ts';
 import { findDuplicates, losersOf } from './duplicates.ts';
@@ -20,7 +20,7 @@ const SOFT_404: Outcome = { kind: 'gone', rule: 'soft-404', reason: 'soft 404: r
 
 export interface CrawlRecord {
   pages: ReadonlyMap<string, PageRecord>;
-  readingOf: (key: string) => Reading;
+  readingOf: (key: string) => PageContent;
   probes: Probe[];
   rules: UrlRules;
   naming: Naming;
@@ -79,12 +79,12 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
     else amend(key, { redirect: end });
   }
 
-  const withoutChrome = createChromeFilter(indexed(), readingOf);
+  const withoutBoilerplate = createBoilerplateFilter(indexed(), readingOf);
   function partsOf(key: string): { page: PageRecord; textHash: string; own: Share; added: Share[] } {
     const page = pages.get(key);
     if (!page?.text) throw new Error(`${key} was not read`);
     const reading = readingOf(key);
-    const own = { reading, blocks: withoutChrome(page, reading.blocks) };
+    const own = { reading, blocks: withoutBoilerplate(page, reading.blocks) };
     return { page, textHash: page.text.hash, own, added: unfolded.sharesOf.get(key) ?? [] };
   }
   function articleOf(key: string): Article {

@@ -3,7 +3,7 @@ import { percentDecoded } from '../model/url-parts.ts';
 import { isHashRoute } from '../url/normalize.ts';
 
 /** The last segment of every route that we make up. */
-export const MADE_UP = 'render-crawl-no-such-page';
+export const PROBE_SEGMENT = 'render-crawl-no-such-page';
 
 /** How a site rendered a made-up route. */
 export interface Probe {
@@ -15,7 +15,7 @@ export interface Probe {
   redirectsTo?: string;
 }
 
-const MOST_FOLDERS = 30;
+const MAX_FOLDERS = 30;
 
 /** Where to make up a route: in each scope, among its hash routes, and beside pages that look like errors. */
 export function foldersToProbe(pages: PageRecord[], scopes: string[]): string[] {
@@ -27,32 +27,32 @@ export function foldersToProbe(pages: PageRecord[], scopes: string[]): string[] 
     if (text?.seemsMissing) suspects.add(folderOf(key));
   }
   const inScope = [...suspects].filter((folder) => scopes.some((scope) => folder.startsWith(scope)));
-  return [...new Set([...roots, ...inScope.sort()])].slice(0, scopes.length + MOST_FOLDERS);
+  return [...new Set([...roots, ...inScope.sort()])].slice(0, scopes.length + MAX_FOLDERS);
 }
 
 /** Whether the page reads as the made-up route does, once the path is masked. `textOf` is asked only if it might. */
-export function readsAsMadeUp(page: PageRecord, probe: Probe, scopes: string[], textOf: () => string): boolean {
+export function readsAsProbe(page: PageRecord, probe: Probe, scopes: string[], textOf: () => string): boolean {
   const { key, text: facts } = page;
   // A made-up hash route says nothing of the page itself, which shows whatever it has for no route at all.
   if (!facts || !key.startsWith(probe.folder)) return false;
   // Below the root, a route may render any name that it is given, and the pages that exist are no errors for that.
   const isRoot = scopes.includes(probe.folder) || hashRootOf(probe.folder) === probe.folder;
   if (!isRoot && !facts.seemsMissing) return false;
-  const mentions = probe.text.split(MADE_UP).length - 1;
-  if (Math.abs(facts.length - probe.text.length) > 20 + mentions * (key.length + MADE_UP.length)) return false;
+  const mentions = probe.text.split(PROBE_SEGMENT).length - 1;
+  if (Math.abs(facts.length - probe.text.length) > 20 + mentions * (key.length + PROBE_SEGMENT.length)) return false;
 
   const name = key.replace(/\/?(\?[^#]*)?$/, '').replace(/.*[/!]/s, '');
   const spellings = [name, percentDecoded(name)].map((spelling) => spelling.replaceAll(' ', '%20'));
   const words = textOf()
     .replaceAll(percentDecoded(name), spellings[1] ?? '')
     .split(/\s+/);
-  const madeUpWords = probe.text.split(/\s+/);
-  const matches = (madeUp: string, word: string): boolean =>
-    madeUp.includes(MADE_UP)
+  const probeWords = probe.text.split(/\s+/);
+  const matches = (probeWord: string, word: string): boolean =>
+    probeWord.includes(PROBE_SEGMENT)
       ? spellings.some((spelling) => word.includes(spelling))
-      : withoutStamps(madeUp) === withoutStamps(word);
+      : withoutStamps(probeWord) === withoutStamps(word);
   return (
-    words.length === madeUpWords.length && madeUpWords.every((madeUp, index) => matches(madeUp, words[index] ?? ''))
+    words.length === probeWords.length && probeWords.every((probeWord, index) => matches(probeWord, words[index] ?? ''))
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Fault } from '../model/fault.ts';
-import type { Reading } from '../model/page-content.ts';
+import type { PageContent } from '../model/page-content.ts';
 import type { TextFacts } from '../model/page-record.ts';
 import { sha256 } from '../runtime/sha256.ts';
 import { parseHttpUrl, urlKey } from '../url/normalize.ts';
@@ -7,13 +7,13 @@ import { parseHttpUrl, urlKey } from '../url/normalize.ts';
 const MISSING =
   /\b404\b|not found|no such|(does not|doesn't|no longer) exists?|(could ?n[o']t|can ?n?[o']t) (be )?f(i|ou)nd|\bunknown\b|\b(wh)?oops\b|nothing (here|at|lives|to see)|(is|went|gone) missing|nicht gefunden|introuvable|no encontrad|見つかりません|不存在|未找到/i;
 /** An error page says little. */
-const LONGEST_ERROR_CHARS = 2000;
+const MAX_ERROR_CHARS = 2000;
 
-export function wholeText({ title, blocks }: Reading): string {
+export function wholeText({ title, blocks }: PageContent): string {
   return [title, ...blocks.map((block) => block.text)].join('\n');
 }
 
-export function textFacts(reading: Reading, faults: Fault[]): TextFacts {
+export function textFacts(reading: PageContent, faults: Fault[]): TextFacts {
   const text = wholeText(reading);
   const canonical = parseHttpUrl(reading.canonical ?? '');
   const facts: TextFacts = {
@@ -31,7 +31,7 @@ export function textFacts(reading: Reading, faults: Fault[]): TextFacts {
 
   if (faults.length > 0) facts.faults = faults;
   const lacksData = faults.some(({ kind, ownPath }) => kind === 'no-data' && ownPath !== undefined);
-  if (text.length < LONGEST_ERROR_CHARS && (lacksData || MISSING.test(text))) facts.seemsMissing = true;
+  if (text.length < MAX_ERROR_CHARS && (lacksData || MISSING.test(text))) facts.seemsMissing = true;
   return facts;
 }
 
@@ -39,7 +39,7 @@ export function textFacts(reading: Reading, faults: Fault[]): TextFacts {
  * Pages that read alike are still two if selectors find other text in them, or if a filter on their fields tells them
  * apart. Headings do not count: a menu often marks its active entry under only one of a page's addresses.
  */
-function scrapedEdition({ scraped }: Reading): string[] {
+function scrapedEdition({ scraped }: PageContent): string[] {
   if (!scraped) return [];
   const { passages, fields, variables } = scraped;
   return [sha256(JSON.stringify([passages.map(({ content }) => content), { ...fields, page_rank: 0 }, variables]))];

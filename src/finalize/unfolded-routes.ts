@@ -1,10 +1,10 @@
-import type { Block, Reading } from '../model/page-content.ts';
+import type { Block, PageContent } from '../model/page-content.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import { withoutFragment } from '../model/url-parts.ts';
 import type { Share } from './article.ts';
 
 /** Less than this is a shell's header, which every real route repeats too. */
-const SHORTEST_PAGE_CHARS = 150;
+const MIN_PAGE_CHARS = 150;
 
 export interface UnfoldedRoutes {
   /** For each such route, the key of its page. */
@@ -17,7 +17,7 @@ export interface UnfoldedRoutes {
  * Finds hash "routes" that only unfold a part of one page, as API explorers have: the title is the page's, all of the
  * page's text is still there, and it has more than a shell has. What they unfold is added to the page.
  */
-export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string) => Reading): UnfoldedRoutes {
+export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string) => PageContent): UnfoldedRoutes {
   const found: UnfoldedRoutes = { pageOf: new Map(), sharesOf: new Map() };
   const routes = pages.map(({ key }) => key).filter((key) => key.includes('#'));
   const bases = new Set(routes.map(withoutFragment));
@@ -39,7 +39,7 @@ export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string)
       if (title !== page.title || extra.some(({ level }) => level === 1) || ![...own].every((text) => shown.has(text)))
         continue;
       const isInMain = page.blocks.some((block) => !block.outside);
-      if (!isInMain && ownLength < Math.min(SHORTEST_PAGE_CHARS, lengthOf(extra))) continue;
+      if (!isInMain && ownLength < Math.min(MIN_PAGE_CHARS, lengthOf(extra))) continue;
       found.pageOf.set(key, base);
       const fresh = extra.filter(({ text }) => !added.has(text) && added.add(text));
       if (fresh.length > 0) shares.push({ reading, blocks: fresh });

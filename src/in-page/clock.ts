@@ -9,8 +9,8 @@ const SLOW_MS = 1000;
 /** A loop this slow that rewrites text is a carousel. */
 const CAROUSEL_MS = 200;
 const IDLE_RUNS = 3;
-const MOST_IDLE_RUNS = 1000;
-const MOST_IDLE_CPU_MS = { timer: 2000, frame: 150 };
+const MAX_IDLE_RUNS = 1000;
+const MAX_IDLE_CPU_MS = { timer: 2000, frame: 150 };
 
 export interface TimerSpec {
   kind: 'timer' | 'frame';
@@ -142,7 +142,7 @@ export class Clock {
 
   #matters({ epoch, delayMs, loop, kind, owner }: Timer): boolean {
     if (epoch !== this.#epoch || delayMs > this.#horizonMs || loop.polls || owner.closed) return false;
-    return loop.idleRuns < MOST_IDLE_RUNS && loop.idleCpuMs < MOST_IDLE_CPU_MS[kind];
+    return loop.idleRuns < MAX_IDLE_RUNS && loop.idleCpuMs < MAX_IDLE_CPU_MS[kind];
   }
 
   #schedule(timer: Timer): void {

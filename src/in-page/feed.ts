@@ -3,7 +3,7 @@ import type { Tracker } from './tracker.ts';
 import type { WorkKind } from './work.ts';
 
 /** A feed that keeps adding text is followed for this many of its pauses. */
-const MOST_PAUSES = 3;
+const MAX_PAUSES = 3;
 
 export interface FeedSpec {
   kind: WorkKind;
@@ -51,7 +51,7 @@ export class Feed {
       kind,
       key: `${key} (more)`,
       owner: window,
-      givesUpAt: () => Math.min(Math.max(since, text.lastAddedAt) + pauseMs(), since + MOST_PAUSES * pauseMs()),
+      givesUpAt: () => Math.min(Math.max(since, text.lastAddedAt) + pauseMs(), since + MAX_PAUSES * pauseMs()),
       wasInVain: () => (this.#additionsAtMore ?? text.counts.additions) === text.counts.additions,
     });
   }

@@ -40,7 +40,7 @@ export type Reply =
   | { kind: 'too-large' }
   /** The document that was being read has given way to this one. */
   | { kind: 'new-document' }
-  | ({ kind: 'done'; state: PageState } & PageReading);
+  | ({ kind: 'done'; state: PageState } & CaptureResult);
 
 /** What the page has stored, as far as a script can see it. */
 export interface PageState {
@@ -49,7 +49,7 @@ export interface PageState {
   usedDatabase: boolean;
 }
 
-export interface PageReading {
+export interface CaptureResult {
   snapshot: Snapshot;
   isBlank: boolean;
   wait: WaitReport;

@@ -6,7 +6,7 @@ const IDLE_ROUNDS = { beforeText: 12, afterText: 2 };
 /** The same for a loop whose every round has another address, which may be paging towards one rendering. */
 const IDLE_ROUNDS_OF_PATH = 40;
 /** A poll that adds text for ever is a live feed. */
-const MOST_ROUNDS = 16;
+const MAX_ROUNDS = 16;
 
 interface History {
   rounds: number;
@@ -27,19 +27,19 @@ export class Repeats {
   }
 
   /** `path` catches loops whose every round has another address; they get `patienceMs` in all. */
-  judge(key: string, path: string, patienceMs: number): 'first' | 'again' | 'poll' | 'useless' {
+  judge(key: string, path: string, idleTimeoutMs: number): 'first' | 'again' | 'poll' | 'useless' {
     const { additions } = this.#text.counts;
     const loop = this.#byPath.get(path) ?? { rounds: 0, idleRounds: 0, additions, since: realNow() };
     this.#byPath.set(path, loop);
     if (additions !== loop.additions) Object.assign(loop, { additions, idleRounds: 0 });
     const outstayed =
-      loop.idleRounds >= IDLE_ROUNDS_OF_PATH || (loop.rounds >= 2 && realNow() - loop.since > patienceMs);
+      loop.idleRounds >= IDLE_ROUNDS_OF_PATH || (loop.rounds >= 2 && realNow() - loop.since > idleTimeoutMs);
 
     const history = this.#byKey.get(key);
     if (!history) return outstayed ? 'poll' : 'first';
     if (additions !== history.additions) Object.assign(history, { additions, idleRounds: 0, gaveText: true });
     const allowed = history.gaveText ? IDLE_ROUNDS.afterText : IDLE_ROUNDS.beforeText;
-    if (!outstayed && history.idleRounds < allowed && history.rounds < MOST_ROUNDS) return 'again';
+    if (!outstayed && history.idleRounds < allowed && history.rounds < MAX_ROUNDS) return 'again';
     return history.gaveText ? 'poll' : 'useless';
   }
 

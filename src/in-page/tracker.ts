@@ -57,7 +57,7 @@ export class Tracker {
   ownOrigins: string[] = [];
 
   /** How long a request may stay silent before it counts as a long poll. */
-  patienceMs(origin: string = location.origin): number {
+  idleTimeoutMs(origin: string = location.origin): number {
     return this.timeoutMs / (this.#isOwn(origin) ? 3 : 6);
   }
 
@@ -78,15 +78,21 @@ export class Tracker {
   }
 
   /** Opens a task that holds the page for `patienceMs` at most. Returns the function that ends it. */
-  begin(kind: WorkKind, key: string, patienceMs: () => number, owner: Window = window): () => void {
+  begin(kind: WorkKind, key: string, idleTimeoutMs: () => number, owner: Window = window): () => void {
     const since = realNow();
-    return this.work.begin({ kind, key, owner, givesUpAt: () => since + patienceMs() });
+    return this.work.begin({ kind, key, owner, givesUpAt: () => since + idleTimeoutMs() });
   }
 
   /** The same for work that has no name of its own, so that nothing is learned from it. */
-  beginUnnamed(kind: WorkKind, patienceMs: () => number, owner: Window): () => void {
+  beginUnnamed(kind: WorkKind, idleTimeoutMs: () => number, owner: Window): () => void {
     const since = realNow();
-    return this.work.begin({ kind, key: kind, owner, givesUpAt: () => since + patienceMs(), wasInVain: () => false });
+    return this.work.begin({
+      kind,
+      key: kind,
+      owner,
+      givesUpAt: () => since + idleTimeoutMs(),
+      wasInVain: () => false,
+    });
   }
 
   /** Starts afresh for another route of the same app. */

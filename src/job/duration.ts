@@ -5,7 +5,7 @@ const PART = /(\d+(?:\.\d+)?)(ms|s|m|h|d)/g;
 export const DURATION = new RegExp(`^(?:0|(?:${PART.source})+)$`);
 
 /** Node runs a longer timer at once. */
-export const LONGEST_DURATION_MS = 24 * 86_400_000;
+export const MAX_DURATION_MS = 24 * 86_400_000;
 
 /** `duration` must match `DURATION`. */
 export function durationMs(duration: string): number {

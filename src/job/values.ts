@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseAddress, parseOrigin } from './address.ts';
-import { DURATION, durationMs, LONGEST_DURATION_MS } from './duration.ts';
+import { DURATION, durationMs, MAX_DURATION_MS } from './duration.ts';
 
 // The kinds of value that options have. Every message finishes a sentence that starts with the option's name.
 
@@ -32,7 +32,7 @@ export function isRegExp(source: string): boolean {
 export const duration = z
   .string('must be a duration with a unit, such as 500ms, 30s or 1h30m')
   .regex(DURATION, { abort: true })
-  .refine((value) => durationMs(value) <= LONGEST_DURATION_MS, 'must be at most 24d');
+  .refine((value) => durationMs(value) <= MAX_DURATION_MS, 'must be at most 24d');
 
 export const timeout = duration.refine((value) => durationMs(value) > 0, 'must be longer than 0');
 

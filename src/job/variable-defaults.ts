@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Pipeline } from '../model/pipeline.ts';
 import { DATABASE_URL_FORM, isDatabaseUrl } from './database-url.ts';
 import { DEFAULTS } from './defaults.ts';
-import { LONGEST_DURATION_MS } from './duration.ts';
+import { MAX_DURATION_MS } from './duration.ts';
 import type { CrawlOptions } from './options.ts';
 import { quote, usageError } from './usage-error.ts';
 import type { Variables } from './variables.ts';
@@ -27,7 +27,7 @@ export function variableDefaults(
     const found = given[option] === undefined ? variables.find(name) : undefined;
     if (found === undefined) continue;
     const number = /^\d+$/.test(found.value.trim()) ? Number(found.value) : Number.NaN;
-    if (!(number >= least && number <= LONGEST_DURATION_MS)) {
+    if (!(number >= least && number <= MAX_DURATION_MS)) {
       throw usageError(`${found.label} must be a whole number of ${least} or more, not ${quote(found.value)}.`);
     }
     if (option === 'delay') options.delay = `${number}ms`;

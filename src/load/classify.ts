@@ -4,7 +4,7 @@ import { textFacts } from '../finalize/text-facts.ts';
 import { createUrlGate } from '../gates/admit.ts';
 import { isOwnForm } from '../gates/scope.ts';
 import type { Outcome } from '../model/outcome.ts';
-import type { Link, Reading } from '../model/page-content.ts';
+import type { Link, PageContent } from '../model/page-content.ts';
 import type { Redirect, TextFacts } from '../model/page-record.ts';
 import { withoutQuery } from '../model/url-parts.ts';
 import type { UrlRules } from '../model/url-rules.ts';
@@ -19,18 +19,18 @@ import { refreshTarget } from './rules/refresh.ts';
 import { judgeStatus } from './rules/status.ts';
 
 /** What a visit says about one URL. */
-export interface Judgement {
+export interface Classification {
   url: string;
   outcome: Outcome;
   /** The links to follow. */
   links: Link[];
   redirect?: Redirect;
-  reading?: Reading;
+  reading?: PageContent;
   text?: TextFacts;
 }
 
 /** A judgement for the URL that was asked for and, if that was redirected, one for where it ended. */
-export type Judgements = [asked: Judgement, arrived?: Judgement];
+export type Classifications = [asked: Classification, arrived?: Classification];
 
 export interface Standards {
   rules: UrlRules;
@@ -38,7 +38,7 @@ export interface Standards {
 }
 
 /** Passes a visit through the page gates. Pure. `extraction` is that of its snapshot, if it has one. */
-export function judge(visit: Visit, extraction: Extraction | undefined, standards: Standards): Judgements {
+export function classify(visit: Visit, extraction: Extraction | undefined, standards: Standards): Classifications {
   const { url } = visit;
   const lastHop = visit.hops.at(-1)?.url ?? url;
   const permanent = visit.hops.length > 0 && visit.hops.every(({ status }) => status === 301 || status === 308);
@@ -56,9 +56,9 @@ export function judge(visit: Visit, extraction: Extraction | undefined, standard
     return [{ url, outcome: { kind: 'failed', rule: 'blank', reason: 'left for an empty page' }, links: [] }];
   const isRedirected = urlKey(address) !== urlKey(url);
   const end = isRedirected ? requestUrl(address) : url;
-  const arrived: Judgement =
+  const arrived: Classification =
     visit.kind === 'loaded' && extraction
-      ? judgePage(end, visit, extraction, standards)
+      ? classifyPage(end, visit, extraction, standards)
       : { url: end, outcome: judgeStatus(visit.status, visit.headers), links: [] };
   if (!isRedirected) return [arrived];
 
@@ -73,12 +73,12 @@ export function judge(visit: Visit, extraction: Extraction | undefined, standard
   return [asked, arrived];
 }
 
-function judgePage(
+function classifyPage(
   url: string,
   page: LoadedPage,
   { reading, links: linked }: Extraction,
   { ignoreRobots }: Standards,
-): Judgement {
+): Classification {
   const refresh = refreshTarget(reading, page.headers.refresh, url);
   if (refresh && urlKey(refresh) !== urlKey(url)) return redirect(url, refresh.href, false);
   const headingIds = new Set(reading.blocks.flatMap(({ anchor }) => anchor?.replace(/.*=/s, '') ?? []));
@@ -105,7 +105,7 @@ function judgePage(
   return { url, outcome, links, reading, text };
 }
 
-function redirect(url: string, target: string, permanent: boolean, refusal?: string): Judgement {
+function redirect(url: string, target: string, permanent: boolean, refusal?: string): Classification {
   const parsed = parseHttpUrl(target);
   const to = parsed ? requestUrl(parsed) : target;
   // The query of a sign-in host's address holds one-time values.

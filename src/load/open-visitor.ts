@@ -10,5 +10,5 @@ export async function openVisitor(job: Job & VisitSettings, notices: Notices, si
 
   const { RemoteVisitor } = await import('../visit/remote/remote-visitor.ts');
   const info = (message: string): void => notices.info(message);
-  return RemoteVisitor.connect(job, { redis: job.redis, patienceMs: job.waitForWorkersMs, info, warn }, signal);
+  return RemoteVisitor.connect(job, { redis: job.redis, waitForWorkersMs: job.waitForWorkersMs, info, warn }, signal);
 }

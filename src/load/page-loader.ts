@@ -1,35 +1,35 @@
-import type { Territory } from '../crawl/hosts/crawl-scope.ts';
+import type { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
 import type { Host } from '../crawl/hosts/host.ts';
 import type { Extraction, Extractor } from '../extract/extractor.ts';
-import type { Memo } from '../model/cache-entry.ts';
+import type { CacheEntry } from '../model/cache-entry.ts';
 import type { Job } from '../model/job.ts';
 import type { Visit, Visitor, VisitRequest } from '../model/visit.ts';
 import { retryAfterMs } from '../net/retry-after.ts';
 import { DOM_TOO_LARGE } from '../visit/answer.ts';
-import { type Judgements, judge } from './classify.ts';
+import { type Classifications, classify } from './classify.ts';
 import type { Parsers } from './parsers.ts';
 import { type SignedOut, signOfSignedOut } from './rules/signed-out.ts';
 
-export interface Read {
+export interface LoadResult {
   visit: Visit;
   extraction: Extraction | undefined;
-  judgements: Judgements;
-  memo?: Memo;
+  classifications: Classifications;
+  cached?: CacheEntry;
   /** When the visit began, as Unix time in milliseconds. The crawl's loop sets it. */
   readAt?: number;
 }
 
 /** Visits a URL by one path, extracts what it shows and judges it. */
-export class PageReader {
+export class PageLoader {
   readonly #job: Job;
-  readonly #territory: Territory;
+  readonly #scope: CrawlScope;
   readonly #visitor: Visitor;
   readonly #extract: Extractor;
   readonly #parsers: Parsers;
 
-  constructor(job: Job, territory: Territory, visitor: Visitor, extract: Extractor, parsers: Parsers) {
+  constructor(job: Job, scope: CrawlScope, visitor: Visitor, extract: Extractor, parsers: Parsers) {
     this.#job = job;
-    this.#territory = territory;
+    this.#scope = scope;
     this.#visitor = visitor;
     this.#extract = extract;
     this.#parsers = parsers;
@@ -41,47 +41,47 @@ export class PageReader {
   }
 
   /** A page that shows the login to have expired is read again after the next one. */
-  async read(url: string, host: Host, signal: AbortSignal, wish: Partial<VisitRequest> = {}): Promise<Read> {
-    const { login } = this.#territory;
+  async read(url: string, host: Host, signal: AbortSignal, overrides: Partial<VisitRequest> = {}): Promise<LoadResult> {
+    const { login } = this.#scope;
     const used = await login?.session();
-    const read = await this.interpret(await this.visit(url, host, signal, wish));
+    const read = await this.interpret(await this.visit(url, host, signal, overrides));
     if (!login || !used) return read;
 
-    const again = async (other: string, itsWish: Partial<VisitRequest>): Promise<Read> => {
-      const itsHost = this.#territory.hostOf(other) ?? host;
-      await itsHost.pace.takeTurn(signal);
-      return this.interpret(await this.visit(other, itsHost, signal, itsWish));
+    const again = async (other: string, itsOverrides: Partial<VisitRequest>): Promise<LoadResult> => {
+      const itsHost = this.#scope.hostOf(other) ?? host;
+      await itsHost.throttle.acquire(signal);
+      return this.interpret(await this.visit(other, itsHost, signal, itsOverrides));
     };
     const page = { url, sign: signOf(read), isRead: read.extraction !== undefined };
-    const isRenewed = await login.renews(used, page, async (witness) => signOf(await again(witness, {})));
-    return isRenewed ? again(url, wish) : read;
+    const isRenewed = await login.renews(used, page, async (canary) => signOf(await again(canary, {})));
+    return isRenewed ? again(url, overrides) : read;
   }
 
-  async visit(url: string, host: Host, signal: AbortSignal, wish: Partial<VisitRequest>): Promise<Visit> {
-    const { rules, login, secrets } = this.#territory;
+  async visit(url: string, host: Host, signal: AbortSignal, overrides: Partial<VisitRequest>): Promise<Visit> {
+    const { rules, login, secrets } = this.#scope;
     const shared = await login?.session();
-    const request = { url: secrets.unmaskUrl(url), path: this.fullPath, rules, spacingMs: host.pace.delayMs };
+    const request = { url: secrets.unmaskUrl(url), path: this.fullPath, rules, spacingMs: host.throttle.delayMs };
     const state = shared ? { session: shared, captureSession: true } : {};
-    const visit = await this.#visitor.visit({ ...request, session: host.session, ...wish, ...state }, signal);
+    const visit = await this.#visitor.visit({ ...request, session: host.session, ...overrides, ...state }, signal);
     if (login && shared && visit.kind === 'loaded' && visit.session) await login.update(shared, visit.session);
     if ('status' in visit)
-      host.pace.answered(visit.status, retryAfterMs(visit.headers['retry-after']), performance.now());
+      host.throttle.answered(visit.status, retryAfterMs(visit.headers['retry-after']), performance.now());
     return { ...secrets.maskVisit(visit), url };
   }
 
-  async interpret(visit: Visit): Promise<Read> {
-    if (visit.kind !== 'loaded') return this.judge(visit, undefined);
-    if (visit.snapshot) return this.judge(visit, this.#extract(visit.snapshot));
+  async interpret(visit: Visit): Promise<LoadResult> {
+    if (visit.kind !== 'loaded') return this.classify(visit, undefined);
+    if (visit.snapshot) return this.classify(visit, this.#extract(visit.snapshot));
     const extraction = await this.#parsers.run('read', { html: visit.source ?? '', url: visit.address });
-    return this.judge(extraction ? visit : { ...visit, ...DOM_TOO_LARGE }, extraction);
+    return this.classify(extraction ? visit : { ...visit, ...DOM_TOO_LARGE }, extraction);
   }
 
-  judge(visit: Visit, extraction: Extraction | undefined): Read {
-    const standards = { rules: this.#territory.rules, ignoreRobots: this.#job.ignoreRobots };
-    return { visit, extraction, judgements: judge(visit, extraction, standards) };
+  classify(visit: Visit, extraction: Extraction | undefined): LoadResult {
+    const standards = { rules: this.#scope.rules, ignoreRobots: this.#job.ignoreRobots };
+    return { visit, extraction, classifications: classify(visit, extraction, standards) };
   }
 }
 
-function signOf({ visit, judgements: [{ outcome }], extraction }: Read): SignedOut | undefined {
+function signOf({ visit, classifications: [{ outcome }], extraction }: LoadResult): SignedOut | undefined {
   return signOfSignedOut(visit, outcome, extraction?.reading);
 }

@@ -2,7 +2,7 @@
 import { workerData } from 'node:worker_threads';
 import { createExtractor, type Extraction, type ExtractorOptions } from '../extract/extractor.ts';
 import { parseHtml } from '../extract/raw/parse-html.ts';
-import type { MarksByKind, RawReading, TemplateCode, TemplateReader } from '../extract/raw/static-content.ts';
+import type { MarksByKind, StaticContent, TemplateCode, TemplateParser } from '../extract/raw/static-content.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
 
 export interface RawPage {
@@ -18,7 +18,7 @@ export interface SharedTemplate {
 
 export interface Tasks {
   read(task: RawPage): Extraction | undefined;
-  readAsTemplate(task: RawPage & { template: SharedTemplate; marks: MarksByKind }): Promise<RawReading | undefined>;
+  readAsTemplate(task: RawPage & { template: SharedTemplate; marks: MarksByKind }): Promise<StaticContent | undefined>;
   /** `rendered` is a `SnapshotElement` as JSON, which crosses to a thread faster than a tree does. */
   observe(task: { template: SharedTemplate; rendered: string }): Promise<MarksByKind>;
 }
@@ -26,11 +26,11 @@ export interface Tasks {
 // The pool puts its own data first.
 const [, options] = workerData as [unknown, ExtractorOptions];
 const extract = await createExtractor(options);
-const readers = new Map<string, TemplateReader>();
+const readers = new Map<string, TemplateParser>();
 
-async function readerOf({ id, code }: SharedTemplate): Promise<TemplateReader> {
-  const { TemplateReader } = await import('../extract/raw/static-content.ts');
-  const reader = readers.get(id) ?? new TemplateReader(JSON.parse(Buffer.from(code).toString()) as TemplateCode);
+async function readerOf({ id, code }: SharedTemplate): Promise<TemplateParser> {
+  const { TemplateParser } = await import('../extract/raw/static-content.ts');
+  const reader = readers.get(id) ?? new TemplateParser(JSON.parse(Buffer.from(code).toString()) as TemplateCode);
   readers.set(id, reader);
   return reader;
 }

@@ -5,7 +5,7 @@ import type { Tasks } from './parser-thread.ts';
 
 /** The build puts it in dist/, which this reaches from the sources too. */
 export const PARSER_BUNDLE: URL = new URL('../../dist/parser-thread.js', import.meta.url);
-const MOST_THREADS = 4;
+const MAX_THREADS = 4;
 
 /** Threads for raw HTML, so that a long page does not hold up the loop that feeds the tabs. They start on first use. */
 export class Parsers {
@@ -33,7 +33,7 @@ export class Parsers {
 
   async #start(): Promise<Tinypool> {
     const { Tinypool } = await import('tinypool');
-    const threads = Math.min(MOST_THREADS, availableParallelism());
+    const threads = Math.min(MAX_THREADS, availableParallelism());
     return new Tinypool({
       filename: PARSER_BUNDLE.href,
       workerData: this.#options,

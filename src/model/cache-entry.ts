@@ -4,7 +4,7 @@ import type { TextFacts } from './page-record.ts';
 import type { Validator } from './visit.ts';
 
 /** What lets a later run keep a page's reading without rendering it. */
-export interface Memo {
+export interface CacheEntry {
   /** Of the options, the credentials and the code that made the reading. */
   fingerprint: string;
   /** Unix time in milliseconds. */

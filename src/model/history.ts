@@ -3,14 +3,14 @@ import type { Link } from './page-content.ts';
 import type { PageRecord } from './page-record.ts';
 
 /** When a page was last looked at, and what its changes so far come to. */
-export interface Rhythm {
+export interface RecrawlSchedule {
   /** Unix time in milliseconds. */
   lookedAt: number;
   intervalMs: number;
 }
 
 /** What a job with `revisit` keeps of a page: when it is due, and what stands for it until then. */
-export interface History extends Rhythm, Pick<PageRecord, 'text' | 'redirect'> {
+export interface History extends RecrawlSchedule, Pick<PageRecord, 'text' | 'redirect'> {
   /** Of the options, the credentials and the code that the page was read with. */
   fingerprint: string;
   /** The sitemap's `lastmod` at that time, if it gave one. */

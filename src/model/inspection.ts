@@ -1,8 +1,8 @@
 /** All that went wrong while a page was loaded as a visitor gets it. */
 export interface Inspection {
   /** Uncaught exceptions and unhandled rejections. */
-  exceptions: Complaint[];
-  consoleErrors: Complaint[];
+  exceptions: PageError[];
+  consoleErrors: PageError[];
   requests: TroubledRequest[];
   /** What an https page asked for over http. */
   insecureUrls: string[];
@@ -16,7 +16,7 @@ export interface Inspection {
   screenshot?: string;
 }
 
-export interface Complaint {
+export interface PageError {
   message: string;
   /** The innermost call comes first. */
   stack: Frame[];

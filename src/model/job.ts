@@ -4,7 +4,7 @@ import { isSecretHeader } from './secret-names.ts';
 import type { Session } from './session.ts';
 
 /** Everything a run needs, as plain data. Nothing below the front ends reads flags or the environment. */
-export interface Job extends Bounds, Manners, ReadingOptions, Access, Publishing, Guards {
+export interface Job extends Bounds, Politeness, ReadingOptions, Access, Publishing, Guards {
   /** Absolute http(s) URLs without credentials, as they are to be requested. */
   seeds: string[];
   /** Those of the seeds that are sitemaps. Each stands for the pages that it lists. */
@@ -72,7 +72,7 @@ export interface Sanitizing {
   stripParams: string[];
 }
 
-export interface Manners {
+export interface Politeness {
   /** Pages open at once. Left out, it follows the machine. */
   concurrency?: number;
   /** The least time between two page loads on one origin. Left out, it follows the kind of host. */

@@ -2,7 +2,7 @@ import type { Article } from './article.ts';
 import type { Scraped } from './docsearch.ts';
 
 /** What the extractor makes of one snapshot. */
-export interface Reading {
+export interface PageContent {
   title: string;
   description: string;
   lang: string;

@@ -4,7 +4,7 @@ export type FilterName = (typeof FILTERS)[number];
 export type Filters = Partial<Record<FilterName, string>>;
 
 /** Neither engine counts beyond this. */
-export const MOST_COUNTED = 1000;
+export const MAX_COUNTED = 1000;
 
 /** Start and end, in UTF-16 code units. */
 export type Span = [number, number];

@@ -2,7 +2,7 @@ import http from 'node:http';
 import type { Route } from './connections.ts';
 
 /** Connects as a request would, TLS included, and hangs up without having sent one. */
-export function knock(route: Route, signal: AbortSignal): Promise<void> {
+export function checkConnect(route: Route, signal: AbortSignal): Promise<void> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const request = http.request(route).on('error', reject);

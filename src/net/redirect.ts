@@ -3,7 +3,7 @@ import { type HttpResponse } from './http-response.ts';
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 
 /** For a file that is no page: robots.txt, a script, a picture. RFC 9309 asks for as many. */
-export const MOST_FILE_REDIRECTS = 5;
+export const MAX_FILE_REDIRECTS = 5;
 
 export function isRedirect(status: number, headers: Record<string, string>): boolean {
   return REDIRECT_STATUSES.has(status) && headers.location !== undefined;

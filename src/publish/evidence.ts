@@ -17,15 +17,15 @@ export type Findings = Pick<PlanInput, 'evidence' | 'seeds' | 'sitemaps' | 'sour
 
 /** What the run has found out about the pages that it visited and those that the targets hold, by document id. */
 export function gatherEvidence(run: Run, final: Finalized, sitemaps: Sitemaps, indexed: DocumentSummary[]): Findings {
-  const { naming, territory, frontier, store } = run;
-  const gate = createUrlGate(territory.rules);
+  const { naming, scope, frontier, store } = run;
+  const gate = createUrlGate(scope.rules);
   const evidence = new Map<string, Evidence>();
   const keys = new Map<string, string>();
   const seeds: string[] = [];
   const sourcesByKey = new Map<string, string[]>();
 
   /** An address on another origin keeps a name of its own, also under `--public-url`. */
-  const idOf = (key: string): string => (territory.hostOf(key) ? naming.idOf(key) : key);
+  const idOf = (key: string): string => (scope.hostOf(key) ? naming.idOf(key) : key);
 
   function noteLinks(source: string, publicKeys: string[]): void {
     for (const key of publicKeys)
@@ -84,7 +84,7 @@ export function gatherEvidence(run: Run, final: Finalized, sitemaps: Sitemaps, i
 
   const sitemapStates = new Map<string, 'read' | 'failed'>();
   for (const [url, listed] of sitemaps.sources) {
-    const id = sitemapId(sha256(territory.hostOf(url) ? naming.publicKey(url) : url));
+    const id = sitemapId(sha256(scope.hostOf(url) ? naming.publicKey(url) : url));
     sitemapStates.set(id, listed.hasFailed ? 'failed' : 'read');
     noteLinks(
       id,
@@ -96,8 +96,8 @@ export function gatherEvidence(run: Run, final: Finalized, sitemaps: Sitemaps, i
   return { evidence, keys, seeds, sitemaps: sitemapStates, sourcesOf };
 }
 
-export function crawledUrl({ naming, territory }: Run, published: string): string {
-  return naming.crawledUrl(published, [...territory.hosts.keys()].at(-1) ?? '');
+export function crawledUrl({ naming, scope }: Run, published: string): string {
+  return naming.crawledUrl(published, [...scope.hosts.keys()].at(-1) ?? '');
 }
 
 function evidenceOfRefusal({ rule, reason }: Refusal): Evidence {

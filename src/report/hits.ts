@@ -1,6 +1,6 @@
 import { formatCount } from '../model/count.ts';
 import { sectionUrl } from '../model/document.ts';
-import { MOST_COUNTED, type SearchHit, type SearchResult } from '../model/search.ts';
+import { MAX_COUNTED, type SearchHit, type SearchResult } from '../model/search.ts';
 import { defuse, inert } from './inert.ts';
 import { paragraphs } from './lists.ts';
 import type { Palette } from './palette.ts';
@@ -9,7 +9,7 @@ export function formatHits({ source, hits, total, corrections }: SearchResult, p
   if (hits.length === 0) return `No pages match in ${inert(source)}.`;
   const count =
     total > hits.length
-      ? `${hits.length} of ${total}${total >= MOST_COUNTED ? '+' : ''} hits`
+      ? `${hits.length} of ${total}${total >= MAX_COUNTED ? '+' : ''} hits`
       : formatCount(hits.length, 'hit');
   const meant = corrections.length > 0 ? ` for ${corrections.map((words) => `"${inert(words)}"`).join(' or ')}` : '';
   return paragraphs([

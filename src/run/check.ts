@@ -46,7 +46,7 @@ export async function runCheck(job: CheckJob, { signal, onEvent }: RunControls =
     const { capacity } = loader;
     const run = await createRun(crawl, { visitor, capacity, parsers, discovery, published, notices });
     resources.hold(run.store);
-    visitor.mask = (visit) => run.territory.secrets.maskVisit(visit);
+    visitor.mask = (visit) => run.scope.secrets.maskVisit(visit);
 
     const startedAt = new Date();
     const report = await check(run, notes, job, stops, startedAt).catch((error: unknown) => {
@@ -76,7 +76,7 @@ async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops, s
   const fails = !job.baseline?.update && isFailing(compare(found, job.baseline?.entries ?? [], coverage).findings);
   const problem = pages === 0 ? whyUnreachable(records, incompleteBecause, fails) : undefined;
   if (
-    run.territory.rules.signedIn &&
+    run.scope.rules.signedIn &&
     records.some(({ outcome }) => outcome?.kind === 'failed' && outcome.rule === 'login-wall')
   ) {
     run.notices.warn('The site asks the check to sign in, so its session has probably expired.');
@@ -112,12 +112,12 @@ function lockedOut(run: Run, job: CheckJob, startedAt: Date, error: RenderCrawlE
 }
 
 function heading(
-  { job: { seeds }, territory }: Run,
+  { job: { seeds }, scope }: Run,
   { failOn }: CheckJob,
   startedAt: Date,
 ): Pick<CheckResult, 'seeds' | 'failOn' | 'startedAt' | 'durationMs'> {
   return {
-    seeds: seeds.map((seed) => territory.secrets.maskUrl(seed)),
+    seeds: seeds.map((seed) => scope.secrets.maskUrl(seed)),
     failOn,
     startedAt: startedAt.toISOString(),
     durationMs: Date.now() - startedAt.getTime(),

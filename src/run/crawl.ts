@@ -46,7 +46,7 @@ export async function runCrawl(given: Job, { signal, onEvent }: RunControls = {}
     // Publishing is when memory peaks.
     await parsers.close();
 
-    locks.cover(run.territory.hosts.keys());
+    locks.cover(run.scope.hosts.keys());
     const { sites } = locks;
     const indexed = await publishRun({ run, stops, sitemaps }, { published, remotes, sites }).catch(
       (error: unknown) => {

@@ -1,12 +1,12 @@
-import { Territory } from '../crawl/hosts/crawl-scope.ts';
+import { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
 import type { Host } from '../crawl/hosts/host.ts';
 import { createExtractor } from '../extract/extractor.ts';
 import { composeText } from '../finalize/document.ts';
 import { finalize } from '../finalize/finalize.ts';
 import { foldersToProbe } from '../finalize/soft-404.ts';
 import { createUrlGate, traceUrlGates } from '../gates/admit.ts';
-import type { Judgement } from '../load/classify.ts';
-import { PageReader, type Read } from '../load/page-loader.ts';
+import type { Classification } from '../load/classify.ts';
+import { type LoadResult, PageLoader } from '../load/page-loader.ts';
 import { Parsers } from '../load/parsers.ts';
 import { Probes } from '../load/probes.ts';
 import type { RunControls } from '../model/events.ts';
@@ -34,11 +34,11 @@ export async function explainUrl(job: Job, given: string, controls: RunControls 
   const visitor = createLocalVisitor(job, (message) => notices.warn(message));
   const parsers = new Parsers(job);
   try {
-    const territory = new Territory(job, discovery, notices);
-    const url = territory.secrets.maskUrl(given);
+    const scope = new CrawlScope(job, discovery, notices);
+    const url = scope.secrets.maskUrl(given);
     const known = { url, key: urlKey(url), lastCrawl: lastCrawlOf(job, url) };
     const seeds = job.seeds.filter((seed) => new URL(seed).origin === new URL(url).origin);
-    const [unreachable] = await Promise.all(seeds.map((seed) => territory.addSeed(seed)));
+    const [unreachable] = await Promise.all(seeds.map((seed) => scope.addSeed(seed)));
     if (unreachable !== undefined) {
       return {
         ...known,
@@ -47,18 +47,18 @@ export async function explainUrl(job: Job, given: string, controls: RunControls 
       };
     }
 
-    const gates = traceUrlGates(territory.rules, url);
-    const refusal = createUrlGate(territory.rules)(url);
+    const gates = traceUrlGates(scope.rules, url);
+    const refusal = createUrlGate(scope.rules)(url);
     if (refusal) return { ...known, gates, outcome: { kind: 'skipped', ...refusal } };
 
-    const host = territory.hostOf(url) as Host;
-    const reader = new PageReader(job, territory, visitor, await createExtractor(job), parsers);
+    const host = scope.hostOf(url) as Host;
+    const loader = new PageLoader(job, scope, visitor, await createExtractor(job), parsers);
     // The seed goes first, as in a crawl: its cookies and storage are what the page starts from.
-    const seed = await reader.read(seeds[0] ?? url, host, signal, { captureSession: true });
+    const seed = await loader.read(seeds[0] ?? url, host, signal, { captureSession: true });
     if (seed.visit.kind === 'loaded') host.session = seed.visit.session ?? host.session;
-    const read = urlKey(seed.visit.url) === known.key ? seed : await reader.read(url, host, signal);
-    const outcome = await finalOutcome(job, read.judgements[0], seed, territory, new Probes(territory, reader), signal);
-    return { ...known, gates, outcome, ...describe(read, job, territory.rules) };
+    const read = urlKey(seed.visit.url) === known.key ? seed : await loader.read(url, host, signal);
+    const outcome = await finalOutcome(job, read.classifications[0], seed, scope, new Probes(scope, loader), signal);
+    return { ...known, gates, outcome, ...describe(read, job, scope.rules) };
   } catch (error) {
     throw asStoreError(error, job.dataDir);
   } finally {
@@ -69,19 +69,21 @@ export async function explainUrl(job: Job, given: string, controls: RunControls 
 /** Finalizes a crawl of just the seed and this page, which shows a soft 404. */
 async function finalOutcome(
   job: Job,
-  found: Judgement,
-  seed: Read,
-  { rules }: Territory,
+  found: Classification,
+  seed: LoadResult,
+  { rules }: CrawlScope,
   probes: Probes,
   signal: AbortSignal,
 ): Promise<Outcome> {
   if (found.outcome.kind !== 'indexed') return found.outcome;
-  const judgements = new Map([seed.judgements[1] ?? seed.judgements[0], found].map((each) => [urlKey(each.url), each]));
+  const classifications = new Map(
+    [seed.classifications[1] ?? seed.classifications[0], found].map((each) => [urlKey(each.url), each]),
+  );
   const pages = new Map<string, PageRecord>();
-  for (const [key, { url, outcome, text }] of judgements) pages.set(key, { key, url, depth: 0, outcome, text });
+  for (const [key, { url, outcome, text }] of classifications) pages.set(key, { key, url, depth: 0, outcome, text });
   const final = finalize({
     pages,
-    readingOf: (key) => judgements.get(key)?.reading as NonNullable<Judgement['reading']>,
+    readingOf: (key) => classifications.get(key)?.reading as NonNullable<Classification['reading']>,
     probes: await probes.of(foldersToProbe([...pages.values()], rules.scopes), signal),
     rules,
     naming: new Naming(job),
@@ -89,7 +91,7 @@ async function finalOutcome(
   return final.pages.get(urlKey(found.url))?.outcome ?? found.outcome;
 }
 
-function describe({ visit, extraction }: Read, job: Job, rules: UrlRules): Pick<Explanation, 'load' | 'page'> {
+function describe({ visit, extraction }: LoadResult, job: Job, rules: UrlRules): Pick<Explanation, 'load' | 'page'> {
   const { path, hops, durationMs } = visit;
   const loaded = visit.kind === 'loaded' ? visit : undefined;
   const failed = (loaded ? faultsOf(loaded) : []).flatMap(({ kind, reason }) => (kind === 'exception' ? [] : reason));

@@ -103,17 +103,17 @@ class Planner {
   }
 
   async #finalize(indexed: IndexedPage[][]): Promise<{ final: Finalized; isProbed: boolean }> {
-    const [{ frontier, territory, store, naming, probes }, stops] = [this.#run, this.#stops];
+    const [{ frontier, scope, store, naming, probes }, stops] = [this.#run, this.#stops];
     const read = [...frontier.pages.values()].filter(({ text }) => text !== undefined);
     // A lone seed is kept whatever a made-up route looks like.
     const needsProbes = read.length > 1 || indexed.some((pages) => pages.length > 1);
-    const folders = needsProbes ? foldersToProbe(read, territory.rules.scopes) : [];
+    const folders = needsProbes ? foldersToProbe(read, scope.rules.scopes) : [];
     const probed = await unlessStopped(stops.probes, probes.of(folders, stops.probes));
     stops.run.throwIfAborted();
     const crawl = {
       pages: frontier.pages,
       readingOf: (key: string) => store.reading(key),
-      rules: territory.rules,
+      rules: scope.rules,
       naming,
     };
     return { final: finalize({ ...crawl, probes: probed ?? [] }), isProbed: probed !== undefined };

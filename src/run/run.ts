@@ -1,16 +1,16 @@
 import { Crawler } from '../crawl/crawler.ts';
 import { Frontier } from '../crawl/frontier/frontier.ts';
 import { Seeds } from '../crawl/frontier/seeds.ts';
-import { Territory } from '../crawl/hosts/crawl-scope.ts';
+import { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
 import { Recorder } from '../crawl/recorder.ts';
 import { Revisits } from '../crawl/recrawl/revisits.ts';
 import type { DiscoverContext } from '../discover/context.ts';
 import { createExtractor } from '../extract/extractor.ts';
-import { PageReader, type Read } from '../load/page-loader.ts';
+import { type LoadResult, PageLoader } from '../load/page-loader.ts';
 import type { Parsers } from '../load/parsers.ts';
 import { Probes } from '../load/probes.ts';
 import { readingOptionsOf } from '../load/reading-options.ts';
-import { Memos } from '../load/shortcuts/page-cache.ts';
+import { PageCache } from '../load/shortcuts/page-cache.ts';
 import { Shortcuts } from '../load/shortcuts/shortcuts.ts';
 import { isSignedIn, type Job } from '../model/job.ts';
 import type { Capacity, Visitor } from '../model/visit.ts';
@@ -32,11 +32,11 @@ export interface Run {
   naming: Naming;
   discovery: DiscoverContext;
   store: RunStore;
-  territory: Territory;
+  scope: CrawlScope;
   frontier: Frontier;
   seeds: Seeds;
   /** Reads a page by one path, past the frontier and the shortcuts. */
-  reader: PageReader;
+  loader: PageLoader;
   recorder: Recorder;
   crawler: Crawler;
   probes: Probes;
@@ -51,7 +51,7 @@ export async function createDiscovery(job: Job, signal: AbortSignal): Promise<Di
 }
 
 /** What a run borrows. Its caller closes them. */
-export interface Means {
+export interface Dependencies {
   visitor: Visitor;
   /** For a visitor that wraps the one that does the work. */
   capacity?: Capacity;
@@ -61,25 +61,32 @@ export interface Means {
   notices: Notices;
 }
 
-export async function createRun(job: Job, means: Means): Promise<Run> {
-  const { visitor, capacity = visitor.capacity ?? localCapacity(), parsers, discovery, published, notices } = means;
+export async function createRun(job: Job, dependencies: Dependencies): Promise<Run> {
+  const {
+    visitor,
+    capacity = visitor.capacity ?? localCapacity(),
+    parsers,
+    discovery,
+    published,
+    notices,
+  } = dependencies;
   const naming = new Naming(job);
-  const territory = new Territory(job, discovery, notices);
-  const reader = new PageReader(job, territory, visitor, await createExtractor(job), parsers);
+  const scope = new CrawlScope(job, discovery, notices);
+  const loader = new PageLoader(job, scope, visitor, await createExtractor(job), parsers);
   const store = openRunStore(job, notices);
   store.setFact('sites', JSON.stringify([...new Set(job.seeds.map((seed) => naming.siteOf(seed)))]));
   if (isSignedIn(job)) store.setFact('signed_in', '1');
-  const frontier = new Frontier(store, territory, job);
-  const seeds = new Seeds(job, territory, frontier, notices);
+  const frontier = new Frontier(store, scope, job);
+  const seeds = new Seeds(job, scope, frontier, notices);
   const pages = new SitePages(published.db);
-  const memos = new Memos(job, pages, naming);
-  const revisits = job.revisit && new Revisits({ job, pages, naming, memos }, { ...job.revisit, now: Date.now() });
+  const cache = new PageCache(job, pages, naming);
+  const revisits = job.revisit && new Revisits({ job, pages, naming, cache }, { ...job.revisit, now: Date.now() });
   const recorder = new Recorder(job, frontier, naming, store, revisits);
   const shortcuts = new Shortcuts({
     job,
-    reader,
+    loader,
     parsers,
-    memos,
+    cache,
     client: discovery.client,
     capacity,
     backlog: () => crawler.backlog,
@@ -88,10 +95,10 @@ export async function createRun(job: Job, means: Means): Promise<Run> {
       crawler.readAgain(urls);
     },
   });
-  const onSeed = (url: string, read: Read): Promise<void> => seeds.follow(url, read);
+  const onSeed = (url: string, read: LoadResult): Promise<void> => seeds.follow(url, read);
   const crawler: Crawler = new Crawler({
     job,
-    territory,
+    scope,
     frontier,
     shortcuts,
     recorder,
@@ -100,17 +107,17 @@ export async function createRun(job: Job, means: Means): Promise<Run> {
     capacity,
     onSeed,
   });
-  const probes = new Probes(territory, reader, shortcuts);
+  const probes = new Probes(scope, loader, shortcuts);
   return {
     job,
     notices,
     naming,
     discovery,
     store,
-    territory,
+    scope,
     frontier,
     seeds,
-    reader,
+    loader,
     recorder,
     crawler,
     probes,

@@ -83,8 +83,7 @@ export class SecondLook {
 
   async #readSitemaps(): Promise<boolean> {
     const again = await unlessStopped(this.#stops.visits, admitSitemaps(this.#run, this.#run.discovery));
-    if (again)
-      this.sitemaps = { ...again, gaps: again.gaps.map((gap) => this.#run.territory.secrets.maskMessage(gap)) };
+    if (again) this.sitemaps = { ...again, gaps: again.gaps.map((gap) => this.#run.scope.secrets.maskMessage(gap)) };
     return again !== undefined;
   }
 
@@ -93,7 +92,7 @@ export class SecondLook {
    * So a canary follows: a page that was read well must still read as it did.
    */
   async #isSiteSteady({ evidence, keys, seeds }: Findings, doubted: Set<string>): Promise<boolean> {
-    const { frontier, territory, reader, store } = this.#run;
+    const { frontier, scope, loader, store } = this.#run;
     const signal = this.#stops.probes;
     const wasRequested = (id: string): boolean => frontier.pages.get(keys.get(id) ?? '')?.path !== 'not-due';
     const sound = [...evidence].flatMap(([id, { kind }]) =>
@@ -101,11 +100,11 @@ export class SecondLook {
     );
     // The home page is often cached, or spared by a firewall.
     const canary = frontier.pages.get(keys.get(sound.find((id) => !seeds.includes(id)) ?? sound[0] ?? '') ?? '');
-    const host = canary && territory.hostOf(canary.key);
+    const host = canary && scope.hostOf(canary.key);
     if (!canary || !host) return true;
 
-    const visit = host.pace.takeTurn(signal).then(() => reader.read(canary.url, host, signal));
-    const reading = (await unlessStopped(signal, visit))?.judgements[0].reading;
+    const visit = host.throttle.acquire(signal).then(() => loader.read(canary.url, host, signal));
+    const reading = (await unlessStopped(signal, visit))?.classifications[0].reading;
     if (!reading) return false;
     const [before, now] = [store.reading(canary.key), reading].map((each) => sketchOf(shinglesOf(wholeText(each))));
     return readAlike(before ?? '', now ?? '');

@@ -3,7 +3,7 @@ import type { Outcome } from '../model/outcome.ts';
 import type { CrawlResult, PageNote } from '../model/result.ts';
 import type { Plan } from '../publish/plan/plan.ts';
 import type { Conclusion } from './planner.ts';
-import { type Setback, whyNothing } from './why-nothing.ts';
+import { type Failure, whyNothing } from './why-nothing.ts';
 
 export type Summary = Omit<CrawlResult, 'sites' | 'paths' | 'notDue' | 'durationMs'>;
 
@@ -62,6 +62,6 @@ function holdsOf(plans: Plan[]): Hold[] {
   return [...new Set(held.map(({ cause }) => cause))].map(holdOf).sort((a, b) => b.pages.length - a.pages.length);
 }
 
-function adviceFor({ rule }: Setback): string | undefined {
+function adviceFor({ rule }: Failure): string | undefined {
   return rule === 'redirect' || rule === 'scope' ? 'To crawl that address, name it as the seed.' : undefined;
 }

@@ -4,11 +4,11 @@ import { unlessStopped } from '../crawl/stops.ts';
 import { isSignedIn } from '../model/job.ts';
 import type { Run } from './run.ts';
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 
 /** Visits the seeds, then all that their links and the sitemaps lead to. */
 export async function walk(run: Run, stop: AbortSignal): Promise<Sitemaps> {
-  const { job, seeds, territory, frontier, crawler, recorder, notices, discovery } = run;
+  const { job, seeds, scope, frontier, crawler, recorder, notices, discovery } = run;
   const recalled = frontier.recall();
   await unlessStopped(stop, seeds.plant());
   if (stop.aborted) return unread(`${capName(job, 'maxTime')} stopped it before robots.txt was read`);
@@ -16,7 +16,7 @@ export async function walk(run: Run, stop: AbortSignal): Promise<Sitemaps> {
   // Also when resuming: the seeds settle the scope, and their cookies are never stored.
   await crawler.drain(stop, 0);
   const wasRead = [...frontier.pages.values()].some(({ text }) => text !== undefined);
-  if (!wasRead && territory.hosts.size > 0 && [...territory.hosts.values()].every(({ pace }) => pace.isTurnedAway)) {
+  if (!wasRead && scope.hosts.size > 0 && [...scope.hosts.values()].every(({ throttle }) => throttle.isBlocked)) {
     return unread('the site asks to be left alone for now');
   }
 
@@ -33,7 +33,7 @@ export async function walk(run: Run, stop: AbortSignal): Promise<Sitemaps> {
   await crawler.drain(stop);
   if (job.maxRetries > 0) await completeReadings(run, stop);
   if (isSignedIn(job)) listActions(run);
-  return { ...sitemaps, gaps: sitemaps.gaps.map((gap) => territory.secrets.maskMessage(gap)) };
+  return { ...sitemaps, gaps: sitemaps.gaps.map((gap) => scope.secrets.maskMessage(gap)) };
 }
 
 function unread(gap: string): Sitemaps {
@@ -60,7 +60,7 @@ function listActions({ frontier, notices }: Run): void {
     outcome?.kind === 'skipped' && ['action', 'sign-out'].includes(outcome.rule) ? `${url}: ${outcome.reason}` : [],
   );
   if (lines.length === 0) return;
-  const more = lines.length > MOST_LISTED ? [`… and ${lines.length - MOST_LISTED} more`] : [];
+  const more = lines.length > MAX_LISTED ? [`… and ${lines.length - MAX_LISTED} more`] : [];
   const heading = 'Links that were not followed, since they may change something (a seed always is):';
-  notices.info([heading, ...lines.slice(0, MOST_LISTED), ...more].join('\n'));
+  notices.info([heading, ...lines.slice(0, MAX_LISTED), ...more].join('\n'));
 }

@@ -1,13 +1,13 @@
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 
-export type Setback = Exclude<Outcome, { kind: 'indexed' }>;
+export type Failure = Exclude<Outcome, { kind: 'indexed' }>;
 
 /** For a run that has read no page: what became of its seeds, and what to do next. `adviceFor` adds to the usual advice. */
 export function whyNothing(
   pages: PageRecord[],
   incompleteBecause: string[],
-  adviceFor: (outcome: Setback) => string | undefined,
+  adviceFor: (outcome: Failure) => string | undefined,
 ): string {
   const seeds = pages.filter(({ depth }) => depth === 0);
   const { url, outcome } = seeds.find((seed) => seed.outcome?.kind === 'failed') ?? seeds.at(-1) ?? {};
@@ -16,11 +16,11 @@ export function whyNothing(
   return `${url}: ${outcome.reason}.${advice === undefined ? '' : ` ${advice}`}`;
 }
 
-export function isLockedOut({ reason }: Setback): boolean {
+export function isLockedOut({ reason }: Failure): boolean {
   return /^HTTP 40[13]/.test(reason);
 }
 
-function usualAdvice(outcome: Setback): string | undefined {
+function usualAdvice(outcome: Failure): string | undefined {
   const { kind, rule } = outcome;
   if (rule === 'noindex' || (rule === 'robots' && kind === 'skipped'))
     return 'If the site is yours, add --ignore-robots.';

@@ -1,6 +1,6 @@
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
-import { isLockedOut, type Setback, whyNothing } from './why-nothing.ts';
+import { type Failure, isLockedOut, whyNothing } from './why-nothing.ts';
 
 /**
  * For a check that saw no page: why it cannot judge the site. A seed's 404, 500 or login wall is a finding instead, as
@@ -16,7 +16,7 @@ function isAnswer(outcome: Outcome): boolean {
   return ['status', 'redirect-loop', 'login-wall', 'crash'].includes(outcome.rule) && !isLockedOut(outcome);
 }
 
-function adviceFor({ kind, rule, reason }: Setback): string | undefined {
+function adviceFor({ kind, rule, reason }: Failure): string | undefined {
   // Waiting mends no certificate, and the reason names the flag for that.
   if (reason.includes('--insecure')) return undefined;
   if (kind === 'failed') return 'If it is still starting, add --wait-for-server 60s.';

@@ -11,12 +11,12 @@ const SECTIONS_ASKED = 100;
 
 /** Asks the index that visitors search: the Meilisearch that was published to, or else the embedded index. */
 export async function checkExpectations(
-  { job, naming, territory }: Run,
+  { job, naming, scope }: Run,
   destination: MeiliDestination | undefined,
   format: Publishing['format'],
 ): Promise<ExpectationReport[]> {
   const meili = destination && guardedMeili(destination, job);
-  const bases = [...territory.hosts.keys()].map((origin) => naming.publicKey(`${origin}/`));
+  const bases = [...scope.hosts.keys()].map((origin) => naming.publicKey(`${origin}/`));
 
   async function firstPages(text: string): Promise<string[]> {
     if (meili && format === 'docsearch') return pagesOfSections(meili, text);

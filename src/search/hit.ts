@@ -15,7 +15,7 @@ interface Passage {
 
 const SNIPPET_LENGTH = 200;
 const LEAD_IN_LENGTH = 50;
-const MOST_OTHER_SECTIONS = 3;
+const MAX_OTHER_SECTIONS = 3;
 
 export function hitOf(page: FoundPage, terms: Term[]): SearchHit {
   const { url, title, site, description, content } = page;
@@ -36,7 +36,7 @@ export function hitOf(page: FoundPage, terms: Term[]): SearchHit {
     ...(best.section && { section: found(best.section) }),
     otherSections: others
       .flatMap(({ section, terms }) => (section?.anchor && terms === best.terms ? [section] : []))
-      .slice(0, MOST_OTHER_SECTIONS)
+      .slice(0, MAX_OTHER_SECTIONS)
       .map(found),
     ...excerpt(
       content.slice(0, sectionEnd(page, start)),

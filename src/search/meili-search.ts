@@ -4,7 +4,7 @@ import { INTERACTIVE, MeiliClient, quoteForFilter } from '../meili/client.ts';
 import { MeiliError } from '../meili/error.ts';
 import type { Section } from '../model/document.ts';
 import type { MeiliDestination } from '../model/job.ts';
-import { FILTERS, type IndexOverview, MOST_COUNTED, type SearchQuery, type SearchResult } from '../model/search.ts';
+import { FILTERS, type IndexOverview, MAX_COUNTED, type SearchQuery, type SearchResult } from '../model/search.ts';
 import { cleanText } from '../store/text.ts';
 import { type FoundPage, hitOf } from './hit.ts';
 import { overviewOf } from './overview.ts';
@@ -61,7 +61,7 @@ async function find(meili: MeiliClient, query: SearchQuery): Promise<SearchResul
   return {
     source: meili.name,
     hits: pages.map((shown) => hitOf(shown, matched)),
-    total: wanted === 0 ? 0 : Math.min(total - (found.length - usable.length), MOST_COUNTED),
+    total: wanted === 0 ? 0 : Math.min(total - (found.length - usable.length), MAX_COUNTED),
     corrections: [],
   };
 }

@@ -1,4 +1,4 @@
-import { type Filters, MOST_COUNTED } from '../model/search.ts';
+import { type Filters, MAX_COUNTED } from '../model/search.ts';
 import { filtered, type TextReader, type TextTable } from '../store/full-text.ts';
 import { indexableText } from '../store/text.ts';
 import { isShort, type Term } from './terms.ts';
@@ -10,7 +10,7 @@ export interface Ranking {
 }
 
 /** Scoring takes some microseconds a page, so a tier that holds more than this is ranked in part. */
-const MOST_RANKED = 3000;
+const MAX_RANKED = 3000;
 /** To match a prefix FTS5 merges the postings of all its words, which is slow where they fill this many pages. */
 const COMMON = 5000;
 
@@ -42,7 +42,7 @@ export function rank(index: TextReader, terms: Term[], filters: Filters, wanted:
     if (asked.has(table + expression)) continue;
     if (pages.size >= wanted) break;
     asked.add(table + expression);
-    for (const page of index.ranked(table, filtered(expression, filters), Math.max(MOST_RANKED, wanted))) {
+    for (const page of index.ranked(table, filtered(expression, filters), Math.max(MAX_RANKED, wanted))) {
       pages.add(page);
     }
   }
@@ -53,10 +53,10 @@ export function rank(index: TextReader, terms: Term[], filters: Filters, wanted:
     ['names', started],
     ['words', inBody],
   ] as const) {
-    if (counted.size >= MOST_COUNTED || asked.has(table + expression)) continue;
-    for (const page of index.matching(table, filtered(expression, filters), MOST_COUNTED)) counted.add(page);
+    if (counted.size >= MAX_COUNTED || asked.has(table + expression)) continue;
+    for (const page of index.matching(table, filtered(expression, filters), MAX_COUNTED)) counted.add(page);
   }
-  return { pages: [...pages], total: Math.min(counted.size, MOST_COUNTED) };
+  return { pages: [...pages], total: Math.min(counted.size, MAX_COUNTED) };
 }
 
 /** Whether any page holds the term. */

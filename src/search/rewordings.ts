@@ -6,7 +6,7 @@ import { correct } from './typos.ts';
 /** What turns English keywords into a question. */
 const FILLER =
   /^(?:an?|the|i|my|we|you|it|is|are|do|does|can|should|how|what|why|when|where|which|to|of|in|on|for|with)[?,]?$/i;
-const SHORTEST_PART = 3;
+const MIN_PART = 3;
 
 /** "how do I retry a job" as "retry job". Gives nothing if that would drop no word or all, or alter a quotation. */
 export function keywordsOf(text: string): string | undefined {
@@ -39,7 +39,7 @@ export function reread(term: Term, index: TextReader): Term[] {
 
 function split(word: string, index: TextReader): Term[] | undefined {
   const letters = Array.from(word);
-  for (let cut = SHORTEST_PART; cut <= letters.length - SHORTEST_PART; cut += 1) {
+  for (let cut = MIN_PART; cut <= letters.length - MIN_PART; cut += 1) {
     const [head, tail] = [letters.slice(0, cut).join(''), letters.slice(cut).join('')];
     if (index.wordFrom(head) === head && isKnownPhrase(index, `${head} ${tail}`)) return termsOf(`${head} ${tail}`);
   }

@@ -23,16 +23,16 @@ const FOLDABLE = /[\u00c0-\u052f\u0622-\u0626\u1e00-\u1fff\uff10-\uff9d]/g;
 const LOOSE_ACCENT = new RegExp(`[${ACCENTS}]`);
 const LIGATURES: Record<string, string> = { ss: 'ß', ae: 'æ', oe: 'œ' };
 /** As in Meilisearch. */
-const MOST_WORDS = 10;
-const LONGEST_WORD = 100;
+const MAX_WORDS = 10;
+const MAX_WORD = 100;
 /** Bounds the work for a common word on a long page. */
-const MOST_MATCHES = 3000;
+const MAX_MATCHES = 3000;
 
 /** A query's letters and digits. All else is dropped, so no query can be taken for an engine's syntax. */
 export function termsOf(query: string): Term[] {
-  const words = (foldText(query).match(WORD) ?? []).slice(0, MOST_WORDS);
+  const words = (foldText(query).match(WORD) ?? []).slice(0, MAX_WORDS);
   return words.map((word, position) => ({
-    spellings: [Array.from(word).slice(0, LONGEST_WORD).join('')],
+    spellings: [Array.from(word).slice(0, MAX_WORD).join('')],
     // In "a list" the first word is finished, and in "list a" the last may not be.
     isPrefix: !isShort(word) || position === words.length - 1,
   }));
@@ -58,7 +58,7 @@ export function findTerms(text: string, terms: Term[]): Match[] {
   const plain = foldInPlace(text);
 
   const matches: Match[] = [];
-  for (let found = pattern.exec(plain); found && matches.length < MOST_MATCHES; found = pattern.exec(plain)) {
+  for (let found = pattern.exec(plain); found && matches.length < MAX_MATCHES; found = pattern.exec(plain)) {
     const { index: start } = found;
     const wanted = spellings[found.indexOf(found[0], 1) - 1];
     if (!wanted || (isLetterAt(plain, start) && start > 0 && isLetterAt(plain, start - 1))) {

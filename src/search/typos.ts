@@ -2,16 +2,16 @@ import type { TextReader } from '../store/full-text.ts';
 import type { Term } from './terms.ts';
 
 /** A shorter word is one edit away from too many others. */
-const SHORTEST = 4;
-const LONGEST = 40;
-const MOST_CORRECTIONS = 8;
+const MIN_LENGTH = 4;
+const MAX_LENGTH = 40;
+const MAX_CORRECTIONS = 8;
 
 /**
  * The indexed words that are one letter more, less, other or swapped. With none, the starts of words that are,
  * since the word may be unfinished too.
  */
 export function correct(word: string, index: Pick<TextReader, 'wordFrom'>): Term | undefined {
-  if (word.length < SHORTEST || word.length > LONGEST || !/^\p{L}+$/u.test(word)) return undefined;
+  if (word.length < MIN_LENGTH || word.length > MAX_LENGTH || !/^\p{L}+$/u.test(word)) return undefined;
   const wholes: string[] = [];
   const starts: string[] = [];
   // Both lists are sorted, so one look-up rules out every guess before the word that it finds.
@@ -20,9 +20,9 @@ export function correct(word: string, index: Pick<TextReader, 'wordFrom'>): Term
     if (guess > indexed) indexed = index.wordFrom(guess);
     if (indexed === undefined) break;
     if (indexed === guess) wholes.push(guess);
-    else if (guess.length > SHORTEST && indexed.startsWith(guess)) starts.push(guess);
+    else if (guess.length > MIN_LENGTH && indexed.startsWith(guess)) starts.push(guess);
   }
-  const spellings = (wholes.length > 0 ? wholes : starts).slice(0, MOST_CORRECTIONS);
+  const spellings = (wholes.length > 0 ? wholes : starts).slice(0, MAX_CORRECTIONS);
   return spellings.length > 0 ? { spellings, isPrefix: true } : undefined;
 }
 

@@ -3,14 +3,14 @@ import { HTTPException } from 'hono/http-exception';
 import { DEFAULTS } from '../job/defaults.ts';
 import { MeiliClient } from '../meili/client.ts';
 import { MeiliError } from '../meili/error.ts';
-import { MOST_COUNTED, type SearchResult } from '../model/search.ts';
+import { MAX_COUNTED, type SearchResult } from '../model/search.ts';
 import { EMBEDDED } from '../search/embedded-search.ts';
 import { overviewOf } from '../search/overview.ts';
 import { describeIndex, type Indexes, search } from '../search/search.ts';
 import { NoCrawlError } from '../store/choose-sites.ts';
 import { noStore } from './no-store.ts';
 
-const MOST_HITS = 100;
+const MAX_HITS = 100;
 
 /** An index that no crawl has made yet answers as an empty one, so the server may be started first. */
 export function searchRoutes(indexes: Indexes): Hono {
@@ -25,8 +25,8 @@ export function searchRoutes(indexes: Indexes): Hono {
     .use(noStore)
     .get('/', async (context) => {
       const { q: text = '', site, lang, version, ...numbers } = context.req.query();
-      const limit = wholeNumber('limit', numbers.limit, MOST_HITS) ?? DEFAULTS.searchLimit;
-      const page = wholeNumber('page', numbers.page, Math.ceil(MOST_COUNTED / limit)) ?? 1;
+      const limit = wholeNumber('limit', numbers.limit, MAX_HITS) ?? DEFAULTS.searchLimit;
+      const page = wholeNumber('page', numbers.page, Math.ceil(MAX_COUNTED / limit)) ?? 1;
       const result = await search({ ...indexes, text, site, lang, version, limit, page }).catch(
         (error: unknown): SearchResult => ({ source: missingIndex(error), hits: [], total: 0, corrections: [] }),
       );

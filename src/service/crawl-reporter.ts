@@ -7,9 +7,9 @@ import { SERVICE_LIMITS } from './limits.ts';
 import type { Entry, LogLine } from './schemas.ts';
 import { isExplained } from './service-error.ts';
 
-const LONGEST_MESSAGE = 2000;
+const MAX_MESSAGE = 2000;
 /** URLs that a rule kept out may be far more than those visited, and must not push them out of the list. */
-const MOST_SKIPPED = SERVICE_LIMITS.pagesPerRun / 10;
+const MAX_SKIPPED = SERVICE_LIMITS.pagesPerRun / 10;
 
 /** Puts what a crawl tells into the terms of the API. */
 export class CrawlReporter {
@@ -40,7 +40,7 @@ export class CrawlReporter {
   conclude(result: CrawlResult): Ending {
     const { indexed, removed, notDue = 0, failures, complete, incompleteBecause } = result;
     // Duplicates and soft 404s show only now.
-    const notes = { skipped: result.skipped.slice(0, MOST_SKIPPED), gone: result.gone, failed: failures };
+    const notes = { skipped: result.skipped.slice(0, MAX_SKIPPED), gone: result.gone, failed: failures };
     for (const outcome of ['skipped', 'gone', 'failed'] as const) {
       for (const { url, reason } of notes[outcome].slice(0, SERVICE_LIMITS.pagesPerRun)) {
         this.#entries.push({ kind: 'page', data: { url, outcome, reason: this.#clean(reason) } });
@@ -74,7 +74,7 @@ export class CrawlReporter {
   }
 
   #clean(message: string): string {
-    return this.mask(message).slice(0, LONGEST_MESSAGE).toWellFormed();
+    return this.mask(message).slice(0, MAX_MESSAGE).toWellFormed();
   }
 
   #log(level: LogLine['level'], message: string): void {

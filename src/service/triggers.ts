@@ -10,7 +10,7 @@ import { found, ServiceError } from './service-error.ts';
 import type { ServiceStore } from './store/service-store.ts';
 
 /** Timers stand still while a machine sleeps, and do not follow a clock that is set. */
-const LONGEST_SLEEP_MS = 30_000;
+const MAX_SLEEP_MS = 30_000;
 
 /** Each trigger stores only when it is due next, so one that was missed any number of times fires once. */
 export class Triggers {
@@ -71,7 +71,7 @@ export class Triggers {
       });
     }
     const dueMs = this.#store.triggers.earliestDueMs();
-    return dueMs === undefined ? undefined : Math.min(Math.max(dueMs - Date.now(), 0), LONGEST_SLEEP_MS);
+    return dueMs === undefined ? undefined : Math.min(Math.max(dueMs - Date.now(), 0), MAX_SLEEP_MS);
   }
 
   #wind(trigger: Trigger): void {

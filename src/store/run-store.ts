@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Memo } from '../model/cache-entry.ts';
+import type { CacheEntry } from '../model/cache-entry.ts';
 import type { History } from '../model/history.ts';
-import type { Reading } from '../model/page-content.ts';
+import type { PageContent } from '../model/page-content.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import { closeDatabase, type Database, openDatabase, type Statement, transaction } from './database.ts';
 import { pack, unpack } from './packed.ts';
@@ -50,19 +50,19 @@ export const RUN_MIGRATIONS: readonly string[] = [
 ];
 
 /** What a visit brought, beside its record. */
-export interface PageContent {
+export interface VisitContent {
   key: string;
   /** Keys, as they are published. */
   links: string[];
-  reading?: Reading;
-  memo?: Memo;
+  reading?: PageContent;
+  cached?: CacheEntry;
   history?: History;
 }
 
 export interface PackedContent {
   links: Uint8Array;
   reading: Uint8Array | null;
-  memo: Uint8Array | null;
+  cached: Uint8Array | null;
   history: Uint8Array | null;
 }
 
@@ -88,7 +88,7 @@ export class RunStore {
        WHERE excluded.record ->> 'outcome' IS NOT NULL OR record ->> 'outcome' IS NULL`,
     );
     this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?, ?)');
-    this.#getContent = this.#db.prepare('SELECT links, reading, memo, history FROM contents WHERE key = ?');
+    this.#getContent = this.#db.prepare('SELECT links, reading, memo AS cached, history FROM contents WHERE key = ?');
     const latest = this.#db.prepare('SELECT max(revision) AS revision FROM records').get() as {
       revision: number | null;
     };
@@ -116,12 +116,12 @@ export class RunStore {
   }
 
   /** A page's outcome and the URLs that it led to are saved together or not at all. */
-  save(records: Iterable<PageRecord>, contents: PageContent[]): void {
+  save(records: Iterable<PageRecord>, contents: VisitContent[]): void {
     const revision = ++this.#revision;
     transaction(this.#db, () => {
       for (const record of records) this.#putRecord.run(record.key, revision, JSON.stringify(record));
-      for (const { key, links, reading, memo, history } of contents) {
-        const others = [memo, history].map((part) => (part ? pack(part) : null));
+      for (const { key, links, reading, cached, history } of contents) {
+        const others = [cached, history].map((part) => (part ? pack(part) : null));
         this.#putContent.run(key, pack(links), reading ? packReading(reading) : null, ...others);
       }
     });
@@ -145,7 +145,7 @@ export class RunStore {
     return blob ? (unpack(blob) as string[]) : [];
   }
 
-  reading(key: string): Reading {
+  reading(key: string): PageContent {
     const blob = this.content(key)?.reading;
     if (!blob) throw new Error(`${key} was not read`);
     return unpackReading(blob);

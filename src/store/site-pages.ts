@@ -1,8 +1,8 @@
-import type { Memo } from '../model/cache-entry.ts';
+import type { CacheEntry } from '../model/cache-entry.ts';
 import type { History } from '../model/history.ts';
 import type { LastRun } from '../model/link-graph.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
-import type { Reading } from '../model/page-content.ts';
+import type { PageContent } from '../model/page-content.ts';
 import type { Database, Statement } from './database.ts';
 import { pack, unpack } from './packed.ts';
 import { packReading, unpackReading } from './packed-reading.ts';
@@ -24,7 +24,7 @@ export interface PlacedPage extends SitePage {
   target?: string;
 }
 
-type Blobs = Partial<Record<'links' | 'history' | 'memo' | 'reading', Uint8Array | null>>;
+type Blobs = Partial<Record<'links' | 'history' | 'cached' | 'reading', Uint8Array | null>>;
 
 interface Row {
   url: string;
@@ -39,7 +39,7 @@ export class SitePages {
   readonly #put: Statement;
   readonly #getLinks: Statement;
   readonly #getHistory: Statement;
-  readonly #getMemo: Statement;
+  readonly #getCached: Statement;
   readonly #getReading: Statement;
   readonly #remove: Statement;
 
@@ -47,7 +47,7 @@ export class SitePages {
     this.#db = db;
     this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
     this.#getHistory = db.prepare('SELECT history FROM pages WHERE site = ? AND key = ?');
-    this.#getMemo = db.prepare(ofPageOrProbe('memo'));
+    this.#getCached = db.prepare(ofPageOrProbe('memo AS cached'));
     this.#getReading = db.prepare(ofPageOrProbe('reading'));
     this.#getLinks = db.prepare('SELECT links FROM pages WHERE site = ? AND key = ?');
     this.#remove = db.prepare('DELETE FROM pages WHERE site = ? AND key = ?');
@@ -76,16 +76,16 @@ export class SitePages {
     return unpacked(this.#getHistory.get(site, key), 'history') as History | undefined;
   }
 
-  memo(site: string, key: string): Memo | undefined {
-    return unpacked(this.#getMemo.get({ site, key }), 'memo') as Memo | undefined;
+  cached(site: string, key: string): CacheEntry | undefined {
+    return unpacked(this.#getCached.get({ site, key }), 'cached') as CacheEntry | undefined;
   }
 
-  reading(site: string, key: string): Reading | undefined {
+  reading(site: string, key: string): PageContent | undefined {
     const blob = (this.#getReading.get({ site, key }) as Blobs | undefined)?.reading;
     return blob ? unpackReading(blob) : undefined;
   }
 
-  put(page: PlacedPage, { links, history, memo, reading }: Blobs): void {
+  put(page: PlacedPage, { links, history, cached, reading }: Blobs): void {
     const { site, key, url, outcome, foundOn, path, document, entrance, target } = page;
     this.#put.run(
       site,
@@ -99,15 +99,15 @@ export class SitePages {
       target ?? null,
       links ?? null,
       history ?? null,
-      memo ?? null,
-      (history ?? memo) ? (reading ?? null) : null,
+      cached ?? null,
+      (history ?? cached) ? (reading ?? null) : null,
     );
   }
 
-  putProbe(site: string, key: string, memo: Memo, reading: Reading): void {
+  putProbe(site: string, key: string, cached: CacheEntry, reading: PageContent): void {
     this.#db
       .prepare('INSERT OR REPLACE INTO probes VALUES (?, ?, ?, ?)')
-      .run(site, key, pack(memo), packReading(reading));
+      .run(site, key, pack(cached), packReading(reading));
   }
 
   putLastRun({ site, publishedAt, complete, ...changes }: LastRun, waiting: string[] = []): void {
@@ -132,7 +132,7 @@ function unpacked(row: unknown, column: keyof Blobs): unknown {
   return blob ? unpack(blob) : undefined;
 }
 
-function ofPageOrProbe(column: keyof Blobs): string {
+function ofPageOrProbe(column: string): string {
   return ['pages', 'probes']
     .map((table) => `SELECT ${column} FROM ${table} WHERE site = :site AND key = :key`)
     .join(' UNION ALL ');

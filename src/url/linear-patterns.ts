@@ -6,7 +6,7 @@ import { PATTERN_LIMITS } from '../model/limits.ts';
 /** Gives the source of the first pattern that is found in the text. */
 export type Matcher = (text: string) => string | undefined;
 
-const MOST_CACHED = 32;
+const MAX_CACHED = 32;
 /** A worker gets a job's rules anew with each visit, so they are known by their text. */
 const matchers = new Map<string, Matcher>();
 
@@ -26,7 +26,7 @@ export function linearMatcher(sources: string[]): Matcher {
 
   const patterns = sources.map((source) => ({ source, program: compileLinear(source) }));
   const matcher = rationed((text) => patterns.find(({ program }) => program.test(text))?.source);
-  if (matchers.size >= MOST_CACHED) matchers.clear();
+  if (matchers.size >= MAX_CACHED) matchers.clear();
   matchers.set(key, matcher);
   return matcher;
 }

@@ -4,7 +4,7 @@ import type { Hop, VisitEnd, VisitRequest } from '../model/visit.ts';
 import { parseHttpUrl, urlKey } from '../url/normalize.ts';
 
 /** A site may send its visitor back to the same address, to set a cookie or after a sign-in, but not often. */
-const MOST_RETURNS = 3;
+const MAX_RETURNS = 3;
 
 export const REDIRECT_LOOP: VisitEnd = { kind: 'failed', rule: 'redirect-loop', reason: 'too many redirects' };
 
@@ -26,7 +26,7 @@ export class Hops {
     if (!url) return { kind: 'refused-hop', refusal: { rule: 'scope', reason: 'not an http(s) URL' } };
 
     const returns = this.taken.filter((earlier) => earlier.url === hop.url).length;
-    if (returns > MOST_RETURNS || this.taken.length >= LIMITS.redirectHops) return REDIRECT_LOOP;
+    if (returns > MAX_RETURNS || this.taken.length >= LIMITS.redirectHops) return REDIRECT_LOOP;
     if (urlKey(url) === urlKey(this.#request.url)) return undefined;
     const refusal = createUrlGate(this.#request.rules)(hop.url);
     const isSignInHost = refusal?.rule === 'scope' && this.#trustOrigins.includes(url.origin);

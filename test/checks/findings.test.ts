@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { type FindingFilters, Findings } from '../../src/check/findings.ts';
 import type { Observation } from '../../src/check/rule.ts';
 import { recurring } from '../../src/check/symptoms.ts';
-import type { Complaint, Inspection } from '../../src/model/inspection.ts';
+import type { Inspection, PageError } from '../../src/model/inspection.ts';
 
 const ORIGIN = 'https://site.test';
 const link: Observation = { rule: 'broken-link', url: `${ORIGIN}/gone`, message: 'HTTP 404' };
@@ -35,11 +35,11 @@ test.for<Partial<FindingFilters>>([
 });
 
 test('an error recurs if its wording or its place does', () => {
-  const thrown = (message: string, line: number): Complaint => ({
+  const thrown = (message: string, line: number): PageError => ({
     message,
     stack: [{ name: '', file: 'a.js', line, column: 1 }],
   });
-  const visit = (...exceptions: Complaint[]): Inspection => ({
+  const visit = (...exceptions: PageError[]): Inspection => ({
     exceptions,
     consoleErrors: [],
     requests: [],

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
-import { isDue, rhythmAfter } from '../../src/crawl/recrawl/schedule.ts';
-import type { Rhythm } from '../../src/model/history.ts';
+import { isDue, scheduleAfter } from '../../src/crawl/recrawl/schedule.ts';
+import type { RecrawlSchedule } from '../../src/model/history.ts';
 import { app, page, type Routes, redirect, sitemap, status, xml } from '../support/site.ts';
 import { type Crawled, numbered, type Options, pageRequests, type Subject, star, subject } from './harness.ts';
 
@@ -26,14 +26,14 @@ async function revisited(routes: Routes, always: Options = {}): Promise<Pick<Sub
 /** The days, of daily runs, on which a page is looked at. */
 function looks(days: number, changesOn: (day: number) => boolean): number[] {
   const looked: number[] = [];
-  let rhythm: Rhythm | undefined;
+  let schedule: RecrawlSchedule | undefined;
   let hasChanged = false;
   for (let day = 0; day < days; day++) {
     // Every other run starts a minute early.
-    const occasion = { now: day * DAY_MS - (day % 2) * 60_000, maxAgeMs: 8 * DAY_MS };
+    const context = { now: day * DAY_MS - (day % 2) * 60_000, maxAgeMs: 8 * DAY_MS };
     hasChanged ||= changesOn(day);
-    if (rhythm && !isDue(rhythm, occasion)) continue;
-    rhythm = rhythmAfter(rhythm, hasChanged, occasion);
+    if (schedule && !isDue(schedule, context)) continue;
+    schedule = scheduleAfter(schedule, hasChanged, context);
     hasChanged = false;
     looked.push(day);
   }
@@ -55,10 +55,10 @@ test('whatever its changes, no page goes unseen for longer than the maximum age'
 });
 
 test('a lowered maximum age holds at once, and a clock that was set back makes a page due', () => {
-  const rhythm = { lookedAt: 1000, intervalMs: 500 };
-  expect(isDue(rhythm, { now: 1100, maxAgeMs: 500 })).toBe(false);
-  expect(isDue(rhythm, { now: 1100, maxAgeMs: 100 })).toBe(true);
-  expect(isDue(rhythm, { now: 999, maxAgeMs: 500 })).toBe(true);
+  const schedule = { lookedAt: 1000, intervalMs: 500 };
+  expect(isDue(schedule, { now: 1100, maxAgeMs: 500 })).toBe(false);
+  expect(isDue(schedule, { now: 1100, maxAgeMs: 100 })).toBe(true);
+  expect(isDue(schedule, { now: 999, maxAgeMs: 500 })).toBe(true);
 });
 
 test('a page that changes is requested in every run, a quiet one when it is due', async () => {

@@ -4,11 +4,11 @@ import { describe, expect, test } from 'vitest';
 import { finishDraft } from '../../src/extract/article/markup.ts';
 import { createExtractor, type ExtractorOptions } from '../../src/extract/extractor.ts';
 import { parseHtml } from '../../src/extract/raw/parse-html.ts';
-import type { Reading } from '../../src/model/page-content.ts';
+import type { PageContent } from '../../src/model/page-content.ts';
 
 const ORIGIN = 'http://site.test';
 
-async function read(html: string, options: Partial<ExtractorOptions> = {}): Promise<Reading> {
+async function read(html: string, options: Partial<ExtractorOptions> = {}): Promise<PageContent> {
   return (await createExtractor({ remove: [], ...options }))(parseHtml(html, `${ORIGIN}/docs/page`)!).reading;
 }
 

@@ -7,12 +7,12 @@ export function consoleError({ url, outcome, inspection }: Page): Observation[] 
   // Frameworks log what they are about to throw.
   const logged = consoleErrors.filter(({ message }) => !exceptions.some((thrown) => thrown.message === message));
   return [...logged, ...exceptions.filter(isHydrationMismatch)]
-    .filter((complaint) => complaint.message !== '' && !isEcho(complaint, inspection))
-    .map((complaint) => ({
+    .filter((pageError) => pageError.message !== '' && !isEcho(pageError, inspection))
+    .map((pageError) => ({
       rule: 'console-error',
       url,
-      message: isHydrationMismatch(complaint) ? `hydration mismatch: ${complaint.message}` : complaint.message,
-      stack: complaint.stack,
+      message: isHydrationMismatch(pageError) ? `hydration mismatch: ${pageError.message}` : pageError.message,
+      stack: pageError.stack,
       knownByMessage: true,
     }));
 }

@@ -1,4 +1,4 @@
-import type { Complaint } from '../../model/inspection.ts';
+import type { PageError } from '../../model/inspection.ts';
 import { isEcho, isHydrationMismatch } from '../page-errors.ts';
 import type { LinkTarget, Observation, Page } from '../rule.ts';
 
@@ -8,7 +8,7 @@ const SAYS_NOTHING = /An error occurred in the Server Components render/;
 /** React throws for a hydration mismatch and then recovers, so that is left to `console-error`. */
 export function pageError({ url, inspection }: Page): Observation[] {
   // HTML in place of a script does not parse, and `failed-request` says why.
-  const isShell = ({ stack }: Complaint): boolean =>
+  const isShell = ({ stack }: PageError): boolean =>
     inspection.requests.some(
       (request) => request.isHtml && request.type === 'script' && request.url === stack[0]?.file,
     );

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseAddress } from '../../job/address.ts';
-import { LONGEST_DURATION_MS } from '../../job/duration.ts';
+import { MAX_DURATION_MS } from '../../job/duration.ts';
 import { readSeedFile } from '../../job/seed-file.ts';
 import { quote } from '../../job/usage-error.ts';
 import { variableDefaults } from '../../job/variable-defaults.ts';
@@ -66,7 +66,7 @@ export async function askLimits(prompts: Prompts, defaults: Limits): Promise<Lim
   async function number(message: string, fallback: number, least = 0): Promise<number> {
     const check = (answer: string): string | undefined => {
       if (!/^\d+$/.test(answer) || Number(answer) < least) return `Type a whole number of ${least} or more.`;
-      return Number(answer) > LONGEST_DURATION_MS ? 'That is too large.' : undefined;
+      return Number(answer) > MAX_DURATION_MS ? 'That is too large.' : undefined;
     };
     return Number(await prompts.text(message, check, String(fallback)));
   }

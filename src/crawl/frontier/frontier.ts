@@ -4,15 +4,15 @@ import type { Bounds } from '../../model/job.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import type { PageRecord } from '../../model/page-record.ts';
 import type { Refusal } from '../../model/url-rules.ts';
-import type { PageContent, RunStore } from '../../store/run-store.ts';
+import type { RunStore, VisitContent } from '../../store/run-store.ts';
 import { documentUrl, urlKey } from '../../url/normalize.ts';
 import { capName } from '../caps.ts';
-import type { Territory } from '../hosts/crawl-scope.ts';
+import type { CrawlScope } from '../hosts/crawl-scope.ts';
 import type { Host } from '../hosts/host.ts';
 import { LevelQueue, type Queue } from './queue.ts';
 import { RankedQueue } from './ranked-queue.ts';
 
-export interface Lead {
+export interface DiscoveredUrl {
   url: string;
   depth: number;
   foundOn?: string;
@@ -27,13 +27,13 @@ export class Frontier {
   readonly #unsaved = new Set<PageRecord>();
   readonly #variants = new QueryVariants();
   readonly #store: RunStore;
-  readonly #territory: Territory;
+  readonly #scope: CrawlScope;
   readonly #bounds: Bounds;
   #admitted = 0;
 
-  constructor(store: RunStore, territory: Territory, bounds: Bounds) {
+  constructor(store: RunStore, scope: CrawlScope, bounds: Bounds) {
     this.#store = store;
-    this.#territory = territory;
+    this.#scope = scope;
     this.#bounds = bounds;
   }
 
@@ -72,20 +72,20 @@ export class Frontier {
   }
 
   /** Passes a URL through dedupe and the gates in one step. One on an origin that is not crawled leaves no record. */
-  admit(found: Lead): PageRecord | undefined {
-    const { secrets } = this.#territory;
-    const lead = {
+  admit(found: DiscoveredUrl): PageRecord | undefined {
+    const { secrets } = this.#scope;
+    const discovered = {
       ...found,
       url: secrets.maskUrl(found.url),
       foundOn: found.foundOn && secrets.maskUrl(found.foundOn),
     };
-    const { url, depth, foundOn } = lead;
-    if (!this.#territory.hostOf(url)) return undefined;
+    const { url, depth, foundOn } = discovered;
+    if (!this.#scope.hostOf(url)) return undefined;
     const key = this.pages.has(url) ? url : urlKey(url);
     const known = this.pages.get(key);
-    if (known && !mayPassNow(known, lead)) return this.#meetAgain(known, lead);
+    if (known && !mayPassNow(known, discovered)) return this.#meetAgain(known, discovered);
 
-    const outcome = lead.refusal ?? this.#refuse(lead, key);
+    const outcome = discovered.refusal ?? this.#refuse(discovered, key);
     if (known && outcome) return known;
     const page: PageRecord = { key, url, depth, foundOn, outcome };
     this.pages.set(key, page);
@@ -140,16 +140,16 @@ export class Frontier {
     this.#unsaved.add(Object.assign(page, settled));
   }
 
-  save(contents: PageContent[] = []): void {
+  save(contents: VisitContent[] = []): void {
     this.#store.save(this.#unsaved, contents);
     this.#unsaved.clear();
   }
 
   #gate(url: string): Refusal | undefined {
-    return createUrlGate(this.#territory.rules)(url);
+    return createUrlGate(this.#scope.rules)(url);
   }
 
-  #refuse({ url, depth }: Lead, key: string): Outcome | undefined {
+  #refuse({ url, depth }: DiscoveredUrl, key: string): Outcome | undefined {
     const refusal = this.#gate(url);
     if (refusal) return { kind: 'skipped', ...refusal };
     if (depth > (this.#bounds.maxDepth ?? depth)) {
@@ -159,7 +159,7 @@ export class Frontier {
     return trap && { kind: 'skipped', ...trap };
   }
 
-  #meetAgain(page: PageRecord, { url, depth, foundOn }: Lead): PageRecord {
+  #meetAgain(page: PageRecord, { url, depth, foundOn }: DiscoveredUrl): PageRecord {
     if (depth < page.depth && this.take(page)) {
       Object.assign(page, { depth, foundOn });
       this.putBack(page);
@@ -177,7 +177,7 @@ export class Frontier {
   }
 
   #queueOf({ key }: PageRecord): Queue {
-    const origin = this.#territory.hostOf(key)?.origin ?? '';
+    const origin = this.#scope.hostOf(key)?.origin ?? '';
     const queue = this.#queues.get(origin) ?? createQueue(this.#bounds.ranker);
     this.#queues.set(origin, queue);
     return queue;
@@ -190,7 +190,7 @@ function createQueue(ranker: Bounds['ranker']): Queue {
 }
 
 /** A refused URL may pass at less depth or in another spelling: robots.txt can bar `/a?utm_source=x` and allow `/a`. */
-function mayPassNow(known: PageRecord, { url, depth }: Lead): boolean {
+function mayPassNow(known: PageRecord, { url, depth }: DiscoveredUrl): boolean {
   const wasRefused = known.outcome !== undefined && known.path === undefined;
   return wasRefused && (url !== known.url || depth < known.depth);
 }

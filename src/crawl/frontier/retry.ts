@@ -1,4 +1,4 @@
-import type { Judgements } from '../../load/classify.ts';
+import type { Classifications } from '../../load/classify.ts';
 import { isTransient } from '../../model/fault.ts';
 import type { Visit } from '../../model/visit.ts';
 import { isClamped, retryAfterMs } from '../../net/retry-after.ts';
@@ -6,25 +6,25 @@ import { faultsOf } from '../../visit/faults.ts';
 import type { Host } from '../hosts/host.ts';
 
 const FIRST_BACK_OFF_MS = 400;
-const LONGEST_BACK_OFF_MS = 10_000;
+const MAX_BACK_OFF_MS = 10_000;
 /** A 429 says "later", not "no", and the pace needs a few rounds to find what the server takes. */
 const EXTRA_FOR_429 = 3;
 
 /** How long to wait before a page is tried again, or nothing if this try stands. `retries` were made before it. */
 export function backOffMs(
   visit: Visit,
-  judgements: Judgements,
+  classifications: Classifications,
   host: Host,
   retries: number,
   maxRetries: number,
 ): number | undefined {
-  const allowed = maxRetries > 0 ? allowedRetries(visit, judgements, host, maxRetries) : 0;
-  if (retries < allowed) return Math.min(LONGEST_BACK_OFF_MS, FIRST_BACK_OFF_MS * 2 ** retries);
+  const allowed = maxRetries > 0 ? allowedRetries(visit, classifications, host, maxRetries) : 0;
+  if (retries < allowed) return Math.min(MAX_BACK_OFF_MS, FIRST_BACK_OFF_MS * 2 ** retries);
   for (const path of failingPaths(visit)) host.brokenRequests.add(path);
   return undefined;
 }
 
-function allowedRetries(visit: Visit, [{ outcome }]: Judgements, host: Host, maxRetries: number): number {
+function allowedRetries(visit: Visit, [{ outcome }]: Classifications, host: Host, maxRetries: number): number {
   switch (visit.kind) {
     case 'answered':
       if (isClamped(retryAfterMs(visit.headers['retry-after']))) return 0;

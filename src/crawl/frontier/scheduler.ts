@@ -1,11 +1,11 @@
-import type { Read } from '../../load/page-loader.ts';
+import type { LoadResult } from '../../load/page-loader.ts';
 import type { PageRecord } from '../../model/page-record.ts';
-import type { Territory } from '../hosts/crawl-scope.ts';
+import type { CrawlScope } from '../hosts/crawl-scope.ts';
 import type { Host } from '../hosts/host.ts';
 import type { Revisits } from '../recrawl/revisits.ts';
 import type { Frontier } from './frontier.ts';
 
-export interface Turn {
+export interface Task {
   page: PageRecord;
   host: Host;
   /** How often the page has been tried before. */
@@ -16,7 +16,7 @@ export interface Turn {
   isSecondLook?: boolean;
   minWaitMs?: number;
   /** The page is not due, and this stands for its visit. With no request to make, it keeps no pace. */
-  standing?: Read;
+  standing?: LoadResult;
 }
 
 export interface Allowance {
@@ -28,18 +28,18 @@ export interface Allowance {
 
 /** Decides whose turn it is: origins alternate, each at its own pace, and retries go first once they are due. */
 export class Scheduler {
-  readonly open: Set<Turn> = new Set();
-  readonly #retries = new Map<Turn, number>();
+  readonly open: Set<Task> = new Set();
+  readonly #retries = new Map<Task, number>();
   readonly #frontier: Frontier;
-  readonly #territory: Territory;
+  readonly #scope: CrawlScope;
   readonly #byLevel: boolean;
   readonly #revisits: Revisits | undefined;
   #lastHost = 0;
 
   /** `byLevel`: no page starts before all shallower ones are done, which makes every depth the true one. */
-  constructor(frontier: Frontier, territory: Territory, byLevel: boolean, revisits?: Revisits) {
+  constructor(frontier: Frontier, scope: CrawlScope, byLevel: boolean, revisits?: Revisits) {
     this.#frontier = frontier;
-    this.#territory = territory;
+    this.#scope = scope;
     this.#byLevel = byLevel;
     this.#revisits = revisits;
   }
@@ -52,23 +52,23 @@ export class Scheduler {
   }
 
   /** A turn, which is now open; or the time when there may be one; or infinity if only an open visit can bring one. */
-  next(allowance: Allowance, now: number): Turn | number {
-    const hosts = [...this.#territory.hosts.values()];
+  next(allowance: Allowance, now: number): Task | number {
+    const hosts = [...this.#scope.hosts.values()];
     const depth = Math.min(
       allowance.depth,
       this.#byLevel ? this.#shallowest(hosts.filter(allowance.newPages)) : Number.POSITIVE_INFINITY,
     );
     let soonest = Number.POSITIVE_INFINITY;
     const isDue = (host: Host, at: number): boolean => {
-      if (host.open >= (host.isPrimed ? host.mostOpen : 1)) return false;
-      soonest = Math.min(soonest, Math.max(at, host.pace.readyAt));
-      return Math.max(at, host.pace.readyAt) <= now;
+      if (host.open >= (host.isPrimed ? host.maxOpen : 1)) return false;
+      soonest = Math.min(soonest, Math.max(at, host.throttle.readyAt));
+      return Math.max(at, host.throttle.readyAt) <= now;
     };
 
-    const retry = (last: boolean): Turn | undefined => {
-      for (const [turn, dueAt] of this.#retries) {
-        if (turn.goesLast === last && isDue(turn.host, dueAt) && this.#retries.delete(turn))
-          return this.#start(turn, now);
+    const retry = (last: boolean): Task | undefined => {
+      for (const [task, dueAt] of this.#retries) {
+        if (task.goesLast === last && isDue(task.host, dueAt) && this.#retries.delete(task))
+          return this.#start(task, now);
       }
       return undefined;
     };
@@ -78,7 +78,7 @@ export class Scheduler {
     for (const host of this.#inTurn(hosts).filter(allowance.newPages)) {
       const page = this.#frontier.peek(host);
       if (!page || page.depth > depth) continue;
-      const standing = this.#revisits?.revive(page);
+      const standing = this.#revisits?.restore(page);
       if (!standing && !isDue(host, now)) continue;
       this.#lastHost = hosts.indexOf(host);
       this.#frontier.take(page);
@@ -88,17 +88,17 @@ export class Scheduler {
     return (isQuiet && retry(true)) || soonest;
   }
 
-  end(turn: Turn): void {
-    this.open.delete(turn);
-    turn.host.open -= 1;
+  end(task: Task): void {
+    this.open.delete(task);
+    task.host.open -= 1;
   }
 
-  retryAt(turn: Turn, dueAt: number, goesLast: boolean): void {
-    this.#retries.set({ ...turn, retries: turn.retries + 1, goesLast }, dueAt);
+  retryAt(task: Task, dueAt: number, goesLast: boolean): void {
+    this.#retries.set({ ...task, retries: task.retries + 1, goesLast }, dueAt);
   }
 
-  lookAgainAt(turn: Pick<Turn, 'page' | 'host' | 'minWaitMs'>, dueAt: number): void {
-    this.#retries.set({ ...turn, retries: 0, goesLast: false, isSecondLook: true }, dueAt);
+  lookAgainAt(task: Pick<Task, 'page' | 'host' | 'minWaitMs'>, dueAt: number): void {
+    this.#retries.set({ ...task, retries: 0, goesLast: false, isSecondLook: true }, dueAt);
   }
 
   /** Returns the pages that wait for a retry to the frontier, as when the crawl stops. */
@@ -113,11 +113,11 @@ export class Scheduler {
     return [...hosts.slice(first), ...hosts.slice(0, first)].sort((a, b) => a.open - b.open);
   }
 
-  #start(turn: Turn, now: number): Turn {
-    this.open.add(turn);
-    turn.host.open += 1;
-    if (!turn.standing) turn.host.pace.start(now);
-    return turn;
+  #start(task: Task, now: number): Task {
+    this.open.add(task);
+    task.host.open += 1;
+    if (!task.standing) task.host.throttle.start(now);
+    return task;
   }
 
   #shallowest(hosts: Host[]): number {

@@ -1,10 +1,10 @@
 import { createUrlGate } from '../../gates/admit.ts';
 import { isOwnForm, scopeOf } from '../../gates/scope.ts';
-import type { Read } from '../../load/page-loader.ts';
+import type { LoadResult } from '../../load/page-loader.ts';
 import type { Job } from '../../model/job.ts';
 import type { Notices } from '../../runtime/notices.ts';
 import { urlKey } from '../../url/normalize.ts';
-import type { Territory } from '../hosts/crawl-scope.ts';
+import type { CrawlScope } from '../hosts/crawl-scope.ts';
 import type { Frontier } from './frontier.ts';
 
 /** Brings the seeds into a crawl, and follows a seed that has moved. */
@@ -12,13 +12,13 @@ export class Seeds {
   /** Origins that cannot be crawled, because their robots.txt cannot be had. */
   readonly unreachable: Set<string> = new Set();
   readonly #job: Job;
-  readonly #territory: Territory;
+  readonly #scope: CrawlScope;
   readonly #frontier: Frontier;
   readonly #notices: Notices;
 
-  constructor(job: Job, territory: Territory, frontier: Frontier, notices: Notices) {
+  constructor(job: Job, scope: CrawlScope, frontier: Frontier, notices: Notices) {
     this.#job = job;
-    this.#territory = territory;
+    this.#scope = scope;
     this.#frontier = frontier;
     this.#notices = notices;
   }
@@ -31,17 +31,17 @@ export class Seeds {
   }
 
   /** Where a seed redirects to is a seed too, in the same scope or on the seed's own `www` or `https` form. */
-  async follow(seed: string, { judgements: [{ redirect }] }: Read): Promise<void> {
+  async follow(seed: string, { classifications: [{ redirect }] }: LoadResult): Promise<void> {
     if (!redirect) return;
     const { to } = redirect;
-    const { rules } = this.#territory;
+    const { rules } = this.#scope;
     // What a sitemap lists is at depth 0 too, but must not open the gates for others.
     if (!rules.seeds.includes(urlKey(seed))) return;
     const scope = rules.scopes.find((known) => seed.startsWith(known)) ?? scopeOf(seed, this.#job.scope);
     if (isOwnForm(seed, to)) {
       const { origin } = new URL(to);
-      if (!this.#territory.hosts.has(origin)) this.#notices.info(`${seed} redirects to ${origin}, so that is crawled.`);
-      this.#territory.moveCredentials(seed, to);
+      if (!this.#scope.hosts.has(origin)) this.#notices.info(`${seed} redirects to ${origin}, so that is crawled.`);
+      this.#scope.moveCredentials(seed, to);
       await this.#take(to, origin + new URL(scope).pathname);
       return;
     }
@@ -50,10 +50,10 @@ export class Seeds {
   }
 
   async #take(seed: string, scope?: string): Promise<boolean> {
-    const reason = await this.#territory.addSeed(seed, scope);
+    const reason = await this.#scope.addSeed(seed, scope);
     if (reason === undefined) return true;
     this.unreachable.add(new URL(seed).origin);
-    this.#frontier.reject(this.#territory.secrets.maskUrl(seed), { kind: 'failed', rule: 'robots', reason });
+    this.#frontier.reject(this.#scope.secrets.maskUrl(seed), { kind: 'failed', rule: 'robots', reason });
     return false;
   }
 }

@@ -27,8 +27,8 @@ export interface ListedPages {
 export async function admitSitemaps(run: Run, context: DiscoverContext): Promise<Sitemaps> {
   const { sitemaps = [], sitemapSeeds = [] } = run.job;
   const named = (url: string): SitemapSource => ({ url, guessed: false });
-  const seeds = sitemapSeeds.filter((url) => run.territory.hostOf(url));
-  const others = [...sitemaps.map(named), ...sourcesOf(run.territory)].filter(({ url }) => !seeds.includes(url));
+  const seeds = sitemapSeeds.filter((url) => run.scope.hostOf(url));
+  const others = [...sitemaps.map(named), ...sourcesOf(run.scope)].filter(({ url }) => !seeds.includes(url));
   const first = await admitListed(run, context, seeds.map(named), 0);
   const second = await admitListed(run, context, others, 1);
   const gaps = [...first.gaps, ...second.gaps];
@@ -38,7 +38,7 @@ export async function admitSitemaps(run: Run, context: DiscoverContext): Promise
 }
 
 async function admitListed(
-  { job, territory, frontier, revisits, notices }: Run,
+  { job, scope, frontier, revisits, notices }: Run,
   context: DiscoverContext,
   sources: SitemapSource[],
   depth: number,
@@ -48,9 +48,9 @@ async function admitListed(
   const leavesOut = includeGate(job.sitemapInclude ?? [], job.linearPatterns);
   const findings = readSitemaps(sources, {
     ...context,
-    origins: [...territory.hosts.keys()],
+    origins: [...scope.hosts.keys()],
     mapOrigins: job.mapOrigins,
-    beforeRequest: async (url) => territory.hostOf(url)?.pace.takeTurn(context.signal),
+    beforeRequest: async (url) => scope.hostOf(url)?.throttle.acquire(context.signal),
   });
 
   let admitted = 0;
@@ -73,13 +73,13 @@ async function admitListed(
       if (found.kind === 'refused') continue;
       const gap = `the sitemap ${found.sitemap} could not be read (${found.reason})`;
       // A staging site often declares the sitemap of production, which its runner may be unable to reach.
-      if (URL.canParse(found.sitemap) && !territory.hostOf(found.sitemap)) notices.warn(`On another origin, ${gap}.`);
+      if (URL.canParse(found.sitemap) && !scope.hostOf(found.sitemap)) notices.warn(`On another origin, ${gap}.`);
       else result.gaps.push(gap);
     }
   }
   frontier.save();
 
-  const own = new URL(territory.rules.seeds.at(-1) ?? job.seeds[0] ?? '').origin;
+  const own = new URL(scope.rules.seeds.at(-1) ?? job.seeds[0] ?? '').origin;
   for (const [origin, count] of [...foreign].slice(0, 3)) {
     const entries = count === 1 ? '1 sitemap entry is' : `${count} sitemap entries are`;
     notices.warn(`${entries} on ${origin} and left out. If that is this site, add --map-origin ${origin}=${own}`);
@@ -87,7 +87,7 @@ async function admitListed(
   return result;
 }
 
-function sourcesOf({ hosts, rules }: Run['territory']): SitemapSource[] {
+function sourcesOf({ hosts, rules }: Run['scope']): SitemapSource[] {
   const declared = [...hosts.values()].flatMap(({ origin, sitemaps }) =>
     sitemaps.flatMap((url) => parseHttpUrl(url, origin) ?? []),
   );

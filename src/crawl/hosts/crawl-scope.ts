@@ -12,7 +12,7 @@ import { createHost, type Host } from './host.ts';
 import { waitForServer } from './wait-for-server.ts';
 
 /** Where a crawl may go: its origins, and the rules that follow from its seeds and their robots.txt. */
-export class Territory {
+export class CrawlScope {
   /** Replaced, never changed: compiled gates are cached by the object. */
   rules: UrlRules;
   readonly hosts: Map<string, Host> = new Map();
@@ -106,8 +106,8 @@ export class Territory {
     const answer = await fetchRobots(origin, ignoreRobots ? { ...this.#context, maxRetries: 0 } : this.#context);
     if (answer.kind === 'unreachable' && !ignoreRobots) return `robots.txt could not be read: ${answer.reason}`;
     const text = answer.kind === 'rules' ? answer.text : '';
-    const manners = { ...this.#job, session: await this.login?.session() };
-    this.hosts.set(origin, await createHost(origin, text, manners, (message) => this.#notices.warn(message)));
+    const politeness = { ...this.#job, session: await this.login?.session() };
+    this.hosts.set(origin, await createHost(origin, text, politeness, (message) => this.#notices.warn(message)));
     if (!ignoreRobots) this.rules = { ...this.rules, robots: { ...this.rules.robots, [origin]: text } };
     return undefined;
   }

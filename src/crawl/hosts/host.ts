@@ -1,8 +1,8 @@
 import { parseRobots } from '../../gates/robots.ts';
-import type { Manners } from '../../model/job.ts';
+import type { Politeness } from '../../model/job.ts';
 import type { Session } from '../../model/session.ts';
 import { isPrivateHost } from '../../net/private-host.ts';
-import { Pace } from './throttle.ts';
+import { Throttle } from './throttle.ts';
 
 const PUBLIC_DELAY_MS = 500;
 const PUBLIC_OPEN_PAGES = 4;
@@ -10,10 +10,10 @@ const PUBLIC_OPEN_PAGES = 4;
 /** One origin of a crawl. */
 export interface Host {
   readonly origin: string;
-  readonly pace: Pace;
+  readonly throttle: Throttle;
   /** The sitemaps that its robots.txt names. */
   readonly sitemaps: string[];
-  readonly mostOpen: number;
+  readonly maxOpen: number;
   open: number;
   /** Its first page is read alone: what that leaves in cookies and storage is what every other page starts from. */
   isPrimed: boolean;
@@ -25,7 +25,7 @@ export interface Host {
 export async function createHost(
   origin: string,
   robotsText: string,
-  job: Manners & { session?: Session },
+  job: Politeness & { session?: Session },
   warn: (message: string) => void,
 ): Promise<Host> {
   const { crawlDelayMs = 0, sitemaps } = parseRobots(robotsText);
@@ -38,11 +38,11 @@ export async function createHost(
   if (askedMs > delayMs) warn(`The robots.txt of ${origin} asks for ${askedMs / 1000} s between pages.`);
   return {
     origin,
-    pace: new Pace(Math.max(delayMs, askedMs), (pauseMs) => {
+    throttle: new Throttle(Math.max(delayMs, askedMs), (pauseMs) => {
       warn(`${origin} asks for a pause, so nothing is requested from it for ${Math.ceil(pauseMs / 1000)} s.`);
     }),
     sitemaps,
-    mostOpen: isOwn ? Number.POSITIVE_INFINITY : PUBLIC_OPEN_PAGES,
+    maxOpen: isOwn ? Number.POSITIVE_INFINITY : PUBLIC_OPEN_PAGES,
     open: 0,
     isPrimed: false,
     session: job.session,

@@ -3,16 +3,16 @@ import { isClamped } from '../../net/retry-after.ts';
 
 const FIRST_PENALTY_MS = 125;
 /** A 429 asks for less. A 503 may only mean that a part of the site is down. */
-const LONGEST_PENALTY_MS: Record<number, number | undefined> = { 429: 4000, 503: 1000 };
+const MAX_PENALTY_MS: Record<number, number | undefined> = { 429: 4000, 503: 1000 };
 /** A crawl that is silent for this long looks stuck. */
 const LONG_PAUSE_MS = 5000;
 const RECOVERY = 0.85;
 
 /** When the next page of one origin may be requested. It slows down when the server objects, and recovers after. */
-export class Pace {
+export class Throttle {
   readonly delayMs: number;
   /** The last answer asked for a longer wait than a crawl takes. */
-  isTurnedAway = false;
+  isBlocked = false;
   #penaltyMs = 0;
   #penalizedAt = Number.NEGATIVE_INFINITY;
   #startedAt = Number.NEGATIVE_INFINITY;
@@ -34,14 +34,14 @@ export class Pace {
   }
 
   /** For requests that the frontier does not schedule: probes, audits, sitemaps. */
-  async takeTurn(signal: AbortSignal): Promise<void> {
+  async acquire(signal: AbortSignal): Promise<void> {
     while (this.readyAt > performance.now()) await sleep(this.readyAt - performance.now(), undefined, { signal });
     this.start(performance.now());
   }
 
   answered(status: number, retryAfterMs: number | undefined, now: number): void {
-    const longestMs = LONGEST_PENALTY_MS[status];
-    this.isTurnedAway = longestMs !== undefined && isClamped(retryAfterMs);
+    const longestMs = MAX_PENALTY_MS[status];
+    this.isBlocked = longestMs !== undefined && isClamped(retryAfterMs);
     if (longestMs === undefined) {
       this.#penaltyMs = this.#penaltyMs < 20 ? 0 : this.#penaltyMs * RECOVERY;
       return;

@@ -4,12 +4,12 @@ import { isOwnForm } from '../../gates/scope.ts';
 import { withDeadline } from '../../net/deadline.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 import { PrivateAddressError } from '../../net/public-only.ts';
-import { MOST_FILE_REDIRECTS, redirectTarget } from '../../net/redirect.ts';
+import { MAX_FILE_REDIRECTS, redirectTarget } from '../../net/redirect.ts';
 import { retryAfterMs } from '../../net/retry-after.ts';
 import { requestUrl } from '../../url/normalize.ts';
 
 const FIRST_PAUSE_MS = 250;
-const LONGEST_PAUSE_MS = 2000;
+const MAX_PAUSE_MS = 2000;
 /** Besides 5xx. A host that has no deploy under a name yet says 404. */
 const NOT_YET = new Set([404, 408, 429]);
 
@@ -26,8 +26,8 @@ export interface Wait {
 export async function waitForServer(seed: string, context: DiscoverContext, wait: Wait): Promise<string | undefined> {
   const endsAt = performance.now() + wait.limitMs;
   const leftMs = (): number => endsAt - performance.now();
-  for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
-    const timeoutMs = Math.min(context.timeoutMs, Math.max(leftMs(), LONGEST_PAUSE_MS));
+  for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, MAX_PAUSE_MS)) {
+    const timeoutMs = Math.min(context.timeoutMs, Math.max(leftMs(), MAX_PAUSE_MS));
     const down = await withDeadline(timeoutMs, context.signal, (signal) =>
       whyDown(seed, { ...context, signal }, wait),
     ).catch((error: unknown): Down | undefined =>
@@ -52,7 +52,7 @@ async function whyDown(
   { client, signal, headersFor }: DiscoverContext,
   wait: Wait,
 ): Promise<Down | undefined> {
-  for (let url = seed, hops = 0; hops <= MOST_FILE_REDIRECTS; hops++) {
+  for (let url = seed, hops = 0; hops <= MAX_FILE_REDIRECTS; hops++) {
     const response = await client.get(url, { signal, headers: headersFor?.(url), isAdmitted: true });
     response.discard();
     const { status, headers } = response;

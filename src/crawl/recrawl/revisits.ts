@@ -1,6 +1,6 @@
-import type { Judgement } from '../../load/classify.ts';
-import type { Read } from '../../load/page-loader.ts';
-import type { Memos } from '../../load/shortcuts/page-cache.ts';
+import type { Classification } from '../../load/classify.ts';
+import type { LoadResult } from '../../load/page-loader.ts';
+import type { PageCache } from '../../load/shortcuts/page-cache.ts';
 import { isTransient } from '../../model/fault.ts';
 import type { History } from '../../model/history.ts';
 import type { Job } from '../../model/job.ts';
@@ -11,13 +11,13 @@ import { sha256 } from '../../runtime/sha256.ts';
 import type { SitePages } from '../../store/site-pages.ts';
 import type { Naming } from '../../url/naming.ts';
 import { urlKey } from '../../url/normalize.ts';
-import { isDue, type Occasion, rhythmAfter } from './schedule.ts';
+import { isDue, type RecrawlContext, scheduleAfter } from './schedule.ts';
 
 export interface RevisitParts {
   job: Job;
   pages: SitePages;
   naming: Naming;
-  memos: Memos;
+  cache: PageCache;
 }
 
 /** Knows which pages are not due, stands in for their visits, and keeps the history of the others. */
@@ -29,15 +29,15 @@ export class Revisits {
   /** The scheduler asks again for as long as a page waits for its turn. */
   readonly #due = new WeakSet<PageRecord>();
   readonly #fingerprint: string;
-  readonly #occasion: Occasion;
+  readonly #context: RecrawlContext;
   readonly #parts: RevisitParts;
 
-  constructor(parts: RevisitParts, occasion: Occasion) {
-    const { job, memos } = parts;
+  constructor(parts: RevisitParts, context: RecrawlContext) {
+    const { job, cache } = parts;
     this.#parts = parts;
-    this.#occasion = occasion;
+    this.#context = context;
     // Memos are not made behind a login, so their fingerprint does not say who was signed in.
-    this.#fingerprint = sha256(JSON.stringify([memos.fingerprint, job.session, job.login]));
+    this.#fingerprint = sha256(JSON.stringify([cache.fingerprint, job.session, job.login]));
   }
 
   noteModified(url: string, modifiedAt: number): void {
@@ -50,7 +50,7 @@ export class Revisits {
   }
 
   /** The page's last visit, unless the page is due. */
-  revive(page: PageRecord): Read | undefined {
+  restore(page: PageRecord): LoadResult | undefined {
     // What a sitemap that is a seed lists is at depth 0 too, but was found there.
     const isSeed = page.depth === 0 && page.foundOn === undefined;
     if (isSeed || this.#due.has(page) || !this.#answers(page.key)) return undefined;
@@ -63,15 +63,15 @@ export class Revisits {
     }
     const { outcome, links, text, redirect } = history;
     const visit: Visit = { url, hops: [], durationMs: 0, path: 'not-due', kind: 'answered', status: 304, headers: {} };
-    const judgement = { url, outcome, links, text, redirect, reading };
-    const memo = this.#parts.memos.recall(url);
-    return { visit, extraction: undefined, judgements: [judgement], memo, readAt: history.lookedAt };
+    const classification = { url, outcome, links, text, redirect, reading };
+    const cached = this.#parts.cache.get(url);
+    return { visit, extraction: undefined, classifications: [classification], cached, readAt: history.lookedAt };
   }
 
   /** The page's history after this judgement. One that failed, is gone or lacked data has none, and so is due. */
   record(
     { key, depth }: PageRecord,
-    { outcome, links, text, redirect }: Judgement,
+    { outcome, links, text, redirect }: Classification,
     path: LoadPath,
   ): History | undefined {
     if (outcome.kind === 'failed' || outcome.kind === 'gone') return undefined;
@@ -82,8 +82,8 @@ export class Revisits {
 
     const found = { outcome, links, text, redirect };
     const hasChanged = before !== undefined && substanceOf(before) !== substanceOf(found);
-    const rhythm = rhythmAfter(before, hasChanged, this.#occasion);
-    return { fingerprint: this.#fingerprint, modifiedAt: this.#modifiedAt.get(key), ...rhythm, ...found };
+    const schedule = scheduleAfter(before, hasChanged, this.#context);
+    return { fingerprint: this.#fingerprint, modifiedAt: this.#modifiedAt.get(key), ...schedule, ...found };
   }
 
   #answers(url: string): boolean {
@@ -92,7 +92,7 @@ export class Revisits {
 
   #standing(key: string): History | undefined {
     const history = this.#historyOf(key);
-    if (!history || isDue(history, this.#occasion)) return undefined;
+    if (!history || isDue(history, this.#context)) return undefined;
     const modifiedAt = this.#modifiedAt.get(key);
     if (modifiedAt === undefined) return history;
     // After a rollback the date is older than it was.
@@ -111,6 +111,6 @@ export class Revisits {
 }
 
 /** Links count, since a list whose text stays the same may still lead to new pages. */
-function substanceOf({ outcome, links, text, redirect }: Omit<Judgement, 'url'>): string {
+function substanceOf({ outcome, links, text, redirect }: Omit<Classification, 'url'>): string {
   return JSON.stringify([outcome.kind, text?.hash, redirect?.to, links.map(({ url }) => url).sort()]);
 }

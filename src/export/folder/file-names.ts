@@ -6,9 +6,9 @@ const PAGE_EXTENSION = /(?<=.)\.(?:x?html?|php|aspx?|jsp|md)$/i;
 const UNSAFE = /(?:[^\p{L}\p{N}\p{M}._=+@,-]|\p{Default_Ignorable_Code_Point})+/gu;
 /** Windows takes these for devices, with any extension. */
 const DEVICE = /^(?:con|prn|aux|nul|(?:com|lpt)[\d¹²³])(?=\.|$)/i;
-const LONGEST_NAME_BYTES = 100;
+const MAX_NAME_BYTES = 100;
 /** Leaves room for the folder's own path within the 260 characters that many Windows programs take. */
-const LONGEST_PATH = 160;
+const MAX_PATH = 160;
 
 /** Where a page would like to be: folders, then a name without an extension. Two URLs may well want the same. */
 export function wantedPath(url: string, withHost: boolean): string[] {
@@ -20,9 +20,9 @@ export function wantedPath(url: string, withHost: boolean): string[] {
   const query = (search + routeQuery).replace(/[?&]/g, '_');
 
   const names = [...(withHost ? [host] : []), ...folders.filter(Boolean), base + query].map(safeName);
-  if (names.join('/').length <= LONGEST_PATH) return names;
+  if (names.join('/').length <= MAX_PATH) return names;
   const name = `${cut(names.pop() ?? '', 40)}-${shortHash(url)}`;
-  while (names.join('/').length + name.length >= LONGEST_PATH) names.pop();
+  while (names.join('/').length + name.length >= MAX_PATH) names.pop();
   return [...names, name];
 }
 
@@ -33,9 +33,7 @@ export function safeName(escaped: string): string {
     .replace(UNSAFE, '-')
     .replace(/^[.-]|\.$/g, '_')
     .replace(DEVICE, '$&_');
-  return Buffer.byteLength(name) > LONGEST_NAME_BYTES
-    ? `${cut(name, LONGEST_NAME_BYTES - 9)}-${shortHash(escaped)}`
-    : name;
+  return Buffer.byteLength(name) > MAX_NAME_BYTES ? `${cut(name, MAX_NAME_BYTES - 9)}-${shortHash(escaped)}` : name;
 }
 
 /** The same for all the names that some file system takes for one. */

@@ -6,7 +6,7 @@ const FONT_PT = { usual: 8.5, least: 5.5 };
 const LETTER_EM = 0.6;
 const PADDING_EM = 1;
 /** A longer word is an address or the like, and is better broken than given a column of its own width. */
-const LONGEST_WORD = 24;
+const MAX_WORD = 24;
 const LONG_ROW = 500;
 const WIDE_LETTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
 
@@ -49,7 +49,7 @@ export function fitTable(table: Element): void {
 
 function longestWord(text: string): number {
   return Math.min(
-    LONGEST_WORD,
+    MAX_WORD,
     text
       .replace(WIDE_LETTER, 'mm')
       .split(/\s+/)

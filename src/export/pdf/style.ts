@@ -70,12 +70,12 @@ article > header h1, .contents h1 { font-size: 22pt; margin: 0 0 0.3em; }
 .contents .depth-3 { padding-left: 4em; font-size: 10pt; }
 `;
 
-const LONGEST_HEAD = 80;
+const MAX_HEAD = 80;
 
 /** Prints the title at the top of every page with that name. */
 export function runningHead(pageName: string, title: string): string {
   const letters = Array.from(title.toWellFormed());
-  const shown = letters.length > LONGEST_HEAD ? [...letters.slice(0, LONGEST_HEAD), '…'] : letters;
+  const shown = letters.length > MAX_HEAD ? [...letters.slice(0, MAX_HEAD), '…'] : letters;
   // Every letter is escaped, so that no title can end the string or the style sheet.
   const text = shown.map((letter) => `\\${letter.codePointAt(0)?.toString(16)} `).join('');
   return `@page ${pageName} { @top-right { content: "${text}"; font: 7.5pt ${SANS}; color: #7d8792; overflow-wrap: anywhere; } }`;

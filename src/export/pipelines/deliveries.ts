@@ -12,14 +12,14 @@ import type { Notices } from '../../runtime/notices.ts';
 import type { PublishedStore } from '../../store/published-store.ts';
 import { storedPages } from '../stored-pages.ts';
 import { pageTest } from './conditions.ts';
-import type { Outlet, OutletContext, Shipment } from './sink.ts';
+import type { Batch, Sink, SinkContext } from './sink.ts';
 
 /** One action of one pipeline. A Meilisearch index is a target of the plan; all else is an outlet. */
 interface Delivery {
   pipeline: Pipeline;
   report: DeliveryReport;
   target?: Target;
-  outlet?: Outlet;
+  sink?: Sink;
 }
 
 export interface Deliveries {
@@ -44,8 +44,8 @@ export async function openDeliveries(job: Job, signal: AbortSignal, notices: Not
     targets: deliveries.flatMap(({ target }) => target ?? []),
     async finish(summary, run, published, sites) {
       for (const pipeline of summary.status === 'published' ? (job.pipelines ?? []) : []) {
-        const own = deliveries.filter((delivery) => delivery.pipeline === pipeline && delivery.outlet);
-        if (own.length > 0) await deliver(own, shipmentOf(pipeline, run, published, sites), signal);
+        const own = deliveries.filter((delivery) => delivery.pipeline === pipeline && delivery.sink);
+        if (own.length > 0) await deliver(own, batchOf(pipeline, run, published, sites), signal);
       }
       return withReports(
         summary,
@@ -55,11 +55,11 @@ export async function openDeliveries(job: Job, signal: AbortSignal, notices: Not
   };
 }
 
-async function deliver(deliveries: Delivery[], shipment: Shipment, signal: AbortSignal): Promise<void> {
-  for (const { outlet, report } of deliveries) {
+async function deliver(deliveries: Delivery[], batch: Batch, signal: AbortSignal): Promise<void> {
+  for (const { sink, report } of deliveries) {
     await reporting(report, signal, async () => {
-      const changed = await outlet?.deliver(shipment);
-      Object.assign(report, { status: 'delivered', pages: shipment.pages.urls.length, ...changed });
+      const changed = await sink?.deliver(batch);
+      Object.assign(report, { status: 'delivered', pages: batch.pages.urls.length, ...changed });
     });
   }
 }
@@ -74,22 +74,22 @@ function withReports(summary: Summary, deliveries: DeliveryReport[]): Summary {
   };
 }
 
-async function open(action: Action, context: OutletContext): Promise<Delivery> {
+async function open(action: Action, context: SinkContext): Promise<Delivery> {
   const { pipeline } = context;
   const report: DeliveryReport = { pipeline: pipeline.name, action: action.kind, destination: '', status: 'withheld' };
   if (action.kind === 'meilisearch') return { pipeline, report, target: await openTarget(action, report, context) };
-  const outlet = await openOutlet(action, context);
-  return { pipeline, report: { ...report, destination: outlet.destination }, outlet };
+  const sink = await openSink(action, context);
+  return { pipeline, report: { ...report, destination: sink.destination }, sink };
 }
 
-async function openOutlet(action: Exclude<Action, MeiliAction>, context: OutletContext): Promise<Outlet> {
+async function openSink(action: Exclude<Action, MeiliAction>, context: SinkContext): Promise<Sink> {
   if (action.kind === 'postgres') return (await import('./postgres-sink.ts')).openPostgres(action, context);
   if (action.kind === 'webhook') return (await import('./webhook-sink.ts')).openWebhook(action, context);
   const { openFolder, openJsonl, openPdf } = await import('./file-sinks.ts');
   return { to_blob: openFolder, jsonl: openJsonl, pdf: openPdf }[action.kind](action, context);
 }
 
-async function openTarget(action: MeiliAction, report: DeliveryReport, context: OutletContext): Promise<Target> {
+async function openTarget(action: MeiliAction, report: DeliveryReport, context: SinkContext): Promise<Target> {
   const { job, pipeline, signal } = context;
   const target = await connectMeili({ ...action, optional: false }, { ...job, signal });
   report.destination = target.name;
@@ -126,8 +126,8 @@ async function reporting<Result>(
   }
 }
 
-function shipmentOf({ name, steps }: Pipeline, run: Run, published: PublishedStore, sites: string[]): Shipment {
-  const gate = createUrlGate(run.territory.rules);
+function batchOf({ name, steps }: Pipeline, run: Run, published: PublishedStore, sites: string[]): Batch {
+  const gate = createUrlGate(run.scope.rules);
   const covers = (url: string): boolean => !['scope', 'include'].includes(gate(crawledUrl(run, url))?.rule ?? '');
   const stored = storedPages(published, sites);
   const wants = pageTest(steps, run.job);

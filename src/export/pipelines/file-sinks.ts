@@ -8,9 +8,9 @@ import { frontMatter, MARKDOWN_FILES, renderMarkdown } from '../markdown/markdow
 import { obstacleToFile, obstacleToFolder } from '../obstacles.ts';
 import { replaceFile } from '../replace-file.ts';
 import { fieldsOf, formatOf, recordOf } from './extractors.ts';
-import type { Outlet, OutletContext } from './sink.ts';
+import type { Sink, SinkContext } from './sink.ts';
 
-export function openFolder(action: FileAction, context: OutletContext): Outlet {
+export function openFolder(action: FileAction, context: SinkContext): Sink {
   const { job, pipeline } = context;
   const format = fileFormat(pipeline.steps);
   const savesImages = format !== TEXT_FILES && pipeline.steps.some(({ kind }) => kind === 'asset_resolver');
@@ -24,7 +24,7 @@ export function openFolder(action: FileAction, context: OutletContext): Outlet {
   };
 }
 
-export function openJsonl(action: FileAction, { pipeline, signal }: OutletContext): Outlet {
+export function openJsonl(action: FileAction, { pipeline, signal }: SinkContext): Sink {
   return {
     destination: writable(action, obstacleToFile),
     async deliver({ pages }) {
@@ -35,7 +35,7 @@ export function openJsonl(action: FileAction, { pipeline, signal }: OutletContex
   };
 }
 
-export async function openPdf(action: FileAction, context: OutletContext): Promise<Outlet> {
+export async function openPdf(action: FileAction, context: SinkContext): Promise<Sink> {
   const { job, signal, warn } = context;
   const destination = writable(action, obstacleToFile);
   const { findBrowser } = await import('../../visit/browser/find-browser.ts');

@@ -5,20 +5,20 @@ import type { Changed } from '../../model/result.ts';
 import type { PublishedStore } from '../../store/published-store.ts';
 
 /** An action whose destination has been checked, and that delivers from the published state. */
-export interface Outlet {
+export interface Sink {
   /** A path, or a name that holds no secret. */
   destination: string;
-  deliver(shipment: Shipment): Promise<Partial<Changed> & { destination?: string }>;
+  deliver(batch: Batch): Promise<Partial<Changed> & { destination?: string }>;
 }
 
-export interface OutletContext {
+export interface SinkContext {
   job: Job;
   pipeline: Pipeline;
   signal: AbortSignal;
   warn: (message: string) => void;
 }
 
-export interface Shipment {
+export interface Batch {
   published: PublishedStore;
   sites: string[];
   /** Those that the pipeline keeps. */

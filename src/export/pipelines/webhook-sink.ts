@@ -5,9 +5,9 @@ import { Delivered } from '../../store/delivered.ts';
 import { postChanges } from '../webhook/post-changes.ts';
 import { Receiver } from '../webhook/receiver.ts';
 import { recordOf } from './extractors.ts';
-import type { Outlet, OutletContext } from './sink.ts';
+import type { Sink, SinkContext } from './sink.ts';
 
-export async function openWebhook(action: WebhookAction, { job, pipeline, signal }: OutletContext): Promise<Outlet> {
+export async function openWebhook(action: WebhookAction, { job, pipeline, signal }: SinkContext): Promise<Sink> {
   const checked = new Receiver(action, job);
   await checked.check(signal).finally(() => checked.close());
   return {

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { RenderCrawlError } from '../../model/errors.ts';
 import type { WebhookAction } from '../../model/pipeline.ts';
 import type { NetworkSettings } from '../../model/visit.ts';
-import { knock } from '../../net/connect-check.ts';
+import { checkConnect } from '../../net/connect-check.ts';
 import { Connections } from '../../net/connections.ts';
 import { withDeadline } from '../../net/deadline.ts';
 import { toHttpResponse } from '../../net/http-response.ts';
@@ -12,7 +12,7 @@ import { isClamped, retryAfterMs } from '../../net/retry-after.ts';
 import { send } from '../../net/send.ts';
 
 const FIRST_PAUSE_MS = 500;
-const LONGEST_PAUSE_MS = 30_000;
+const MAX_PAUSE_MS = 30_000;
 
 interface Fault {
   /** Finishes a sentence that starts with the receiver's name. */
@@ -42,7 +42,7 @@ export class Receiver {
   /** Only connects, since any request may set something off. */
   async check(signal: AbortSignal): Promise<void> {
     const fault = await this.#attempt(signal, async (deadline) => {
-      await knock(await this.#connections.routeTo(this.#url), deadline);
+      await checkConnect(await this.#connections.routeTo(this.#url), deadline);
       return undefined;
     });
     if (fault) throw this.#error(fault, 'Check its URL.');
@@ -57,7 +57,7 @@ export class Receiver {
       if (!fault.mayPass || retries >= this.#action.maxRetries) {
         throw this.#error(fault, 'The next run sends what it has missed.');
       }
-      await sleep(fault.pauseMs ?? Math.min(FIRST_PAUSE_MS * 2 ** retries, LONGEST_PAUSE_MS), undefined, { signal });
+      await sleep(fault.pauseMs ?? Math.min(FIRST_PAUSE_MS * 2 ** retries, MAX_PAUSE_MS), undefined, { signal });
     }
   }
 

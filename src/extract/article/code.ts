@@ -9,7 +9,7 @@ const WRAPPER_CLASS = /(?:^|\s)(?:language|highlight(?:-source|-text)?)-([\w+#.-
 const OWN_CLASS = /(?:^|\s)(?:lang-|brush:\s*|sourceCode\s+)([\w+#.-]+)/;
 const NO_LANGUAGE = /^(?:none|default|undefined|plain|plaintext|nohighlight|wrapper|container)$/;
 const TABLE_PARTS = new Set(['table', 'tbody', 'tr', 'td']);
-const MOST_WRAPPERS = 3;
+const MAX_WRAPPERS = 3;
 
 type Sign = '+' | '-';
 
@@ -94,7 +94,7 @@ export function languageOf(pre: SnapshotElement, ancestors: readonly SnapshotEle
   const own = [...elementsOf(pre).filter(({ tag }) => tag === 'code'), pre];
   const wrappers = ancestors
     .filter(({ tag }) => !TABLE_PARTS.has(tag))
-    .slice(-MOST_WRAPPERS)
+    .slice(-MAX_WRAPPERS)
     .filter(({ tag }) => tag === 'div' || tag === 'figure');
   for (const element of [...own, ...wrappers.reverse()]) {
     const { class: name = '', 'data-lang': lang, 'data-language': language } = element.attrs;

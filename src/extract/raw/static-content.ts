@@ -14,7 +14,7 @@ export interface TemplateCode {
 /** The marks of each kind of element. A kind that a browser marked in two ways has none. */
 export type MarksByKind = Map<string, number | undefined>;
 
-export interface RawReading {
+export interface StaticContent {
   extraction: Extraction;
   /** The marks that each kind in the page was given. */
   kinds: Map<string, number>;
@@ -22,7 +22,7 @@ export interface RawReading {
 }
 
 /** Reads the raw HTML of a template's pages as a browser would, as far as a browser has shown how. */
-export class TemplateReader {
+export class TemplateParser {
   readonly #kinds: StyleKinds;
   readonly #mentions: Mentions;
 
@@ -40,7 +40,7 @@ export class TemplateReader {
     return observed;
   }
 
-  read(html: string, url: string, marks: MarksByKind, extract: Extractor): RawReading | undefined {
+  read(html: string, url: string, marks: MarksByKind, extract: Extractor): StaticContent | undefined {
     const snapshot = parseHtml(html, url);
     if (!snapshot) return undefined;
     const kinds = new Map<string, number>();

@@ -18,7 +18,7 @@ interface CompiledRule {
   matches: (element: SnapshotElement) => boolean;
 }
 
-const MOST_CACHED = 5000;
+const MAX_CACHED = 5000;
 
 interface Kind {
   kind: string;
@@ -131,7 +131,7 @@ export class StyleKinds {
     if (known) return known;
     const found = this.#lookUp([tag, '*', ...classes.split(/\s+/).map((name) => `.${name}`)]);
     // A copy of the key, since a slice would keep its whole page alive.
-    if (byClasses.size < MOST_CACHED) this.#candidates.set(tag, byClasses.set(structuredClone(classes), found));
+    if (byClasses.size < MAX_CACHED) this.#candidates.set(tag, byClasses.set(structuredClone(classes), found));
     return found;
   }
 

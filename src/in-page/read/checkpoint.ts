@@ -6,7 +6,7 @@ import { merge } from './merge.ts';
 import { lengthOf, shownText } from './shown-text.ts';
 import { takeSnapshot } from './snapshot.ts';
 
-const MOST_SAVES = 12;
+const MAX_SAVES = 12;
 
 /** Saves the page before slow timers run, so that what they take away (text, or the page itself) is still read. */
 export class Checkpoint {
@@ -50,7 +50,7 @@ export class Checkpoint {
   #save(timer: Timer): void {
     const { work, text } = this.#tracker;
     const isStillLoading = timer.delayMs <= HORIZON_MS && work.foreground.some((task) => task.kind !== 'socket');
-    if (isStillLoading || this.#saved?.additions === text.counts.additions || this.#saves++ >= MOST_SAVES) return;
+    if (isStillLoading || this.#saved?.additions === text.counts.additions || this.#saves++ >= MAX_SAVES) return;
     try {
       const snapshot = this.read();
       const { runs, isBlank } = shownText(snapshot.root);

@@ -1,21 +1,21 @@
 import { getComputedStyle } from '../natives.ts';
 import { click, eachControl, looksLikeAction } from './click.ts';
-import type { Reader } from './page-driver.ts';
+import type { PageDriver } from './page-driver.ts';
 
-const MOST_CLICKS = 60;
+const MAX_CLICKS = 60;
 const CONTROLS = 'button, a, [role=button], [role=link], [role=menuitem], [role=tab], [role=treeitem], [onclick]';
 const MAY_BE_CONTROLS = `${CONTROLS}, li, tr, div, span, article`;
 
 /** Clicks what looks like navigation, and notes where each click would have led. */
-export async function explore(reader: Reader): Promise<void> {
-  const { tracker } = reader;
+export async function explore(driver: PageDriver): Promise<void> {
+  const { tracker } = driver;
   let clicks = 0;
   for (const control of eachControl(tracker, MAY_BE_CONTROLS, looksLikeNavigation)) {
-    if (!reader.hasTime || clicks++ >= MOST_CLICKS) return;
-    const { departed } = await reader.act('click', () => click(control));
+    if (!driver.hasTime || clicks++ >= MAX_CLICKS) return;
+    const { departed } = await driver.act('click', () => click(control));
     if (departed) {
       // The address has stayed, though the router believes otherwise. This makes it look again.
-      await reader.act('click', () =>
+      await driver.act('click', () =>
         dispatchEvent(new PopStateEvent('popstate', { state: history.state as unknown })),
       );
       continue;

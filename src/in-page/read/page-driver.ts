@@ -18,7 +18,7 @@ export interface Effect {
 }
 
 /** Does to a loaded page what a person would, and gathers all that it shows meanwhile. */
-export class Reader {
+export class PageDriver {
   readonly tracker: Tracker;
   #gathered: SnapshotElement;
   #mutations: number;

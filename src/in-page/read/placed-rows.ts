@@ -1,10 +1,10 @@
 import { getComputedStyle } from '../natives.ts';
 
-const FEWEST_ROWS = 3;
+const MIN_ROWS = 3;
 
 /** The children from top to bottom, if a script has placed them all. A virtual list reuses its rows in any order. */
 export function placedRows(parent: Element | ShadowRoot): Element[] | undefined {
-  if (!(parent.childElementCount >= FEWEST_ROWS) || !isPlaced(parent.firstElementChild)) return undefined;
+  if (!(parent.childElementCount >= MIN_ROWS) || !isPlaced(parent.firstElementChild)) return undefined;
   const hasOwnText = [...parent.childNodes].some((node) => node.nodeName === '#text' && node.textContent?.trim());
   const rows = [...parent.children];
   if (hasOwnText || !rows.every(isPlaced)) return undefined;

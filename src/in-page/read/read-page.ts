@@ -1,10 +1,10 @@
 import type { Snapshot } from '../../model/snapshot.ts';
 import { realNow } from '../natives.ts';
-import type { PageReading, ReadOptions } from '../protocol.ts';
+import type { CaptureResult, ReadOptions } from '../protocol.ts';
 import type { Tracker } from '../tracker.ts';
 import { Checkpoint } from './checkpoint.ts';
 import { explore } from './explore.ts';
-import { Reader } from './page-driver.ts';
+import { PageDriver } from './page-driver.ts';
 import { scrollThrough } from './scroll.ts';
 import { type Sync, settle } from './settle.ts';
 import { shownText } from './shown-text.ts';
@@ -16,7 +16,7 @@ const BLANK_GRACE_MS = 1500;
 const BLANK_HORIZON_MS = 20_000;
 
 /** Waits until the page is done, then scrolls and unfolds it. The deadline itself is the host's. */
-export async function readPage(tracker: Tracker, sync: Sync, options: ReadOptions): Promise<PageReading> {
+export async function readPage(tracker: Tracker, sync: Sync, options: ReadOptions): Promise<CaptureResult> {
   const startedAt = realNow();
   const offsetMs = tracker.clock.offsetMs;
   const checkpoint = new Checkpoint(tracker);
@@ -33,11 +33,11 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
   const skippedMs = tracker.clock.offsetMs - offsetMs;
 
   if (!checkpoint.overrules) {
-    const reader = new Reader(tracker, sync, snapshot.root, startedAt + 0.6 * options.remainingMs);
-    await scrollThrough(reader);
-    await unfold(reader);
-    snapshot.root = reader.result();
-    if (options.explore) await explore(reader);
+    const driver = new PageDriver(tracker, sync, snapshot.root, startedAt + 0.6 * options.remainingMs);
+    await scrollThrough(driver);
+    await unfold(driver);
+    snapshot.root = driver.result();
+    if (options.explore) await explore(driver);
   }
 
   const { work } = tracker;

@@ -1,6 +1,6 @@
 import { getComputedStyle } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
-import type { Reader } from './page-driver.ts';
+import type { PageDriver } from './page-driver.ts';
 
 /** The budget of one page: how often a feed may grow, how many screens of a virtual list, how many watched elements. */
 const BUDGET = { growths: 20, screens: 400, targets: 60 };
@@ -10,10 +10,10 @@ const STOPS = 6;
 const RARELY_FRUITFUL = /^(a|img|picture|video|h[1-6])$/;
 
 /** Scrolls whatever the page listens to, for content that loads on scroll and for virtual lists. */
-export async function scrollThrough(reader: Reader): Promise<void> {
+export async function scrollThrough(driver: PageDriver): Promise<void> {
   const budget = { ...BUDGET };
-  for (const scroller of scrollersOf(reader.tracker)) await scrollDown(reader, scroller, budget);
-  await visitObserved(reader, budget);
+  for (const scroller of scrollersOf(driver.tracker)) await scrollDown(driver, scroller, budget);
+  await visitObserved(driver, budget);
 }
 
 function scrollersOf(tracker: Tracker): Set<Element> {
@@ -38,48 +38,48 @@ function scrollersOf(tracker: Tracker): Set<Element> {
   return scrollers;
 }
 
-async function scrollDown(reader: Reader, scroller: Element, budget: typeof BUDGET): Promise<void> {
+async function scrollDown(driver: PageDriver, scroller: Element, budget: typeof BUDGET): Promise<void> {
   let recycles = false;
-  for (let top = scroller.scrollTop; reader.hasTime && budget.growths > 0 && budget.screens-- > 0; ) {
+  for (let top = scroller.scrollTop; driver.hasTime && budget.growths > 0 && budget.screens-- > 0; ) {
     const { clientHeight, scrollHeight } = scroller;
     if (top + clientHeight >= scrollHeight - 1) return;
     const stride = recycles ? clientHeight : Math.max(clientHeight, scrollHeight / STOPS);
     const to = Math.min(top + stride, scrollHeight - clientHeight);
 
-    const effect = await reader.act('scroll', () => {
+    const effect = await driver.act('scroll', () => {
       scroller.scrollTo({ top: to, behavior: 'instant' });
-      reader.tracker.needsFrame = true;
+      driver.tracker.needsFrame = true;
     });
     if (effect.removed && !recycles) {
       recycles = true;
       // The long stride has passed over rows: go back for them.
       if (stride > clientHeight) continue;
     }
-    if (effect.added || effect.removed) reader.gather();
+    if (effect.added || effect.removed) driver.gather();
     if (effect.added && !effect.removed && scroller.scrollHeight > scrollHeight) budget.growths -= 1;
     top = to;
   }
 }
 
-async function visitObserved(reader: Reader, budget: typeof BUDGET): Promise<void> {
-  const { observed } = reader.tracker;
+async function visitObserved(driver: PageDriver, budget: typeof BUDGET): Promise<void> {
+  const { observed } = driver.tracker;
   const done = new Set<Element>();
   const passOverThoseInView = (): void => {
     for (const [target, { inView }] of observed) if (inView) done.add(target);
   };
 
   passOverThoseInView();
-  while (reader.hasTime && budget.growths > 0 && budget.targets-- > 0) {
+  while (driver.hasTime && budget.growths > 0 && budget.targets-- > 0) {
     for (const target of observed.keys()) if (!target.isConnected) observed.delete(target);
     const waiting = [...observed.keys()].filter((target) => !done.has(target) && target.checkVisibility());
     const target = waiting.find((element) => !RARELY_FRUITFUL.test(element.localName)) ?? waiting.at(-1);
     if (!target) return;
 
-    const effect = await reader.act('scroll', () => {
+    const effect = await driver.act('scroll', () => {
       target.scrollIntoView({ block: 'start', behavior: 'instant' });
-      reader.tracker.needsFrame = true;
+      driver.tracker.needsFrame = true;
     });
-    if (effect.added || effect.removed) reader.gather();
+    if (effect.added || effect.removed) driver.gather();
     if (effect.added && observed.has(target)) {
       // The end of a feed: it has moved down and may give more.
       budget.growths -= 1;

@@ -3,7 +3,7 @@ import { idleTurn, realFrame } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 
 /** Animations and observers can set each other off for ever. */
-const MOST_FRAMES = 30;
+const MAX_FRAMES = 30;
 
 /** Resolves once the host has no script, style or frame loading, and says whether one arrived meanwhile. */
 export type Sync = () => Promise<boolean>;
@@ -19,7 +19,7 @@ export async function settle(tracker: Tracker, sync: Sync): Promise<void> {
 
     // New text may have moved what an observer watches.
     const mayHaveMoved = tracker.observed.size > 0 && text.counts.additions !== additionsAtFrame;
-    if (frames < MOST_FRAMES && (finishAnimations(tracker) || tracker.needsFrame || mayHaveMoved)) {
+    if (frames < MAX_FRAMES && (finishAnimations(tracker) || tracker.needsFrame || mayHaveMoved)) {
       frames += 1;
       tracker.needsFrame = false;
       additionsAtFrame = text.counts.additions;

@@ -1,8 +1,8 @@
 import { isPlaceholder } from '../../model/placeholder.ts';
 import { Mark, type SnapshotElement } from '../../model/snapshot.ts';
 
-const CHROME_TAGS = new Set(['nav', 'header', 'footer', 'aside']);
-const CHROME_ROLES = new Set(['navigation', 'banner', 'contentinfo']);
+const BOILERPLATE_TAGS = new Set(['nav', 'header', 'footer', 'aside']);
+const BOILERPLATE_ROLES = new Set(['navigation', 'banner', 'contentinfo']);
 
 export interface ShownText {
   /** The visible runs of text, placeholders left out. */
@@ -22,7 +22,8 @@ export function shownText(root: SnapshotElement): ShownText {
     const { tag, attrs } = element;
     let here = place;
     if (tag === 'main' || attrs.role === 'main') here = 'main';
-    else if (place !== 'main' && (CHROME_TAGS.has(tag) || CHROME_ROLES.has(attrs.role ?? ''))) here = 'chrome';
+    else if (place !== 'main' && (BOILERPLATE_TAGS.has(tag) || BOILERPLATE_ROLES.has(attrs.role ?? '')))
+      here = 'chrome';
     found.main ||= here === 'main';
     found.placeholder ||= attrs['aria-busy'] === 'true';
 

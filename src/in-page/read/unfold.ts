@@ -1,31 +1,31 @@
 import { isPlaceholder } from '../../model/placeholder.ts';
 import type { Tracker } from '../tracker.ts';
 import { click, eachControl, looksLikeAction } from './click.ts';
-import type { Reader } from './page-driver.ts';
+import type { PageDriver } from './page-driver.ts';
 
-const MOST_CLICKS = 200;
-const MOST_OPTIONS = 12;
+const MAX_CLICKS = 200;
+const MAX_OPTIONS = 12;
 const UNMARKED_TABS =
   ':is([class*=tab i], [class*=switch i]) > button, button[class*=tab i], button[data-tab], button[data-lang]';
 const CONTROLS = `[role=tab], [aria-expanded], summary, ${UNMARKED_TABS}`;
 const ANNOTATIONS = '[class*=annotation][tabindex]';
 const TAB_WORD = /(^|[^a-z])(tabs?|tablist|tabbar|switcher)([^a-z]|$)/i;
-const CHROME =
+const BOILERPLATE =
   'nav:not([role=tablist]), [role=navigation], [role=menu], [role=dialog], dialog, [data-render-crawl-ignore]';
 const OPENS_A_MENU = '[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], input, select';
 
 /** Opens the tabs, accordions and `<details>` whose content is not in the page until they are. */
-export async function unfold(reader: Reader): Promise<void> {
+export async function unfold(driver: PageDriver): Promise<void> {
   let clicks = 0;
-  for (const open of openers(reader.tracker)) {
-    if (!reader.hasTime || clicks++ >= MOST_CLICKS) return;
-    reader.gather();
-    const known = reader.tracker.routes.size;
-    const { departed } = await reader.act('click', open);
+  for (const open of openers(driver.tracker)) {
+    if (!driver.hasTime || clicks++ >= MAX_CLICKS) return;
+    driver.gather();
+    const known = driver.tracker.routes.size;
+    const { departed } = await driver.act('click', open);
     if (!departed) continue;
     // It was a link after all, and the page now shows another route.
-    if (!reader.stillShowsPage()) return reader.ignore();
-    for (const route of [...reader.tracker.routes].slice(known)) reader.noteUnfolding(route);
+    if (!driver.stillShowsPage()) return driver.ignore();
+    for (const route of [...driver.tracker.routes].slice(known)) driver.noteUnfolding(route);
   }
 }
 
@@ -45,12 +45,12 @@ function* openers(tracker: Tracker): Generator<() => void> {
 
 /** A short list of options right at a code sample. */
 function switchesCode(list: Element): boolean {
-  if (list.closest(`form, ${CHROME}`) || list.querySelectorAll('option').length > MOST_OPTIONS) return false;
+  if (list.closest(`form, ${BOILERPLATE}`) || list.querySelectorAll('option').length > MAX_OPTIONS) return false;
   return [list, list.parentElement].some((near) => near?.nextElementSibling?.matches('pre, :has(> pre)'));
 }
 
 function needsClick(control: Element): boolean {
-  if (control.closest(CHROME) || control.matches(OPENS_A_MENU) || leadsElsewhere(control)) return false;
+  if (control.closest(BOILERPLATE) || control.matches(OPENS_A_MENU) || leadsElsewhere(control)) return false;
   if (control.closest('header, footer, aside') && !control.closest('main, article, [role=main]')) return false;
   if (control.matches('[aria-selected=true], [aria-expanded=true]')) return false;
 

@@ -6,7 +6,7 @@ import type { Tracker } from '../tracker.ts';
 export function watchBrowserWork(tracker: Tracker): void {
   const begin = (kind: 'database' | 'computation'): (() => void) => {
     if (kind === 'database') tracker.usedDatabase = true;
-    return tracker.beginUnnamed(kind, () => tracker.patienceMs(), window);
+    return tracker.beginUnnamed(kind, () => tracker.idleTimeoutMs(), window);
   };
 
   function untilEvent(kind: 'database' | 'computation', target: EventTarget, events: string[]): void {

@@ -2,7 +2,7 @@ import { interceptCall } from '../intercept.ts';
 import { listen } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 
-const MOST_ERRORS = 20;
+const MAX_ERRORS = 20;
 
 /** Tracks a document's loading, its shadow roots and its uncaught errors. */
 export function watchDocument(tracker: Tracker): void {
@@ -14,10 +14,10 @@ export function watchDocument(tracker: Tracker): void {
     const isTop = window === window.top;
     const parsed = tracker.beginUnnamed(
       'load',
-      () => (isTop ? Number.POSITIVE_INFINITY : tracker.patienceMs()),
+      () => (isTop ? Number.POSITIVE_INFINITY : tracker.idleTimeoutMs()),
       window,
     );
-    const loaded = tracker.beginUnnamed('load', () => tracker.patienceMs(), window);
+    const loaded = tracker.beginUnnamed('load', () => tracker.idleTimeoutMs(), window);
     listen(document, 'readystatechange', () => {
       // Not earlier: the parser would report every node.
       tracker.text.observe(document);
@@ -39,7 +39,7 @@ export function watchDocument(tracker: Tracker): void {
   });
 
   const record = (error: unknown): void => {
-    if (tracker.errors.length >= MOST_ERRORS || tracker.clicking) return;
+    if (tracker.errors.length >= MAX_ERRORS || tracker.clicking) return;
     tracker.errors.push((error instanceof Error ? `${error.name}: ${error.message}` : String(error)).slice(0, 500));
   };
   listen(window, 'error', (event: ErrorEvent) => record(event.error ?? event.message));

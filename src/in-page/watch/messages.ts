@@ -18,7 +18,7 @@ export function watchMessages(tracker: Tracker): void {
     const feed = new Feed(tracker, {
       kind: 'worker',
       key: `worker ${String(script).replace(/^(blob|data):.*/s, '$1')}`,
-      answerMs: () => tracker.patienceMs() / 2,
+      answerMs: () => tracker.idleTimeoutMs() / 2,
       pauseMs: () => WORKER_PAUSE_MS,
     });
     workers.set(target, feed);
@@ -61,7 +61,7 @@ export function watchMessages(tracker: Tracker): void {
     const now = realNow();
     chain = { since: now - chain.lastAt > DELIVERY_MS ? now : chain.since, lastAt: now };
     const since = Math.max(chain.since, tracker.readingSince);
-    if (now - since > tracker.patienceMs()) tracker.work.learned.add(MESSAGE_LOOP);
+    if (now - since > tracker.idleTimeoutMs()) tracker.work.learned.add(MESSAGE_LOOP);
     const allowedMs = tracker.work.isKnown(MESSAGE_LOOP) ? DELIVERY_MS / 2 : Number.POSITIVE_INFINITY;
     return now - since < allowedMs && !tracker.clock.isIdling(tracker.clock.running);
   }

@@ -6,7 +6,7 @@ import { listen, realNow, uncurry } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 
 const STREAM_PAUSE_MS = 3000;
-const MOST_RETRIES = 4;
+const MAX_RETRIES = 4;
 const STREAM_TYPE = /event-stream|nd-?json|jsonl|json-seq|stream\+json/;
 /** Time stamps and random numbers, which make every round of a poll look new. */
 const VOLATILE = /\b1\d{9}(\d{3})?\b|\b0\.\d{6,}/g;
@@ -16,7 +16,7 @@ const bodyOf = uncurry<Response, [], ReadableStream<Uint8Array> | null>(Response
 
 interface Call {
   key: string;
-  patienceMs: () => number;
+  idleTimeoutMs: () => number;
   background: boolean;
   /** The answer's status, or 0 for none. */
   end(status: number): void;
@@ -32,9 +32,9 @@ export function watchRequests(tracker: Tracker): void {
     const path = `${method.toUpperCase()} ${url.host ? `${url.origin}${url.pathname}` : url.protocol}`;
     const payload = typeof body === 'string' && body !== '' ? ` #${digest(body.replace(VOLATILE, '0'))}` : '';
     const key = `${path}${url.search.replace(VOLATILE, '0')}${payload}`;
-    const patienceMs = (): number => tracker.patienceMs(url.origin);
+    const idleTimeoutMs = (): number => tracker.idleTimeoutMs(url.origin);
 
-    const verdict = repeats.judge(key, path, patienceMs());
+    const verdict = repeats.judge(key, path, idleTimeoutMs());
     const name = verdict === 'first' ? key : `${key} (again)`;
     if (verdict === 'useless') work.learned.add(name);
     const minHoldMs = (): number => (verdict === 'first' ? tracker.minHoldMs(url.origin, key) : 0);
@@ -47,16 +47,16 @@ export function watchRequests(tracker: Tracker): void {
       key: name,
       owner: window,
       background,
-      givesUpAt: () => since + patienceMs(),
+      givesUpAt: () => since + idleTimeoutMs(),
       holdsUntil: () => Math.min(since + minHoldMs(), tracker.lastHoldAt),
     });
     return {
       key,
-      patienceMs,
+      idleTimeoutMs,
       background,
       end(status) {
         const failed = status === 0 || status === 429 || status >= 500;
-        if (failed && url.origin === location.origin && retries++ < MOST_RETRIES) clock.extend(HORIZON_MS);
+        if (failed && url.origin === location.origin && retries++ < MAX_RETRIES) clock.extend(HORIZON_MS);
         if (!failed && verdict === 'first') tracker.answered.set(key, tracker.text.counts.additions);
         repeats.ended(key, path, !failed);
         end();
@@ -116,7 +116,7 @@ function watchFetch(tracker: Tracker, start: (method: string, url: string, body:
       if (call) tracker.hasReadStandIn ||= response.headers.has(REFUSED_HEADER);
       if (call?.background) return proceed();
       const end = call
-        ? tracker.begin('request', `${call.key} (body)`, call.patienceMs, window)
+        ? tracker.begin('request', `${call.key} (body)`, call.idleTimeoutMs, window)
         : tracker.beginUnnamed('computation', () => STREAM_PAUSE_MS, window);
       try {
         return await proceed();
@@ -134,8 +134,13 @@ function watchFetch(tracker: Tracker, start: (method: string, url: string, body:
     if (!call || call.background || followed.has(response) || response.bodyUsed) return;
     followed.add(response);
     const isEndless = STREAM_TYPE.test(response.headers.get('content-type') ?? '');
-    const pauseMs = isEndless ? () => STREAM_PAUSE_MS : call.patienceMs;
-    const feed = new Feed(tracker, { kind: 'stream', key: `${call.key} (stream)`, answerMs: call.patienceMs, pauseMs });
+    const pauseMs = isEndless ? () => STREAM_PAUSE_MS : call.idleTimeoutMs;
+    const feed = new Feed(tracker, {
+      kind: 'stream',
+      key: `${call.key} (stream)`,
+      answerMs: call.idleTimeoutMs,
+      pauseMs,
+    });
     void follow(response, feed);
   });
 }

@@ -15,7 +15,7 @@ export function watchSockets(tracker: Tracker): void {
     const feed = new Feed(tracker, {
       kind: 'socket',
       key: `socket ${url.host}${url.pathname}`,
-      answerMs: () => tracker.patienceMs(url.origin.replace(/^ws/, 'http')) / 2,
+      answerMs: () => tracker.idleTimeoutMs(url.origin.replace(/^ws/, 'http')) / 2,
       pauseMs: () => PAUSE_MS,
     });
     feeds.set(socket, feed);

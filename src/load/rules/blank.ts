@@ -1,11 +1,11 @@
 import type { Outcome } from '../../model/outcome.ts';
-import type { Reading } from '../../model/page-content.ts';
+import type { PageContent } from '../../model/page-content.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import type { LoadedPage } from '../../model/visit.ts';
 
 /** Refuses a page with nothing to read. It has failed, unless it shows something else and nothing went wrong. */
 export function blankGate(
-  { blocks, showsOtherThanText }: Reading,
+  { blocks, showsOtherThanText }: PageContent,
   { errors, resources }: LoadedPage,
 ): Outcome | undefined {
   if (blocks.some(({ text, level }) => !isPlaceholder(text) || (level !== undefined && blocks.length > 1)))

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../model/outcome.ts';
-import type { Reading } from '../../model/page-content.ts';
+import type { PageContent } from '../../model/page-content.ts';
 
 /** What a framework puts in the place of a page that crashes: its heading, and the level of that. */
 const FRAMEWORK_SCREENS: [heading: RegExp, level: number][] = [
@@ -12,7 +12,7 @@ const FRAMEWORK_SCREENS: [heading: RegExp, level: number][] = [
 const NOT_FOUND = /^404\b/;
 
 /** Refuses a page that shows a crash in place of its content. A page about such a message has more to say. */
-export function errorScreenGate({ hasErrorOverlay, blocks }: Reading): Outcome | undefined {
+export function errorScreenGate({ hasErrorOverlay, blocks }: PageContent): Outcome | undefined {
   if (hasErrorOverlay) return failed("shows the development server's error overlay");
   const [first, second] = blocks;
   if (!first || blocks.length > 6 || NOT_FOUND.test(second?.text ?? '')) return undefined;

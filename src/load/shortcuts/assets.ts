@@ -6,12 +6,12 @@ import type { Validator } from '../../model/visit.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
 import { withDeadline } from '../../net/deadline.ts';
 import type { HttpClient, RequestOptions } from '../../net/http-client.ts';
-import { isRedirect, MOST_FILE_REDIRECTS, redirectTarget } from '../../net/redirect.ts';
+import { isRedirect, MAX_FILE_REDIRECTS, redirectTarget } from '../../net/redirect.ts';
 import { PLAIN_REQUESTS } from '../../visit/capacity.ts';
 import { conditionalHeaders, fileDateOf, hashOf, isSameFile } from '../../visit/validator.ts';
 
 /** What a browser keeps open to one host, which is what a paced site gets. */
-const PACED_REQUESTS = 6;
+const MAX_THROTTLED_REQUESTS = 6;
 
 interface Answer {
   status: number;
@@ -32,7 +32,9 @@ export class Assets {
     this.#client = client;
     this.#timeoutMs = timeoutMs;
     this.#limit = pLimit(
-      host.pace.delayMs > 0 ? PACED_REQUESTS : Math.max(PACED_REQUESTS, concurrency ?? PLAIN_REQUESTS),
+      host.throttle.delayMs > 0
+        ? MAX_THROTTLED_REQUESTS
+        : Math.max(MAX_THROTTLED_REQUESTS, concurrency ?? PLAIN_REQUESTS),
     );
   }
 
@@ -61,7 +63,7 @@ export class Assets {
   #get(first: string, validator: Validator | undefined, stop: AbortSignal): Promise<Answer | undefined> {
     const follow = async (signal: AbortSignal): Promise<Answer | undefined> => {
       const jar = await CookieJar.of(this.#host.session?.cookies);
-      for (let url: string | undefined = first, hops = 0; url !== undefined && hops <= MOST_FILE_REDIRECTS; hops++) {
+      for (let url: string | undefined = first, hops = 0; url !== undefined && hops <= MAX_FILE_REDIRECTS; hops++) {
         const headers = { accept: '*/*', 'accept-language': 'en-US', ...jar.headersFor(url) };
         // A date says nothing about the file that a redirect leads to now.
         const asked = (hops === 0 ? validator : undefined) ?? { etag: validator?.etag };

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { countPictures } from '../../extract/article/markup.ts';
 import type { Article } from '../../model/article.ts';
 import { isTransient } from '../../model/fault.ts';
-import type { Read } from '../page-loader.ts';
+import type { LoadResult } from '../page-loader.ts';
 
 /** Pages that must read the same both ways before a shortcut is taken. */
 export const PROOFS = 3;
@@ -10,7 +10,7 @@ export const PROOFS = 3;
 const FIRST_GAP = 10;
 
 /** How far one shortcut has proved itself on one template, and what it has produced there. */
-export class Trust {
+export class AuditSampler {
   isRevoked = false;
   #proofs = 0;
   #gap = FIRST_GAP;
@@ -52,16 +52,16 @@ export class Trust {
 }
 
 /** Whether two reads would make the same document and lead to the same pages. */
-export function readAlike(a: Read, b: Read): boolean {
+export function readAlike(a: LoadResult, b: LoadResult): boolean {
   return isDeepStrictEqual(essenceOf(a), essenceOf(b));
 }
 
 /** A full load that went wrong says nothing about a shortcut. */
-export function isSound({ visit, judgements: [{ outcome, text }] }: Read): boolean {
+export function isSound({ visit, classifications: [{ outcome, text }] }: LoadResult): boolean {
   return visit.kind === 'loaded' && outcome.kind !== 'failed' && !text?.faults?.some(isTransient);
 }
 
-function essenceOf({ judgements: [{ outcome, redirect, reading, links }] }: Read): unknown {
+function essenceOf({ classifications: [{ outcome, redirect, reading, links }] }: LoadResult): unknown {
   const linked = links.map(({ url, isAction }) => `${url} ${isAction}`);
   const read = reading && { ...reading, showsOtherThanText: false, article: substanceOf(reading.article) };
   return { outcome, redirect, links: new Set(linked), reading: read };

@@ -1,6 +1,6 @@
 import { pbkdf2Sync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { Dependency, Memo } from '../../model/cache-entry.ts';
+import type { CacheEntry, Dependency } from '../../model/cache-entry.ts';
 import { isTransient } from '../../model/fault.ts';
 import { isSignedIn, type Job } from '../../model/job.ts';
 import type { Session } from '../../model/session.ts';
@@ -10,7 +10,7 @@ import type { Naming } from '../../url/naming.ts';
 import { urlKey } from '../../url/normalize.ts';
 import { inPageScript } from '../../visit/browser/in-page-script.ts';
 import { hashOf, sourceHash, validatorOf } from '../../visit/validator.ts';
-import type { Read } from '../page-loader.ts';
+import type { LoadResult } from '../page-loader.ts';
 import { PARSER_BUNDLE } from '../parsers.ts';
 import { readingOptionsOf } from '../reading-options.ts';
 
@@ -19,7 +19,7 @@ const LIFETIME_MS = 7 * 24 * 3_600_000;
 const PACKAGE_FILE = new URL('../../../package.json', import.meta.url);
 
 /** Writes down what a reading depended on, and brings the reading back in a later run. */
-export class Memos {
+export class PageCache {
   readonly fingerprint: string;
   readonly #pages: SitePages;
   readonly #naming: Naming;
@@ -31,9 +31,9 @@ export class Memos {
   }
 
   /** The read with a memo, unless it depended on something that cannot be asked about. */
-  note(read: Read, session: Session | undefined): Read {
-    const { visit, judgements } = read;
-    const [{ outcome, links, text }] = judgements;
+  note(read: LoadResult, session: Session | undefined): LoadResult {
+    const { visit, classifications } = read;
+    const [{ outcome, links, text }] = classifications;
     if (visit.kind !== 'loaded' || visit.source === undefined || visit.hops.length > 0 || visit.usedWorker) return read;
     const dependencies = dependenciesOf([...(visit.boot?.fetchedBefore ?? []), ...visit.resources]);
     if (!text || text.faults?.some(isTransient) || !dependencies) return read;
@@ -43,7 +43,7 @@ export class Memos {
     const expiresAt = Date.now() + LIFETIME_MS;
     return {
       ...read,
-      memo: {
+      cached: {
         fingerprint: this.fingerprint,
         expiresAt,
         validator,
@@ -57,23 +57,25 @@ export class Memos {
     };
   }
 
-  recall(url: string): Memo | undefined {
-    const memo = this.#pages.memo(this.#naming.siteOf(url), this.#naming.publicKey(urlKey(url)));
-    return memo?.fingerprint === this.fingerprint && Date.now() < memo.expiresAt ? memo : undefined;
+  get(url: string): CacheEntry | undefined {
+    const cached = this.#pages.cached(this.#naming.siteOf(url), this.#naming.publicKey(urlKey(url)));
+    return cached?.fingerprint === this.fingerprint && Date.now() < cached.expiresAt ? cached : undefined;
   }
 
   /** The read that the memo stands for. `answer` is that to the conditional request. */
-  revive(memo: Memo, answer: Visit): Read | undefined {
+  restore(cached: CacheEntry, answer: Visit): LoadResult | undefined {
     const { url, hops, durationMs } = answer;
     const reading = this.#pages.reading(this.#naming.siteOf(url), this.#naming.publicKey(urlKey(url)));
-    const { outcome, links, text } = memo;
+    const { outcome, links, text } = cached;
     const visit: Visit = { url, hops, durationMs, path: 'revalidated', kind: 'answered', status: 304, headers: {} };
-    return reading && { visit, extraction: undefined, judgements: [{ url, outcome, links, text, reading }], memo };
+    return (
+      reading && { visit, extraction: undefined, classifications: [{ url, outcome, links, text, reading }], cached }
+    );
   }
 }
 
 /** Whether the answer to a conditional request is the document that the memo was made from. */
-export function isSameDocument({ validator, outcome }: Memo, answer: Visit): boolean {
+export function isSameDocument({ validator, outcome }: CacheEntry, answer: Visit): boolean {
   if (answer.hops.length > 0) return false;
   // A header can add or lift `noindex`, or lead elsewhere, while the file stays the same.
   if (answer.kind === 'answered')

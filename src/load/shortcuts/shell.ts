@@ -2,14 +2,14 @@ import type { Extraction } from '../../extract/extractor.ts';
 import { isNamed } from '../../extract/raw/script-hooks.ts';
 import { Mark, type SnapshotElement } from '../../model/snapshot.ts';
 import { sourceHash } from '../../visit/validator.ts';
-import type { Read } from '../page-loader.ts';
-import { isSound, PROOFS, readAlike, type Trust } from './audit-sampler.ts';
+import type { LoadResult } from '../page-loader.ts';
+import { type AuditSampler, isSound, PROOFS, readAlike } from './audit-sampler.ts';
 
 /** Full loads that must bear out a text which stays from route to route, before it counts as layout. */
 const REFUTATIONS = 3;
 /** Scripts that name more pages than this hold a table of routes, not special cases. */
-const MOST_NAMED_PAGES = 20;
-const MOST_REMEMBERED = { texts: 200_000, boots: 200 };
+const MAX_NAMED_PAGES = 20;
+const MAX_REMEMBERED = { texts: 200_000, boots: 200 };
 
 /** The strings in the app's scripts. */
 type Names = (signal: AbortSignal) => Promise<ReadonlySet<string>>;
@@ -24,7 +24,7 @@ interface Pieces {
 
 /** A route as the running app showed it. */
 export interface ShownRoute {
-  read: Read;
+  read: LoadResult;
   /** Whether it may owe something to the route before it. */
   isDoubtful: boolean;
   /** What it shares with that route, lacks as that did, or hides, and nothing explains. */
@@ -36,7 +36,7 @@ export interface ShownRoute {
 /** One client-rendered app, whose every address answers with the same HTML, and what it does between routes. */
 export class Shell {
   readonly hash: string;
-  readonly trust: Trust;
+  readonly audit: AuditSampler;
   staleBoots: string[] = [];
   /** The first page that was loaded with it. */
   home = '';
@@ -59,19 +59,19 @@ export class Shell {
   readonly #markup: string;
   readonly #names: Names;
 
-  constructor(source: string, names: Names, trust: Trust) {
+  constructor(source: string, names: Names, audit: AuditSampler) {
     this.hash = sourceHash(source);
     this.#markup = source.replace(/<script\b.*?(<\/script|$)/gis, '');
     this.#names = names;
-    this.trust = trust;
+    this.audit = audit;
   }
 
   /** A script may treat a page that it names specially, and only while it boots. */
   async needsFullLoad(url: string, signal: AbortSignal): Promise<boolean> {
-    return isNamed(url, await this.#names(signal)) && this.#namedPages++ < MOST_NAMED_PAGES;
+    return isNamed(url, await this.#names(signal)) && this.#namedPages++ < MAX_NAMED_PAGES;
   }
 
-  noteFullLoad({ visit, extraction, judgements: [{ text }] }: Read): void {
+  noteFullLoad({ visit, extraction, classifications: [{ text }] }: LoadResult): void {
     if (visit.kind !== 'loaded' || !extraction) return;
     this.home ||= visit.url;
     this.#shortestText = Math.min(this.#shortestText, text?.length ?? Number.POSITIVE_INFINITY);
@@ -79,7 +79,7 @@ export class Shell {
     const shown = [...pieces.head, ...pieces.body];
     const all = new Set([...shown, ...pieces.hidden]);
     this.#fullLoads += 1;
-    if (this.#counts.size < MOST_REMEMBERED.texts)
+    if (this.#counts.size < MAX_REMEMBERED.texts)
       for (const piece of shown) this.#counts.set(piece, (this.#counts.get(piece) ?? 0) + 1);
     this.#usual = [...new Set([...this.#usual, ...shown])].filter(
       (piece) => 2 * (this.#counts.get(piece) ?? 0) > Math.max(2, this.#fullLoads),
@@ -89,8 +89,8 @@ export class Shell {
   }
 
   /** Looks for what a sample would miss: a title that was not set, a view that did not change, a widget left behind. */
-  examine(read: Read): ShownRoute {
-    const { visit, extraction, judgements } = read;
+  examine(read: LoadResult): ShownRoute {
+    const { visit, extraction, classifications } = read;
     if (visit.kind !== 'loaded' || !visit.boot || !extraction)
       return { read, isDoubtful: true, unexplained: [], mayBeLayout: false };
     const now = piecesOf(extraction, visit.snapshot?.root);
@@ -109,9 +109,9 @@ export class Shell {
       ...this.#usual.filter((piece) => lacks(before, piece) && lacks(now, piece)).map((piece) => `without ${piece}`),
       ...[...now.hidden].filter((piece) => !this.#constant?.has(piece)),
     ].filter((piece) => (this.#refuted.get(piece) ?? 0) < REFUTATIONS);
-    if (this.#cleanedUp.size < MOST_REMEMBERED.texts) for (const piece of gone) this.#cleanedUp.add(piece);
+    if (this.#cleanedUp.size < MAX_REMEMBERED.texts) for (const piece of gone) this.#cleanedUp.add(piece);
 
-    const [{ redirect, text }] = judgements;
+    const [{ redirect, text }] = classifications;
     // An error view would remove the page's document. In any language, it says less than the pages do.
     const seemsMissing = !text || text.seemsMissing === true || 2 * text.length < this.#shortestText;
     const wentWrong = !isSound(read) || visit.errors.length > 0 || redirect !== undefined || seemsMissing;
@@ -121,15 +121,15 @@ export class Shell {
   }
 
   /** The route if it may stand, and else what `load` gives, which is also its audit. */
-  async settle(route: ShownRoute, load: () => Promise<Read>): Promise<Read> {
+  async settle(route: ShownRoute, load: () => Promise<LoadResult>): Promise<LoadResult> {
     // The first route of each family is audited, since a family is usually one component.
     const family = familyOf(route.read.visit.url);
-    const isProven = (): boolean => this.trust.isProven && this.#provenFamilies.has(family);
+    const isProven = (): boolean => this.audit.isProven && this.#provenFamilies.has(family);
     // Proofs that are under way will do for this route too.
-    while (!route.isDoubtful && !isProven() && this.#audits.size >= (this.trust.isProven ? 1 : PROOFS)) {
+    while (!route.isDoubtful && !isProven() && this.#audits.size >= (this.audit.isProven ? 1 : PROOFS)) {
       await Promise.race(this.#audits);
     }
-    if (!route.isDoubtful && isProven() && this.trust.admits(route.read.visit.url)) return route.read;
+    if (!route.isDoubtful && isProven() && this.audit.admits(route.read.visit.url)) return route.read;
 
     const audit = load().then((full) => {
       this.#compare(route, full);
@@ -140,26 +140,26 @@ export class Shell {
     return audit;
   }
 
-  #compare({ read, isDoubtful, unexplained }: ShownRoute, full: Read): void {
+  #compare({ read, isDoubtful, unexplained }: ShownRoute, full: LoadResult): void {
     if (!isSound(full)) return;
     if (readAlike(read, full)) {
       for (const piece of unexplained) this.#refuted.set(piece, (this.#refuted.get(piece) ?? 0) + 1);
       this.#provenFamilies.add(familyOf(read.visit.url));
-      this.trust.prove();
+      this.audit.prove();
       return;
     }
     for (const piece of unexplained) this.#refuted.set(piece, Number.NEGATIVE_INFINITY);
     const boot = read.visit.kind === 'loaded' ? read.visit.boot?.id : undefined;
-    if (boot) this.staleBoots = [...this.staleBoots, boot].slice(-MOST_REMEMBERED.boots);
+    if (boot) this.staleBoots = [...this.staleBoots, boot].slice(-MAX_REMEMBERED.boots);
     // A doubt that was justified has done its job, unless the app has never got a route right.
-    if (!isDoubtful || !this.trust.isProven) this.trust.revoke(read.visit.url);
+    if (!isDoubtful || !this.audit.isProven) this.audit.revoke(read.visit.url);
   }
 
   #show(boot: string, pieces: Pieces): void {
     this.#lastShown.delete(boot);
     this.#lastShown.set(boot, pieces);
     const [oldest] = this.#lastShown.keys();
-    if (oldest !== undefined && this.#lastShown.size > MOST_REMEMBERED.boots) this.#lastShown.delete(oldest);
+    if (oldest !== undefined && this.#lastShown.size > MAX_REMEMBERED.boots) this.#lastShown.delete(oldest);
   }
 }
 

@@ -1,17 +1,17 @@
 import { quotedIn } from '../../extract/raw/script-hooks.ts';
 import type { LoadedPage, Resource } from '../../model/visit.ts';
 import { sourceHash } from '../../visit/validator.ts';
-import type { Read } from '../page-loader.ts';
+import type { LoadResult } from '../page-loader.ts';
 import type { Assets } from './assets.ts';
-import { isSound, Trust } from './audit-sampler.ts';
+import { AuditSampler, isSound } from './audit-sampler.ts';
 import { Shell } from './shell.ts';
 import { type SharedRequests, Template, type TemplateTools } from './template.ts';
 import { type TemplateParts, templatePartsOf } from './template-id.ts';
 
 /** An app can go wrong in more ways than a parser, so it is audited more often. */
-const LONGEST_GAP = { shell: 80, template: 500 };
-const MOST_KNOWN = 200;
-const LONGEST_SHELL = 200_000;
+const MAX_GAP = { shell: 80, template: 500 };
+const MAX_KNOWN = 200;
+const MAX_SHELL = 200_000;
 /** Plain requests that may lead to no shortcut, beyond those that do, before pages go straight to the browser. */
 const SPARE_MISSES = 60;
 
@@ -50,16 +50,16 @@ export class SiteKnowledge {
   /** The shell that a page's plain answer is, or else the template that it is a page of. */
   async match({ source = '', address }: LoadedPage, signal: AbortSignal): Promise<Match> {
     const { id } = templatePartsOf(source, address);
-    const shell = source.length > LONGEST_SHELL ? undefined : this.#shells.get(shellName(id, source));
+    const shell = source.length > MAX_SHELL ? undefined : this.#shells.get(shellName(id, source));
     return shell ? { shell } : { template: await this.#templates.get(id)?.(signal) };
   }
 
-  noteFullLoad(full: Read): void {
+  noteFullLoad(full: LoadResult): void {
     const { visit } = full;
     if (visit.kind !== 'loaded' || visit.source === undefined || visit.hops.length > 0 || !isSound(full)) return;
     const { source, resources, withheld } = visit;
     const parts = templatePartsOf(source, visit.url);
-    if (!this.#templates.has(parts.id) && this.#templates.size < MOST_KNOWN) {
+    if (!this.#templates.has(parts.id) && this.#templates.size < MAX_KNOWN) {
       this.#templates.set(
         parts.id,
         once((signal) => this.#makeTemplate(parts, { resources, withheld }, signal)),
@@ -67,14 +67,14 @@ export class SiteKnowledge {
     }
 
     const hasScripts = parts.inlineScripts.length > 0 || resources.some(({ type }) => type === 'script');
-    if (!hasScripts || source.length > LONGEST_SHELL) return;
+    if (!hasScripts || source.length > MAX_SHELL) return;
     const name = shellName(parts.id, source);
-    if (!this.#shells.has(name) && this.#shells.size < MOST_KNOWN) {
+    if (!this.#shells.has(name) && this.#shells.size < MAX_KNOWN) {
       const quoted = once(async (signal) => {
         const scripts = await this.#textsOf(resources, 'script', signal);
         return quotedIn([...parts.inlineScripts, ...scripts.map((text) => text ?? '')]);
       });
-      this.#shells.set(name, new Shell(source, quoted, new Trust(LONGEST_GAP.shell, this.#onRevoke)));
+      this.#shells.set(name, new Shell(source, quoted, new AuditSampler(MAX_GAP.shell, this.#onRevoke)));
     }
     this.#shells.get(name)?.noteFullLoad(full);
   }
@@ -97,7 +97,7 @@ export class SiteKnowledge {
       scripts: [...parts.inlineScripts, ...scripts, ...data.map((text) => text ?? '')],
       styles: [...parts.inlineStyles, ...styles],
     };
-    return new Template(parts.id, code, requests, new Trust(LONGEST_GAP.template, this.#onRevoke), this.#tools);
+    return new Template(parts.id, code, requests, new AuditSampler(MAX_GAP.template, this.#onRevoke), this.#tools);
   }
 
   #textsOf(resources: Resource[], kind: Resource['type'], signal: AbortSignal): Promise<(string | undefined)[]> {

@@ -1,10 +1,10 @@
 import { BROWSER_ONLY } from '../../extract/raw/script-hooks.ts';
-import type { MarksByKind, RawReading, TemplateCode } from '../../extract/raw/static-content.ts';
+import type { MarksByKind, StaticContent, TemplateCode } from '../../extract/raw/static-content.ts';
 import type { LoadedPage, Visit } from '../../model/visit.ts';
-import type { PageReader, Read } from '../page-loader.ts';
+import type { LoadResult, PageLoader } from '../page-loader.ts';
 import type { SharedTemplate } from '../parser-thread.ts';
 import type { Parsers } from '../parsers.ts';
-import { isSound, readAlike, type Trust } from './audit-sampler.ts';
+import { type AuditSampler, isSound, readAlike } from './audit-sampler.ts';
 
 /** More pages than this may read differently, beyond those that read alike, before the template is given up. */
 const SPARE_MISMATCHES = 5;
@@ -12,7 +12,7 @@ const SPARE_MISMATCHES = 5;
 const BEYOND_THE_PARSER = /shadowrootmode|<frameset/i;
 
 export interface TemplateTools {
-  reader: PageReader;
+  loader: PageLoader;
   parsers: Parsers;
 }
 
@@ -21,7 +21,7 @@ export type SharedRequests = Pick<LoadedPage, 'resources' | 'withheld'>;
 
 /** Server-rendered pages with the same scripts and styles, and what full loads have shown about reading them raw. */
 export class Template {
-  readonly trust: Trust;
+  readonly audit: AuditSampler;
   readonly #marks: MarksByKind = new Map();
   /** Kinds of element and script hooks from pages that read the same both ways. */
   readonly #known = new Set<string>();
@@ -32,17 +32,17 @@ export class Template {
   readonly #shared: SharedTemplate;
   readonly #tools: TemplateTools;
 
-  constructor(id: string, code: TemplateCode, requests: SharedRequests, trust: Trust, tools: TemplateTools) {
+  constructor(id: string, code: TemplateCode, requests: SharedRequests, audit: AuditSampler, tools: TemplateTools) {
     const json = JSON.stringify(code);
     this.#shared = { id, code: new SharedArrayBuffer(Buffer.byteLength(json)) };
     Buffer.from(this.#shared.code).write(json);
     this.#requests = requests;
-    this.trust = trust;
+    this.audit = audit;
     this.#tools = tools;
   }
 
   /** The page's raw HTML, read with the marks that are known so far. */
-  async readRaw({ source = '', address, headers }: LoadedPage): Promise<RawReading | undefined> {
+  async readRaw({ source = '', address, headers }: LoadedPage): Promise<StaticContent | undefined> {
     if (BEYOND_THE_PARSER.test(source) || !isPlainUtf8(source, headers['content-type'] ?? '')) return undefined;
     return this.#tools.parsers.run('readAsTemplate', {
       html: source,
@@ -53,7 +53,7 @@ export class Template {
   }
 
   /** `stale`: nothing in the page is new any more, but it was read before all its marks were known. */
-  assess({ kinds, hooks }: RawReading): 'known' | 'stale' | 'new' | 'suspect' {
+  assess({ kinds, hooks }: StaticContent): 'known' | 'stale' | 'new' | 'suspect' {
     const traits = [...kinds.keys(), ...hooks];
     if (traits.some((trait) => this.#suspect.has(trait))) return 'suspect';
     if (traits.some((trait) => !this.#known.has(trait))) return 'new';
@@ -61,17 +61,17 @@ export class Template {
   }
 
   /** A plain visit as it counts: it depends on all that a full load of it would have asked for. */
-  accept(visit: Visit & LoadedPage, raw: RawReading): Read {
-    return this.#tools.reader.judge({ ...visit, ...this.#requests }, raw.extraction);
+  accept(visit: Visit & LoadedPage, raw: StaticContent): LoadResult {
+    return this.#tools.loader.classify({ ...visit, ...this.#requests }, raw.extraction);
   }
 
   /** Compares a full load with the raw reading of the page's plain answer. `earlier` is one that was made already. */
-  async learn(full: Read, answer: LoadedPage, earlier?: RawReading): Promise<void> {
+  async learn(full: LoadResult, answer: LoadedPage, earlier?: StaticContent): Promise<void> {
     // A style sheet that the parser cannot follow costs the shortcut, not the crawl.
-    await this.#learn(full, answer, earlier).catch(() => this.trust.revoke(full.visit.url));
+    await this.#learn(full, answer, earlier).catch(() => this.audit.revoke(full.visit.url));
   }
 
-  async #learn(full: Read, answer: LoadedPage, earlier: RawReading | undefined): Promise<void> {
+  async #learn(full: LoadResult, answer: LoadedPage, earlier: StaticContent | undefined): Promise<void> {
     const { visit } = full;
     if (visit.kind !== 'loaded' || !visit.snapshot || !isSound(full)) return;
     const observed = await this.#tools.parsers.run('observe', {
@@ -96,9 +96,9 @@ export class Template {
       for (const [kind, marks] of raw.kinds) this.#marks.set(kind, marks);
       for (const trait of fresh) this.#known.add(trait);
       this.#balance += 1;
-      this.trust.prove();
+      this.audit.prove();
     } else if (fresh.length === 0 || --this.#balance < 0) {
-      this.trust.revoke(visit.url);
+      this.audit.revoke(visit.url);
     } else if (this.#known.size > 0) {
       for (const trait of fresh) this.#suspect.add(trait);
     }

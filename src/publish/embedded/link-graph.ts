@@ -22,7 +22,7 @@ export interface Publication {
 
 /** Stores this run's outcomes, links and changes. A page that was not read well keeps the links that it had. */
 export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, complete }: Publication): void {
-  const { naming, store, territory } = run;
+  const { naming, store, scope } = run;
 
   function withFormerLinks(site: string, key: string, found: Uint8Array | undefined): Uint8Array {
     const fresh = found ? (unpack(found) as string[]) : [];
@@ -37,7 +37,7 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
     // What this run did not ask for may be another run's page, as with two folders of one site.
     if (!outcome || (path === undefined && pages.links(site, key))) continue;
     // Under --public-url, a seed and the `www` form that it redirects to have one name.
-    if (page.redirect && territory.hostOf(page.redirect.to) && naming.publicKey(page.redirect.to) === key) continue;
+    if (page.redirect && scope.hostOf(page.redirect.to) && naming.publicKey(page.redirect.to) === key) continue;
     seen.add(key);
     const content = store.content(page.key);
     const entry = placed(page, naming, final);
@@ -60,12 +60,12 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
     );
   }
 
-  for (const [url, { memo, reading }] of run.probes.memos) {
-    pages.putProbe(naming.siteOf(url), naming.publicKey(urlKey(url)), memo, reading);
+  for (const [url, { cached, reading }] of run.probes.cache) {
+    pages.putProbe(naming.siteOf(url), naming.publicKey(urlKey(url)), cached, reading);
   }
 
   if (!complete || plan.held.some(({ cause }) => cause === 'unreached')) return;
-  const gate = createUrlGate(territory.rules);
+  const gate = createUrlGate(scope.rules);
   for (const site of sites) {
     for (const key of pages.keys(site)) {
       if (seen.has(key) || plan.keptIds.has(sha256(key))) continue;

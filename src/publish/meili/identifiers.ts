@@ -2,7 +2,7 @@ const WORD = /\w{4,64}/g;
 /** As in `snake_case`, `camelCase` or `CAPITALS`. */
 const IDENTIFIER = /[a-zA-Z\d]_[a-zA-Z]|[a-z][A-Z]|^[A-Z]{4}/;
 const LEAST_MENTIONS = 3;
-const MOST_KEPT = 30;
+const MAX_KEPT = 30;
 
 /**
  * The names from code that a text dwells on, the most frequent first. Meilisearch does not count how often a word
@@ -16,6 +16,6 @@ export function identifiersIn(text: string): string[] {
   return [...mentions]
     .filter(([, count]) => count >= LEAST_MENTIONS)
     .sort(([, a], [, b]) => b - a)
-    .slice(0, MOST_KEPT)
+    .slice(0, MAX_KEPT)
     .map(([word]) => word);
 }

@@ -12,7 +12,7 @@ const FILTERABLE = ['site', 'lang'];
 /** Meilisearch does not end a word at these, so it would not find `name` in `--flag=name`. */
 const SEPARATORS = ['<', '>', '=', '|', '+', '$', '`', '\t', '\u00a0'];
 /** Each one slows every write, and a site can invent any number of facets. */
-const MOST_FILTERABLE = 64;
+const MAX_FILTERABLE = 64;
 
 /**
  * The settings to add. What the index's owner chose stays, and so does a default that documents already rely on:
@@ -44,7 +44,7 @@ export function sharedSettings(current: Settings, needs: Needs, isEmpty: boolean
   const isNew = (name: string): boolean => !filterable.includes(name);
   const facets = [...needs.facets].filter((name) => isNew(name) && !FILTERABLE.includes(name));
   const own = FILTERABLE.filter(isNew);
-  const added = [...own, ...facets.slice(0, Math.max(0, MOST_FILTERABLE - filterable.length - own.length))];
+  const added = [...own, ...facets.slice(0, Math.max(0, MAX_FILTERABLE - filterable.length - own.length))];
   if (added.length > 0) missing.filterableAttributes = [...filterable, ...added];
 
   if (!current.distinctAttribute && (isEmpty || needs.hasParts)) missing.distinctAttribute = 'url';

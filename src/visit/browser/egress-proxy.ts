@@ -15,7 +15,7 @@ const NO_UDP = [
 ];
 
 /** Keeps a whole browser off private addresses, for `publicOnly`. */
-export interface Fence {
+export interface EgressProxy {
   /** To launch the browser with. */
   args: string[];
   close: () => void;
@@ -25,7 +25,7 @@ export interface Fence {
  * The browser can resolve nothing, not even an IP address, but its proxies: ours, which judges each connection, and
  * the job's, which is held to the address that was judged here.
  */
-export async function raiseFence(proxy: ProxySettings | undefined): Promise<Fence> {
+export async function startEgressProxy(proxy: ProxySettings | undefined): Promise<EgressProxy> {
   const pins = await Promise.all([proxy?.http, proxy?.https].flatMap((url) => (url ? pin(new URL(url)) : [])));
   const { port, close } = await startPublicSocks();
   const rules = [`MAP 127.0.0.1:${port} 127.0.0.1`, ...pins, 'MAP * ~NOTFOUND'];

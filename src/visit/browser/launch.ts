@@ -2,7 +2,7 @@ import type { Browser } from 'playwright';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { NetworkSettings } from '../../model/visit.ts';
 import { createTempDir, type TempDir } from '../../runtime/temp-dir.ts';
-import { raiseFence } from './egress-proxy.ts';
+import { startEgressProxy } from './egress-proxy.ts';
 import { type BrowserChoice, findBrowser } from './find-browser.ts';
 import { loadPlaywright } from './load-playwright.ts';
 import { profileNameOf } from './profile.ts';
@@ -49,11 +49,11 @@ export async function launchBrowser(
   const args = settings.headed ? [...ARGS] : [...ARGS, ...HEADLESS_ARGS];
   // Signing in may take a second window.
   if (purpose === 'crawl') args.push('--block-new-web-contents', ...(settings.headed ? [] : ['--window-size=16,16']));
-  const fence = settings.publicOnly ? await raiseFence(settings.proxy) : undefined;
-  args.push(...(fence?.args ?? NO_PROXY));
+  const egressProxy = settings.publicOnly ? await startEgressProxy(settings.proxy) : undefined;
+  args.push(...(egressProxy?.args ?? NO_PROXY));
   let tempDir: TempDir | undefined;
   const release = (): void => {
-    fence?.close();
+    egressProxy?.close();
     tempDir?.close();
   };
   const launch = async (chromiumSandbox: boolean): Promise<Browser> => {

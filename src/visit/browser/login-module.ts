@@ -28,7 +28,7 @@ const LAST_LOOK_MS = 1000;
 const SCREENSHOT_MS = 5000;
 const MAX_QUOTED_CHARS = 200;
 const QUIET_MS = 250;
-const LONGEST_AFTERMATH_MS = 5000;
+const MAX_AFTERMATH_MS = 5000;
 const REPORT_PASSWORDS = `addEventListener('input', (event) => {
   const [field] = event.composedPath();
   if (field.type === 'password') __renderCrawlPassword(field.value);
@@ -104,7 +104,7 @@ function watchRequests(context: BrowserContext): () => Promise<void> {
 
   return async () => {
     activeAt = performance.now();
-    const endsAt = activeAt + LONGEST_AFTERMATH_MS;
+    const endsAt = activeAt + MAX_AFTERMATH_MS;
     const isBusy = (): boolean => open.size > 0 || performance.now() < activeAt + QUIET_MS;
     while (isBusy() && performance.now() < endsAt) await sleep(QUIET_MS / 5);
     open.clear();

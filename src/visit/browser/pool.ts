@@ -13,7 +13,7 @@ import { Tab } from './tab.ts';
 /** A renderer's memory creeps up with every page. */
 const LOADS_PER_TAB = 100;
 
-export interface TabWish {
+export interface TabRequest {
   origin: string;
   /** What a new tab starts from. */
   session: Session | undefined;
@@ -40,11 +40,11 @@ export class Pool {
     this.#limit = pLimit(settings.concurrency ?? defaultTabs());
   }
 
-  withTab<T>(wish: TabWish, work: (tab: Tab) => Promise<T>): Promise<T> {
+  withTab<T>(request: TabRequest, work: (tab: Tab) => Promise<T>): Promise<T> {
     return this.#limit(async () => {
-      this.#follow(wish.session);
+      this.#follow(request.session);
       const signIn = this.#signIn;
-      const tab = this.#takeIdle(wish) ?? (await this.#open(wish));
+      const tab = this.#takeIdle(request) ?? (await this.#open(request));
       try {
         const result = await work(tab);
         // The page may be busy again by now, so nothing waits for its answer.
@@ -75,7 +75,7 @@ export class Pool {
     for (const tab of this.#idle.splice(0)) discard(tab);
   }
 
-  #takeIdle({ origin, prefers }: TabWish): Tab | undefined {
+  #takeIdle({ origin, prefers }: TabRequest): Tab | undefined {
     for (const tab of this.#idle) if (tab.isSpoiled) discard(tab);
     this.#idle = this.#idle.filter((tab) => !tab.isSpoiled);
     const own = this.#idle.filter((tab) => tab.origin === origin);
@@ -86,7 +86,7 @@ export class Pool {
     return tab;
   }
 
-  async #open({ origin, session }: TabWish): Promise<Tab> {
+  async #open({ origin, session }: TabRequest): Promise<Tab> {
     if (this.#isClosed) throw new Error('the browser has been closed');
     this.#browser ??= this.#launch();
     const browser = await this.#browser;

@@ -2,7 +2,7 @@ import { withoutQuery } from '../../model/url-parts.ts';
 import { shapeOf } from '../../model/work-key.ts';
 
 /** Enough for any site; a site that makes up new addresses for ever gains nothing from more. */
-const MOST_ENTRIES = 200;
+const MAX_ENTRIES = 200;
 /** These stay with the host, so they cost a page nothing. */
 const MAX_USEFUL = 5000;
 
@@ -27,7 +27,7 @@ export class SiteMemory {
   /** Two requests that differ only in the values of their queries stand for all of that shape. */
   learn(keys: string[]): void {
     for (const key of keys) {
-      if (this.#background.size >= MOST_ENTRIES || this.#background.has(key)) continue;
+      if (this.#background.size >= MAX_ENTRIES || this.#background.has(key)) continue;
       const shape = shapeOf(key);
       if (this.#useful.has(shape)) continue;
       this.#background.add(this.background.some((known) => shapeOf(known) === shape) ? shape : key);
@@ -44,7 +44,7 @@ export class SiteMemory {
   /** Says whether the page should be loaded again without it. */
   noteStalled(url: string): boolean {
     const address = withoutQuery(url);
-    if (this.#needed.has(address) || this.#stalled.size >= MOST_ENTRIES) return false;
+    if (this.#needed.has(address) || this.#stalled.size >= MAX_ENTRIES) return false;
     this.#stalled.add(address);
     return true;
   }

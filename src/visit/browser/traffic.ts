@@ -17,7 +17,7 @@ const TYPES: Record<string, Resource['type'] | undefined> = {
 };
 /** What the page's own ledger cannot see. It tracks data requests itself, together with their bodies. */
 const AWAITED = new Set(['Script', 'Stylesheet', 'Document', 'Image']);
-const MOST_RESOURCES = 5000;
+const MAX_RESOURCES = 5000;
 /** A body that has been silent for this long when the page is read is not just on its way. */
 const STALLED_BODY_MS = 1000;
 const MIN_LARGE_FRAME_BYTES = 256 * 1024;
@@ -30,7 +30,7 @@ interface Transfer {
   wantsCode: boolean;
   /** When the last part of its answer came. */
   heardAt?: number;
-  patience?: NodeJS.Timeout;
+  idleTimeout?: NodeJS.Timeout;
 }
 
 interface Events {
@@ -63,7 +63,7 @@ export class Traffic extends EventEmitter<Events> {
     cdp: CDPSession,
     mainFrameId: string,
     isOwn: (url: string) => boolean,
-    patienceMs: (own: boolean) => number,
+    idleTimeoutMs: (own: boolean) => number,
   ) {
     super();
     cdp.on('Network.requestWillBeSent', ({ requestId, loaderId, request, type = '', frameId }) => {
@@ -77,17 +77,17 @@ export class Traffic extends EventEmitter<Events> {
       const wantsCode = kind === 'script' || kind === 'style' || (kind === 'data' && asksForJson(request));
       const transfer: Transfer = { resource, isPage, bytes: 0, wantsCode };
       this.#transfers.set(requestId, transfer);
-      if (resource && this.resources.length < MOST_RESOURCES) this.resources.push(resource);
+      if (resource && this.resources.length < MAX_RESOURCES) this.resources.push(resource);
 
       if (!AWAITED.has(type)) return;
       this.#awaited.set(requestId, isPage ? 'the server' : request.url);
       if (isPage) return;
-      transfer.patience = setTimeout(
+      transfer.idleTimeout = setTimeout(
         () => {
           this.#release(requestId);
           if (resource) this.emit('stalled', resource);
         },
-        patienceMs(resource?.own ?? false),
+        idleTimeoutMs(resource?.own ?? false),
       ).unref();
     });
 
@@ -182,7 +182,7 @@ export class Traffic extends EventEmitter<Events> {
 
   #block(resource: Resource | undefined): void {
     this.resources = this.resources.filter((other) => other !== resource);
-    if (resource && this.blocked.length < MOST_RESOURCES) this.blocked.push(resource);
+    if (resource && this.blocked.length < MAX_RESOURCES) this.blocked.push(resource);
   }
 
   #finish(requestId: string): void {
@@ -191,7 +191,7 @@ export class Traffic extends EventEmitter<Events> {
   }
 
   #release(requestId: string): void {
-    clearTimeout(this.#transfers.get(requestId)?.patience);
+    clearTimeout(this.#transfers.get(requestId)?.idleTimeout);
     if (!this.#awaited.delete(requestId)) return;
     this.#arrived = true;
     if (this.#awaited.size === 0) this.emit('idle');

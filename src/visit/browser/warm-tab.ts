@@ -1,4 +1,4 @@
-import type { PageReading, PageState } from '../../in-page/protocol.ts';
+import type { CaptureResult, PageState } from '../../in-page/protocol.ts';
 import type { Session, StorageItem } from '../../model/session.ts';
 import type { Resource, VisitRequest } from '../../model/visit.ts';
 import type { Tab } from './tab.ts';
@@ -13,7 +13,7 @@ export function canShowRoute({ app }: Tab, { path, shell, staleBoots = [] }: Vis
 }
 
 /** Whether the next route would meet the state that a full load starts from. */
-export function leftNoTrace(reading: PageReading & { state: PageState }, session: Session | undefined): boolean {
+export function leftNoTrace(reading: CaptureResult & { state: PageState }, session: Session | undefined): boolean {
   const { storage, cookies, usedDatabase } = reading.state;
   if (reading.disturbed || reading.isBlank || usedDatabase) return false;
   const saved = session?.origins.find(({ origin }) => origin === storage.origin);

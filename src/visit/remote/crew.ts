@@ -10,7 +10,7 @@ import type { RedisLink } from './redis-link.ts';
 import { RemoteShift } from './remote-shift.ts';
 
 const REPORTS_AT_ONCE = 64;
-const LONGEST_BLOCK_S = 5;
+const MAX_BLOCK_S = 5;
 /** How long the end of a crawl waits for its workers. One that takes longer tidies up after itself. */
 const FAREWELL = { polls: 100, pauseMs: 20 };
 
@@ -79,7 +79,7 @@ export class Crew {
     const redis = this.link.connect();
     const { inbox } = this.#keys;
     while (!this.link.ended.aborted) {
-      const texts = (await redis.lpop(inbox, REPORTS_AT_ONCE)) ?? (await redis.blpop(inbox, LONGEST_BLOCK_S))?.slice(1);
+      const texts = (await redis.lpop(inbox, REPORTS_AT_ONCE)) ?? (await redis.blpop(inbox, MAX_BLOCK_S))?.slice(1);
       for (const text of texts ?? []) {
         const report = parseMessage<Report>(text);
         if (report && !this.link.ended.aborted) this.#receive(report);

@@ -2,7 +2,7 @@ import type { Capacity, Visit, VisitRequest } from '../../model/visit.ts';
 import { PLAIN_REQUESTS } from '../capacity.ts';
 
 /** The second worker had nothing else to do for the crawl, so that no page is blamed for its neighbour. */
-const MOST_DEATHS = 2;
+const MAX_DEATHS = 2;
 
 /** A visit that has been asked for and has not ended. */
 export interface PendingVisit {
@@ -52,7 +52,7 @@ export class Dispatcher implements Capacity {
   }
 
   add(pending: PendingVisit): void {
-    if (this.#deathsOf(pending) >= MOST_DEATHS) return pending.resolve(deadly(pending.request));
+    if (this.#deathsOf(pending) >= MAX_DEATHS) return pending.resolve(deadly(pending.request));
     this.#waiting.add(pending);
     this.#dispatch();
   }
@@ -98,7 +98,7 @@ export class Dispatcher implements Capacity {
       this.#holders.delete(pending);
       if (died) this.#deaths.set(pageOf(pending), this.#deathsOf(pending) + 1);
     }
-    const givenUp = visits.filter((pending) => this.#deathsOf(pending) >= MOST_DEATHS);
+    const givenUp = visits.filter((pending) => this.#deathsOf(pending) >= MAX_DEATHS);
     this.#waiting = new Set([...visits.filter((pending) => !givenUp.includes(pending)), ...this.#waiting]);
     for (const pending of givenUp) pending.resolve(deadly(pending.request));
     this.#dispatch();
@@ -164,6 +164,6 @@ function pageOf(pending: PendingVisit): string {
 }
 
 function deadly({ url, path }: VisitRequest): Visit {
-  const reason = `${MOST_DEATHS} workers died while they read it`;
+  const reason = `${MAX_DEATHS} workers died while they read it`;
   return { url, path, hops: [], durationMs: 0, kind: 'failed', rule: 'crash', reason };
 }

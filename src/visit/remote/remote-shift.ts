@@ -8,7 +8,7 @@ import type { RedisLink } from './redis-link.ts';
 import { shareSettings } from './schemas.ts';
 
 /** An order that this many answers in a row do not list was lost in Redis, as by a flush or an eviction. */
-const MOST_MISSES = 10;
+const MAX_MISSES = 10;
 /** A queue's log of events, which nobody reads. */
 const EVENTS_KEPT = 10;
 
@@ -106,7 +106,7 @@ export class RemoteShift implements Taker {
     this.isLeaving = isLeaving;
     const held = new Set(orders);
     for (const [order, sent] of this.#sent) sent.misses = held.has(order) ? 0 : sent.misses + 1;
-    const hasLostOrders = [...this.#sent.values()].some(({ misses }) => misses >= MOST_MISSES);
+    const hasLostOrders = [...this.#sent.values()].some(({ misses }) => misses >= MAX_MISSES);
     return !hasLostOrders && !(isLeaving && this.#sent.size === 0);
   }
 

@@ -15,7 +15,7 @@ const QUIET_BEATS = 5;
 export interface RemoteOptions extends Pick<CrewParts, 'info' | 'warn'> {
   redis: string;
   /** How long pages may wait while there is no worker or no Redis. */
-  patienceMs?: number;
+  waitForWorkersMs?: number;
 }
 
 /** Visits pages through the workers on a Redis. It outlasts any of them, and a restart of Redis. */
@@ -98,7 +98,7 @@ export class RemoteVisitor implements Visitor {
     const { redis, warn, info } = this.#options;
     const { signal } = this.#closing;
     if (signal.aborted) return;
-    warn(`${nameOfRedis(redis)} ${broken.ended.reason}. Trying again for up to ${this.#patienceMs / 1000} s.`);
+    warn(`${nameOfRedis(redis)} ${broken.ended.reason}. Trying again for up to ${this.#waitForWorkersMs / 1000} s.`);
     const link = await RedisLink.reopen(redis, signal);
     if (!link) return;
     info(`${nameOfRedis(redis)} answers again.`);
@@ -115,7 +115,7 @@ export class RemoteVisitor implements Visitor {
     const problem = link.ended.aborted
       ? `${nameOfRedis(redis)} ${link.ended.reason}`
       : `No worker is ${this.#hasHadWorkers ? 'left' : 'running'} on ${nameOfRedis(redis)}`;
-    if (beats * BEAT_MS > this.#patienceMs && (!isHeard || beats > SILENT_BEATS)) {
+    if (beats * BEAT_MS > this.#waitForWorkersMs && (!isHeard || beats > SILENT_BEATS)) {
       const outcome = this.#parts.settings.inspect
         ? 'the check has stopped'
         : 'nothing was published; --resume continues';
@@ -123,12 +123,12 @@ export class RemoteVisitor implements Visitor {
       this.#dispatcher.rejectWaiting(this.#failure);
     } else if (!link.ended.aborted && (!isHeard || beats > QUIET_BEATS)) {
       warn(
-        `${problem}. Waiting up to ${this.#patienceMs / 1000} s for one; start it with "render-crawl worker --redis URL".`,
+        `${problem}. Waiting up to ${this.#waitForWorkersMs / 1000} s for one; start it with "render-crawl worker --redis URL".`,
       );
     }
   }
 
-  get #patienceMs(): number {
-    return this.#options.patienceMs ?? LIMITS.waitForWorkersMs;
+  get #waitForWorkersMs(): number {
+    return this.#options.waitForWorkersMs ?? LIMITS.waitForWorkersMs;
   }
 }

@@ -17,8 +17,8 @@ import type { RedisLink } from './redis-link.ts';
 import { orderSchema } from './schemas.ts';
 
 /** The crawl sends no more than the worker has room for, so this is only a backstop. */
-const MOST_ORDERS = 2000;
-const MOST_BRIEFS = 16;
+const MAX_ORDERS = 2000;
+const MAX_BRIEFS = 16;
 
 export interface ShiftParts {
   /** Makes the crawl's own visitor, which holds the crawl's delay through `spacing`. */
@@ -59,7 +59,7 @@ export class Shift {
     this.#queue = new Worker<unknown>(this.#id, ({ id = '', data }) => this.#work(id, data), {
       connection: link.commands,
       prefix: this.#keys.prefix,
-      concurrency: MOST_ORDERS,
+      concurrency: MAX_ORDERS,
       skipVersionCheck: true,
       // The crawl knows sooner who holds which page, and hands it on itself.
       skipStalledCheck: true,
@@ -131,7 +131,7 @@ export class Shift {
     this.#briefs.delete(id);
     this.#briefs.set(id, brief);
     const [oldest] = this.#briefs.keys();
-    if (oldest !== undefined && this.#briefs.size > MOST_BRIEFS) this.#briefs.delete(oldest);
+    if (oldest !== undefined && this.#briefs.size > MAX_BRIEFS) this.#briefs.delete(oldest);
   }
 
   #visitorFor({ settings }: Brief): Visitor {

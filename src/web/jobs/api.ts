@@ -13,7 +13,7 @@ export interface Board {
   run?: Run & { logs: LogLine[]; failures: RunPage[] };
 }
 
-const MOST_FAILURES = 50;
+const MAX_FAILURES = 50;
 
 export async function fetchBoard(choice: Choice): Promise<Board> {
   const jobs = await all<JobSummary>('/v1/jobs', 'jobs');
@@ -35,7 +35,7 @@ export function post(path: string): Promise<Run> {
 async function fetchRecord({ id }: Run): Promise<{ logs: LogLine[]; failures: RunPage[] }> {
   const [logs, { pages }] = await Promise.all([
     all<LogLine>(`/v1/runs/${id}/logs`, 'logs'),
-    ask<{ pages: RunPage[] }>(`/v1/runs/${id}/pages?outcome=failed&limit=${MOST_FAILURES}`),
+    ask<{ pages: RunPage[] }>(`/v1/runs/${id}/pages?outcome=failed&limit=${MAX_FAILURES}`),
   ]);
   return { logs, failures: pages };
 }

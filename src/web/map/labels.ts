@@ -1,6 +1,6 @@
 import type { Point } from './layout.ts';
 
-const LONGEST = 30;
+const MAX_LENGTH = 30;
 const HEIGHT_PX = 17;
 /** A canvas has room for one label in so many square pixels. */
 const AREA_OF_ONE = 20_000;
@@ -73,5 +73,5 @@ export class Labels {
 /** The end of an address says the most. */
 function shorten(name: string): string {
   const letters = Array.from(name);
-  return letters.length > LONGEST ? `…${letters.slice(1 - LONGEST).join('')}` : name;
+  return letters.length > MAX_LENGTH ? `…${letters.slice(1 - MAX_LENGTH).join('')}` : name;
 }

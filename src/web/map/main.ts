@@ -17,7 +17,7 @@ import { renderTitleBar } from './title-bar.ts';
 const POLL_MS = 1000;
 /** The map shares its machine with the crawl, so after an update that took long it rests this many times as long. */
 const REST = 3;
-const LONGEST_REST_MS = 5000;
+const MAX_REST_MS = 5000;
 
 const choices = readChoices();
 const crawl = new Crawl();
@@ -113,7 +113,7 @@ document.addEventListener('visibilitychange', () => wake());
 for (;;) {
   const startedAt = performance.now();
   if (!document.hidden) await poll();
-  const restMs = Math.min(REST * (performance.now() - startedAt), LONGEST_REST_MS);
+  const restMs = Math.min(REST * (performance.now() - startedAt), MAX_REST_MS);
   await new Promise<void>((resolve) => {
     wake = resolve;
     setTimeout(resolve, Math.max(POLL_MS, restMs));

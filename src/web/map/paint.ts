@@ -7,8 +7,8 @@ import { isInTrouble } from './marks.ts';
 /** Trouble is painted last, and so lies on top. */
 const STATUSES: PageStatus[] = ['waiting', 'skipped', 'indexed', 'gone', 'failed'];
 const FADED = 0.16;
-const MOST_SPARED = 200;
-const MOST_LINKS = 400;
+const MAX_SPARED = 200;
+const MAX_LINKS = 400;
 
 export interface Scene {
   layout: Layout;
@@ -96,7 +96,7 @@ export class Painter {
   /** Bent to one side, so that a link and its way back do not cover each other. */
   #arcs(page: Dot, ids: number[], direction: 'link-in' | 'link-out'): void {
     const context = this.#context;
-    const step = Math.ceil(ids.length / MOST_LINKS);
+    const step = Math.ceil(ids.length / MAX_LINKS);
     const bend = direction === 'link-in' ? -0.12 : 0.12;
     context.strokeStyle = this.#colour(direction);
     context.lineWidth = (ids.length > 30 ? 1 : 1.5) * this.#pixel;
@@ -162,7 +162,7 @@ export class Painter {
       name(chosen, 5 * this.#pixel);
       labels.spare([chosen], 14);
     }
-    if (troubled.length <= MOST_SPARED) labels.spare(troubled, 3);
+    if (troubled.length <= MAX_SPARED) labels.spare(troubled, 3);
     const unlinked = layout.hubs.get(UNLINKED);
     if (unlinked && this.#isInView(unlinked)) labels.add('Not reached by links', unlinked, unlinked.radius + 8);
 

@@ -1,4 +1,4 @@
-import { FILTERS, type Filters, MOST_COUNTED } from '../../model/search.ts';
+import { FILTERS, type Filters, MAX_COUNTED } from '../../model/search.ts';
 
 export const PAGE_SIZE = 10;
 
@@ -13,7 +13,7 @@ export function stateOf(queryString: string): State {
   const page = Number(parameters.get('page'));
   const state: State = {
     q: parameters.get('q') ?? '',
-    page: Number.isInteger(page) && page >= 1 && page <= MOST_COUNTED / PAGE_SIZE ? page : 1,
+    page: Number.isInteger(page) && page >= 1 && page <= MAX_COUNTED / PAGE_SIZE ? page : 1,
   };
   for (const name of FILTERS) state[name] = parameters.get(name) || undefined;
   return state;

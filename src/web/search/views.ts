@@ -1,4 +1,4 @@
-import { FILTERS, MOST_COUNTED, type SearchResult } from '../../model/search.ts';
+import { FILTERS, MAX_COUNTED, type SearchResult } from '../../model/search.ts';
 import { type Child, element } from '../dom.ts';
 import { hitViews } from './hit-view.ts';
 import { addressOf, PAGE_SIZE, type State } from './state.ts';
@@ -35,7 +35,7 @@ export function failureView(message: string, retry: () => void): View {
 export function resultsView(state: State, result: SearchResult): View {
   const { hits, total, corrections } = result;
   if (hits.length === 0) return noResultsView(state, total);
-  const count = `${total.toLocaleString('en')}${total >= MOST_COUNTED ? '+' : ''} ${total === 1 ? 'result' : 'results'}`;
+  const count = `${total.toLocaleString('en')}${total >= MAX_COUNTED ? '+' : ''} ${total === 1 ? 'result' : 'results'}`;
   const list = element('ol', { class: 'hits', 'aria-label': 'Results' }, ...hitViews(hits));
   const spellings = new Intl.ListFormat('en', { type: 'disjunction' }).format(corrections.map((word) => `“${word}”`));
   return {

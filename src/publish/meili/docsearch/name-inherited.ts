@@ -4,9 +4,9 @@ import { parseHttpUrl, urlKey } from '../../../url/normalize.ts';
 import type { PageNamer } from '../../target.ts';
 
 /** Names the pages that another crawler indexed, also if it met the site by its other scheme or its `www` form. */
-export function inheritedPageNamer({ naming, territory }: Pick<Run, 'naming' | 'territory'>): PageNamer {
+export function inheritedPageNamer({ naming, scope }: Pick<Run, 'naming' | 'scope'>): PageNamer {
   // Where a seed redirects to its other form, that one is added later, and it is where the pages are.
-  const origins = [...territory.hosts.keys()].reverse();
+  const origins = [...scope.hosts.keys()].reverse();
 
   const isFormOf = (origin: string, url: URL): boolean =>
     [origin, naming.publicKey(`${origin}/`)].some((form) => bareHost(form) === bareHost(url.href));

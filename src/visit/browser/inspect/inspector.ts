@@ -1,12 +1,12 @@
-import type { Complaint, Inspection } from '../../../model/inspection.ts';
+import type { Inspection, PageError } from '../../../model/inspection.ts';
 import type { VisitSettings } from '../../../model/visit.ts';
 import type { Tab } from '../tab.ts';
-import { complaintOf } from './page-error.ts';
+import { pageErrorOf } from './page-error.ts';
 import { RequestLog } from './request-log.ts';
 import { takeScreenshot } from './screenshot.ts';
 import { subscriptionsOf } from './subscriptions.ts';
 
-const MOST_COMPLAINTS = 20;
+const MAX_PAGE_ERRORS = 20;
 /** Chromium upgrades some requests to https before it tells of them. Only its log still has the address as written. */
 const MIXED_CONTENT = /^Mixed Content: .* insecure [\w ]+ '((?:http|ws):\/\/[^']+)'/;
 
@@ -15,21 +15,21 @@ export class Inspector {
   /** The page's address, once its document has replaced the one before. */
   #address: string | undefined;
   #isClicking = false;
-  readonly #exceptions = new Map<number, Complaint>();
-  readonly #consoleErrors = new Map<string, Complaint>();
+  readonly #exceptions = new Map<number, PageError>();
+  readonly #consoleErrors = new Map<string, PageError>();
   /** The complaints that came after a request had been refused. */
-  readonly #afterRefusal = new Set<Complaint>();
+  readonly #afterRefusal = new Set<PageError>();
   readonly #insecureUrls = new Set<string>();
   readonly #requests: RequestLog;
   readonly #stopListening: () => void;
   readonly #tab: Tab;
-  readonly #patienceMs: number;
+  readonly #idleTimeoutMs: number;
 
   constructor(tab: Tab, { trustOrigins, timeoutMs }: VisitSettings) {
     const { on, cancel } = subscriptionsOf(tab.cdp);
     const isOwn = (url: string): boolean => [tab.origin, ...trustOrigins].some((own) => url.startsWith(`${own}/`));
     this.#tab = tab;
-    this.#patienceMs = timeoutMs / 6;
+    this.#idleTimeoutMs = timeoutMs / 6;
     this.#stopListening = cancel;
     this.#requests = new RequestLog(on, isOwn, () => this.#address !== undefined);
 
@@ -42,16 +42,16 @@ export class Inspector {
       const place = stackTrace ?? { callFrames: [{ functionName: '', url, lineNumber, columnNumber }] };
       const thrown = exception ?? { type: 'string', value: text.replace(/^Uncaught (\(in promise\) )?/, '') };
       if (!this.#takes(this.#exceptions)) return;
-      const complaint = complaintOf([thrown], place);
-      const isRepeat = [...this.#exceptions.values()].some(({ message }) => message === complaint.message);
-      if (!isRepeat) this.#exceptions.set(exceptionId, this.#dated(complaint));
+      const pageError = pageErrorOf([thrown], place);
+      const isRepeat = [...this.#exceptions.values()].some(({ message }) => message === pageError.message);
+      if (!isRepeat) this.#exceptions.set(exceptionId, this.#dated(pageError));
     });
     // A rejection that is handled late.
     on('Runtime.exceptionRevoked', ({ exceptionId }) => this.#exceptions.delete(exceptionId));
     on('Runtime.consoleAPICalled', ({ type, args, stackTrace }) => {
       if ((type !== 'error' && type !== 'assert') || !this.#takes(this.#consoleErrors)) return;
-      const complaint = complaintOf(args, stackTrace);
-      this.#consoleErrors.set(complaint.message, this.#consoleErrors.get(complaint.message) ?? this.#dated(complaint));
+      const pageError = pageErrorOf(args, stackTrace);
+      this.#consoleErrors.set(pageError.message, this.#consoleErrors.get(pageError.message) ?? this.#dated(pageError));
     });
     on('Log.entryAdded', ({ entry }) => {
       const url = MIXED_CONTENT.exec(entry.text)?.[1];
@@ -68,7 +68,7 @@ export class Inspector {
   }
 
   /** Gives nothing if no page was shown. */
-  async close(wish: {
+  async close(options: {
     stalled: string[];
     captureScreenshot: boolean;
     mayLackAnswer: boolean;
@@ -78,15 +78,15 @@ export class Inspector {
     const overHttp = this.#address.startsWith('https:')
       ? this.#requests.urls.filter((url) => url.startsWith('http:'))
       : [];
-    const refused = wish.mayLackAnswer ? this.#refused : undefined;
-    const isOwnFault = (complaint: Complaint): boolean => refused === undefined || !this.#afterRefusal.has(complaint);
+    const refused = options.mayLackAnswer ? this.#refused : undefined;
+    const isOwnFault = (pageError: PageError): boolean => refused === undefined || !this.#afterRefusal.has(pageError);
     return {
       exceptions: [...this.#exceptions.values()].filter(isOwnFault),
       consoleErrors: [...this.#consoleErrors.values()].filter(isOwnFault),
       refused,
       insecureUrls: [...new Set([...this.#insecureUrls, ...overHttp])],
-      ...this.#requests.report(wish.stalled, this.#patienceMs),
-      screenshot: wish.captureScreenshot ? await takeScreenshot(this.#tab.cdp) : undefined,
+      ...this.#requests.report(options.stalled, this.#idleTimeoutMs),
+      screenshot: options.captureScreenshot ? await takeScreenshot(this.#tab.cdp) : undefined,
     };
   }
 
@@ -95,12 +95,12 @@ export class Inspector {
     return request && `${request.method} ${request.url}`;
   }
 
-  #dated(complaint: Complaint): Complaint {
-    if (this.#refused !== undefined) this.#afterRefusal.add(complaint);
-    return complaint;
+  #dated(pageError: PageError): PageError {
+    if (this.#refused !== undefined) this.#afterRefusal.add(pageError);
+    return pageError;
   }
 
   #takes({ size }: { size: number }): boolean {
-    return this.#address !== undefined && !this.#isClicking && size < MOST_COMPLAINTS;
+    return this.#address !== undefined && !this.#isClicking && size < MAX_PAGE_ERRORS;
   }
 }

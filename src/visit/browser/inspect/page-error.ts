@@ -1,5 +1,5 @@
 import { format } from 'node:util';
-import type { Complaint, Frame } from '../../../model/inspection.ts';
+import type { Frame, PageError } from '../../../model/inspection.ts';
 
 /** The parts of CDP's types that are read here. */
 interface RemoteObject {
@@ -13,19 +13,19 @@ interface StackTrace {
   callFrames: { functionName: string; url: string; lineNumber: number; columnNumber: number }[];
 }
 
-const LONGEST_MESSAGE = 1000;
-const MOST_FRAMES = 12;
+const MAX_MESSAGE = 1000;
+const MAX_FRAMES = 12;
 const STACK_START = '\n    at ';
 const FRAME = /^ {4}at (?:async )?(?:(.{0,200}?) \()?(https?:\/\/\S+):(\d+):(\d+)\)?$/gm;
 
 /** From the values that were thrown or logged. An error's own stack says more than the place that reported it. */
-export function complaintOf(values: RemoteObject[], reportedAt: StackTrace | undefined): Complaint {
+export function pageErrorOf(values: RemoteObject[], reportedAt: StackTrace | undefined): PageError {
   const error = values.find(({ subtype }) => subtype === 'error');
   const own = framesIn(error?.description ?? '');
   const message = format(...values.map(textOf));
   return {
-    message: message.trim().slice(0, LONGEST_MESSAGE).toWellFormed(),
-    stack: (own.length > 0 ? own : framesOf(reportedAt)).slice(0, MOST_FRAMES),
+    message: message.trim().slice(0, MAX_MESSAGE).toWellFormed(),
+    stack: (own.length > 0 ? own : framesOf(reportedAt)).slice(0, MAX_FRAMES),
   };
 }
 

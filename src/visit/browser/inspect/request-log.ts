@@ -14,8 +14,8 @@ const TYPES: Record<string, RequestType | undefined> = {
   XHR: 'data',
   Media: 'media',
 };
-const MOST_REQUESTS = 5000;
-const MOST_REPORTED = 100;
+const MAX_REQUESTS = 5000;
+const MAX_REPORTED = 100;
 
 interface Entry extends TroubledRequest {
   sentAt: number;
@@ -42,7 +42,7 @@ export class RequestLog {
       this.#mainFrameId ??= frameId;
       // A worker's script has no loader, and finishes where we cannot hear it.
       if (!type || loaderId === '' || !url.startsWith('http')) return;
-      if (this.#entries.size >= MOST_REQUESTS) return;
+      if (this.#entries.size >= MAX_REQUESTS) return;
       const isPage = type === 'frame' && (!isShown() || frameId === this.#mainFrameId);
       const facts = { sentAt: performance.now(), isPage, isPrefetch: isMarkedAsPrefetch(headers) };
       this.#entries.set(requestId, { url, method, type, own: isOwn(url), ...facts });
@@ -72,7 +72,7 @@ export class RequestLog {
   }
 
   /** `stalled` was withheld because it hangs. Anything else but data has hung if it was silent for `patienceMs`. */
-  report(stalled: string[], patienceMs: number): Pick<Inspection, 'requests' | 'withheld' | 'waitedMs'> {
+  report(stalled: string[], idleTimeoutMs: number): Pick<Inspection, 'requests' | 'withheld' | 'waitedMs'> {
     const troubled = new Map<string, TroubledRequest>();
     const withheld: Inspection['withheld'] = [];
     for (const { sentAt, isPage, isPrefetch, fate, ...request } of this.#entries.values()) {
@@ -80,15 +80,15 @@ export class RequestLog {
       if (fate === 'withheld') withheld.push({ url, type });
       if (isPage || isPrefetch) continue;
       const isSilent = status === undefined && error === undefined;
-      const hasHung = fate ? stalled.includes(url) : type !== 'data' && performance.now() - sentAt > patienceMs;
+      const hasHung = fate ? stalled.includes(url) : type !== 'data' && performance.now() - sentAt > idleTimeoutMs;
       const key = `${method} ${url}`;
       if (isSilent && hasHung) troubled.set(key, { ...request, error: 'no answer' });
       else if (error !== undefined || (status ?? 0) >= 400 || (isHtml && type !== 'frame')) troubled.set(key, request);
       else if (!isSilent) troubled.delete(key);
     }
     return {
-      requests: [...troubled.values()].slice(0, MOST_REPORTED),
-      withheld: withheld.slice(0, MOST_REPORTED),
+      requests: [...troubled.values()].slice(0, MAX_REPORTED),
+      withheld: withheld.slice(0, MAX_REPORTED),
       waitedMs: Math.round(coveredMs(this.#waits)),
     };
   }

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CDPSession } from 'playwright';
 
-const PATIENCE_MS = 5000;
+const IDLE_TIMEOUT_MS = 5000;
 const FIRST_SCREEN = { x: 0, y: 0, width: 1280, height: 800, scale: 0.75 };
 
 /** The top of the page as a JPEG in base64. A page that hangs or has crashed gives none. */
 export function takeScreenshot(cdp: CDPSession): Promise<string | undefined> {
-  return Promise.race([capture(cdp).catch(() => undefined), sleep(PATIENCE_MS, undefined, { ref: false })]);
+  return Promise.race([capture(cdp).catch(() => undefined), sleep(IDLE_TIMEOUT_MS, undefined, { ref: false })]);
 }
 
 async function capture(cdp: CDPSession): Promise<string> {
