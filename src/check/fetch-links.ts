@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
+import type { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
 import { unlessStopped } from '../crawl/stops.ts';
 import { createUrlGate } from '../gates/admit.ts';
 import type { CheckJob } from '../model/finding.ts';
 import type { Outcome } from '../model/outcome.ts';
-import type { Run } from '../run/run.ts';
 import { matcherOf } from './findings.ts';
 import type { CheckedSite } from './judge-site.ts';
-import { LinkFetcher } from './link-fetcher.ts';
+import type { LinkFetcher } from './link-fetcher.ts';
 import type { SiteGraph } from './site-graph.ts';
 
 const HOSTS_AT_ONCE = 16;
@@ -21,27 +21,27 @@ interface LinkRequest {
 
 /** Asks for the files that the crawl passed over and, if the job says so, for what lies outside it. */
 export async function fetchLinks(
-  run: Run,
+  fetcher: LinkFetcher,
   graph: SiteGraph,
   job: CheckJob,
+  scope: CrawlScope,
   stop: AbortSignal,
 ): Promise<CheckedSite['fetched']> {
-  const fetcher = new LinkFetcher(run, stop);
   const fetched = new Map<string, { outcome: Outcome; external: boolean }>();
 
   async function fetchAll([origin, requests]: [string, LinkRequest[]]): Promise<void> {
-    const most = run.scope.hosts.has(origin) ? REQUESTS_PER_HOST.own : REQUESTS_PER_HOST.external;
-    await pLimit(Math.min(most, run.job.concurrency ?? most)).map(requests, async (request) => {
+    const most = scope.hosts.has(origin) ? REQUESTS_PER_HOST.own : REQUESTS_PER_HOST.external;
+    await pLimit(Math.min(most, job.crawl.concurrency ?? most)).map(requests, async (request) => {
       const outcome = stop.aborted ? undefined : await unlessStopped(stop, fetcher.fetch(request.url, request));
       if (outcome) fetched.set(request.key, { outcome, external: request.external });
     });
   }
 
-  await pLimit(HOSTS_AT_ONCE).map(requestsByOrigin(run, graph, job), fetchAll);
+  await pLimit(HOSTS_AT_ONCE).map(requestsByOrigin(scope, graph, job), fetchAll);
   return fetched;
 }
 
-function requestsByOrigin({ scope }: Run, graph: SiteGraph, job: CheckJob): Map<string, LinkRequest[]> {
+function requestsByOrigin(scope: CrawlScope, graph: SiteGraph, job: CheckJob): Map<string, LinkRequest[]> {
   const gate = createUrlGate(scope.rules);
   const isIgnored = matcherOf(job.ignoreUrls);
   const byOrigin = new Map<string, LinkRequest[]>();

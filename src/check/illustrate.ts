@@ -1,10 +1,13 @@
 import pLimit from 'p-limit';
+import type { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
 import { unlessStopped } from '../crawl/stops.ts';
+import type { DiscoverContext } from '../discover/context.ts';
 import { createUrlGate } from '../gates/admit.ts';
+import type { PageLoader } from '../load/page-loader.ts';
 import type { Finding, Screenshots } from '../model/finding.ts';
+import type { Job } from '../model/job.ts';
 import { LIMITS } from '../model/limits.ts';
 import { withDeadline } from '../net/deadline.ts';
-import type { Run } from '../run/run.ts';
 import type { NotesStore } from '../store/notes-store.ts';
 import { urlKey } from '../url/normalize.ts';
 import { createStackMapper, type FileSource } from './map-stack.ts';
@@ -13,7 +16,13 @@ const MAX_SCREENSHOTS = 200;
 const SCREENSHOTS_AT_ONCE = 4;
 
 /** Rewrites the findings' stacks through the source maps that the site's own origins serve. */
-export async function mapStacks({ job, scope, discovery }: Run, findings: Finding[], stop: AbortSignal): Promise<void> {
+export async function mapStacks(
+  job: Job,
+  scope: CrawlScope,
+  discovery: DiscoverContext,
+  findings: Finding[],
+  stop: AbortSignal,
+): Promise<void> {
   const { secrets } = scope;
   const download: FileSource = (url) =>
     withDeadline(job.timeoutMs, stop, async (signal) => {
@@ -39,7 +48,8 @@ export async function mapStacks({ job, scope, discovery }: Run, findings: Findin
 
 /** Which pages fail is known only after the crawl, so those are loaded once more for their pictures. */
 export async function takeScreenshots(
-  { scope, loader }: Run,
+  scope: CrawlScope,
+  loader: PageLoader,
   notes: NotesStore,
   findings: Finding[],
   stop: AbortSignal,

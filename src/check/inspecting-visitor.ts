@@ -1,3 +1,4 @@
+import type { Secrets } from '../auth/secrets.ts';
 import { PROBE_SEGMENT } from '../finalize/soft-404.ts';
 import type { Visit, Visitor, VisitRequest } from '../model/visit.ts';
 import type { NotesStore } from '../store/notes-store.ts';
@@ -6,17 +7,21 @@ import { strikeRobotsTags } from './strike-robots-tags.ts';
 import { survey } from './survey.ts';
 
 /** A visitor that keeps notes of every page that it loads in full. The last visit of a page counts. */
-export class NoteTaker implements Visitor {
-  /** Takes the secrets out of a visit, once the run knows them. */
-  mask: (visit: Visit) => Visit = (visit) => visit;
+export class InspectingVisitor implements Visitor {
+  readonly #secrets: Secrets;
   readonly #visitor: Visitor;
   readonly #store: NotesStore;
   readonly #mapOrigins: Record<string, string>;
 
-  constructor(visitor: Visitor, store: NotesStore, mapOrigins: Record<string, string>) {
+  constructor(visitor: Visitor, store: NotesStore, secrets: Secrets, mapOrigins: Record<string, string>) {
+    this.#secrets = secrets;
     this.#visitor = visitor;
     this.#store = store;
     this.#mapOrigins = mapOrigins;
+  }
+
+  get capacity(): Visitor['capacity'] {
+    return this.#visitor.capacity;
   }
 
   async visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
@@ -24,7 +29,7 @@ export class NoteTaker implements Visitor {
     if (visit.kind === 'loaded') strikeRobotsTags(visit);
     // A made-up address gets no second try, so it must not speak for a page that it redirects to.
     if (request.path === 'full' && !request.captureScreenshot && !request.url.endsWith(PROBE_SEGMENT))
-      this.#note(this.mask(visit));
+      this.#note(this.#secrets.maskVisit(visit));
     return visit;
   }
 

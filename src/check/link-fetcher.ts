@@ -1,19 +1,22 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
 import { createHost, type Host } from '../crawl/hosts/host.ts';
+import type { DiscoverContext } from '../discover/context.ts';
 import { fetchRobots } from '../discover/fetch-robots.ts';
 import { PROBE_SEGMENT } from '../finalize/soft-404.ts';
 import { actionGate, signOutGate } from '../gates/action.ts';
 import { toCandidate } from '../gates/candidate.ts';
 import { excludeGate } from '../gates/patterns.ts';
 import { parseRobots, type Robots } from '../gates/robots.ts';
+import type { PageLoader } from '../load/page-loader.ts';
 import { judgeStatus } from '../load/rules/status.ts';
+import type { Job } from '../model/job.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { Visit } from '../model/visit.ts';
 import { isPrivateHost } from '../net/private-host.ts';
-import type { Run } from '../run/run.ts';
+import type { Notices } from '../runtime/notices.ts';
 import { parseHttpUrl } from '../url/normalize.ts';
-import { statusOf } from './rule.ts';
 
 const PAUSE_MS = 400;
 const FINE: Outcome = { kind: 'indexed' };
@@ -26,16 +29,24 @@ interface Site {
   isOffLimits: boolean;
 }
 
+interface LinkFetcherParts {
+  job: Job;
+  scope: CrawlScope;
+  loader: PageLoader;
+  discovery: DiscoverContext;
+  notices: Notices;
+}
+
 /** Follows links by plain requests, at each host's pace and within its robots.txt. */
 export class LinkFetcher {
-  readonly #run: Run;
+  readonly #run: LinkFetcherParts;
   readonly #signal: AbortSignal;
   readonly #sites = new Map<string, Promise<Site>>();
   /** Addresses on other sites that have answered well, which a redirect may lead to again. */
   readonly #alive = new Set<string>();
   readonly #fallbacks = new Map<string, Promise<Visit>>();
 
-  constructor(run: Run, signal: AbortSignal) {
+  constructor(run: LinkFetcherParts, signal: AbortSignal) {
     this.#run = run;
     this.#signal = signal;
   }
@@ -44,7 +55,7 @@ export class LinkFetcher {
   async fetch(url: string, { external, isFile }: { external: boolean; isFile: boolean }): Promise<Outcome | undefined> {
     const outcome = await this.#follow(url, isFile);
     if (outcome?.kind !== 'failed' && outcome?.kind !== 'gone') return outcome;
-    const status = statusOf(outcome) ?? 0;
+    const { status = 0 } = outcome;
     const isFinal = external && (outcome.kind === 'gone' || (status >= 400 && status < 500));
     if (isFinal || this.#run.job.maxRetries === 0) return outcome;
     await sleep(PAUSE_MS, undefined, { signal: this.#signal });

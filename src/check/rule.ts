@@ -37,10 +37,3 @@ export interface PageStandards {
 
 export type TargetRule = (target: LinkTarget) => Observation[];
 export type PageRule = (page: Page, standards: PageStandards) => Observation[];
-
-/** The HTTP status that an outcome is due to. */
-export function statusOf(outcome: Outcome): number | undefined {
-  const status =
-    outcome.kind === 'indexed' || outcome.rule !== 'status' ? undefined : /\bHTTP (\d+)/.exec(outcome.reason);
-  return status ? Number(status[1]) : undefined;
-}

@@ -36,7 +36,7 @@ export function withSecondTry(visitor: Visitor, slowPageMs: number): Visitor {
     return { ...second, inspection };
   }
 
-  return { visit, close: () => visitor.close() };
+  return { visit, capacity: visitor.capacity, close: () => visitor.close() };
 }
 
 function isTurnedDown(visit: Visit): boolean {

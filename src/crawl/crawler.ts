@@ -13,6 +13,7 @@ import { Caps } from './caps.ts';
 import type { Frontier } from './frontier/frontier.ts';
 import { backOffMs } from './frontier/retry.ts';
 import { Scheduler, type Task } from './frontier/scheduler.ts';
+import type { Seeds } from './frontier/seeds.ts';
 import { SlowRequests } from './frontier/slow-requests.ts';
 import type { CrawlScope } from './hosts/crawl-scope.ts';
 import type { Host } from './hosts/host.ts';
@@ -23,13 +24,12 @@ export interface CrawlParts {
   job: Job;
   scope: CrawlScope;
   frontier: Frontier;
+  seeds: Seeds;
   shortcuts: Shortcuts;
   recorder: Recorder;
   revisits?: Revisits;
   notices: Notices;
   capacity: Capacity;
-  /** Called for each visit of a seed before it is recorded, since a seed's redirect may move the scope. */
-  onSeed: (url: string, read: LoadResult) => Promise<void>;
 }
 
 /** What was wrong for a moment, as during a deploy, gets this long to pass before the second look. */
@@ -134,7 +134,7 @@ export class Crawler {
   }
 
   async #visit(task: Task, signal: AbortSignal): Promise<void> {
-    const { job, frontier, shortcuts, notices, onSeed } = this.#parts;
+    const { job, frontier, shortcuts, notices, seeds } = this.#parts;
     const { page, host, retries, standing, isSecondLook = false } = task;
     if (retries === 0 && !isSecondLook) this.caps.count(host.origin, 1);
     try {
@@ -153,7 +153,8 @@ export class Crawler {
         return this.#scheduler.retryAt(task, performance.now() + waitMs, timedOut);
       }
       const isNewSeed = page.depth === 0 && !isSecondLook;
-      if (isNewSeed) await onSeed(page.url, read);
+      // A seed's redirect may move the scope, so it is followed before it is recorded.
+      if (isNewSeed) await seeds.follow(page.url, read);
       // A seed that has moved is one page, though it takes two visits.
       if (isNewSeed && read.visit.kind === 'refused-hop') this.caps.count(host.origin, -1);
       this.#record(task, read);

@@ -1,7 +1,7 @@
 import { loginWallGate } from '../load/rules/login-wall.ts';
 import type { Article } from '../model/article.ts';
 import type { ComposedDocument } from '../model/document.ts';
-import { isTransient } from '../model/fault.ts';
+import { type Fault, isTransient } from '../model/fault.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageContent } from '../model/page-content.ts';
 import type { PageRecord, Redirect } from '../model/page-record.ts';
@@ -36,6 +36,8 @@ export interface Finalized {
   /** Made anew on each call, so that no more than one page's text is held. */
   documentOf: (key: string) => ComposedDocument;
   articleOf: (key: string) => Article;
+  /** What went wrong on a page, or on its way to another. */
+  faultsOf: (key: string) => Fault[] | undefined;
 }
 
 /** What needs the whole crawl, in this order: soft 404s, duplicates, redirects, repeated blocks, documents. */
@@ -103,7 +105,8 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
     };
     return composeDocument(identity, own.reading, blocks);
   }
-  return { pages, duplicateOf, outages: [...outages.keys()], documentOf, articleOf };
+  const faultsOf: Finalized['faultsOf'] = (key) => (recorded.get(key)?.text ?? recorded.get(key)?.redirect)?.faults;
+  return { pages, duplicateOf, outages: [...outages.keys()], documentOf, articleOf, faultsOf };
 }
 
 function endOfChain(first: Redirect, pages: ReadonlyMap<string, PageRecord>): Redirect {

@@ -27,7 +27,7 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
   // What is read behind a login goes only to a server that somebody named.
   const triesLocalMeili = frontEnd.triesLocalMeili && !isSignedIn(access);
 
-  return {
+  return Object.freeze({
     seeds: [...new Set(options.seeds.map((seed) => requestUrl(seed)))],
     sitemapSeeds: options.sitemapSeeds.map((seed) => requestUrl(seed)),
     dataDir: resolve(options.dataDir),
@@ -78,7 +78,7 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     publishPrivate: options.publishPrivate,
     forcePrune: options.forcePrune,
     dryRun: options.dryRun,
-  };
+  });
 }
 
 function capNamesOf({ nameOf }: FrontEnd): Job['capNames'] {

@@ -1,7 +1,7 @@
 import type { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
 import type { Host } from '../crawl/hosts/host.ts';
 import type { Extraction, Extractor } from '../extract/extractor.ts';
-import type { CacheEntry } from '../model/cache-entry.ts';
+import type { Revalidation } from '../model/cache-entry.ts';
 import type { Job } from '../model/job.ts';
 import type { Visit, Visitor, VisitRequest } from '../model/visit.ts';
 import { retryAfterMs } from '../net/retry-after.ts';
@@ -14,7 +14,7 @@ export interface LoadResult {
   visit: Visit;
   extraction: Extraction | undefined;
   classifications: Classifications;
-  cached?: CacheEntry;
+  revalidation?: Revalidation;
   /** When the visit began, as Unix time in milliseconds. The crawl's loop sets it. */
   readAt?: number;
 }

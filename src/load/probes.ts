@@ -7,19 +7,25 @@ import type { PageContent } from '../model/page-content.ts';
 import type { VisitRequest } from '../model/visit.ts';
 import { urlKey } from '../url/normalize.ts';
 import type { LoadResult, PageLoader } from './page-loader.ts';
+import type { PageCache } from './shortcuts/page-cache.ts';
 import type { Shortcuts } from './shortcuts/shortcuts.ts';
+
+interface Caching {
+  shortcuts: Shortcuts;
+  cache: PageCache;
+}
 
 /** Asks sites for routes that cannot exist, to learn what their error pages look like. Each folder is asked once. */
 export class Probes {
   /** By URL, so that a later run needs no browser for a probe either. */
-  readonly cache: Map<string, { cached: CacheEntry; reading: PageContent }> = new Map();
+  readonly toCache: Map<string, { cached: CacheEntry; reading: PageContent }> = new Map();
   readonly #byFolder = new Map<string, Promise<Probe | undefined>>();
   readonly #scope: CrawlScope;
   readonly #loader: PageLoader;
-  readonly #shortcuts: Shortcuts | undefined;
+  readonly #caching: Caching | undefined;
 
-  constructor(scope: CrawlScope, loader: PageLoader, shortcuts?: Shortcuts) {
-    this.#shortcuts = shortcuts;
+  constructor(scope: CrawlScope, loader: PageLoader, caching?: Caching) {
+    this.#caching = caching;
     this.#scope = scope;
     this.#loader = loader;
   }
@@ -43,18 +49,24 @@ export class Probes {
       return this.#loader.read(url, host, signal, { ...overrides, rules });
     };
     // Most sites say 404, which takes no browser to see.
-    const cached = this.#shortcuts?.get(url);
+    const { shortcuts, cache } = this.#caching ?? {};
+    const cached = shortcuts?.revalidatable(url);
     await host.throttle.acquire(signal);
-    const answer = await this.#loader.visit(url, host, signal, { path: 'plain', rules, validator: cached?.validator });
-    const kept = cached && (await this.#shortcuts?.revalidate(cached, answer, host, signal));
+    const answer = await this.#loader.visit(url, host, signal, {
+      path: 'plain',
+      rules,
+      validator: cached?.revalidation.validator,
+    });
+    const kept = cached && (await shortcuts?.revalidate(cached, answer, host, signal));
     if (!kept && (answer.kind === 'refused-hop' || (answer.kind === 'answered' && answer.status !== 304)))
       return undefined;
 
     const isRaw = this.#loader.fullPath === 'plain' && answer.kind === 'loaded';
     const probe = kept ?? (isRaw ? await this.#loader.interpret(answer) : await read({ captureSource: true }));
-    const { classifications, extraction, cached: noted } = kept ?? this.#shortcuts?.note(probe, host) ?? probe;
+    const { classifications, extraction, revalidation } = kept ?? shortcuts?.withRevalidation(probe, host) ?? probe;
     const reading = extraction?.reading ?? classifications[0].reading;
-    if (reading && noted) this.cache.set(url, { cached: noted, reading });
+    const entry = cache?.entryFor(classifications[0], { revalidation });
+    if (reading && entry) this.toCache.set(url, { cached: entry, reading });
     const { redirect } = classifications[0];
     return reading && { folder, text: wholeText(reading), redirectsTo: redirect && urlKey(redirect.to) };
   }

@@ -33,3 +33,10 @@ export interface Content extends DocumentSummary {
   /** Called only for a page that has changed, so that a run need not hold every text. */
   text: () => string;
 }
+
+/** What a sitemap and those below it list. */
+export interface ListedPages {
+  keys: Set<string>;
+  /** It, or one below it, was not read, so it may list more. */
+  hasFailed: boolean;
+}

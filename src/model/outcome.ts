@@ -1,11 +1,11 @@
 import type { UrlRule } from './url-rules.ts';
 
-/** How an admitted URL ended. Each has exactly one. `reason` is a phrase for a person. */
+/** How an admitted URL ended. Each has exactly one. `reason` is a phrase for a person, and `status` the HTTP status that it is due to. */
 export type Outcome =
   | { kind: 'indexed' }
   | { kind: 'skipped'; rule: SkipRule; reason: string }
-  | { kind: 'gone'; rule: 'status' | 'soft-404'; reason: string }
-  | { kind: 'failed'; rule: FailureRule; reason: string };
+  | { kind: 'gone'; rule: 'status' | 'soft-404'; reason: string; status?: number }
+  | { kind: 'failed'; rule: FailureRule; reason: string; status?: number };
 
 export type SkipRule =
   UrlRule | 'not-html' | 'noindex' | 'no-text' | 'redirect' | 'duplicate' | 'max-depth' | 'refused-request';

@@ -37,6 +37,9 @@ export interface CrawlResult {
   durationMs: number;
 }
 
+/** A result before the run has ended. */
+export type RunSummary = Omit<CrawlResult, 'sites' | 'paths' | 'notDue' | 'durationMs'>;
+
 export interface ExpectationReport extends Expectation {
   met: boolean;
   /** The URLs of the first three pages that the query finds. */

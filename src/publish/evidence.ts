@@ -1,13 +1,11 @@
-import type { Sitemaps } from '../crawl/frontier/sitemaps.ts';
 import type { Finalized } from '../finalize/finalize.ts';
-import { createUrlGate } from '../gates/admit.ts';
 import type { DocumentSummary } from '../model/document.ts';
-import type { Content, Evidence } from '../model/evidence.ts';
+import type { Content, Evidence, ListedPages } from '../model/evidence.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Refusal } from '../model/url-rules.ts';
-import type { Run } from '../run/run.ts';
 import { sha256 } from '../runtime/sha256.ts';
+import type { Coverage } from './coverage.ts';
 import { type PlanInput, sitemapId } from './plan/input.ts';
 
 export type Findings = Pick<PlanInput, 'evidence' | 'seeds' | 'sitemaps' | 'sourcesOf'> & {
@@ -15,17 +13,25 @@ export type Findings = Pick<PlanInput, 'evidence' | 'seeds' | 'sitemaps' | 'sour
   keys: ReadonlyMap<string, string>;
 };
 
+interface CrawlFindings {
+  final: Finalized;
+  /** The published keys of the pages that a page leads to. */
+  linksOf: (key: string) => string[];
+  sitemaps: ReadonlyMap<string, ListedPages>;
+}
+
 /** What the run has found out about the pages that it visited and those that the targets hold, by document id. */
-export function gatherEvidence(run: Run, final: Finalized, sitemaps: Sitemaps, indexed: DocumentSummary[]): Findings {
-  const { naming, scope, frontier, store } = run;
-  const gate = createUrlGate(scope.rules);
+export function gatherEvidence(
+  { final, linksOf, sitemaps }: CrawlFindings,
+  coverage: Coverage,
+  indexed: DocumentSummary[],
+): Findings {
+  const { naming, refusalOf: gate } = coverage;
+  const idOf = (key: string): string => coverage.idOf(key);
   const evidence = new Map<string, Evidence>();
   const keys = new Map<string, string>();
   const seeds: string[] = [];
   const sourcesByKey = new Map<string, string[]>();
-
-  /** An address on another origin keeps a name of its own, also under `--public-url`. */
-  const idOf = (key: string): string => (scope.hostOf(key) ? naming.idOf(key) : key);
 
   function noteLinks(source: string, publicKeys: string[]): void {
     for (const key of publicKeys)
@@ -63,9 +69,8 @@ export function gatherEvidence(run: Run, final: Finalized, sitemaps: Sitemaps, i
     if (redirect && redirect.to !== key && idOf(redirect.to) === id) continue;
 
     const ownKey = naming.publicKey(key);
-    const links = store.links(key).filter((link) => link !== ownKey);
-    const faults = page.text?.faults ?? frontier.pages.get(key)?.redirect?.faults;
-    evidence.set(id, { ...evidenceOf(page, outcome, links.length), readAt, faults });
+    const links = linksOf(key).filter((link) => link !== ownKey);
+    evidence.set(id, { ...evidenceOf(page, outcome, links.length), readAt, faults: final.faultsOf(key) });
     keys.set(id, key);
     noteLinks(id, links);
     if (page.depth === 0 && page.foundOn === undefined) seeds.push(id);
@@ -75,7 +80,7 @@ export function gatherEvidence(run: Run, final: Finalized, sitemaps: Sitemaps, i
     const refusal = evidence.has(id) ? undefined : gate(url);
     if (refusal) evidence.set(id, evidenceOfRefusal(refusal));
   };
-  for (const { id, url } of indexed) judgeByGates(id, crawledUrl(run, url));
+  for (const { id, url } of indexed) judgeByGates(id, coverage.crawledUrl(url));
   for (const { redirect } of final.pages.values()) {
     // A redirect to a barred page, as to a sign-in page, says nothing against the page that redirects.
     if (redirect && !evidence.has(idOf(redirect.to)) && gate(redirect.to))
@@ -83,8 +88,8 @@ export function gatherEvidence(run: Run, final: Finalized, sitemaps: Sitemaps, i
   }
 
   const sitemapStates = new Map<string, 'read' | 'failed'>();
-  for (const [url, listed] of sitemaps.sources) {
-    const id = sitemapId(sha256(scope.hostOf(url) ? naming.publicKey(url) : url));
+  for (const [url, listed] of sitemaps) {
+    const id = sitemapId(sha256(coverage.isCrawled(url) ? naming.publicKey(url) : url));
     sitemapStates.set(id, listed.hasFailed ? 'failed' : 'read');
     noteLinks(
       id,
@@ -94,10 +99,6 @@ export function gatherEvidence(run: Run, final: Finalized, sitemaps: Sitemaps, i
 
   const sourcesOf = (id: string): string[] => sourcesByKey.get(naming.publicKey(keys.get(id) ?? '')) ?? [];
   return { evidence, keys, seeds, sitemaps: sitemapStates, sourcesOf };
-}
-
-export function crawledUrl({ naming, scope }: Run, published: string): string {
-  return naming.crawledUrl(published, [...scope.hosts.keys()].at(-1) ?? '');
 }
 
 function evidenceOfRefusal({ rule, reason }: Refusal): Evidence {

@@ -16,6 +16,14 @@ export interface Target {
   format?: () => Publishing['format'];
   /** The pages of those sites that render-crawl wrote, and those of docs-scraper that `namePage` claims. */
   list(sites: string[], namePage?: PageNamer): Promise<IndexedPage[]>;
-  /** Removes nothing unless every write has succeeded. `documentOf` is asked for one document at a time. */
-  apply(plan: Plan, documentOf: (id: string) => ComposedDocument, signal: AbortSignal): Promise<void>;
+  /**
+   * Removes nothing unless every write has succeeded. `documentOf` is asked for one document at a time. The embedded
+   * index runs `alongside` in its transaction, for state that must change together with the documents.
+   */
+  apply(
+    plan: Plan,
+    documentOf: (id: string) => ComposedDocument,
+    signal: AbortSignal,
+    alongside?: () => void,
+  ): Promise<void>;
 }

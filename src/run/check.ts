@@ -1,76 +1,101 @@
 import { tmpdir } from 'node:os';
 import { compare } from '../check/baseline.ts';
-import { examine } from '../check/examine.ts';
+import { fetchLinks } from '../check/fetch-links.ts';
+import { Findings } from '../check/findings.ts';
 import { mapStacks, takeScreenshots } from '../check/illustrate.ts';
-import { NoteTaker } from '../check/inspecting-visitor.ts';
+import { InspectingVisitor } from '../check/inspecting-visitor.ts';
+import { judgeSite } from '../check/judge-site.ts';
+import { LinkFetcher } from '../check/link-fetcher.ts';
+import { outcomesForVisitors } from '../check/outcomes.ts';
+import { minPages } from '../check/rules/min-pages.ts';
 import { withSecondTry } from '../check/second-try.ts';
-import { capsHit, limitsHit } from '../crawl/shortfalls.ts';
-import { Stops } from '../crawl/stops.ts';
+import { SiteGraph } from '../check/site-graph.ts';
+import { whyUnreachable } from '../check/why-unreachable.ts';
 import { openVisitor } from '../load/open-visitor.ts';
-import { Parsers } from '../load/parsers.ts';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { RunControls } from '../model/events.ts';
 import { type CheckJob, type CheckReport, type CheckResult, type Finding, failsOn } from '../model/finding.ts';
+import type { PageNotes } from '../model/inspection.ts';
 import type { PageRecord } from '../model/page-record.ts';
-import { Notices } from '../runtime/notices.ts';
 import { createTempDir } from '../runtime/temp-dir.ts';
 import { NotesStore } from '../store/notes-store.ts';
 import { openPublishedStore } from '../store/published-store.ts';
-import { asStoreError } from '../store/store-error.ts';
-import { Resources } from './resources.ts';
-import { createDiscovery, createRun, type Run } from './run.ts';
+import { type RunContext, withContext } from './context.ts';
+import { type FinalizedRun, finalizeRun } from './finalize.ts';
+import { openRun, type Run } from './run.ts';
 import { walk } from './walk.ts';
-import { whyUnreachable } from './why-unreachable.ts';
+
+interface Examination extends Pick<FinalizedRun, 'caps' | 'limits'> {
+  records: PageRecord[];
+  pages: number;
+  found: Finding[];
+}
 
 /** Loads every page in full and judges what a visitor would meet. All its state is in a folder that it removes. */
-export async function runCheck(job: CheckJob, { signal, onEvent }: RunControls = {}): Promise<CheckReport> {
-  signal?.throwIfAborted();
-  const resources = new Resources();
-  const stops = resources.hold(new Stops(job.crawl, signal));
-  const notices = new Notices((event) => {
-    stops.watch(event);
-    onEvent?.(event);
-  });
-
-  try {
-    const dataDir = resources.hold(createTempDir('check')).path;
-    const crawl = { ...job.crawl, dataDir, screenshotDir: job.crawl.dataDir };
-    const notes = resources.hold(new NotesStore(dataDir));
-    const loader = resources.hold(await openVisitor({ ...crawl, inspect: true }, notices, stops.run));
-    const patient = crawl.maxRetries > 0 ? withSecondTry(loader, job.slowPageMs) : loader;
-    const visitor = new NoteTaker(patient, notes, crawl.mapOrigins);
-    const discovery = await createDiscovery(crawl, stops.visits);
-    resources.hold(discovery.client);
-    const parsers = resources.hold(new Parsers(crawl));
-    const published = resources.hold(openPublishedStore(dataDir));
-    const { capacity } = loader;
-    const run = await createRun(crawl, { visitor, capacity, parsers, discovery, published, notices });
-    resources.hold(run.store);
-    visitor.mask = (visit) => run.scope.secrets.maskVisit(visit);
+export function runCheck(job: CheckJob, controls: RunControls = {}): Promise<CheckReport> {
+  const inTempDir = async (outer: RunContext): Promise<CheckReport> => {
+    const { notices, secrets, stops, hold } = outer;
+    const dataDir = hold(createTempDir('check')).path;
+    const context = { ...outer, job: Object.freeze({ ...outer.job, dataDir, screenshotDir: outer.job.dataDir }) };
+    const notes = hold(new NotesStore(dataDir));
+    const browser = hold(await openVisitor({ ...context.job, inspect: true }, notices, stops.run));
+    const retrying = job.crawl.maxRetries > 0 ? withSecondTry(browser, job.slowPageMs) : browser;
+    const visitor = new InspectingVisitor(retrying, notes, secrets, job.crawl.mapOrigins);
+    const run = await openRun(context, visitor, hold(openPublishedStore(dataDir)));
 
     const startedAt = new Date();
-    const report = await check(run, notes, job, stops, startedAt).catch((error: unknown) => {
+    const report = await check(run, notes, job, startedAt).catch((error: unknown) => {
       if (error instanceof RenderCrawlError && error.code === 'login') return lockedOut(run, job, startedAt, error);
       throw error;
     });
     stops.run.throwIfAborted();
     return report;
-  } catch (error) {
-    throw stops.run.aborted ? stops.run.reason : asStoreError(error, tmpdir());
-  } finally {
-    await resources.close();
-  }
+  };
+  return withContext(job.crawl, controls, inTempDir, tmpdir());
 }
 
-async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops, startedAt: Date): Promise<CheckReport> {
-  run.notices.emit({ type: 'phase', phase: 'crawling' });
-  const { gaps } = await walk(run, stops.visits);
-  stops.run.throwIfAborted();
-  const { records, pages, found, overflows } = await examine(run, notes, job, stops);
+/** Follows the links that the crawl has passed over, and puts every page and link before the rules. */
+async function examine(run: Run, notes: NotesStore, job: CheckJob): Promise<Examination> {
+  const { frontier, scope, store, stops } = run;
+  const redirects = [...frontier.pages.values()].filter(({ redirect }) => redirect !== undefined);
+  const {
+    final,
+    probes = [],
+    caps,
+    limits,
+  } = await finalizeRun(
+    run,
+    redirects.some(({ depth }) => depth > 0),
+  );
+  const notesOf = (key: string): PageNotes | undefined => notes.get(key);
+  const graph = new SiteGraph({
+    pages: outcomesForVisitors({ final, probes, readingOf: (key) => store.reading(key), notesOf }, scope.rules),
+    seeds: scope.rules.seeds,
+    redirectTargets: new Set(redirects.flatMap(({ redirect }) => redirect?.to ?? [])),
+    notesOf,
+  });
+  const fetched = await fetchLinks(new LinkFetcher(run, stops.probes), graph, job, scope, stops.probes);
 
-  const caps = [...capsHit(run), ...overflows];
+  const findings = new Findings(job, [...scope.hosts.keys(), ...job.crawl.trustOrigins]);
+  const site = { graph, fetched, hasAnchor: (key: string, name: string) => notes.hasAnchor(key, name) };
+  const pages = judgeSite(site, { signedIn: scope.rules.signedIn, slowPageMs: job.slowPageMs }, findings);
+  findings.add(minPages(graph.entrances()[0]?.url ?? '', pages, job.minPages), { trail: () => [] });
+  return {
+    records: [...graph.pages.values()],
+    pages,
+    found: findings.list(),
+    caps: [...caps, ...findings.overflows],
+    limits,
+  };
+}
+
+async function check(run: Run, notes: NotesStore, job: CheckJob, startedAt: Date): Promise<CheckReport> {
+  const { stops } = run;
+  const { gaps } = await walk(run);
+  const { records, pages, found, caps, limits } = await examine(run, notes, job);
+
   if (stops.probes.aborted) caps.push('--max-time stopped it before every link was judged');
-  const incompleteBecause = [...caps, ...limitsHit(run), ...gaps];
+  const incompleteBecause = [...caps, ...limits, ...gaps];
   const coverage = { sawAll: caps.length === 0 && pages > 0, disableRules: job.disableRules };
   const isFailing = (findings: Finding[]): boolean => findings.some((finding) => failsOn(finding, job.failOn));
   const fails = !job.baseline?.update && isFailing(compare(found, job.baseline?.entries ?? [], coverage).findings);
@@ -85,8 +110,14 @@ async function check(run: Run, notes: NotesStore, job: CheckJob, stops: Stops, s
   const baseline = job.baseline?.update && problem === undefined ? before.next : undefined;
   const { findings, known } = baseline ? compare(found, baseline, coverage) : before;
 
-  await mapStacks(run, [...findings, ...known], stops.probes);
-  const screenshots = await takeScreenshots(run, notes, job.reports.html ? [...findings, ...known] : [], stops.probes);
+  await mapStacks(run.job, run.scope, run.discovery, [...findings, ...known], stops.probes);
+  const screenshots = await takeScreenshots(
+    run.scope,
+    run.loader,
+    notes,
+    job.reports.html ? [...findings, ...known] : [],
+    stops.probes,
+  );
   const verdict = isFailing(findings) ? 'failed' : 'passed';
   const result: CheckResult = {
     status: problem === undefined ? verdict : 'unreachable',

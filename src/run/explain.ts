@@ -1,13 +1,11 @@
-import { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
+import type { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
 import type { Host } from '../crawl/hosts/host.ts';
-import { createExtractor } from '../extract/extractor.ts';
 import { composeText } from '../finalize/document.ts';
 import { finalize } from '../finalize/finalize.ts';
 import { foldersToProbe } from '../finalize/soft-404.ts';
 import { createUrlGate, traceUrlGates } from '../gates/admit.ts';
 import type { Classification } from '../load/classify.ts';
-import { type LoadResult, PageLoader } from '../load/page-loader.ts';
-import { Parsers } from '../load/parsers.ts';
+import type { LoadResult } from '../load/page-loader.ts';
 import { Probes } from '../load/probes.ts';
 import type { RunControls } from '../model/events.ts';
 import type { Explanation } from '../model/explanation.ts';
@@ -15,27 +13,26 @@ import type { Job } from '../model/job.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { UrlRules } from '../model/url-rules.ts';
-import { Notices } from '../runtime/notices.ts';
 import { hasPublishedStore, openPublishedStore } from '../store/published-store.ts';
 import { SitePages } from '../store/site-pages.ts';
-import { asStoreError } from '../store/store-error.ts';
 import { mapOrigin } from '../url/map-origin.ts';
 import { Naming } from '../url/naming.ts';
 import { urlKey } from '../url/normalize.ts';
 import { faultsOf } from '../visit/faults.ts';
 import { createLocalVisitor } from '../visit/local-visitor.ts';
-import { createDiscovery } from './run.ts';
+import { withContext } from './context.ts';
+import { openLoading } from './run.ts';
 
 /** Takes one URL through the gates and a full load, as a crawl of the job's seeds would. It stores nothing. */
-export async function explainUrl(job: Job, given: string, controls: RunControls = {}): Promise<Explanation> {
-  const signal = controls.signal ?? new AbortController().signal;
-  const notices = new Notices(controls.onEvent);
-  const discovery = await createDiscovery(job, signal);
-  const visitor = createLocalVisitor(job, (message) => notices.warn(message));
-  const parsers = new Parsers(job);
-  try {
-    const scope = new CrawlScope(job, discovery, notices);
-    const url = scope.secrets.maskUrl(given);
+export function explainUrl(given: Job, address: string, controls: RunControls = {}): Promise<Explanation> {
+  return withContext(given, controls, async (context) => {
+    const { job, notices, secrets, hold } = context;
+    const signal = context.stops.run;
+    const { scope, loader } = await openLoading(
+      context,
+      hold(createLocalVisitor(job, (message) => notices.warn(message))),
+    );
+    const url = secrets.maskUrl(address);
     const known = { url, key: urlKey(url), lastCrawl: lastCrawlOf(job, url) };
     const seeds = job.seeds.filter((seed) => new URL(seed).origin === new URL(url).origin);
     const [unreachable] = await Promise.all(seeds.map((seed) => scope.addSeed(seed)));
@@ -52,18 +49,13 @@ export async function explainUrl(job: Job, given: string, controls: RunControls 
     if (refusal) return { ...known, gates, outcome: { kind: 'skipped', ...refusal } };
 
     const host = scope.hostOf(url) as Host;
-    const loader = new PageLoader(job, scope, visitor, await createExtractor(job), parsers);
     // The seed goes first, as in a crawl: its cookies and storage are what the page starts from.
     const seed = await loader.read(seeds[0] ?? url, host, signal, { captureSession: true });
     if (seed.visit.kind === 'loaded') host.session = seed.visit.session ?? host.session;
     const read = urlKey(seed.visit.url) === known.key ? seed : await loader.read(url, host, signal);
     const outcome = await finalOutcome(job, read.classifications[0], seed, scope, new Probes(scope, loader), signal);
     return { ...known, gates, outcome, ...describe(read, job, scope.rules) };
-  } catch (error) {
-    throw asStoreError(error, job.dataDir);
-  } finally {
-    await Promise.all([visitor.close(), parsers.close(), discovery.client.close()]);
-  }
+  });
 }
 
 /** Finalizes a crawl of just the seed and this page, which shows a soft 404. */

@@ -1,122 +1,89 @@
 import { capName } from '../crawl/caps.ts';
 import type { Sitemaps } from '../crawl/frontier/sitemaps.ts';
-import { capsHit, limitsHit } from '../crawl/shortfalls.ts';
-import { type Stops, unlessStopped } from '../crawl/stops.ts';
-import { type Finalized, finalize } from '../finalize/finalize.ts';
-import { foldersToProbe } from '../finalize/soft-404.ts';
-import { crawledUrl, type Findings, gatherEvidence } from '../publish/evidence.ts';
+import type { Finalized } from '../finalize/finalize.ts';
+import { type Findings, gatherEvidence } from '../publish/evidence.ts';
 import { inheritedPageNamer } from '../publish/meili/docsearch/name-inherited.ts';
 import { type IndexedPage, type Plan, type PlanInput, planChanges } from '../publish/plan/plan.ts';
 import type { Target } from '../publish/target.ts';
-import type { Naming } from '../url/naming.ts';
+import { finalizeRun } from './finalize.ts';
 import type { Run } from './run.ts';
-import { SecondLook } from './second-look.ts';
 
-/** Enough for a hub that is gone, the pages behind it, and those of them that are gone too. */
-const MAX_PLANS = 6;
+/** What the second looks so far have settled. */
+export type LookedAt = Pick<PlanInput, 'confirmed' | 'askedDirectly'> & { sitemaps: Sitemaps };
 
-/** A run that has visited all that it could reach. */
-export interface Walked {
-  run: Run;
-  stops: Stops;
-  sitemaps: Sitemaps;
-}
-
-export interface Conclusion {
+/** The plans of one round, and what they were made from. */
+export interface Plans {
   final: Finalized;
   findings: Findings;
-  /** One for each target. */
-  plans: Plan[];
+  byTarget: Map<Target, Plan>;
+  sites: string[];
   incompleteBecause: string[];
   /** The indexed pages that failures or limits kept the crawl from. */
   unreached: { id: string; url: string }[];
 }
 
-/** Plans for each target, looks again at what the plans hold, and plans anew until there is nothing left to ask. */
-export async function conclude(
-  { run, stops, sitemaps }: Walked,
-  targets: Target[],
-  sites: string[],
-): Promise<Conclusion> {
-  const look = new SecondLook(run, stops, sitemaps);
-  const planner = new Planner(run, stops, look);
-  for (let round = 1; ; round++) {
-    // Listed each time, since another run may publish meanwhile.
-    const indexed = await Promise.all(targets.map((target) => target.list(sites, inheritedPageNamer(run))));
-    const conclusion = await planner.plan(targets, indexed);
-    const { final, plans, findings, unreached } = conclusion;
-    const isSiteUp = [...final.pages.values()].some(({ outcome }) => outcome?.kind === 'indexed');
-    if (!isSiteUp || round === MAX_PLANS) return conclusion;
-    if (!(await look.lookAgain(plans, findings)) && !(await look.askDirectly(unreached))) return conclusion;
-  }
-}
-
-class Planner {
+/** Gives the pure plan its input: what each target holds now, and what the run has found so far. */
+export class Planner {
   readonly #run: Run;
-  readonly #stops: Stops;
-  readonly #look: SecondLook;
+  readonly #targets: Target[];
+  readonly #sites: string[];
   readonly #runId: string;
   /** When each time in another run's states was first listed. */
   readonly #listedAt = new Map<number, number>();
 
-  constructor(run: Run, stops: Stops, look: SecondLook) {
+  constructor(run: Run, targets: Target[], sites: string[]) {
     this.#run = run;
-    this.#stops = stops;
-    this.#look = look;
+    this.#targets = targets;
+    this.#sites = sites;
     this.#runId = run.store.fact('id') ?? '';
   }
 
-  async plan(targets: Target[], indexed: IndexedPage[][]): Promise<Conclusion> {
-    const [run, { confirmed, askedDirectly, sitemaps }] = [this.#run, this.#look];
-    const newerReadings = indexed.map((pages) => this.#newestReading(pages));
-    const { final, isProbed } = await this.#finalize(indexed);
-    const findings = gatherEvidence(run, final, sitemaps, indexed.flat());
-    const unseen = indexed.flat().filter(({ id }) => !findings.evidence.has(id));
-    const caps = capsHit(run);
-    const incompleteBecause = [...caps, ...limitsHit(run), ...sitemaps.gaps];
-    if (!isProbed)
-      incompleteBecause.push(`${capName(run.job, 'maxTime')} stopped it before its error pages were told apart`);
-
-    const complete = incompleteBecause.length === 0;
-    const notDue = notDueIds(run, unseen);
-    const input = {
-      ...findings,
-      complete,
-      confirmed,
-      askedDirectly,
-      notDue,
-      access: accessOf(run),
-      run: this.#runId,
-      forcePrune: run.job.forcePrune,
-    };
-    const plans = targets.map(({ wants }, index) =>
-      planChanges({
-        ...input,
-        indexed: indexed[index] ?? [],
-        newerReadingAt: newerReadings[index] ?? 0,
-        wants: asking(wants, findings, final),
+  async plan({ confirmed, askedDirectly, sitemaps }: LookedAt): Promise<Plans> {
+    const [run, sites, coverage] = [this.#run, this.#sites, this.#run.coverage()];
+    // Listed in each round, since another run may publish meanwhile.
+    const listings = await Promise.all(
+      this.#targets.map(async (target) => {
+        const indexed = await target.list(sites, inheritedPageNamer(coverage));
+        return { target, indexed, newerReadingAt: this.#newestReading(indexed) };
       }),
     );
-    // A dead sitemap or a trap may stay for years, and must not keep deleted pages in the index. A cap is the user's wish.
-    const held = plans.flatMap((plan) => plan.held).filter(({ cause }) => cause === 'unreached');
-    return { final, findings, plans, incompleteBecause, unreached: complete || caps.length > 0 ? held : unseen };
-  }
+    const { final, probes, caps, limits } = await finalizeRun(
+      run,
+      listings.some(({ indexed }) => indexed.length > 1),
+    );
+    const incompleteBecause = [...caps, ...limits, ...sitemaps.gaps];
+    if (!probes)
+      incompleteBecause.push(`${capName(run.job, 'maxTime')} stopped it before its error pages were told apart`);
+    const complete = incompleteBecause.length === 0;
 
-  async #finalize(indexed: IndexedPage[][]): Promise<{ final: Finalized; isProbed: boolean }> {
-    const [{ frontier, scope, store, naming, probes }, stops] = [this.#run, this.#stops];
-    const read = [...frontier.pages.values()].filter(({ text }) => text !== undefined);
-    // A lone seed is kept whatever a made-up route looks like.
-    const needsProbes = read.length > 1 || indexed.some((pages) => pages.length > 1);
-    const folders = needsProbes ? foldersToProbe(read, scope.rules.scopes) : [];
-    const probed = await unlessStopped(stops.probes, probes.of(folders, stops.probes));
-    stops.run.throwIfAborted();
-    const crawl = {
-      pages: frontier.pages,
-      readingOf: (key: string) => store.reading(key),
-      rules: scope.rules,
-      naming,
+    const allIndexed = listings.flatMap(({ indexed }) => indexed);
+    const crawled = { final, linksOf: (key: string) => run.store.links(key), sitemaps: sitemaps.sources };
+    const findings = gatherEvidence(crawled, coverage, allIndexed);
+    const unseen = allIndexed.filter(({ id }) => !findings.evidence.has(id));
+    const ofRun = {
+      run: this.#runId,
+      access: accessOf(run),
+      forcePrune: run.job.forcePrune,
+      notDue: notDueIds(run, unseen),
     };
-    return { final: finalize({ ...crawl, probes: probed ?? [] }), isProbed: probed !== undefined };
+    const input = { ...findings, ...ofRun, complete, confirmed, askedDirectly };
+    const byTarget = new Map(
+      listings.map(({ target, ...listing }) => [
+        target,
+        planChanges({ ...input, ...listing, wants: asking(target.wants, findings, final) }),
+      ]),
+    );
+
+    // A dead sitemap or a trap may stay for years, and must not keep deleted pages in the index. A cap is the user's choice.
+    const held = [...byTarget.values()].flatMap((plan) => plan.held).filter(({ cause }) => cause === 'unreached');
+    return {
+      final,
+      findings,
+      byTarget,
+      sites,
+      incompleteBecause,
+      unreached: complete || caps.length > 0 ? held : unseen,
+    };
   }
 
   /** Another machine's clock may run ahead. What it has published was read before it was listed, whatever it says. */
@@ -139,8 +106,9 @@ function accessOf({ store, job }: Run): PlanInput['access'] {
 function notDueIds(run: Run, unseen: IndexedPage[]): Set<string> | undefined {
   const { job, frontier, naming, revisits } = run;
   if (!revisits) return undefined;
+  const coverage = run.coverage();
   const reached = [...frontier.pages.values()].filter(({ path }) => path === 'not-due');
-  const unlinked = job.forcePrune ? [] : unseen.filter(({ url }) => !revisits.isDue(crawledUrl(run, url)));
+  const unlinked = job.forcePrune ? [] : unseen.filter(({ url }) => !revisits.isDue(coverage.crawledUrl(url)));
   return new Set([...reached.map(({ key }) => naming.idOf(key)), ...unlinked.map(({ id }) => id)]);
 }
 
@@ -150,10 +118,4 @@ function asking(wants: Target['wants'], { keys }: Findings, final: Finalized): P
     const key = keys.get(id) ?? id;
     return wants(url, () => ({ ...final.documentOf(key), article: final.articleOf(key) }));
   };
-}
-
-/** The key of each good reading, by the id of its document. */
-export function indexedKeys({ pages }: Finalized, naming: Naming): Map<string, string> {
-  const indexed = [...pages.values()].filter(({ outcome }) => outcome?.kind === 'indexed');
-  return new Map(indexed.map(({ key }) => [naming.idOf(key), key]));
 }

@@ -1,33 +1,26 @@
 import type { Deliveries } from '../export/pipelines/deliveries.ts';
-import type { Finalized } from '../finalize/finalize.ts';
 import { formatCount } from '../model/count.ts';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { Job } from '../model/job.ts';
+import type { RunSummary } from '../model/result.ts';
 import { storeLinks } from '../publish/embedded/link-graph.ts';
 import { embeddedTarget } from '../publish/embedded/target.ts';
 import { connectMeili } from '../publish/meili/target.ts';
 import type { Plan } from '../publish/plan/plan.ts';
 import type { Target } from '../publish/target.ts';
-import type { Notices } from '../runtime/notices.ts';
 import { Articles } from '../store/articles.ts';
 import type { PublishedStore } from '../store/published-store.ts';
 import { SitePages } from '../store/site-pages.ts';
-import { conclude, indexedKeys, type Walked } from './planner.ts';
+import { urlKey } from '../url/normalize.ts';
+import type { RunContext } from './context.ts';
+import type { Plans } from './planner.ts';
 import type { Run } from './run.ts';
-import { type Summary, summarize } from './summarize.ts';
-
-export interface Destinations {
-  published: PublishedStore;
-  remotes: Target[];
-  sites: string[];
-}
 
 /** Checks the job's Meilisearch and its pipelines' destinations, before any page is loaded, and says where documents will go. */
-export async function connectRemotes(
-  job: Job,
-  signal: AbortSignal,
-  notices: Notices,
-): Promise<{ remotes: Target[]; deliveries?: Deliveries }> {
+export async function connectTargets(
+  { job, notices, stops: { run: signal } }: RunContext,
+  published: PublishedStore,
+): Promise<{ targets: Target[]; deliveries?: Deliveries }> {
   const { meili, dryRun } = job;
   const remote = await (meili && connectMeili(meili, { ...job, signal }))?.catch((error: unknown) => {
     if (meili?.optional && error instanceof RenderCrawlError) return undefined;
@@ -40,50 +33,65 @@ export async function connectRemotes(
   notices.info(`Documents ${dryRun ? 'would go' : 'go'} to ${names.join(' and to ')}.`);
   if (job.format === 'docsearch' && remotes.length === 0)
     notices.info('Section records are written only to a Meilisearch.');
-  return { remotes, deliveries };
+  // The embedded index goes last: it cannot fail halfway, and so stays as it was if a remote one does.
+  return { targets: [...remotes, embeddedTarget(published)], deliveries };
 }
 
-/** Plans for every target, and applies the plans unless a guard or `--dry-run` holds them back. */
-export async function publishRun(walked: Walked, { published, remotes, sites }: Destinations): Promise<Summary> {
-  const { run, stops } = walked;
-  const pages = new SitePages(published.db);
-  let alongside = (): void => {};
-  // The embedded index goes last: it cannot fail halfway, and so stays as it was if a remote one does.
-  const targets = [...remotes, embeddedTarget(published, () => alongside())];
-  const conclusion = await conclude(walked, targets, sites);
-  warnOfFailedRequests(conclusion.final, conclusion.plans, run);
-  const names = targets.map(({ name }) => name);
-  const summary = summarize(conclusion, names, run.job.dryRun);
-  if (summary.status === 'dry-run' && run.job.expect?.length) run.notices.info('A dry run does not check --expect.');
+/** Applies the plans unless a guard or `--dry-run` holds them back, and then checks the job's expectations. */
+export async function applyPlans(run: Run, plans: Plans, summary: RunSummary): Promise<RunSummary> {
+  const { job, notices, naming, stops } = run;
+  const { final, findings, byTarget } = plans;
+  warnOfFailedRequests(run, plans);
+  if (summary.status === 'dry-run' && job.expect?.length) notices.info('A dry run does not check --expect.');
   if (summary.status !== 'published') return summary;
 
-  run.notices.emit({ type: 'phase', phase: 'publishing' });
-  const { final, plans } = conclusion;
-  const keyById = indexedKeys(final, run.naming);
-  for (const [index, plan] of plans.entries()) {
-    alongside = () => {
-      storeLinks(run, pages, { final, plan, sites, complete: summary.complete });
-      // A link or a picture may change while the document stays as it is.
-      const articles = new Articles(published.db);
-      for (const [id, key] of keyById) if (!plan.keptIds.has(id)) articles.put(id, final.articleOf(key));
-    };
-    await targets[index]?.apply(plan, (id) => final.documentOf(keyById.get(id) ?? id), stops.run);
+  notices.emit({ type: 'phase', phase: 'publishing' });
+  for (const [target, plan] of byTarget) {
+    const storeRest = (): void => storeCrawl(run, plans, plan);
+    await target.apply(plan, (id) => final.documentOf(findings.keys.get(id) ?? id), stops.run, storeRest);
   }
-  if (!run.job.expect?.length) return summary;
+  if (!job.expect?.length) return summary;
+
   const { checkExpectations } = await import('../search/expectations.ts');
-  return {
-    ...summary,
-    expectations: await checkExpectations(run, remotes[0] && run.job.meili, remotes[0]?.format?.()),
-  };
+  const bases = run.coverage().origins.map((origin) => naming.publicKey(`${origin}/`));
+  const [first] = byTarget.keys();
+  const remote = byTarget.size > 1 ? { meili: job.meili, format: first?.format?.() } : undefined;
+  return { ...summary, expectations: await checkExpectations(job, bases, remote) };
 }
 
-/** These readings are published, since no document shows that they lack anything. */
-function warnOfFailedRequests({ pages }: Finalized, plans: Plan[], { naming, notices }: Run): void {
-  const lacking = [...pages.values()].flatMap(({ key, url, outcome, text }) => {
+/** The run's store outlives a failure of an index, and the user should know that. */
+export async function withResumeAdvice<Result>({ dryRun }: Job, publish: () => Promise<Result>): Promise<Result> {
+  try {
+    return await publish();
+  } catch (error) {
+    if (dryRun || !(error instanceof RenderCrawlError) || error.code !== 'index') throw error;
+    const advice = 'The crawl is saved: the same command with --resume publishes it without crawling again.';
+    throw new RenderCrawlError('index', `${error.message} ${advice}`);
+  }
+}
+
+/** What the embedded index keeps beside its documents: outcomes, links, the page cache and articles. */
+function storeCrawl(run: Run, { final, findings, sites, incompleteBecause }: Plans, plan: Plan): void {
+  const { published, store, naming, probes } = run;
+  const pages = new SitePages(published.db);
+  const complete = incompleteBecause.length === 0;
+  storeLinks(pages, run.coverage(), { final, contentOf: (key) => store.content(key), plan, sites, complete });
+  for (const [url, { cached, reading }] of probes.toCache)
+    pages.putProbe(naming.siteOf(url), naming.publicKey(urlKey(url)), cached, reading);
+
+  // A link or a picture may change while the document stays as it is.
+  const articles = new Articles(published.db);
+  for (const [id, key] of findings.keys)
+    if (findings.evidence.get(id)?.kind === 'read' && !plan.keptIds.has(id)) articles.put(id, final.articleOf(key));
+}
+
+/** These pages are published, since no document shows that they lack anything. */
+function warnOfFailedRequests({ naming, notices }: Run, { final, byTarget }: Plans): void {
+  const lacking = [...final.pages.values()].flatMap(({ key, url, outcome, text }) => {
     const fault = text?.faults?.find(
       ({ kind, ownPath }) => ownPath !== undefined && kind !== 'withheld' && kind !== 'no-data',
     );
-    const isPublished = (): boolean => !plans.some(({ keptIds }) => keptIds.has(naming.idOf(key)));
+    const isPublished = (): boolean => ![...byTarget.values()].some(({ keptIds }) => keptIds.has(naming.idOf(key)));
     return fault && outcome?.kind === 'indexed' && isPublished() ? `${url} lacked ${fault.reason}` : [];
   });
   if (lacking.length === 0) return;

@@ -1,3 +1,4 @@
+import { Login } from '../auth/login.ts';
 import { Crawler } from '../crawl/crawler.ts';
 import { Frontier } from '../crawl/frontier/frontier.ts';
 import { Seeds } from '../crawl/frontier/seeds.ts';
@@ -6,16 +7,16 @@ import { Recorder } from '../crawl/recorder.ts';
 import { Revisits } from '../crawl/recrawl/revisits.ts';
 import type { DiscoverContext } from '../discover/context.ts';
 import { createExtractor } from '../extract/extractor.ts';
-import { type LoadResult, PageLoader } from '../load/page-loader.ts';
-import type { Parsers } from '../load/parsers.ts';
+import { PageLoader } from '../load/page-loader.ts';
+import { Parsers } from '../load/parsers.ts';
 import { Probes } from '../load/probes.ts';
 import { readingOptionsOf } from '../load/reading-options.ts';
 import { PageCache } from '../load/shortcuts/page-cache.ts';
 import { Shortcuts } from '../load/shortcuts/shortcuts.ts';
 import { isSignedIn, type Job } from '../model/job.ts';
-import type { Capacity, Visitor } from '../model/visit.ts';
-import { CookieJar } from '../net/cookie-jar.ts';
+import type { Visitor } from '../model/visit.ts';
 import { createHttpClient } from '../net/http-client.ts';
+import { Coverage } from '../publish/coverage.ts';
 import type { Notices } from '../runtime/notices.ts';
 import { sha256 } from '../runtime/sha256.ts';
 import type { PublishedStore } from '../store/published-store.ts';
@@ -24,64 +25,70 @@ import { SitePages } from '../store/site-pages.ts';
 import { Naming } from '../url/naming.ts';
 import { urlKey } from '../url/normalize.ts';
 import { localCapacity } from '../visit/capacity.ts';
+import type { RunContext } from './context.ts';
 
-/** The parts of one run, wired together. */
-export interface Run {
-  job: Job;
-  notices: Notices;
-  naming: Naming;
+/** What it takes to load single pages. */
+export interface Loading {
   discovery: DiscoverContext;
-  store: RunStore;
+  parsers: Parsers;
   scope: CrawlScope;
+  /** Loads a page by one path, past the frontier and the shortcuts. */
+  loader: PageLoader;
+}
+
+/** The parts of one run, wired together. Only this folder sees them all. */
+export interface Run extends RunContext, Loading {
+  naming: Naming;
+  published: PublishedStore;
+  store: RunStore;
   frontier: Frontier;
   seeds: Seeds;
-  /** Reads a page by one path, past the frontier and the shortcuts. */
-  loader: PageLoader;
   recorder: Recorder;
   crawler: Crawler;
   probes: Probes;
   /** Absent unless the job has `revisit`. */
   revisits?: Revisits;
+  /** As the scope stands now. */
+  coverage: () => Coverage;
 }
 
-export async function createDiscovery(job: Job, signal: AbortSignal): Promise<DiscoverContext> {
-  const jar = await CookieJar.of(job.session?.cookies);
+export async function openLoading(context: RunContext, visitor: Visitor): Promise<Loading> {
+  const { job, credentials, secrets, notices, stops, hold } = context;
   const { timeoutMs, maxRetries } = job;
-  return { client: createHttpClient(job), signal, timeoutMs, maxRetries, headersFor: (url) => jar.headersFor(url) };
-}
-
-/** What a run borrows. Its caller closes them. */
-export interface Dependencies {
-  visitor: Visitor;
-  /** For a visitor that wraps the one that does the work. */
-  capacity?: Capacity;
-  parsers: Parsers;
-  discovery: DiscoverContext;
-  published: PublishedStore;
-  notices: Notices;
-}
-
-export async function createRun(job: Job, dependencies: Dependencies): Promise<Run> {
-  const {
-    visitor,
-    capacity = visitor.capacity ?? localCapacity(),
-    parsers,
+  const login = (job.session ?? job.login) === undefined ? undefined : new Login(job, secrets, notices, stops.visits);
+  const discovery: DiscoverContext = {
+    client: hold(createHttpClient(job)),
+    signal: stops.visits,
+    timeoutMs,
+    maxRetries,
+    // robots.txt, sitemaps and files are behind the same login as the pages.
+    headersFor: (url) => login?.headersFor(url) ?? {},
+  };
+  const parsers = hold(new Parsers(job));
+  const scope = new CrawlScope(job, { credentials, secrets, login }, discovery, notices);
+  return {
     discovery,
-    published,
-    notices,
-  } = dependencies;
+    parsers,
+    scope,
+    loader: new PageLoader(job, scope, visitor, await createExtractor(job), parsers),
+  };
+}
+
+export async function openRun(context: RunContext, visitor: Visitor, published: PublishedStore): Promise<Run> {
+  const { job, notices, hold } = context;
+  const loading = await openLoading(context, visitor);
+  const { scope, loader, parsers, discovery } = loading;
+  const capacity = visitor.capacity ?? localCapacity();
   const naming = new Naming(job);
-  const scope = new CrawlScope(job, discovery, notices);
-  const loader = new PageLoader(job, scope, visitor, await createExtractor(job), parsers);
-  const store = openRunStore(job, notices);
+  const store = hold(openRunStore(job, notices));
   store.setFact('sites', JSON.stringify([...new Set(job.seeds.map((seed) => naming.siteOf(seed)))]));
   if (isSignedIn(job)) store.setFact('signed_in', '1');
+
   const frontier = new Frontier(store, scope, job);
   const seeds = new Seeds(job, scope, frontier, notices);
-  const pages = new SitePages(published.db);
-  const cache = new PageCache(job, pages, naming);
-  const revisits = job.revisit && new Revisits({ job, pages, naming, cache }, { ...job.revisit, now: Date.now() });
-  const recorder = new Recorder(job, frontier, naming, store, revisits);
+  const cache = new PageCache(job, new SitePages(published.db), naming);
+  const revisits = job.revisit && new Revisits(cache, { ...job.revisit, now: Date.now() });
+  const recorder = new Recorder({ job, frontier, naming, store, cache, revisits });
   const shortcuts = new Shortcuts({
     job,
     loader,
@@ -95,33 +102,32 @@ export async function createRun(job: Job, dependencies: Dependencies): Promise<R
       crawler.readAgain(urls);
     },
   });
-  const onSeed = (url: string, read: LoadResult): Promise<void> => seeds.follow(url, read);
   const crawler: Crawler = new Crawler({
     job,
     scope,
     frontier,
+    seeds,
     shortcuts,
     recorder,
     revisits,
     notices,
     capacity,
-    onSeed,
   });
-  const probes = new Probes(scope, loader, shortcuts);
+  const probes = new Probes(scope, loader, { shortcuts, cache });
+  const coverage = (): Coverage => new Coverage(naming, scope.rules, [...scope.hosts.keys()]);
   return {
-    job,
-    notices,
+    ...context,
+    ...loading,
     naming,
-    discovery,
+    published,
     store,
-    scope,
     frontier,
     seeds,
-    loader,
     recorder,
     crawler,
     probes,
     revisits,
+    coverage,
   };
 }
 

@@ -1,17 +1,20 @@
 import { admitSitemaps, type Sitemaps } from '../crawl/frontier/sitemaps.ts';
-import { type Stops, unlessStopped } from '../crawl/stops.ts';
+import { unlessStopped } from '../crawl/stops.ts';
 import { wholeText } from '../finalize/text-facts.ts';
 import { formatCount } from '../model/count.ts';
 import type { PageRecord } from '../model/page-record.ts';
-import { crawledUrl, type Findings } from '../publish/evidence.ts';
+import type { Findings } from '../publish/evidence.ts';
 import { readAlike } from '../publish/plan/comparison.ts';
 import { isSitemap } from '../publish/plan/input.ts';
 import type { Plan } from '../publish/plan/plan.ts';
 import { shinglesOf, sketchOf } from '../publish/plan/sketch.ts';
+import type { Plans } from './planner.ts';
 import type { Run } from './run.ts';
 
 /** A page that answers differently each time is left as it is. */
 const MAX_LOOKS = 2;
+/** Enough for a hub that is gone, the pages behind it, and those of them that are gone too. */
+const MAX_ROUNDS = 5;
 
 /** Makes the requests that may settle what a plan holds, and remembers for the next plan what came of them. */
 export class SecondLook {
@@ -20,16 +23,22 @@ export class SecondLook {
   sitemaps: Sitemaps;
   readonly #looks = new Map<string, number>();
   readonly #run: Run;
-  readonly #stops: Stops;
+  #rounds = 0;
 
-  constructor(run: Run, stops: Stops, sitemaps: Sitemaps) {
+  constructor(run: Run, sitemaps: Sitemaps) {
     this.#run = run;
-    this.#stops = stops;
     this.sitemaps = sitemaps;
   }
 
+  /** Says whether it has found out anything, so that the plans have to be made anew. */
+  async settle({ final, byTarget, findings, unreached }: Plans): Promise<boolean> {
+    const isSiteUp = [...final.pages.values()].some(({ outcome }) => outcome?.kind === 'indexed');
+    if (!isSiteUp || ++this.#rounds > MAX_ROUNDS) return false;
+    return (await this.#lookAgain([...byTarget.values()], findings)) || this.#askDirectly(unreached);
+  }
+
   /** Loads again what the plans doubt. Says whether there was anything to load. */
-  async lookAgain(plans: Plan[], findings: Findings): Promise<boolean> {
+  async #lookAgain(plans: Plan[], findings: Findings): Promise<boolean> {
     const { frontier, crawler, notices } = this.#run;
     const recordOf = (id: string): PageRecord | undefined => frontier.pages.get(findings.keys.get(id) ?? '');
     // A shortcut's reading has the faults of other pages too.
@@ -41,7 +50,7 @@ export class SecondLook {
       ...blamedShortcuts.map(({ id }) => id),
     ]);
     const ids = [...wanted].filter((id) => (isSitemap(id) || recordOf(id)) && (this.#looks.get(id) ?? 0) < MAX_LOOKS);
-    if (ids.length === 0 || this.#stops.probes.aborted) return false;
+    if (ids.length === 0 || this.#run.stops.probes.aborted) return false;
     for (const id of ids) this.#looks.set(id, (this.#looks.get(id) ?? 0) + 1);
 
     const looks = ids.flatMap((id) => {
@@ -62,28 +71,29 @@ export class SecondLook {
   }
 
   /** Requests indexed pages that nothing led to. Says whether any of them was new to the crawl. */
-  async askDirectly(pages: { id: string; url: string }[]): Promise<boolean> {
+  async #askDirectly(pages: { id: string; url: string }[]): Promise<boolean> {
     const { frontier } = this.#run;
-    if (this.#stops.visits.aborted) return false;
+    if (this.#run.stops.visits.aborted) return false;
+    const coverage = this.#run.coverage();
     const known = frontier.pages.size;
     for (const { id, url } of pages) {
       this.askedDirectly.add(id);
-      frontier.admit({ url: crawledUrl(this.#run, url), depth: 1 });
+      frontier.admit({ url: coverage.crawledUrl(url), depth: 1 });
     }
     if (frontier.pages.size === known) return false;
-    await this.#run.crawler.drain(this.#stops.visits);
+    await this.#run.crawler.drain(this.#run.stops.visits);
     return true;
   }
 
   /** After `--max-time` there is a moment left for second looks, and none for new pages. */
   #drain(): Promise<void> {
-    const { visits, probes } = this.#stops;
+    const { visits, probes } = this.#run.stops;
     return this.#run.crawler.drain(probes, visits.aborted ? -1 : undefined);
   }
 
   async #readSitemaps(): Promise<boolean> {
-    const again = await unlessStopped(this.#stops.visits, admitSitemaps(this.#run, this.#run.discovery));
-    if (again) this.sitemaps = { ...again, gaps: again.gaps.map((gap) => this.#run.scope.secrets.maskMessage(gap)) };
+    const again = await unlessStopped(this.#run.stops.visits, admitSitemaps(this.#run));
+    this.sitemaps = again ?? this.sitemaps;
     return again !== undefined;
   }
 
@@ -93,7 +103,7 @@ export class SecondLook {
    */
   async #isSiteSteady({ evidence, keys, seeds }: Findings, doubted: Set<string>): Promise<boolean> {
     const { frontier, scope, loader, store } = this.#run;
-    const signal = this.#stops.probes;
+    const signal = this.#run.stops.probes;
     const wasRequested = (id: string): boolean => frontier.pages.get(keys.get(id) ?? '')?.path !== 'not-due';
     const sound = [...evidence].flatMap(([id, { kind }]) =>
       kind === 'read' && !doubted.has(id) && wasRequested(id) ? id : [],

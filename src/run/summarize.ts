@@ -1,18 +1,14 @@
+import { type Failure, whyNothing } from '../crawl/why-nothing.ts';
 import { HOLD_CAUSES, type Hold, type HoldCause } from '../model/hold.ts';
 import type { Outcome } from '../model/outcome.ts';
-import type { CrawlResult, PageNote } from '../model/result.ts';
+import type { CrawlResult, PageNote, RunSummary } from '../model/result.ts';
 import type { Plan } from '../publish/plan/plan.ts';
-import type { Conclusion } from './planner.ts';
-import { type Failure, whyNothing } from './why-nothing.ts';
-
-export type Summary = Omit<CrawlResult, 'sites' | 'paths' | 'notDue' | 'durationMs'>;
+import type { Plans } from './planner.ts';
+import type { Run } from './run.ts';
 
 /** What a run comes to, and with that whether its plans may be applied. */
-export function summarize(
-  { final, plans, incompleteBecause }: Conclusion,
-  targetNames: string[],
-  dryRun: boolean,
-): Summary {
+export function summarize({ job: { dryRun } }: Run, { final, byTarget, incompleteBecause }: Plans): RunSummary {
+  const plans = [...byTarget.values()];
   const pages = [...final.pages.values()];
   const notes = (kind: Outcome['kind']): PageNote[] =>
     pages
@@ -26,7 +22,7 @@ export function summarize(
   const indexed = pages.filter(({ outcome }) => outcome?.kind === 'indexed').length;
   const refusal = plans.find((plan) => plan.refusal !== undefined)?.refusal;
   const problem = plans.find((plan) => plan.problem !== undefined)?.problem;
-  let verdict: Pick<Summary, 'status' | 'problem'> = {
+  let verdict: Pick<RunSummary, 'status' | 'problem'> = {
     status: dryRun ? 'dry-run' : 'published',
     ...(problem && { problem }),
   };
@@ -47,9 +43,22 @@ export function summarize(
     failures: notes('failed'),
     gone: notes('gone'),
     skipped: notes('skipped'),
-    targets: indexed === 0 ? [] : plans.map(({ report }, index) => ({ name: targetNames[index] ?? '', ...report })),
+    targets: indexed === 0 ? [] : Array.from(byTarget, ([{ name }, { report }]) => ({ name, ...report })),
     holds: indexed === 0 ? [] : holdsOf(plans),
   };
+}
+
+/** Adds how the pages were loaded, and discards the run's store unless there is a reason to resume it. */
+export function endRun(
+  { job, frontier, store, crawler }: Run,
+  summary: RunSummary,
+): Omit<CrawlResult, 'sites' | 'durationMs'> {
+  const { status } = summary;
+  // To go on past a cap, to accept a refused plan, or once a site that was down for a resumed run is back.
+  const isWorthResuming = frontier.queued > 0 || status === 'refused' || (status === 'nothing-indexed' && job.resume);
+  if (job.dryRun || !isWorthResuming) store.discard();
+  const { 'not-due': notDue, ...paths } = crawler.paths;
+  return { ...summary, paths, ...(job.revisit && { notDue }) };
 }
 
 /** The largest group comes first. */

@@ -7,10 +7,13 @@ import type { Run } from './run.ts';
 const MAX_LISTED = 20;
 
 /** Visits the seeds, then all that their links and the sitemaps lead to. */
-export async function walk(run: Run, stop: AbortSignal): Promise<Sitemaps> {
-  const { job, seeds, scope, frontier, crawler, recorder, notices, discovery } = run;
+export async function walk(run: Run): Promise<Sitemaps> {
+  const { job, seeds, scope, frontier, crawler, recorder, notices } = run;
+  const stop = run.stops.visits;
+  notices.emit({ type: 'phase', phase: 'crawling' });
   const recalled = frontier.recall();
   await unlessStopped(stop, seeds.plant());
+  run.stops.run.throwIfAborted();
   if (stop.aborted) return unread(`${capName(job, 'maxTime')} stopped it before robots.txt was read`);
 
   // Also when resuming: the seeds settle the scope, and their cookies are never stored.
@@ -28,12 +31,13 @@ export async function walk(run: Run, stop: AbortSignal): Promise<Sitemaps> {
     notices.info(`Resuming: ${resumed === 1 ? '1 page has' : `${resumed} pages have`} been visited already.`);
 
   const sitemaps =
-    (await unlessStopped(stop, admitSitemaps(run, discovery))) ??
+    (await unlessStopped(stop, admitSitemaps(run))) ??
     unread(`${crawler.caps.met ?? capName(job, 'maxTime')} stopped it before the sitemaps were read`);
   await crawler.drain(stop);
   if (job.maxRetries > 0) await completeReadings(run, stop);
+  run.stops.run.throwIfAborted();
   if (isSignedIn(job)) listActions(run);
-  return { ...sitemaps, gaps: sitemaps.gaps.map((gap) => scope.secrets.maskMessage(gap)) };
+  return sitemaps;
 }
 
 function unread(gap: string): Sitemaps {

@@ -2,17 +2,18 @@ import type { CrawlEvent, Listener } from '../model/events.ts';
 
 /** The events of a run. A notice is given once, however often its cause comes up. */
 export class Notices {
-  /** Takes the secrets out of a message, once the run knows them. */
-  mask: (message: string) => string = (message) => message;
+  readonly #mask: (message: string) => string;
   readonly #given = new Set<string>();
-  readonly #listener: Listener | undefined;
+  readonly #listener: Listener;
 
-  constructor(listener: Listener | undefined) {
+  /** `mask` takes the secrets out of a message. */
+  constructor(listener: Listener, mask: (message: string) => string) {
+    this.#mask = mask;
     this.#listener = listener;
   }
 
   emit(event: CrawlEvent): void {
-    this.#listener?.(event);
+    this.#listener(event);
   }
 
   info(message: string): void {
@@ -26,6 +27,6 @@ export class Notices {
   #give(level: 'info' | 'warning', message: string): void {
     if (this.#given.has(message)) return;
     this.#given.add(message);
-    this.emit({ type: 'notice', level, message: this.mask(message) });
+    this.emit({ type: 'notice', level, message: this.#mask(message) });
   }
 }

@@ -1,7 +1,6 @@
 import { MeiliClient } from '../meili/client.ts';
-import { guardedMeili, type MeiliDestination, type Publishing } from '../model/job.ts';
+import { guardedMeili, type Job, type MeiliDestination } from '../model/job.ts';
 import type { ExpectationReport } from '../model/result.ts';
-import type { Run } from '../run/run.ts';
 import { parseHttpUrl, urlKey } from '../url/normalize.ts';
 import { search } from './search.ts';
 
@@ -9,17 +8,16 @@ const FIRST_HITS = 3;
 /** Enough sections for three pages, unless one page has nearly all of them. */
 const SECTIONS_ASKED = 100;
 
-/** Asks the index that visitors search: the Meilisearch that was published to, or else the embedded index. */
+/** Asks the index that visitors search: the Meilisearch that was published to, or else the embedded index. Paths are relative to `bases`. */
 export async function checkExpectations(
-  { job, naming, scope }: Run,
-  destination: MeiliDestination | undefined,
-  format: Publishing['format'],
+  job: Job,
+  bases: string[],
+  published?: Pick<Job, 'meili' | 'format'>,
 ): Promise<ExpectationReport[]> {
-  const meili = destination && guardedMeili(destination, job);
-  const bases = [...scope.hosts.keys()].map((origin) => naming.publicKey(`${origin}/`));
+  const meili = published?.meili && guardedMeili(published.meili, job);
 
   async function firstPages(text: string): Promise<string[]> {
-    if (meili && format === 'docsearch') return pagesOfSections(meili, text);
+    if (meili && published?.format === 'docsearch') return pagesOfSections(meili, text);
     const named = meili && { ...meili, optional: false };
     const { hits } = await search({ text, limit: FIRST_HITS, dataDir: job.dataDir, meili: named });
     return hits.map(({ url }) => url);

@@ -6,7 +6,7 @@ export function publishedFile(dataDir: string): string {
 
 /**
  * Append only: a database's version is the number of these that it has run. A BLOB is JSON packed by `pack`, or by
- * `packReading`. `history`, `memo`, `reading` and all of `probes` only spare work, so a migration may just empty them.
+ * `packReading`. `memo`, `reading` and all of `probes` only spare work, so a migration may just empty them.
  */
 export const PUBLISHED_MIGRATIONS: readonly string[] = [
   `
@@ -90,5 +90,10 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
 
   UPDATE pages SET links = seen_links WHERE seen_links IS NOT NULL;
   ALTER TABLE pages DROP COLUMN seen_links;
+
+  -- "memo" is the page cache, and now holds the recrawl schedule too. No entry outlives the release that wrote it.
+  UPDATE pages SET memo = NULL, reading = NULL;
+  ALTER TABLE pages DROP COLUMN history;
+  DELETE FROM probes;
   `,
 ];

@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CacheEntry } from '../model/cache-entry.ts';
-import type { History } from '../model/history.ts';
 import type { PageContent } from '../model/page-content.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import { closeDatabase, type Database, openDatabase, type Statement, transaction } from './database.ts';
@@ -37,6 +36,8 @@ export const RUN_MIGRATIONS: readonly string[] = [
   CREATE TABLE contents (key TEXT PRIMARY KEY, links BLOB NOT NULL, reading BLOB, memo BLOB, history BLOB);
   `,
   `
+  UPDATE contents SET memo = NULL;
+  ALTER TABLE contents DROP COLUMN history;
   -- When each page was read is not known, so it counts as read long ago, and a newer reading in an index stands.
   UPDATE records SET record = json_set(record, '$.readAt', 0) WHERE record ->> 'path' IS NOT NULL;
   UPDATE records SET record = json_set(
@@ -56,14 +57,12 @@ export interface VisitContent {
   links: string[];
   reading?: PageContent;
   cached?: CacheEntry;
-  history?: History;
 }
 
 export interface PackedContent {
   links: Uint8Array;
   reading: Uint8Array | null;
   cached: Uint8Array | null;
-  history: Uint8Array | null;
 }
 
 /** The state of one run, in a file of its own. Whenever the process dies, it holds a crawl that can go on. */
@@ -87,8 +86,8 @@ export class RunStore {
       `INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET revision = excluded.revision, record = excluded.record
        WHERE excluded.record ->> 'outcome' IS NOT NULL OR record ->> 'outcome' IS NULL`,
     );
-    this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?, ?)');
-    this.#getContent = this.#db.prepare('SELECT links, reading, memo AS cached, history FROM contents WHERE key = ?');
+    this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?)');
+    this.#getContent = this.#db.prepare('SELECT links, reading, memo AS cached FROM contents WHERE key = ?');
     const latest = this.#db.prepare('SELECT max(revision) AS revision FROM records').get() as {
       revision: number | null;
     };
@@ -120,9 +119,8 @@ export class RunStore {
     const revision = ++this.#revision;
     transaction(this.#db, () => {
       for (const record of records) this.#putRecord.run(record.key, revision, JSON.stringify(record));
-      for (const { key, links, reading, cached, history } of contents) {
-        const others = [cached, history].map((part) => (part ? pack(part) : null));
-        this.#putContent.run(key, pack(links), reading ? packReading(reading) : null, ...others);
+      for (const { key, links, reading, cached } of contents) {
+        this.#putContent.run(key, pack(links), reading ? packReading(reading) : null, cached ? pack(cached) : null);
       }
     });
   }

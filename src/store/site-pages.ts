@@ -1,5 +1,4 @@
 import type { CacheEntry } from '../model/cache-entry.ts';
-import type { History } from '../model/history.ts';
 import type { LastRun } from '../model/link-graph.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
 import type { PageContent } from '../model/page-content.ts';
@@ -24,7 +23,7 @@ export interface PlacedPage extends SitePage {
   target?: string;
 }
 
-type Blobs = Partial<Record<'links' | 'history' | 'cached' | 'reading', Uint8Array | null>>;
+type Blobs = Partial<Record<'links' | 'cached' | 'reading', Uint8Array | null>>;
 
 interface Row {
   url: string;
@@ -38,15 +37,13 @@ export class SitePages {
   readonly #db: Database;
   readonly #put: Statement;
   readonly #getLinks: Statement;
-  readonly #getHistory: Statement;
   readonly #getCached: Statement;
   readonly #getReading: Statement;
   readonly #remove: Statement;
 
   constructor(db: Database) {
     this.#db = db;
-    this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
-    this.#getHistory = db.prepare('SELECT history FROM pages WHERE site = ? AND key = ?');
+    this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
     this.#getCached = db.prepare(ofPageOrProbe('memo AS cached'));
     this.#getReading = db.prepare(ofPageOrProbe('reading'));
     this.#getLinks = db.prepare('SELECT links FROM pages WHERE site = ? AND key = ?');
@@ -72,10 +69,6 @@ export class SitePages {
     return unpacked(this.#getLinks.get(site, key), 'links') as string[] | undefined;
   }
 
-  historyOf(site: string, key: string): History | undefined {
-    return unpacked(this.#getHistory.get(site, key), 'history') as History | undefined;
-  }
-
   cached(site: string, key: string): CacheEntry | undefined {
     return unpacked(this.#getCached.get({ site, key }), 'cached') as CacheEntry | undefined;
   }
@@ -85,7 +78,7 @@ export class SitePages {
     return blob ? unpackReading(blob) : undefined;
   }
 
-  put(page: PlacedPage, { links, history, cached, reading }: Blobs): void {
+  put(page: PlacedPage, { links, cached, reading }: Blobs): void {
     const { site, key, url, outcome, foundOn, path, document, entrance, target } = page;
     this.#put.run(
       site,
@@ -98,9 +91,8 @@ export class SitePages {
       entrance ?? null,
       target ?? null,
       links ?? null,
-      history ?? null,
       cached ?? null,
-      (history ?? cached) ? (reading ?? null) : null,
+      cached ? (reading ?? null) : null,
     );
   }
 

@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { brokenAnchor } from '../../src/check/rules/broken-anchor.ts';
 import { minPages } from '../../src/check/rules/min-pages.ts';
 import { PAGE_RULES, TARGET_RULES } from '../../src/check/rules.ts';
+import { whyUnreachable } from '../../src/check/why-unreachable.ts';
 import type { Inspection, TroubledRequest } from '../../src/model/inspection.ts';
 import type { FailureRule, Outcome } from '../../src/model/outcome.ts';
-import { whyUnreachable } from '../../src/run/why-unreachable.ts';
 
 const URL = 'https://site.test/a';
 const GONE: Outcome = { kind: 'gone', rule: 'status', reason: 'HTTP 404 Not Found' };

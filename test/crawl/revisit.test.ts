@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { isDue, scheduleAfter } from '../../src/crawl/recrawl/schedule.ts';
-import type { RecrawlSchedule } from '../../src/model/history.ts';
+import type { RecrawlSchedule } from '../../src/model/cache-entry.ts';
 import { app, page, type Routes, redirect, sitemap, status, xml } from '../support/site.ts';
 import { type Crawled, numbered, type Options, pageRequests, type Subject, star, subject } from './harness.ts';
 

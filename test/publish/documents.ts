@@ -20,12 +20,12 @@ function evidenceOf({ id, site, url, hash, textHash, title, content }: PageDocum
 export async function publish(
   target: Target,
   documents: PageDocument[],
-  { sites = [SITE], signal = new AbortController().signal } = {},
+  { sites = [SITE], signal = new AbortController().signal, alongside = (): void => {} } = {},
 ): Promise<Plan> {
   const byId = new Map(documents.map((document) => [document.id, document]));
   const evidence = new Map(documents.map((document) => [document.id, evidenceOf(document)]));
   const plan = planChanges({ ...FIRST_LOOK, indexed: await target.list(sites), evidence, forcePrune: true });
-  await target.apply(plan, (id) => byId.get(id)!, signal);
+  await target.apply(plan, (id) => byId.get(id)!, signal, alongside);
   return plan;
 }
 

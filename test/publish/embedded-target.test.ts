@@ -17,17 +17,17 @@ test('keeps one site in step and leaves another alone', async () => {
 
 test('runs what goes alongside even for an empty plan', async () => {
   const alongside = vi.fn<() => void>();
-  await publish(embeddedTarget(openStore(tempDir()), alongside), []);
+  await publish(embeddedTarget(openStore(tempDir())), [], { alongside });
   expect(alongside).toHaveBeenCalledOnce();
 });
 
 test('changes nothing if what goes alongside fails', async () => {
   const store = openStore(tempDir());
   await publish(embeddedTarget(store), [a]);
-  const failing = embeddedTarget(store, () => {
+  const alongside = (): never => {
     throw new Error('no');
-  });
-  await expect(publish(failing, [b])).rejects.toThrow('no');
+  };
+  await expect(publish(embeddedTarget(store), [b], { alongside })).rejects.toThrow('no');
   expect([...store.documents()]).toEqual([a]);
 });
 

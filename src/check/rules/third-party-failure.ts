@@ -1,5 +1,5 @@
 import { identityOf, requestFault } from '../request-fault.ts';
-import { type LinkTarget, type Observation, type Page, statusOf } from '../rule.ts';
+import { type LinkTarget, type Observation, type Page } from '../rule.ts';
 import { isGone } from './broken-link.ts';
 
 export function thirdPartyRequest({ inspection }: Page): Observation[] {
@@ -12,7 +12,7 @@ export function thirdPartyRequest({ inspection }: Page): Observation[] {
 /** A link to a site that is down. One that only turns robots away (403, 429, LinkedIn's 999) works for a person. */
 export function thirdPartyLink({ url, outcome, external }: LinkTarget): Observation[] {
   if (!external || outcome.kind !== 'failed' || outcome.rule === 'too-large' || isGone({ outcome })) return [];
-  const status = statusOf(outcome);
+  const { status } = outcome;
   const isDown = status === undefined || (status >= 500 && status < 600);
   return isDown ? [{ rule: 'third-party-failure', url, message: `link failed: ${outcome.reason}` }] : [];
 }

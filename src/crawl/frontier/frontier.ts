@@ -46,8 +46,8 @@ export class Frontier {
     return [...this.#queues.values()].reduce((size, queue) => size + queue.size, 0);
   }
 
-  queuedOn(origin: string): number {
-    return this.#queues.get(origin)?.size ?? 0;
+  queuedByOrigin(): Map<string, number> {
+    return new Map(Array.from(this.#queues, ([origin, { size }]) => [origin, size]));
   }
 
   /** Reads what an interrupted run has left, before this one writes over it. */

@@ -3,9 +3,14 @@ import { readSitemaps, type SitemapSource } from '../../discover/read-sitemaps.t
 import { createUrlGate } from '../../gates/admit.ts';
 import { toCandidate } from '../../gates/candidate.ts';
 import { includeGate } from '../../gates/patterns.ts';
-import type { Run } from '../../run/run.ts';
+import type { ListedPages } from '../../model/evidence.ts';
+import type { Job } from '../../model/job.ts';
+import type { Notices } from '../../runtime/notices.ts';
 import { parseHttpUrl, requestUrl } from '../../url/normalize.ts';
 import { sanitizeUrl } from '../../url/sanitize.ts';
+import type { CrawlScope } from '../hosts/crawl-scope.ts';
+import type { Revisits } from '../recrawl/revisits.ts';
+import type { Frontier } from './frontier.ts';
 
 const SAVE_EVERY = 5000;
 
@@ -16,30 +21,34 @@ export interface Sitemaps {
   sources: Map<string, ListedPages>;
 }
 
-/** What a sitemap and those below it list. */
-export interface ListedPages {
-  keys: Set<string>;
-  /** It, or one below it, was not read, so it may list more. */
-  hasFailed: boolean;
+interface SitemapParts {
+  job: Job;
+  scope: CrawlScope;
+  frontier: Frontier;
+  discovery: DiscoverContext;
+  notices: Notices;
+  revisits?: Revisits;
 }
 
 /** Admits the pages that the sitemaps list: as seeds if their sitemap is one, and else as if the seeds linked to them. */
-export async function admitSitemaps(run: Run, context: DiscoverContext): Promise<Sitemaps> {
-  const { sitemaps = [], sitemapSeeds = [] } = run.job;
+export async function admitSitemaps(parts: SitemapParts): Promise<Sitemaps> {
+  const { sitemaps = [], sitemapSeeds = [] } = parts.job;
   const named = (url: string): SitemapSource => ({ url, guessed: false });
-  const seeds = sitemapSeeds.filter((url) => run.scope.hostOf(url));
-  const others = [...sitemaps.map(named), ...sourcesOf(run.scope)].filter(({ url }) => !seeds.includes(url));
-  const first = await admitListed(run, context, seeds.map(named), 0);
-  const second = await admitListed(run, context, others, 1);
+  const seeds = sitemapSeeds.filter((url) => parts.scope.hostOf(url));
+  const others = [...sitemaps.map(named), ...sourcesOf(parts.scope)].filter(({ url }) => !seeds.includes(url));
+  const first = await admitListed(parts, seeds.map(named), 0);
+  const second = await admitListed(parts, others, 1);
   const gaps = [...first.gaps, ...second.gaps];
-  if (gaps.length === 0 && run.frontier.pages.size === 0)
+  if (gaps.length === 0 && parts.frontier.pages.size === 0)
     gaps.push(...seeds.map((url) => `the sitemap ${url} lists no page of its own origin`));
-  return { gaps, sources: new Map([...first.sources, ...second.sources]) };
+  return {
+    gaps: gaps.map((gap) => parts.scope.secrets.maskMessage(gap)),
+    sources: new Map([...first.sources, ...second.sources]),
+  };
 }
 
 async function admitListed(
-  { job, scope, frontier, revisits, notices }: Run,
-  context: DiscoverContext,
+  { job, scope, frontier, revisits, notices, discovery: context }: SitemapParts,
   sources: SitemapSource[],
   depth: number,
 ): Promise<Sitemaps> {
@@ -87,7 +96,7 @@ async function admitListed(
   return result;
 }
 
-function sourcesOf({ hosts, rules }: Run['scope']): SitemapSource[] {
+function sourcesOf({ hosts, rules }: CrawlScope): SitemapSource[] {
   const declared = [...hosts.values()].flatMap(({ origin, sitemaps }) =>
     sitemaps.flatMap((url) => parseHttpUrl(url, origin) ?? []),
   );

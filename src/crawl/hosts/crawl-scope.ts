@@ -1,5 +1,6 @@
-import { Login } from '../../auth/login.ts';
-import { Secrets } from '../../auth/secrets.ts';
+import type { Credentials } from '../../auth/credentials.ts';
+import type { Login } from '../../auth/login.ts';
+import type { Secrets } from '../../auth/secrets.ts';
 import type { DiscoverContext } from '../../discover/context.ts';
 import { fetchRobots } from '../../discover/fetch-robots.ts';
 import { scopeOf } from '../../gates/scope.ts';
@@ -10,6 +11,12 @@ import type { Notices } from '../../runtime/notices.ts';
 import { urlKey } from '../../url/normalize.ts';
 import { createHost, type Host } from './host.ts';
 import { waitForServer } from './wait-for-server.ts';
+
+interface Auth {
+  credentials: Credentials;
+  secrets: Secrets;
+  login?: Login;
+}
 
 /** Where a crawl may go: its origins, and the rules that follow from its seeds and their robots.txt. */
 export class CrawlScope {
@@ -23,20 +30,17 @@ export class CrawlScope {
   /** For each origin, why it cannot be crawled, if so. */
   readonly #opened = new Map<string, Promise<string | undefined>>();
   readonly #job: Job;
+  readonly #credentials: Credentials;
   readonly #context: DiscoverContext;
   readonly #notices: Notices;
 
-  constructor(job: Job, context: DiscoverContext, notices: Notices) {
+  constructor(job: Job, auth: Auth, context: DiscoverContext, notices: Notices) {
     this.#job = job;
+    this.#credentials = auth.credentials;
+    this.secrets = auth.secrets;
+    this.login = auth.login;
     this.#context = context;
     this.#notices = notices;
-    this.secrets = new Secrets(job);
-    notices.mask = (message) => this.secrets.maskMessage(message);
-    if (job.session !== undefined || job.login !== undefined) {
-      const login = (this.login = new Login(job, this.secrets, notices, context.signal));
-      // The context is the run's: robots.txt, sitemaps and files are all behind the same login.
-      context.headersFor = (url) => login.headersFor(url);
-    }
     this.rules = {
       scopes: [],
       seeds: [],
@@ -72,11 +76,9 @@ export class CrawlScope {
 
   /** A seed's own `www` or `https` form is the seed's origin from now on, for every client that the job has. */
   moveCredentials(seed: string, target: string): void {
-    const { credentials } = this.#job;
     const [from, to] = [new URL(seed).origin, new URL(target).origin];
-    if (!credentials[from] || credentials[to]) return;
-    credentials[to] = credentials[from];
-    this.#notices.info(`${from} has moved to ${to}, which gets its credentials too.`);
+    if (this.#credentials.follow(from, to))
+      this.#notices.info(`${from} has moved to ${to}, which gets its credentials too.`);
   }
 
   /** What comes before the first robots.txt: the servers are up, and then the crawl is signed in. */

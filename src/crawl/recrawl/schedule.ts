@@ -1,4 +1,4 @@
-import type { RecrawlSchedule } from '../../model/history.ts';
+import type { RecrawlSchedule } from '../../model/cache-entry.ts';
 
 /** Of the maximum age. A new page that never changes gets there with its fourth look after the first. */
 const FIRST_SHARE = 1 / 16;

@@ -1,13 +1,10 @@
-import { createUrlGate } from '../../gates/admit.ts';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { Job } from '../../model/job.ts';
 import type { Action, MeiliAction, Pipeline } from '../../model/pipeline.ts';
-import type { DeliveryReport } from '../../model/result.ts';
-import { crawledUrl } from '../../publish/evidence.ts';
+import type { DeliveryReport, RunSummary } from '../../model/result.ts';
+import type { Coverage } from '../../publish/coverage.ts';
 import { connectMeili } from '../../publish/meili/target.ts';
 import type { Target } from '../../publish/target.ts';
-import type { Run } from '../../run/run.ts';
-import type { Summary } from '../../run/summarize.ts';
 import type { Notices } from '../../runtime/notices.ts';
 import type { PublishedStore } from '../../store/published-store.ts';
 import { storedPages } from '../stored-pages.ts';
@@ -28,7 +25,7 @@ export interface Deliveries {
   /** They never throw a fault of their server, which would stop the others. */
   targets: Target[];
   /** Runs the other actions if the crawl was published, and says what became of each. */
-  finish(summary: Summary, run: Run, published: PublishedStore, sites: string[]): Promise<Summary>;
+  finish(summary: RunSummary, coverage: Coverage, published: PublishedStore, sites: string[]): Promise<RunSummary>;
 }
 
 /** Checks every destination of the job's pipelines, and throws for the first that would fail. */
@@ -42,10 +39,13 @@ export async function openDeliveries(job: Job, signal: AbortSignal, notices: Not
   return {
     destinations: deliveries.map(({ report }) => report.destination),
     targets: deliveries.flatMap(({ target }) => target ?? []),
-    async finish(summary, run, published, sites) {
+    async finish(summary, coverage, published, sites) {
       for (const pipeline of summary.status === 'published' ? (job.pipelines ?? []) : []) {
         const own = deliveries.filter((delivery) => delivery.pipeline === pipeline && delivery.sink);
-        if (own.length > 0) await deliver(own, batchOf(pipeline, run, published, sites), signal);
+        if (own.length === 0) continue;
+        const batch = batchOf(pageTest(pipeline.steps, job), coverage, published, sites);
+        if (batch.pages.urls.length === 0) notices.warn(`No page meets the conditions of ${pipeline.name}.`);
+        await deliver(own, batch, signal);
       }
       return withReports(
         summary,
@@ -64,7 +64,7 @@ async function deliver(deliveries: Delivery[], batch: Batch, signal: AbortSignal
   }
 }
 
-function withReports(summary: Summary, deliveries: DeliveryReport[]): Summary {
+function withReports(summary: RunSummary, deliveries: DeliveryReport[]): RunSummary {
   const failed = deliveries.filter(({ status }) => status === 'failed');
   return {
     ...summary,
@@ -126,14 +126,16 @@ async function reporting<Result>(
   }
 }
 
-function batchOf({ name, steps }: Pipeline, run: Run, published: PublishedStore, sites: string[]): Batch {
-  const gate = createUrlGate(run.scope.rules);
-  const covers = (url: string): boolean => !['scope', 'include'].includes(gate(crawledUrl(run, url))?.rule ?? '');
+function batchOf(
+  wants: NonNullable<Target['wants']>,
+  coverage: Coverage,
+  published: PublishedStore,
+  sites: string[],
+): Batch {
+  const covers = (url: string): boolean => coverage.covers(url);
   const stored = storedPages(published, sites);
-  const wants = pageTest(steps, run.job);
   const covered = stored.urls.filter(covers);
   const leftOut = new Set(covered.filter((url) => !wants(url, () => stored.page(url))));
   const pages = { ...stored, urls: covered.filter((url) => !leftOut.has(url)) };
-  if (pages.urls.length === 0) run.notices.warn(`No page meets the conditions of ${name}.`);
   return { published, sites, pages, leftOut, covers };
 }

@@ -1,6 +1,6 @@
 import { pbkdf2Sync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { CacheEntry, Dependency } from '../../model/cache-entry.ts';
+import type { CacheEntry, Dependency, Revalidation } from '../../model/cache-entry.ts';
 import { isTransient } from '../../model/fault.ts';
 import { isSignedIn, type Job } from '../../model/job.ts';
 import type { Session } from '../../model/session.ts';
@@ -10,6 +10,7 @@ import type { Naming } from '../../url/naming.ts';
 import { urlKey } from '../../url/normalize.ts';
 import { inPageScript } from '../../visit/browser/in-page-script.ts';
 import { hashOf, sourceHash, validatorOf } from '../../visit/validator.ts';
+import type { Classification } from '../classify.ts';
 import type { LoadResult } from '../page-loader.ts';
 import { PARSER_BUNDLE } from '../parsers.ts';
 import { readingOptionsOf } from '../reading-options.ts';
@@ -18,64 +19,78 @@ import { readingOptionsOf } from '../reading-options.ts';
 const LIFETIME_MS = 7 * 24 * 3_600_000;
 const PACKAGE_FILE = new URL('../../../package.json', import.meta.url);
 
-/** Writes down what a reading depended on, and brings the reading back in a later run. */
+/** What earlier runs found at each address. Both revalidation and `--revisit` draw on it. */
 export class PageCache {
-  readonly fingerprint: string;
+  readonly #fingerprint: string;
   readonly #pages: SitePages;
   readonly #naming: Naming;
 
   constructor(job: Job, pages: SitePages, naming: Naming) {
-    this.fingerprint = fingerprintOf(job);
+    this.#fingerprint = fingerprintOf(job);
     this.#pages = pages;
     this.#naming = naming;
   }
 
-  /** The read with a memo, unless it depended on something that cannot be asked about. */
-  note(read: LoadResult, session: Session | undefined): LoadResult {
-    const { visit, classifications } = read;
-    const [{ outcome, links, text }] = classifications;
-    if (visit.kind !== 'loaded' || visit.source === undefined || visit.hops.length > 0 || visit.usedWorker) return read;
-    const dependencies = dependenciesOf([...(visit.boot?.fetchedBefore ?? []), ...visit.resources]);
-    if (!text || text.faults?.some(isTransient) || !dependencies) return read;
-
-    const validator = { ...validatorOf(visit.headers), hash: answerHash(visit.source, visit.headers) };
-    const leftNoState = visit.path === 'plain' || (visit.session !== undefined && isEmpty(visit.session));
-    const expiresAt = Date.now() + LIFETIME_MS;
-    return {
-      ...read,
-      cached: {
-        fingerprint: this.fingerprint,
-        expiresAt,
-        validator,
-        dependencies,
-        leftNoState,
-        stateHash: stateHashOf(session),
+  /** The entry to store for a page, if anything could bring it back. */
+  entryFor(
+    { outcome, links, text, redirect }: Classification,
+    uses: Pick<CacheEntry, 'revalidation' | 'schedule'>,
+  ): CacheEntry | undefined {
+    return (
+      (uses.revalidation ?? uses.schedule) && {
+        fingerprint: this.#fingerprint,
         outcome,
         links,
         text,
-      },
-    };
+        redirect,
+        ...uses,
+      }
+    );
   }
 
   get(url: string): CacheEntry | undefined {
-    const cached = this.#pages.cached(this.#naming.siteOf(url), this.#naming.publicKey(urlKey(url)));
-    return cached?.fingerprint === this.fingerprint && Date.now() < cached.expiresAt ? cached : undefined;
+    const cached = this.#pages.cached(...this.#nameOf(url));
+    return cached?.fingerprint === this.#fingerprint ? cached : undefined;
   }
 
-  /** The read that the memo stands for. `answer` is that to the conditional request. */
-  restore(cached: CacheEntry, answer: Visit): LoadResult | undefined {
-    const { url, hops, durationMs } = answer;
-    const reading = this.#pages.reading(this.#naming.siteOf(url), this.#naming.publicKey(urlKey(url)));
-    const { outcome, links, text } = cached;
-    const visit: Visit = { url, hops, durationMs, path: 'revalidated', kind: 'answered', status: 304, headers: {} };
-    return (
-      reading && { visit, extraction: undefined, classifications: [{ url, outcome, links, text, reading }], cached }
-    );
+  /** The load that an entry stands for. `visit` says how it came to be used. */
+  restore(cached: CacheEntry, visit: Pick<Visit, 'url' | 'path' | 'durationMs'>): LoadResult | undefined {
+    const { outcome, links, text, redirect, revalidation } = cached;
+    const reading = text && this.#pages.reading(...this.#nameOf(visit.url));
+    if (text && !reading) return undefined;
+    return {
+      visit: { ...visit, hops: [], kind: 'answered', status: 304, headers: {} },
+      extraction: undefined,
+      classifications: [{ url: visit.url, outcome, links, text, redirect, reading }],
+      revalidation,
+    };
+  }
+
+  #nameOf(url: string): [site: string, key: string] {
+    return [this.#naming.siteOf(url), this.#naming.publicKey(urlKey(url))];
   }
 }
 
-/** Whether the answer to a conditional request is the document that the memo was made from. */
-export function isSameDocument({ validator, outcome }: CacheEntry, answer: Visit): boolean {
+/** What a later run has to ask to keep this load, unless it depended on something that cannot be asked about. */
+export function revalidationOf(
+  { visit, classifications: [{ text }] }: LoadResult,
+  session: Session | undefined,
+): Revalidation | undefined {
+  if (visit.kind !== 'loaded' || visit.source === undefined || visit.hops.length > 0 || visit.usedWorker)
+    return undefined;
+  const dependencies = dependenciesOf([...(visit.boot?.fetchedBefore ?? []), ...visit.resources]);
+  if (!text || text.faults?.some(isTransient) || !dependencies) return undefined;
+  return {
+    expiresAt: Date.now() + LIFETIME_MS,
+    validator: { ...validatorOf(visit.headers), hash: answerHash(visit.source, visit.headers) },
+    dependencies,
+    leftNoState: visit.path === 'plain' || (visit.session !== undefined && isEmpty(visit.session)),
+    stateHash: stateHashOf(session),
+  };
+}
+
+/** Whether the answer to a conditional request is the document that the entry was made from. */
+export function isSameDocument({ revalidation, outcome }: CacheEntry, answer: Visit): boolean {
   if (answer.hops.length > 0) return false;
   // A header can add or lift `noindex`, or lead elsewhere, while the file stays the same.
   if (answer.kind === 'answered')
@@ -84,7 +99,7 @@ export function isSameDocument({ validator, outcome }: CacheEntry, answer: Visit
       (answer.headers['x-robots-tag'] ?? answer.headers.refresh) === undefined &&
       outcome.kind === 'indexed'
     );
-  return answer.kind === 'loaded' && answerHash(answer.source ?? '', answer.headers) === validator.hash;
+  return answer.kind === 'loaded' && answerHash(answer.source ?? '', answer.headers) === revalidation?.validator.hash;
 }
 
 /** Of what scripts can read. Ids and times are left out, since they differ in every run. */
@@ -134,6 +149,12 @@ function fingerprintOf(job: Job): string {
   // The fingerprint is stored, so a password must not be cheap to guess from it.
   const hasSecrets = Object.keys(job.credentials).length > 0 || isSignedIn(job);
   return hasSecrets
-    ? pbkdf2Sync(JSON.stringify([job.credentials, job.seedTokens]), plain, 100_000, 32, 'sha256').toString('base64url')
+    ? pbkdf2Sync(
+        JSON.stringify([job.credentials, job.seedTokens, job.session, job.login]),
+        plain,
+        100_000,
+        32,
+        'sha256',
+      ).toString('base64url')
     : plain;
 }

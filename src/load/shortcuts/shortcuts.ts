@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import type { Host } from '../../crawl/hosts/host.ts';
-import type { CacheEntry } from '../../model/cache-entry.ts';
+import type { CacheEntry, Revalidation } from '../../model/cache-entry.ts';
 import type { Job } from '../../model/job.ts';
 import type { Capacity, LoadedPage, Visit, VisitRequest } from '../../model/visit.ts';
 import type { HttpClient } from '../../net/http-client.ts';
@@ -8,7 +8,7 @@ import type { LoadResult, PageLoader } from '../page-loader.ts';
 import type { Parsers } from '../parsers.ts';
 import { Assets } from './assets.ts';
 import { readAlike } from './audit-sampler.ts';
-import { isSameDocument, type PageCache, stateHashOf } from './page-cache.ts';
+import { isSameDocument, type PageCache, revalidationOf, stateHashOf } from './page-cache.ts';
 import type { Shell, ShownRoute } from './shell.ts';
 import { type Match, SiteKnowledge } from './site-knowledge.ts';
 import type { Template } from './template.ts';
@@ -40,6 +40,7 @@ export interface LoadRequest {
   minWaitMs?: number;
 }
 
+type Revalidatable = CacheEntry & { revalidation: Revalidation };
 type Answer = Visit & LoadedPage;
 
 /** Chooses the cheapest path that reads a page as a full load would. Any doubt means a full load. */
@@ -66,36 +67,44 @@ export class Shortcuts {
     if (!takesShortcuts(job)) return loader.read(url, host, signal, { captureSession: !host.isPrimed, minWaitMs });
 
     // What the first page leaves in cookies and storage is never stored, so it has to run again.
-    const cached = request.isRetry ? undefined : this.get(url);
-    if (!cached || (!host.isPrimed && !cached.leftNoState)) return this.note(await this.#readAnew(request), host);
+    const cached = request.isRetry ? undefined : this.revalidatable(url);
+    if (!cached || (!host.isPrimed && !cached.revalidation.leftNoState))
+      return this.withRevalidation(await this.#readAnew(request), host);
 
-    const answer = await loader.visit(url, host, signal, { path: 'plain', validator: cached.validator });
+    const answer = await loader.visit(url, host, signal, { path: 'plain', validator: cached.revalidation.validator });
     const kept = await this.revalidate(cached, answer, host, signal);
     if (kept) return kept;
     const isBodyless = answer.kind === 'answered' && answer.status === 304;
     if (isBodyless || job.render !== 'never') await host.throttle.acquire(signal);
-    return this.note(await this.#readAnew(request, isBodyless ? undefined : answer), host);
+    return this.withRevalidation(await this.#readAnew(request, isBodyless ? undefined : answer), host);
   }
 
-  get(url: string): CacheEntry | undefined {
-    return takesShortcuts(this.#parts.job) ? this.#parts.cache.get(url) : undefined;
+  /** The page's entry in the cache, if a conditional request could bring it back. */
+  revalidatable(url: string): Revalidatable | undefined {
+    const cached = takesShortcuts(this.#parts.job) ? this.#parts.cache.get(url) : undefined;
+    const revalidation = cached?.revalidation;
+    return cached && revalidation && Date.now() < revalidation.expiresAt ? { ...cached, revalidation } : undefined;
   }
 
-  note(read: LoadResult, { session }: Host): LoadResult {
-    return takesShortcuts(this.#parts.job) ? this.#parts.cache.note(read, session) : read;
+  withRevalidation(result: LoadResult, { session }: Host): LoadResult {
+    return takesShortcuts(this.#parts.job) ? { ...result, revalidation: revalidationOf(result, session) } : result;
   }
 
-  /** The stored reading, if the document and all that it depended on are unchanged. */
+  /** The cached page, if its document and all that it depended on are unchanged. */
   async revalidate(
-    cached: CacheEntry,
+    cached: Revalidatable,
     answer: Visit,
     host: Host,
     signal: AbortSignal,
   ): Promise<LoadResult | undefined> {
-    if (!isSameDocument(cached, answer) || cached.stateHash !== stateHashOf(host.session)) return undefined;
+    const { stateHash, dependencies } = cached.revalidation;
+    if (!isSameDocument(cached, answer) || stateHash !== stateHashOf(host.session)) return undefined;
     const { assets } = this.#siteOf(host);
-    const checks = await Promise.all(cached.dependencies.map((dependency) => assets.isUnchanged(dependency, signal)));
-    return checks.every(Boolean) ? this.#parts.cache.restore(cached, answer) : undefined;
+    const checks = await Promise.all(dependencies.map((dependency) => assets.isUnchanged(dependency, signal)));
+    const { url, durationMs } = answer;
+    return checks.every(Boolean)
+      ? this.#parts.cache.restore(cached, { url, durationMs, path: 'revalidated' })
+      : undefined;
   }
 
   /** `known` is the page's plain answer, if that has been asked for already. */

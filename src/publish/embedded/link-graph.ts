@@ -1,28 +1,29 @@
 import type { Finalized } from '../../finalize/finalize.ts';
-import { createUrlGate } from '../../gates/admit.ts';
 import { isTransient } from '../../model/fault.ts';
 import type { Changes } from '../../model/link-graph.ts';
 import type { PageRecord } from '../../model/page-record.ts';
-import type { Run } from '../../run/run.ts';
 import { sha256 } from '../../runtime/sha256.ts';
 import { isListed } from '../../store/link-graph.ts';
 import { pack, unpack } from '../../store/packed.ts';
+import type { PackedContent } from '../../store/run-store.ts';
 import type { PlacedPage, SitePages } from '../../store/site-pages.ts';
 import type { Naming } from '../../url/naming.ts';
-import { urlKey } from '../../url/normalize.ts';
-import { crawledUrl } from '../evidence.ts';
+import type { Coverage } from '../coverage.ts';
 import type { Plan } from '../plan/plan.ts';
 
 export interface Publication {
   final: Finalized;
+  /** What each page's visit brought, as the run has stored it. */
+  contentOf: (key: string) => PackedContent | undefined;
   plan: Plan;
   sites: string[];
   complete: boolean;
 }
 
 /** Stores this run's outcomes, links and changes. A page that was not read well keeps the links that it had. */
-export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, complete }: Publication): void {
-  const { naming, store, scope } = run;
+export function storeLinks(pages: SitePages, coverage: Coverage, publication: Publication): void {
+  const { final, contentOf, plan, sites, complete } = publication;
+  const { naming } = coverage;
 
   function withFormerLinks(site: string, key: string, found: Uint8Array | undefined): Uint8Array {
     const fresh = found ? (unpack(found) as string[]) : [];
@@ -37,17 +38,17 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
     // What this run did not ask for may be another run's page, as with two folders of one site.
     if (!outcome || (path === undefined && pages.links(site, key))) continue;
     // Under --public-url, a seed and the `www` form that it redirects to have one name.
-    if (page.redirect && scope.hostOf(page.redirect.to) && naming.publicKey(page.redirect.to) === key) continue;
+    if (page.redirect && coverage.isCrawled(page.redirect.to) && naming.publicKey(page.redirect.to) === key) continue;
     seen.add(key);
-    const content = store.content(page.key);
+    const content = contentOf(page.key);
     const entry = placed(page, naming, final);
     const isDoubtful =
       outcome.kind === 'failed' || page.text?.faults?.some(isTransient) || plan.keptIds.has(entry.document);
-    // What the crawl as a whole has put in doubt is due next time.
-    const history = isDoubtful || outcome.kind === 'gone' ? null : content?.history;
+    // What the crawl as a whole has put in doubt is loaded anew next time.
+    const cached = isDoubtful || outcome.kind === 'gone' ? null : content?.cached;
     pages.put(
       { ...entry, site, key, outcome },
-      { ...content, history, ...(isDoubtful && { links: withFormerLinks(site, key, content?.links) }) },
+      { ...content, cached, ...(isDoubtful && { links: withFormerLinks(site, key, content?.links) }) },
     );
   }
 
@@ -60,17 +61,10 @@ export function storeLinks(run: Run, pages: SitePages, { final, plan, sites, com
     );
   }
 
-  for (const [url, { cached, reading }] of run.probes.cache) {
-    pages.putProbe(naming.siteOf(url), naming.publicKey(urlKey(url)), cached, reading);
-  }
-
   if (!complete || plan.held.some(({ cause }) => cause === 'unreached')) return;
-  const gate = createUrlGate(scope.rules);
   for (const site of sites) {
     for (const key of pages.keys(site)) {
-      if (seen.has(key) || plan.keptIds.has(sha256(key))) continue;
-      const rule = gate(crawledUrl(run, key))?.rule;
-      if (rule !== 'scope' && rule !== 'include') pages.remove(site, key);
+      if (!seen.has(key) && !plan.keptIds.has(sha256(key)) && coverage.covers(key)) pages.remove(site, key);
     }
   }
 }

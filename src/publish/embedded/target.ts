@@ -5,8 +5,7 @@ import { titleHash } from '../plan/comparison.ts';
 import { shinglesOf, sketchOf } from '../plan/sketch.ts';
 import type { Target } from '../target.ts';
 
-/** `alongside` runs in the plan's transaction, for state that must change together with the documents. */
-export function embeddedTarget(store: PublishedStore, alongside?: () => void): Target {
+export function embeddedTarget(store: PublishedStore): Target {
   function stateFromText(id: string): CrawlState {
     const { title = '', content = '' } = store.document(id) ?? {};
     return { sketch: sketchOf(shinglesOf(content)), title: titleHash(title) };
@@ -21,7 +20,7 @@ export function embeddedTarget(store: PublishedStore, alongside?: () => void): T
         state: store.crawlState(summary.id) ?? stateFromText(summary.id),
       }));
     },
-    async apply(plan, documentOf, signal) {
+    async apply(plan, documentOf, signal, alongside) {
       signal.throwIfAborted();
       transaction(store.db, () => {
         for (const id of plan.write) store.put(documentOf(id));

@@ -12,7 +12,7 @@ type Group = [Change, ...Change[]];
  * Finds the texts that stand in for pages, such as a bot check or a consent wall: those that several pages show in
  * place of texts that differed.
  */
-export class Notices {
+export class NoticeDetector {
   /** The ids of the indexed pages that show one. */
   readonly pages: ReadonlySet<string>;
   readonly #groupsBySample = new Map<number, Group[]>();

@@ -2,7 +2,7 @@ import type { Content, Evidence } from '../../model/evidence.ts';
 import type { HoldCause } from '../../model/hold.ts';
 import { type Change, type Comparison, readAlike } from './comparison.ts';
 import type { PlanInput, Verdict } from './input.ts';
-import { Notices } from './notices.ts';
+import { NoticeDetector } from './notices.ts';
 
 type Hold = Verdict & { action: 'hold' };
 
@@ -38,13 +38,13 @@ export function judgeSeenPages(input: PlanInput, comparison: Comparison): Map<st
 class Judge {
   readonly #input: PlanInput;
   readonly #comparison: Comparison;
-  readonly #notices: Notices;
+  readonly #notices: NoticeDetector;
 
   constructor(input: PlanInput, comparison: Comparison) {
     this.#input = input;
     this.#comparison = comparison;
     const changes = input.forcePrune ? [] : [...comparison.changes.values()];
-    this.#notices = new Notices(changes.filter((change) => this.#mayShowNotice(change)));
+    this.#notices = new NoticeDetector(changes.filter((change) => this.#mayShowNotice(change)));
   }
 
   verdictOn(id: string): Verdict {

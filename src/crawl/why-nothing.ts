@@ -16,8 +16,8 @@ export function whyNothing(
   return `${url}: ${outcome.reason}.${advice === undefined ? '' : ` ${advice}`}`;
 }
 
-export function isLockedOut({ reason }: Failure): boolean {
-  return /^HTTP 40[13]/.test(reason);
+export function isLockedOut(outcome: Failure): boolean {
+  return outcome.kind === 'failed' && (outcome.status === 401 || outcome.status === 403);
 }
 
 function usualAdvice(outcome: Failure): string | undefined {

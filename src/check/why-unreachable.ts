@@ -1,6 +1,6 @@
+import { type Failure, isLockedOut, whyNothing } from '../crawl/why-nothing.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
-import { type Failure, isLockedOut, whyNothing } from './why-nothing.ts';
 
 /**
  * For a check that saw no page: why it cannot judge the site. A seed's 404, 500 or login wall is a finding instead, as

@@ -1,0 +1,37 @@
+import { createUrlGate } from '../gates/admit.ts';
+import { originOf } from '../model/url-parts.ts';
+import type { Refusal, UrlRules } from '../model/url-rules.ts';
+import type { Naming } from '../url/naming.ts';
+
+/** Which published pages a crawl speaks for, and where it finds them. */
+export class Coverage {
+  readonly naming: Naming;
+  /** Where a seed redirects to its other form, that one comes later, and it is where the pages are. */
+  readonly origins: readonly string[];
+  readonly refusalOf: (crawledUrl: string) => Refusal | undefined;
+
+  constructor(naming: Naming, rules: UrlRules, origins: readonly string[]) {
+    this.naming = naming;
+    this.origins = origins;
+    this.refusalOf = createUrlGate(rules);
+  }
+
+  isCrawled(url: string): boolean {
+    return this.origins.includes(originOf(url));
+  }
+
+  /** An address on another origin keeps a name of its own, also under `--public-url`. */
+  idOf(key: string): string {
+    return this.isCrawled(key) ? this.naming.idOf(key) : key;
+  }
+
+  crawledUrl(published: string): string {
+    return this.naming.crawledUrl(published, this.origins.at(-1) ?? '');
+  }
+
+  /** Another job may have crawled another folder of the site. */
+  covers(published: string): boolean {
+    const rule = this.refusalOf(this.crawledUrl(published))?.rule;
+    return rule !== 'scope' && rule !== 'include';
+  }
+}
