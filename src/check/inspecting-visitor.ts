@@ -1,9 +1,9 @@
 import type { Secrets } from '../auth/secrets.ts';
+import { find } from '../extract/tree.ts';
 import { PROBE_SEGMENT } from '../finalize/soft-404.ts';
-import type { Visit, Visitor, VisitRequest } from '../model/visit.ts';
+import type { LoadedPage, Visit, Visitor, VisitRequest } from '../model/visit.ts';
 import type { NotesStore } from '../store/notes-store.ts';
 import { parseHttpUrl, urlKey } from '../url/normalize.ts';
-import { strikeRobotsTags } from './strike-robots-tags.ts';
 import { survey } from './survey.ts';
 
 /** A visitor that keeps notes of every page that it loads in full. The last visit of a page counts. */
@@ -49,4 +49,15 @@ export class InspectingVisitor implements Visitor {
     const arrived = urlKey(parseHttpUrl(visit.address) ?? visit.url);
     for (const key of new Set([asked, arrived])) this.#store.put(key, { ...notes, inspection }, anchors);
   }
+}
+
+/** Staging sites say `noindex, nofollow` on every page. That is meant for search engines, so it is struck out. */
+function strikeRobotsTags({ headers, snapshot }: LoadedPage): void {
+  delete headers['x-robots-tag'];
+  if (!snapshot) return;
+  find(snapshot.root, ({ tag, attrs }) => {
+    if (tag === 'meta' && /^\s*(robots|render-crawl)\s*$/i.test(attrs.name ?? attrs.property ?? '')) attrs.content = '';
+    if (tag === 'a' || tag === 'area') delete attrs.rel;
+    return false;
+  });
 }

@@ -3,9 +3,9 @@ import type { Outcome } from '../model/outcome.ts';
 import { withoutQuery } from '../model/url-parts.ts';
 import { urlKey } from '../url/normalize.ts';
 import type { Findings } from './findings.ts';
+import { brokenAnchor, TARGET_RULES } from './link-rules.ts';
+import { PAGE_RULES } from './page-rules.ts';
 import type { Observation, PageStandards } from './rule.ts';
-import { brokenAnchor } from './rules/broken-anchor.ts';
-import { PAGE_RULES, TARGET_RULES } from './rules.ts';
 import type { SiteGraph } from './site-graph.ts';
 
 export interface CheckedSite {

@@ -1,13 +1,13 @@
+import { LIMITS } from '../model/limits.ts';
 import type { Refusal, UrlRule, UrlRules } from '../model/url-rules.ts';
 import { parseHttpUrl } from '../url/normalize.ts';
 import { actionGate, signOutGate } from './action.ts';
-import { type Gate, toCandidate } from './candidate.ts';
+import { type Candidate, type Gate, toCandidate } from './candidate.ts';
 import { fileGate } from './file.ts';
 import { excludeGate, includeGate } from './patterns.ts';
 import { robotsGate } from './robots.ts';
 import { scopeGate } from './scope.ts';
 import { trapGate } from './trap.ts';
-import { urlLengthGate } from './url-length.ts';
 
 type NamedGate = [rule: UrlRule, gate: Gate];
 
@@ -59,4 +59,8 @@ export function traceUrlGates(rules: UrlRules, url: string): { rule: string; ref
   if (!refusal) return steps;
   const passed = steps.findIndex(({ rule }) => rule === refusal.rule);
   return [...steps.slice(0, passed), { rule: refusal.rule, refusal: refusal.reason }];
+}
+
+function urlLengthGate({ url }: Candidate): string | undefined {
+  return url.length > LIMITS.urlLength ? `longer than ${LIMITS.urlLength} characters` : undefined;
 }

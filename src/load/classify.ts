@@ -4,7 +4,7 @@ import { textFacts } from '../finalize/text-facts.ts';
 import { createUrlGate } from '../gates/admit.ts';
 import { isOwnForm } from '../gates/scope.ts';
 import type { Outcome } from '../model/outcome.ts';
-import type { Link, PageContent } from '../model/page-content.ts';
+import { type Link, type PageContent, STUB_CHARS } from '../model/page-content.ts';
 import type { Redirect, TextFacts } from '../model/page-record.ts';
 import { withoutQuery } from '../model/url-parts.ts';
 import type { UrlRules } from '../model/url-rules.ts';
@@ -15,7 +15,6 @@ import { blankGate } from './rules/blank.ts';
 import { readDirectives } from './rules/directives.ts';
 import { errorScreenGate } from './rules/error-screen.ts';
 import { leadsToSignIn, loginWallGate } from './rules/login-wall.ts';
-import { refreshTarget } from './rules/refresh.ts';
 import { judgeStatus } from './rules/status.ts';
 
 /** What a visit says about one URL. */
@@ -115,4 +114,14 @@ function redirect(url: string, target: string, permanent: boolean, refusal?: str
       : `redirects to ${withoutQuery(to)}, which is not followed: ${refusal}`;
   const outcome: Outcome = { kind: 'skipped', rule: 'redirect', reason };
   return parsed ? { url, outcome, links: [], redirect: { to, permanent } } : { url, outcome, links: [] };
+}
+
+const REFRESH = /^\s*(\d+)[.\d]*\s*[;,\s]\s*(?:url\s*=\s*)?(["']?)(.+?)\2\s*$/is;
+
+/** Where a refresh tag or header redirects to. A late one on a page with real text is no redirect: it is a time-out. */
+function refreshTarget(reading: PageContent, header: string | undefined, pageUrl: string): URL | undefined {
+  const [, seconds, , target] = REFRESH.exec(reading.refresh ?? header ?? '') ?? [];
+  if (target === undefined) return undefined;
+  const isStub = reading.blocks.reduce((length, block) => length + block.text.length, 0) < STUB_CHARS;
+  return Number(seconds) <= (isStub ? 10 : 1) ? parseHttpUrl(target, pageUrl) : undefined;
 }

@@ -1,7 +1,10 @@
 import { createUrlGate } from '../gates/admit.ts';
+import { bareHost } from '../gates/scope.ts';
 import { originOf } from '../model/url-parts.ts';
 import type { Refusal, UrlRules } from '../model/url-rules.ts';
 import type { Naming } from '../url/naming.ts';
+import { parseHttpUrl, urlKey } from '../url/normalize.ts';
+import type { PageNamer } from './target.ts';
 
 /** Which published pages a crawl speaks for, and where it finds them. */
 export class Coverage {
@@ -34,4 +37,19 @@ export class Coverage {
     const rule = this.refusalOf(this.crawledUrl(published))?.rule;
     return rule !== 'scope' && rule !== 'include';
   }
+}
+
+/** Names the pages that another crawler indexed, also if it met the site by its other scheme or its `www` form. */
+export function inheritedPageNamer({ naming, origins: crawled }: Coverage): PageNamer {
+  const origins = crawled.toReversed();
+  const isFormOf = (origin: string, url: URL): boolean =>
+    [origin, naming.publicKey(`${origin}/`)].some((form) => bareHost(form) === bareHost(url.href));
+
+  return (address) => {
+    const url = parseHttpUrl(address, origins[0]);
+    const origin = url && (origins.find((own) => own === url.origin) ?? origins.find((own) => isFormOf(own, url)));
+    if (!url || origin === undefined) return undefined;
+    const page = origin + url.pathname + url.search + url.hash;
+    return { id: naming.idOf(urlKey(page)), site: naming.siteOf(page), url: naming.publicUrl(page) };
+  };
 }

@@ -7,7 +7,7 @@ import { InspectingVisitor } from '../check/inspecting-visitor.ts';
 import { judgeSite } from '../check/judge-site.ts';
 import { LinkFetcher } from '../check/link-fetcher.ts';
 import { outcomesForVisitors } from '../check/outcomes.ts';
-import { minPages } from '../check/rules/min-pages.ts';
+import { minPages } from '../check/page-rules.ts';
 import { withSecondTry } from '../check/second-try.ts';
 import { SiteGraph } from '../check/site-graph.ts';
 import { whyUnreachable } from '../check/why-unreachable.ts';

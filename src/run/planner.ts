@@ -1,8 +1,8 @@
 import { capName } from '../crawl/caps.ts';
 import type { Sitemaps } from '../crawl/frontier/sitemaps.ts';
 import type { Finalized } from '../finalize/finalize.ts';
+import { inheritedPageNamer } from '../publish/coverage.ts';
 import { type Findings, gatherEvidence } from '../publish/evidence.ts';
-import { inheritedPageNamer } from '../publish/meili/docsearch/name-inherited.ts';
 import { type IndexedPage, type Plan, type PlanInput, planChanges } from '../publish/plan/plan.ts';
 import type { Target } from '../publish/target.ts';
 import { finalizeRun } from './finalize.ts';

@@ -1,6 +1,5 @@
 import { afterOrigin, withoutFragment } from '../model/url-parts.ts';
 import { unifyEscapes } from './escapes.ts';
-import { isTrackingParameter, withoutPathSession } from './tracking.ts';
 
 /** Once parsed, a URL of only these characters has no credentials, query, fragment or escape: it is its own key. */
 const PLAIN_URL = /^[\w.~:/-]+$/;
@@ -87,4 +86,18 @@ function nameOf(pair: string): string {
 function splitAt(text: string, delimiter: string): [string, string] {
   const index = text.indexOf(delimiter);
   return index < 0 ? [text, ''] : [text.slice(0, index), text.slice(index)];
+}
+
+const CAMPAIGN = /^(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|source|medium)|mc_[ce]id|mkt_tok|gad_(?:source|campaignid))$/i;
+const CLICK = /^(?:(?:g|d|fb|y|tw|tt)clid|msclkid|gclsrc|[gw]braid|srsltid|igshid|li_fat_id)$/i;
+const VISITOR = /^(?:_ga|_gl|_hsenc|_hsmi|__hstc|__hssc|__hsfp|hsctatracking)$/i;
+const SESSION = /^(?:jsessionid|phpsessid|aspsessionid[a-z]*|cfid|cftoken|oscsid|zenid)$/i;
+
+/** Names such as `ref`, `source`, `sid` and `session_id` are left out on purpose: on some sites they select content. */
+function isTrackingParameter(name: string): boolean {
+  return CAMPAIGN.test(name) || CLICK.test(name) || VISITOR.test(name) || SESSION.test(name);
+}
+
+function withoutPathSession(path: string): string {
+  return path.replace(/;jsessionid=[^/;]*/gi, '');
 }

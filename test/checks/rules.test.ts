@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { brokenAnchor } from '../../src/check/rules/broken-anchor.ts';
-import { minPages } from '../../src/check/rules/min-pages.ts';
-import { PAGE_RULES, TARGET_RULES } from '../../src/check/rules.ts';
+import { brokenAnchor, TARGET_RULES } from '../../src/check/link-rules.ts';
+import { minPages, PAGE_RULES } from '../../src/check/page-rules.ts';
 import { whyUnreachable } from '../../src/check/why-unreachable.ts';
 import type { Inspection, TroubledRequest } from '../../src/model/inspection.ts';
 import type { FailureRule, Outcome } from '../../src/model/outcome.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createUrlGate, traceUrlGates } from '../../src/gates/admit.ts';
-import { QueryVariants } from '../../src/gates/query-variants.ts';
 import { isOwnForm, scopeOf } from '../../src/gates/scope.ts';
+import { QueryVariants } from '../../src/gates/trap.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import type { UrlRule, UrlRules } from '../../src/model/url-rules.ts';
 import { awkwardUrl, SEEDED } from './arbitraries.ts';

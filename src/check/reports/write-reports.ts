@@ -1,7 +1,6 @@
 import { replaceFile } from '../../export/replace-file.ts';
-import type { CheckJob, CheckReport } from '../../model/finding.ts';
+import type { BaselineEntry, CheckJob, CheckReport } from '../../model/finding.ts';
 import { VERSION } from '../../runtime/version.ts';
-import { formatBaseline } from './baseline.ts';
 import { formatHtml } from './html.ts';
 import { formatJunit } from './junit.ts';
 import { formatSarif } from './sarif.ts';
@@ -14,4 +13,10 @@ export async function writeReports(report: CheckReport, { reports, baseline }: C
     await replaceFile(sarif, [formatSarif(report.result, { version: VERSION, hasBaseline: baseline !== undefined })]);
   if (html) await replaceFile(html, [formatHtml(report)]);
   if (baseline && report.baseline) await replaceFile(baseline.file, [formatBaseline(report.baseline)]);
+}
+
+/** One entry a line, so that it diffs well. */
+function formatBaseline(entries: BaselineEntry[]): string {
+  const lines = entries.map(({ rule, subject }) => `    { "rule": "${rule}", "subject": ${JSON.stringify(subject)} }`);
+  return `{\n  "version": 1,\n  "findings": [${lines.length > 0 ? `\n${lines.join(',\n')}\n  ` : ''}]\n}\n`;
 }

@@ -1,5 +1,5 @@
 import { createUrlGate } from '../../gates/admit.ts';
-import { QueryVariants } from '../../gates/query-variants.ts';
+import { QueryVariants } from '../../gates/trap.ts';
 import type { Bounds } from '../../model/job.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import type { PageRecord } from '../../model/page-record.ts';
