@@ -54,7 +54,7 @@ export async function takeScreenshots(
   findings: Finding[],
   stop: AbortSignal,
 ): Promise<Screenshots> {
-  // What is no page that a browser shows is pictured by the page where it was found.
+  // A finding about a file or an anchor gets the picture of the page where it was found.
   const pageOf = ({ rule, url, foundOn }: Finding): string =>
     rule !== 'broken-anchor' && notes.get(urlKey(url)) ? url : (foundOn[0] ?? url);
   const pictures = new Map<string, string | undefined>();

@@ -27,7 +27,7 @@ export class InspectingVisitor implements Visitor {
   async visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
     const visit = await this.#visitor.visit(request, signal);
     if (visit.kind === 'loaded') strikeRobotsTags(visit);
-    // A made-up address gets no second try, so it must not speak for a page that it redirects to.
+    // A 404 probe gets no second try, so its notes must not replace those of a page that it redirects to.
     if (request.path === 'full' && !request.captureScreenshot && !request.url.endsWith(PROBE_SEGMENT))
       this.#note(this.#secrets.maskVisit(visit));
     return visit;
@@ -45,7 +45,7 @@ export class InspectingVisitor implements Visitor {
       return this.#store.put(asked, { title: '', links: [], inspection }, []);
 
     const { anchors, ...notes } = survey(visit.snapshot, visit.routes, this.#mapOrigins);
-    // After a redirect, the crawl may book the page under either address.
+    // After a redirect, the crawl may record the page under either address.
     const arrived = urlKey(parseHttpUrl(visit.address) ?? visit.url);
     for (const key of new Set([asked, arrived])) this.#store.put(key, { ...notes, inspection }, anchors);
   }

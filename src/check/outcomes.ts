@@ -22,7 +22,7 @@ export function outcomesForVisitors(
   const isHome = ({ key, depth }: PageRecord): boolean =>
     depth === 0 || rules.scopes.includes(key.replace(/(index\.\w+)?(\?.*)?$/s, ''));
 
-  /** An index needs more proof than these before it drops a page. A visitor is lost all the same. */
+  /** Why a page is a dead end for a visitor. These signs are too weak to drop a page from an index. */
   function whyDead(page: PageRecord): string | undefined {
     const { key, url, text, redirect, outcome } = page;
     const end = redirect && pages.get(redirect.to);

@@ -6,7 +6,7 @@ import { recurring, symptomsOf } from './symptoms.ts';
 const PAUSE_MS = 400;
 
 /**
- * Loads a page once more when something went wrong on it, and lets only that count which went wrong both times.
+ * Loads a page once more when something went wrong on it, and keeps only the faults that both loads had.
  * A fault that has been confirmed needs no second load on the other pages that have it.
  * Server errors, time-outs and blank pages are left to the crawl, which tries those again itself.
  */
@@ -26,7 +26,7 @@ export function withSecondTry(visitor: Visitor, slowPageMs: number): Visitor {
     };
     let first = await visitor.visit(request, signal);
     if (request.path === 'plain' || request.captureScreenshot || request.url.endsWith(PROBE_SEGMENT)) return first;
-    if (isTurnedDown(first)) first = await again();
+    if (isClientError(first)) first = await again();
     if (!isSuspect(first) || first.kind !== 'loaded' || !first.inspection) return first;
 
     const second = await again();
@@ -39,7 +39,7 @@ export function withSecondTry(visitor: Visitor, slowPageMs: number): Visitor {
   return { visit, capacity: visitor.capacity, close: () => visitor.close() };
 }
 
-function isTurnedDown(visit: Visit): boolean {
+function isClientError(visit: Visit): boolean {
   if (visit.kind === 'failed') return visit.rule === 'redirect-loop';
   return visit.kind === 'answered' && visit.status >= 400 && visit.status < 500 && ![408, 429].includes(visit.status);
 }

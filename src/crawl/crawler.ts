@@ -35,7 +35,7 @@ export interface CrawlParts {
 /** What was wrong for a moment, as during a deploy, gets this long to pass before the second look. */
 const SECOND_LOOK_GAP_MS = 2000;
 
-/** The loop: it starts visits while the scheduler has turns and no cap is hit, and records each as it ends. */
+/** The loop: it starts visits while the scheduler has tasks and no cap is hit, and records each as it ends. */
 export class Crawler {
   readonly paths: Record<LoadPath, number> = { full: 0, 'in-app': 0, plain: 0, revalidated: 0, 'not-due': 0 };
   readonly caps: Caps;
@@ -56,8 +56,8 @@ export class Crawler {
     parts.capacity.onChange?.(() => this.#wake());
   }
 
-  /** Counts the pages that an interrupted run has visited toward the caps; or with -1, counts pages out. */
-  takeOver(visited: PageRecord[], each: 1 | -1 = 1): void {
+  /** Counts visited pages toward the caps, as those of an interrupted run. With -1 it takes them off again. */
+  countVisited(visited: PageRecord[], each: 1 | -1 = 1): void {
     for (const { key } of visited) this.caps.count(this.#parts.scope.hostOf(key)?.origin ?? '', each);
     this.#done += each * visited.length;
   }
@@ -67,7 +67,7 @@ export class Crawler {
   }
 
   /** Takes back the visits of these pages, which then count toward no cap or total, and queues them again. */
-  readAgain(urls: string[]): void {
+  revoke(urls: string[]): void {
     for (const url of urls) this.#revoked.add(urlKey(url));
   }
 
@@ -119,7 +119,7 @@ export class Crawler {
     return job.concurrency ?? capacity[takesShortcuts(job) ? 'requests' : 'tabs'];
   }
 
-  /** A page that is still on its way to being recorded is taken back once it has been. */
+  /** Queues the revoked pages again. One that is not recorded yet waits for a later call. */
   #requeueRevoked(): void {
     const { frontier } = this.#parts;
     const pages = [...this.#revoked]
@@ -129,17 +129,17 @@ export class Crawler {
       this.#revoked.delete(key);
       if (path) this.paths[path] -= 1;
     }
-    this.takeOver(pages, -1);
+    this.countVisited(pages, -1);
     if (pages.length > 0) frontier.reopen(pages);
   }
 
   async #visit(task: Task, signal: AbortSignal): Promise<void> {
     const { job, frontier, shortcuts, notices, seeds } = this.#parts;
-    const { page, host, retries, standing, isSecondLook = false } = task;
+    const { page, host, retries, cached, isSecondLook = false } = task;
     if (retries === 0 && !isSecondLook) this.caps.count(host.origin, 1);
     try {
       // Without a pause, a site that is not due would keep signals and timers waiting until it is done.
-      if (standing) return this.#record(task, await breathe(standing));
+      if (cached) return this.#record(task, await breathe(cached));
       const isRetry = retries > 0 || isSecondLook;
       const minWaitMs = task.minWaitMs ?? (retries > 0 ? graceMs(job.timeoutMs) : undefined);
       const readAt = Date.now();
@@ -171,7 +171,7 @@ export class Crawler {
       host.session = visit.session ?? host.session;
       host.isPrimed = true;
     }
-    // If no seed gives a page, the others need not wait for one.
+    // If no seed gives a page, the host's other pages must not wait for its cookies.
     host.isPrimed ||= page.depth > 0 || visit.path === 'revalidated';
     const { admitted } = frontier;
     recorder.record(page, read);

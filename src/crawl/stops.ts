@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { CrawlEvent } from '../model/events.ts';
 import type { Bounds } from '../model/job.ts';
 
-/** What was read in time still has to be told from error pages, and that takes a few requests. */
+/** How long after `--max-time` the 404 probes and second looks may go on. */
 const OVERTIME_MS = 5000;
 
 /** The signals that end the parts of a run early. Each also fires with the one before it. */

@@ -28,16 +28,16 @@ export interface Classification {
   text?: TextFacts;
 }
 
-/** A judgement for the URL that was asked for and, if that was redirected, one for where it ended. */
+/** A classification of the URL that was asked for and, if that was redirected, one of where it ended. */
 export type Classifications = [asked: Classification, arrived?: Classification];
 
-export interface Standards {
+export interface ClassifyOptions {
   rules: UrlRules;
   ignoreRobots: boolean;
 }
 
-/** Passes a visit through the page gates. Pure. `extraction` is that of its snapshot, if it has one. */
-export function classify(visit: Visit, extraction: Extraction | undefined, standards: Standards): Classifications {
+/** Passes a visit through the page rules. Pure. `extraction` is that of its snapshot, if it has one. */
+export function classify(visit: Visit, extraction: Extraction | undefined, options: ClassifyOptions): Classifications {
   const { url } = visit;
   const lastHop = visit.hops.at(-1)?.url ?? url;
   const permanent = visit.hops.length > 0 && visit.hops.every(({ status }) => status === 301 || status === 308);
@@ -45,7 +45,7 @@ export function classify(visit: Visit, extraction: Extraction | undefined, stand
   if (visit.kind === 'failed')
     return [{ url, outcome: { kind: 'failed', rule: visit.rule, reason: visit.reason }, links: [] }];
   if (visit.kind === 'refused-hop') {
-    const isShutOut = standards.rules.signedIn && leadsToSignIn(url, lastHop) && !isOwnForm(url, lastHop);
+    const isShutOut = options.rules.signedIn && leadsToSignIn(url, lastHop) && !isOwnForm(url, lastHop);
     const outcome = loginWallGate(url, lastHop, isShutOut);
     return [outcome ? { url, outcome, links: [] } : redirect(url, lastHop, permanent, visit.refusal.reason)];
   }
@@ -57,7 +57,7 @@ export function classify(visit: Visit, extraction: Extraction | undefined, stand
   const end = isRedirected ? requestUrl(address) : url;
   const arrived: Classification =
     visit.kind === 'loaded' && extraction
-      ? classifyPage(end, visit, extraction, standards)
+      ? classifyPage(end, visit, extraction, options)
       : { url: end, outcome: judgeStatus(visit.status, visit.headers), links: [] };
   if (!isRedirected) return [arrived];
 
@@ -65,7 +65,7 @@ export function classify(visit: Visit, extraction: Extraction | undefined, stand
   if (wall || arrived.outcome.kind === 'failed')
     return [{ url, outcome: wall ?? arrived.outcome, links: arrived.links }];
   // The history API takes a page elsewhere without a request, and so without the gates.
-  const refusal = createUrlGate(standards.rules)(end);
+  const refusal = createUrlGate(options.rules)(end);
   if (refusal) return [redirect(url, end, permanent, refusal.reason)];
   const asked = redirect(url, end, permanent);
   if (asked.redirect && arrived.text?.faults) asked.redirect.faults = arrived.text.faults;
@@ -76,7 +76,7 @@ function classifyPage(
   url: string,
   page: LoadedPage,
   { reading, links: linked }: Extraction,
-  { ignoreRobots }: Standards,
+  { ignoreRobots }: ClassifyOptions,
 ): Classification {
   const refresh = refreshTarget(reading, page.headers.refresh, url);
   if (refresh && urlKey(refresh) !== urlKey(url)) return redirect(url, refresh.href, false);

@@ -19,7 +19,7 @@ export interface LoadResult {
   readAt?: number;
 }
 
-/** Visits a URL by one path, extracts what it shows and judges it. */
+/** Visits a URL by one path, extracts what it shows and classifies it. */
 export class PageLoader {
   readonly #job: Job;
   readonly #scope: CrawlScope;
@@ -40,17 +40,17 @@ export class PageLoader {
     return this.#job.render === 'never' ? 'plain' : 'full';
   }
 
-  /** A page that shows the login to have expired is read again after the next one. */
+  /** A page that shows that the login has expired is loaded again after a new login. */
   async read(url: string, host: Host, signal: AbortSignal, overrides: Partial<VisitRequest> = {}): Promise<LoadResult> {
     const { login } = this.#scope;
     const used = await login?.session();
-    const read = await this.interpret(await this.visit(url, host, signal, overrides));
+    const read = await this.classifyVisit(await this.visit(url, host, signal, overrides));
     if (!login || !used) return read;
 
     const again = async (other: string, itsOverrides: Partial<VisitRequest>): Promise<LoadResult> => {
       const itsHost = this.#scope.hostOf(other) ?? host;
       await itsHost.throttle.acquire(signal);
-      return this.interpret(await this.visit(other, itsHost, signal, itsOverrides));
+      return this.classifyVisit(await this.visit(other, itsHost, signal, itsOverrides));
     };
     const page = { url, sign: signOf(read), isRead: read.extraction !== undefined };
     const isRenewed = await login.renews(used, page, async (canary) => signOf(await again(canary, {})));
@@ -69,7 +69,7 @@ export class PageLoader {
     return { ...secrets.maskVisit(visit), url };
   }
 
-  async interpret(visit: Visit): Promise<LoadResult> {
+  async classifyVisit(visit: Visit): Promise<LoadResult> {
     if (visit.kind !== 'loaded') return this.classify(visit, undefined);
     if (visit.snapshot) return this.classify(visit, this.#extract(visit.snapshot));
     const extraction = await this.#parsers.run('read', { html: visit.source ?? '', url: visit.address });
@@ -77,8 +77,8 @@ export class PageLoader {
   }
 
   classify(visit: Visit, extraction: Extraction | undefined): LoadResult {
-    const standards = { rules: this.#scope.rules, ignoreRobots: this.#job.ignoreRobots };
-    return { visit, extraction, classifications: classify(visit, extraction, standards) };
+    const options = { rules: this.#scope.rules, ignoreRobots: this.#job.ignoreRobots };
+    return { visit, extraction, classifications: classify(visit, extraction, options) };
   }
 }
 

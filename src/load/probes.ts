@@ -15,7 +15,7 @@ interface Caching {
   cache: PageCache;
 }
 
-/** Asks sites for routes that cannot exist, to learn what their error pages look like. Each folder is asked once. */
+/** Sends 404 probes: requests for routes that cannot exist, which show a site's error page. Each folder gets one. */
 export class Probes {
   /** By URL, so that a later run needs no browser for a probe either. */
   readonly toCache: Map<string, { cached: CacheEntry; reading: PageContent }> = new Map();
@@ -30,7 +30,7 @@ export class Probes {
     this.#loader = loader;
   }
 
-  /** The renderings of those folders' made-up routes, where the site answers them with a page. */
+  /** The renderings of those folders' probes, where the site answers them with a page. */
   async of(folders: string[], signal: AbortSignal): Promise<Probe[]> {
     for (const folder of folders)
       if (!this.#byFolder.has(folder)) this.#byFolder.set(folder, this.#probe(folder, signal));
@@ -62,7 +62,7 @@ export class Probes {
       return undefined;
 
     const isRaw = this.#loader.fullPath === 'plain' && answer.kind === 'loaded';
-    const probe = kept ?? (isRaw ? await this.#loader.interpret(answer) : await read({ captureSource: true }));
+    const probe = kept ?? (isRaw ? await this.#loader.classifyVisit(answer) : await read({ captureSource: true }));
     const { classifications, extraction, revalidation } = kept ?? shortcuts?.withRevalidation(probe, host) ?? probe;
     const reading = extraction?.reading ?? classifications[0].reading;
     const entry = cache?.entryFor(classifications[0], { revalidation });

@@ -3,7 +3,7 @@ import type { PageDocument } from './document.ts';
 /** What exports need of a page, beyond the text that is searched. */
 export interface Article {
   /**
-   * The content, without chrome, from a fixed list of elements and attributes: no script, style or handler.
+   * The content, without boilerplate, from a fixed list of elements and attributes: no script, style or handler.
    * Links and images are absolute, headings carry their anchors as `id`, and code its `language-*` class.
    * Other places that a link may lead to are empty `a` elements with an `id`. All text stands in a `p`, a heading,
    * a `dt`, a `summary` or a `pre`, also in a list or a table.

@@ -8,7 +8,7 @@ export interface Inspection {
   insecureUrls: string[];
   /** Requests that the crawl itself kept back, which the page may complain about. */
   withheld: { url: string; type: RequestType }[];
-  /** A refused request whose answer the page needed, as `METHOD URL`. What the page complained of since is left out. */
+  /** A refused request whose answer the page needed, as `METHOD URL`. Page errors after the refusal are left out. */
   refused?: string;
   /** How long the site's own servers kept the page waiting before it was ready. */
   waitedMs: number;

@@ -31,7 +31,7 @@ export interface Block {
   /** For a heading: 1 to 6, and what follows `#` in a link to it. */
   level?: number;
   anchor?: string;
-  /** Outside the main content, so it is chrome if the site repeats it. `links`: it holds nothing else. */
+  /** Outside the main content, so it is boilerplate if the site repeats it. `links`: it holds nothing else. */
   outside?: 'text' | 'links';
 }
 

@@ -99,7 +99,7 @@ export async function openRun(context: RunContext, visitor: Visitor, published: 
     backlog: () => crawler.backlog,
     onRevoke(urls, mismatch) {
       notices.info(`A shortcut read ${mismatch} differently from a full load. Reading ${urls.length} pages again.`);
-      crawler.readAgain(urls);
+      crawler.revoke(urls);
     },
   });
   const crawler: Crawler = new Crawler({

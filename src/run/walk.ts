@@ -11,8 +11,8 @@ export async function walk(run: Run): Promise<Sitemaps> {
   const { job, seeds, scope, frontier, crawler, recorder, notices } = run;
   const stop = run.stops.visits;
   notices.emit({ type: 'phase', phase: 'crawling' });
-  const recalled = frontier.recall();
-  await unlessStopped(stop, seeds.plant());
+  const saved = frontier.saved();
+  await unlessStopped(stop, seeds.admit());
   run.stops.run.throwIfAborted();
   if (stop.aborted) return unread(`${capName(job, 'maxTime')} stopped it before robots.txt was read`);
 
@@ -23,9 +23,9 @@ export async function walk(run: Run): Promise<Sitemaps> {
     return unread('the site asks to be left alone for now');
   }
 
-  const visited = frontier.restore(recalled);
-  crawler.takeOver(visited);
-  recorder.ranker.recall(visited);
+  const visited = frontier.restore(saved);
+  crawler.countVisited(visited);
+  recorder.ranker.resume(visited);
   const resumed = visited.length;
   if (resumed > 0)
     notices.info(`Resuming: ${resumed === 1 ? '1 page has' : `${resumed} pages have`} been visited already.`);

@@ -8,8 +8,8 @@ const PAGES_LISTED = 20;
 /** Such as "2 errors, 1 warning". */
 export function formatTally({ findings, known }: Pick<CheckResult, 'findings' | 'known'>): string {
   const errors = findings.filter(({ severity }) => severity === 'error').length;
-  const tally = `${formatCount(errors, 'error')}, ${formatCount(findings.length - errors, 'warning')}`;
-  return known.length > 0 ? `${tally}, ${known.length} known` : tally;
+  const recordOutcome = `${formatCount(errors, 'error')}, ${formatCount(findings.length - errors, 'warning')}`;
+  return known.length > 0 ? `${recordOutcome}, ${known.length} known` : recordOutcome;
 }
 
 export function formatFrame({ name, file, line, column }: Frame): string {

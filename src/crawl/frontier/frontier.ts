@@ -51,14 +51,14 @@ export class Frontier {
   }
 
   /** Reads what an interrupted run has left, before this one writes over it. */
-  recall(): PageRecord[] {
+  saved(): PageRecord[] {
     return [...this.#store.records()];
   }
 
-  /** Takes over recalled pages, and gives those that need no visit. What failed or was refused is tried again. */
-  restore(recalled: PageRecord[]): PageRecord[] {
+  /** Takes over the pages of an interrupted run, and gives those that need no visit. What failed or was refused is tried again. */
+  restore(saved: PageRecord[]): PageRecord[] {
     const settled: PageRecord[] = [];
-    for (const page of recalled) {
+    for (const page of saved) {
       const { outcome, path } = page;
       const isAction = outcome?.kind === 'skipped' && outcome.rule === 'action';
       const known = this.admit({ ...page, refusal: isAction ? outcome : undefined });

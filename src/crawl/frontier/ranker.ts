@@ -5,7 +5,7 @@ import type { Frontier } from './frontier.ts';
 /** As in PageRank: the part of a page's importance that its links pass on. */
 const DAMPING = 0.85;
 
-/** Keeps up what an order other than breadth-first needs to know of the links between pages. */
+/** Keeps each page's depth and importance up to date, for the orders other than breadth-first. */
 export class Ranker {
   readonly #bounds: Bounds;
   readonly #frontier: Frontier;
@@ -35,7 +35,7 @@ export class Ranker {
   }
 
   /** Works out again, from the pages that an interrupted run has visited, what is known of those that wait. */
-  recall(visited: PageRecord[]): void {
+  resume(visited: PageRecord[]): void {
     if (this.#bounds.ranker === 'breadth') return;
     for (const page of visited) this.visited(page, this.#storedLinks(page));
     this.#frontier.save();

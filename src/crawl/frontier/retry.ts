@@ -7,7 +7,7 @@ import type { Host } from '../hosts/host.ts';
 
 const FIRST_BACK_OFF_MS = 400;
 const MAX_BACK_OFF_MS = 10_000;
-/** A 429 says "later", not "no", and the pace needs a few rounds to find what the server takes. */
+/** A 429 says "later", not "no", and the throttle needs a few rounds to find what the server takes. */
 const EXTRA_FOR_429 = 3;
 
 /** How long to wait before a page is tried again, or nothing if this try stands. `retries` were made before it. */

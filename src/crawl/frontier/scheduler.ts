@@ -15,18 +15,18 @@ export interface Task {
   /** The page has an outcome already, which this visit replaces. It counts toward no cap. */
   isSecondLook?: boolean;
   minWaitMs?: number;
-  /** The page is not due, and this stands for its visit. With no request to make, it keeps no pace. */
-  standing?: LoadResult;
+  /** The page is not due, and this is its result from the cache. It makes no request, so it is not throttled. */
+  cached?: LoadResult;
 }
 
-export interface Allowance {
+export interface TaskFilter {
   /** Pages deeper than this wait. */
   depth: number;
   /** Whether a page that has not been tried yet may start there. */
   newPages: (host: Host) => boolean;
 }
 
-/** Decides whose turn it is: origins alternate, each at its own pace, and retries go first once they are due. */
+/** Picks the next task: origins alternate, each under its own throttle, and retries go first once they are due. */
 export class Scheduler {
   readonly open: Set<Task> = new Set();
   readonly #retries = new Map<Task, number>();
@@ -51,12 +51,12 @@ export class Scheduler {
     return count;
   }
 
-  /** A turn, which is now open; or the time when there may be one; or infinity if only an open visit can bring one. */
-  next(allowance: Allowance, now: number): Task | number {
+  /** A task, which is now open; or the time when there may be one; or infinity if only an open visit can bring one. */
+  next(filter: TaskFilter, now: number): Task | number {
     const hosts = [...this.#scope.hosts.values()];
     const depth = Math.min(
-      allowance.depth,
-      this.#byLevel ? this.#shallowest(hosts.filter(allowance.newPages)) : Number.POSITIVE_INFINITY,
+      filter.depth,
+      this.#byLevel ? this.#shallowest(hosts.filter(filter.newPages)) : Number.POSITIVE_INFINITY,
     );
     let soonest = Number.POSITIVE_INFINITY;
     const isDue = (host: Host, at: number): boolean => {
@@ -75,14 +75,14 @@ export class Scheduler {
 
     const due = retry(false);
     if (due) return due;
-    for (const host of this.#inTurn(hosts).filter(allowance.newPages)) {
+    for (const host of this.#inTurn(hosts).filter(filter.newPages)) {
       const page = this.#frontier.peek(host);
       if (!page || page.depth > depth) continue;
-      const standing = this.#revisits?.restore(page);
-      if (!standing && !isDue(host, now)) continue;
+      const cached = this.#revisits?.restore(page);
+      if (!cached && !isDue(host, now)) continue;
       this.#lastHost = hosts.indexOf(host);
       this.#frontier.take(page);
-      return this.#start({ page, host, retries: 0, standing }, now);
+      return this.#start({ page, host, retries: 0, cached }, now);
     }
     const isQuiet = soonest === Number.POSITIVE_INFINITY && [...this.open].every(({ goesLast }) => goesLast);
     return (isQuiet && retry(true)) || soonest;
@@ -116,7 +116,7 @@ export class Scheduler {
   #start(task: Task, now: number): Task {
     this.open.add(task);
     task.host.open += 1;
-    if (!task.standing) task.host.throttle.start(now);
+    if (!task.cached) task.host.throttle.start(now);
     return task;
   }
 

@@ -23,7 +23,7 @@ export class Seeds {
     this.#notices = notices;
   }
 
-  async plant(): Promise<void> {
+  async admit(): Promise<void> {
     const { seeds, sitemapSeeds = [] } = this.#job;
     const taken = await Promise.all(seeds.map((seed) => this.#take(seed)));
     const pages = seeds.filter((seed, index) => taken[index] && !sitemapSeeds.includes(seed));

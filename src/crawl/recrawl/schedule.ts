@@ -1,6 +1,6 @@
 import type { RecrawlSchedule } from '../../model/cache-entry.ts';
 
-/** Of the maximum age. A new page that never changes gets there with its fourth look after the first. */
+/** A new page's first interval, as a share of the maximum age. One that never changes reaches that age with its fourth look after the first. */
 const FIRST_SHARE = 1 / 16;
 /** Runs do not start on the dot. One that comes a little early must not leave a page for the next. */
 const EARLIEST_SHARE = 0.9;

@@ -11,7 +11,7 @@ import { storedPages } from '../stored-pages.ts';
 import { pageTest } from './conditions.ts';
 import type { Batch, Sink, SinkContext } from './sink.ts';
 
-/** One action of one pipeline. A Meilisearch index is a target of the plan; all else is an outlet. */
+/** One action of one pipeline. A Meilisearch index is a target of the plan; all else is a sink. */
 interface Delivery {
   pipeline: Pipeline;
   report: DeliveryReport;

@@ -5,14 +5,14 @@ import { isTransient } from '../../model/fault.ts';
 import type { LoadResult } from '../page-loader.ts';
 
 /** Pages that must read the same both ways before a shortcut is taken. */
-export const PROOFS = 3;
+export const MIN_MATCHES = 3;
 /** The gap between audits starts here and doubles with each that passes. */
 const FIRST_GAP = 10;
 
-/** How far one shortcut has proved itself on one template, and what it has produced there. */
+/** Decides which pages of one shortcut are audited by a full load, and revokes the shortcut on a mismatch. */
 export class AuditSampler {
   isRevoked = false;
-  #proofs = 0;
+  #matches = 0;
   #gap = FIRST_GAP;
   #sinceAudit = 0;
   readonly #produced: string[] = [];
@@ -25,14 +25,14 @@ export class AuditSampler {
   }
 
   get isProven(): boolean {
-    return this.#proofs >= PROOFS && !this.isRevoked;
+    return this.#matches >= MIN_MATCHES && !this.isRevoked;
   }
 
-  prove(): void {
-    this.#proofs += 1;
+  recordMatch(): void {
+    this.#matches += 1;
   }
 
-  /** Whether the shortcut's reading of this page may stand. If not, a full load is its audit. */
+  /** Whether the shortcut's result is used for this page. If not, the page is audited. */
   admits(url: string): boolean {
     if (!this.isProven) return false;
     if (++this.#sinceAudit < this.#gap) {
@@ -51,13 +51,13 @@ export class AuditSampler {
   }
 }
 
-/** Whether two reads would make the same document and lead to the same pages. */
+/** Whether two loads would make the same document and lead to the same pages. */
 export function readAlike(a: LoadResult, b: LoadResult): boolean {
   return isDeepStrictEqual(essenceOf(a), essenceOf(b));
 }
 
 /** A full load that went wrong says nothing about a shortcut. */
-export function isSound({ visit, classifications: [{ outcome, text }] }: LoadResult): boolean {
+export function isReliable({ visit, classifications: [{ outcome, text }] }: LoadResult): boolean {
   return visit.kind === 'loaded' && outcome.kind !== 'failed' && !text?.faults?.some(isTransient);
 }
 

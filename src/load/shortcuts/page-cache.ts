@@ -102,7 +102,7 @@ export function isSameDocument({ revalidation, outcome }: CacheEntry, answer: Vi
   return answer.kind === 'loaded' && answerHash(answer.source ?? '', answer.headers) === revalidation?.validator.hash;
 }
 
-/** Of what scripts can read. Ids and times are left out, since they differ in every run. */
+/** A hash of the cookies and storage that scripts can read. Ids and times are left out, since they differ in every run. */
 export function stateHashOf(session: Session | undefined): string {
   const items = [
     ...(session?.cookies.filter(({ httpOnly }) => !httpOnly) ?? []),

@@ -6,16 +6,16 @@ import type { Capacity, LoadedPage, Visit, VisitRequest } from '../../model/visi
 import type { HttpClient } from '../../net/http-client.ts';
 import type { LoadResult, PageLoader } from '../page-loader.ts';
 import type { Parsers } from '../parsers.ts';
+import type { AppShell, RouteResult } from './app-shell.ts';
 import { Assets } from './assets.ts';
 import { readAlike } from './audit-sampler.ts';
 import { isSameDocument, type PageCache, revalidationOf, stateHashOf } from './page-cache.ts';
-import type { Shell, ShownRoute } from './shell.ts';
-import { type Match, SiteKnowledge } from './site-knowledge.ts';
+import { type Match, SiteShortcuts } from './site-shortcuts.ts';
 import type { Template } from './template.ts';
 
 /** With fewer pages waiting, learning a shortcut costs more than it saves. */
 const MIN_WAITING = 10;
-/** Pages that are loaded side by side to learn from often teach the same thing. */
+/** Calibration loads that run side by side mostly find the same kinds of element. */
 const MAX_CALIBRATIONS = 2;
 
 export interface ShortcutParts {
@@ -46,7 +46,7 @@ type Answer = Visit & LoadedPage;
 /** Chooses the cheapest path that reads a page as a full load would. Any doubt means a full load. */
 export class Shortcuts {
   readonly #parts: ShortcutParts;
-  readonly #sites = new Map<Host, SiteKnowledge>();
+  readonly #sites = new Map<Host, SiteShortcuts>();
   /** Pages wait for a tab here and not in the pool, so that they profit from what is learned meanwhile. */
   readonly #tabs: ReturnType<typeof pLimit>;
   #isLarge = false;
@@ -69,14 +69,14 @@ export class Shortcuts {
     // What the first page leaves in cookies and storage is never stored, so it has to run again.
     const cached = request.isRetry ? undefined : this.revalidatable(url);
     if (!cached || (!host.isPrimed && !cached.revalidation.leftNoState))
-      return this.withRevalidation(await this.#readAnew(request), host);
+      return this.withRevalidation(await this.#loadFresh(request), host);
 
     const answer = await loader.visit(url, host, signal, { path: 'plain', validator: cached.revalidation.validator });
     const kept = await this.revalidate(cached, answer, host, signal);
     if (kept) return kept;
     const isBodyless = answer.kind === 'answered' && answer.status === 304;
     if (isBodyless || job.render !== 'never') await host.throttle.acquire(signal);
-    return this.withRevalidation(await this.#readAnew(request, isBodyless ? undefined : answer), host);
+    return this.withRevalidation(await this.#loadFresh(request, isBodyless ? undefined : answer), host);
   }
 
   /** The page's entry in the cache, if a conditional request could bring it back. */
@@ -108,32 +108,32 @@ export class Shortcuts {
   }
 
   /** `known` is the page's plain answer, if that has been asked for already. */
-  async #readAnew(request: LoadRequest, known?: Visit): Promise<LoadResult> {
+  async #loadFresh(request: LoadRequest, known?: Visit): Promise<LoadResult> {
     const { job, loader } = this.#parts;
     const { url, host, signal } = request;
     const ask = async (): Promise<Visit> => known ?? loader.visit(url, host, signal, { path: 'plain' });
-    if (job.render === 'never') return loader.interpret(await ask());
-    if (known && isObjection(known)) return loader.interpret(known);
+    if (job.render === 'never') return loader.classifyVisit(await ask());
+    if (known && isOverloaded(known)) return loader.classifyVisit(known);
 
     const site = this.#siteOf(host);
-    if (request.isRetry || !this.#mayPay(host)) return this.#tabs(() => this.#load(request));
+    if (request.isRetry || !this.#isWorthwhile(host)) return this.#tabs(() => this.#load(request));
 
     const answer = await ask();
-    if (isObjection(answer)) return loader.interpret(answer);
+    if (isOverloaded(answer)) return loader.classifyVisit(answer);
     const read = await this.#follow(request, answer, site);
-    site.tally(read.visit.path !== 'full');
+    site.recordOutcome(read.visit.path !== 'full');
     return read;
   }
 
-  #mayPay(host: Host): boolean {
+  #isWorthwhile(host: Host): boolean {
     const { job, backlog } = this.#parts;
-    // A paced site is read no faster by any path, and only a browser can click.
+    // A throttled site is read no faster by any path, and only a browser can click.
     if (!host.isPrimed || host.throttle.delayMs > 0 || job.explore) return false;
     this.#isLarge ||= backlog() >= MIN_WAITING;
     return this.#isLarge && this.#siteOf(host).isPromising;
   }
 
-  async #follow(request: LoadRequest, answer: Visit, site: SiteKnowledge): Promise<LoadResult> {
+  async #follow(request: LoadRequest, answer: Visit, site: SiteShortcuts): Promise<LoadResult> {
     if (answer.kind !== 'loaded' || answer.hops.length > 0) return this.#tabs(() => this.#load(request));
     const isUnknown = ({ shell, template }: Match): boolean => !shell && !template;
     let match = await site.match(answer, request.signal);
@@ -144,21 +144,21 @@ export class Shortcuts {
       });
       if (first) return first;
     }
-    if (match.shell) return this.#inApp(request, answer, match.shell);
-    if (match.template && !match.template.audit.isRevoked) return this.#plainly(request, answer, match.template);
+    if (match.shell) return this.#loadInApp(request, answer, match.shell);
+    if (match.template && !match.template.audit.isRevoked) return this.#loadPlain(request, answer, match.template);
     return this.#tabs(() => this.#load(request));
   }
 
   /** The page's own answer is the shell, so a tab that runs the app can show it without a load. */
-  #inApp(request: LoadRequest, { status, headers, source }: Answer, shell: Shell): Promise<LoadResult> {
-    const show = async (url: string): Promise<ShownRoute | LoadResult> => {
+  #loadInApp(request: LoadRequest, { status, headers, source }: Answer, shell: AppShell): Promise<LoadResult> {
+    const show = async (url: string): Promise<RouteResult | LoadResult> => {
       const visit = await this.#visit(
         { ...request, url },
         { path: 'in-app', shell: shell.hash, staleBoots: shell.staleBoots },
       );
       if (visit.path === 'full') return this.#note(request, visit);
       return shell.examine(
-        await this.#parts.loader.interpret(visit.kind === 'loaded' ? { ...visit, status, headers, source } : visit),
+        await this.#parts.loader.classifyVisit(visit.kind === 'loaded' ? { ...visit, status, headers, source } : visit),
       );
     };
 
@@ -166,7 +166,7 @@ export class Shortcuts {
       if (shell.audit.isRevoked || (await shell.needsFullLoad(request.url, request.signal))) return this.#load(request);
       let route = await show(request.url);
       if ('mayBeLayout' in route && route.mayBeLayout && shell.audit.isProven) {
-        // What goes on the way to another route and comes back with this one is this one's own.
+        // A feature that goes on the way to the home route and returns with this route belongs to this route.
         await show(shell.home);
         const again = await show(request.url);
         if (!('read' in again) || readAlike(route.read, again.read)) route = again;
@@ -176,7 +176,7 @@ export class Shortcuts {
   }
 
   /** The page is of a template whose raw HTML has read as its rendering does, unless it holds something new. */
-  async #plainly(request: LoadRequest, answer: Answer, template: Template): Promise<LoadResult> {
+  async #loadPlain(request: LoadRequest, answer: Answer, template: Template): Promise<LoadResult> {
     let raw = await template.readRaw(answer).catch(() => undefined);
     const isNew = (): boolean =>
       raw !== undefined &&
@@ -209,22 +209,22 @@ export class Shortcuts {
   }
 
   async #note({ host }: LoadRequest, fullLoad: Visit): Promise<LoadResult> {
-    const read = await this.#parts.loader.interpret(fullLoad);
+    const read = await this.#parts.loader.classifyVisit(fullLoad);
     this.#siteOf(host).noteFullLoad(read);
     return read;
   }
 
-  #siteOf(host: Host): SiteKnowledge {
+  #siteOf(host: Host): SiteShortcuts {
     const { job, client, loader, parsers, onRevoke } = this.#parts;
     const site =
-      this.#sites.get(host) ?? new SiteKnowledge(new Assets(host, client, job), { loader, parsers }, onRevoke);
+      this.#sites.get(host) ?? new SiteShortcuts(new Assets(host, client, job), { loader, parsers }, onRevoke);
     this.#sites.set(host, site);
     return site;
   }
 }
 
 /** A server that is busy or down is not asked again at once, by a browser. */
-function isObjection(answer: Visit): boolean {
+function isOverloaded(answer: Visit): boolean {
   return answer.kind === 'answered' && (answer.status === 429 || answer.status >= 500);
 }
 

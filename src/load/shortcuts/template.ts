@@ -4,7 +4,7 @@ import type { LoadedPage, Visit } from '../../model/visit.ts';
 import type { LoadResult, PageLoader } from '../page-loader.ts';
 import type { SharedTemplate } from '../parser-thread.ts';
 import type { Parsers } from '../parsers.ts';
-import { type AuditSampler, isSound, readAlike } from './audit-sampler.ts';
+import { type AuditSampler, isReliable, readAlike } from './audit-sampler.ts';
 
 /** More pages than this may read differently, beyond those that read alike, before the template is given up. */
 const SPARE_MISMATCHES = 5;
@@ -25,7 +25,7 @@ export class Template {
   readonly #marks: MarksByKind = new Map();
   /** Kinds of element and script hooks from pages that read the same both ways. */
   readonly #known = new Set<string>();
-  /** Those that were new in a page that did not. */
+  /** Kinds and hooks that were new in a page whose raw HTML read differently from its full load. */
   readonly #suspect = new Set([BROWSER_ONLY]);
   #balance = SPARE_MISMATCHES;
   readonly #requests: SharedRequests;
@@ -60,7 +60,7 @@ export class Template {
     return [...kinds].every(([kind, marks]) => this.#marks.get(kind) === marks) ? 'known' : 'stale';
   }
 
-  /** A plain visit as it counts: it depends on all that a full load of it would have asked for. */
+  /** Classifies a plain visit, and gives it the requests that a full load would have made, so that it is revalidated by them. */
   accept(visit: Visit & LoadedPage, raw: StaticContent): LoadResult {
     return this.#tools.loader.classify({ ...visit, ...this.#requests }, raw.extraction);
   }
@@ -73,7 +73,7 @@ export class Template {
 
   async #learn(full: LoadResult, answer: LoadedPage, earlier: StaticContent | undefined): Promise<void> {
     const { visit } = full;
-    if (visit.kind !== 'loaded' || !visit.snapshot || !isSound(full)) return;
+    if (visit.kind !== 'loaded' || !visit.snapshot || !isReliable(full)) return;
     const observed = await this.#tools.parsers.run('observe', {
       template: this.#shared,
       rendered: JSON.stringify(visit.snapshot.root),
@@ -88,7 +88,7 @@ export class Template {
     if (!raw) return;
 
     const fresh = [...raw.kinds.keys(), ...raw.hooks].filter((trait) => !this.#known.has(trait));
-    // A request of its own shows that the page's scripts care which page it is, whatever came of it this time.
+    // A request that the template's other pages do not make means that this page's scripts treat it specially.
     const asksForMore =
       visit.usedWorker ||
       visit.resources.some(({ url }) => !this.#requests.resources.some((shared) => shared.url === url));
@@ -96,7 +96,7 @@ export class Template {
       for (const [kind, marks] of raw.kinds) this.#marks.set(kind, marks);
       for (const trait of fresh) this.#known.add(trait);
       this.#balance += 1;
-      this.audit.prove();
+      this.audit.recordMatch();
     } else if (fresh.length === 0 || --this.#balance < 0) {
       this.audit.revoke(visit.url);
     } else if (this.#known.size > 0) {

@@ -2,9 +2,9 @@ import { quotedIn } from '../../extract/raw/script-hooks.ts';
 import type { LoadedPage, Resource } from '../../model/visit.ts';
 import { sourceHash } from '../../visit/validator.ts';
 import type { LoadResult } from '../page-loader.ts';
+import { AppShell } from './app-shell.ts';
 import type { Assets } from './assets.ts';
-import { AuditSampler, isSound } from './audit-sampler.ts';
-import { Shell } from './shell.ts';
+import { AuditSampler, isReliable } from './audit-sampler.ts';
 import { type SharedRequests, Template, type TemplateTools } from './template.ts';
 import { type TemplateParts, templatePartsOf } from './template-id.ts';
 
@@ -12,11 +12,11 @@ import { type TemplateParts, templatePartsOf } from './template-id.ts';
 const MAX_GAP = { shell: 80, template: 500 };
 const MAX_KNOWN = 200;
 const MAX_SHELL = 200_000;
-/** Plain requests that may lead to no shortcut, beyond those that do, before pages go straight to the browser. */
+/** How many plain requests may lead to no shortcut before pages go straight to the browser. Each that does earns two more. */
 const SPARE_MISSES = 60;
 
 export interface Match {
-  shell?: Shell;
+  shell?: AppShell;
   template?: Template;
 }
 
@@ -24,9 +24,9 @@ export interface Match {
 type Lazy<T> = (signal: AbortSignal) => Promise<T>;
 
 /** The app shells and page templates of one origin. Each is known from the first full load that shows it. */
-export class SiteKnowledge {
+export class SiteShortcuts {
   readonly assets: Assets;
-  readonly #shells = new Map<string, Shell>();
+  readonly #shells = new Map<string, AppShell>();
   readonly #templates = new Map<string, Lazy<Template | undefined>>();
   #credit = SPARE_MISSES;
   readonly #tools: TemplateTools;
@@ -43,7 +43,7 @@ export class SiteKnowledge {
     return this.#credit > 0;
   }
 
-  tally(tookShortcut: boolean): void {
+  recordOutcome(tookShortcut: boolean): void {
     this.#credit += tookShortcut ? 2 : -1;
   }
 
@@ -56,7 +56,7 @@ export class SiteKnowledge {
 
   noteFullLoad(full: LoadResult): void {
     const { visit } = full;
-    if (visit.kind !== 'loaded' || visit.source === undefined || visit.hops.length > 0 || !isSound(full)) return;
+    if (visit.kind !== 'loaded' || visit.source === undefined || visit.hops.length > 0 || !isReliable(full)) return;
     const { source, resources, withheld } = visit;
     const parts = templatePartsOf(source, visit.url);
     if (!this.#templates.has(parts.id) && this.#templates.size < MAX_KNOWN) {
@@ -74,7 +74,7 @@ export class SiteKnowledge {
         const scripts = await this.#textsOf(resources, 'script', signal);
         return quotedIn([...parts.inlineScripts, ...scripts.map((text) => text ?? '')]);
       });
-      this.#shells.set(name, new Shell(source, quoted, new AuditSampler(MAX_GAP.shell, this.#onRevoke)));
+      this.#shells.set(name, new AppShell(source, quoted, new AuditSampler(MAX_GAP.shell, this.#onRevoke)));
     }
     this.#shells.get(name)?.noteFullLoad(full);
   }
