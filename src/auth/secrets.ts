@@ -15,7 +15,7 @@ const MAX_KEPT = 200;
 /** A segment of a path, or a pair of a query. */
 const URL_PIECE = /[^\s"'<>/?&#;]+/g;
 /** A token against forgery is known by its parameter, also in an address that is itself a parameter's value. */
-const FORGERY_TOKEN = String.raw`(?<=(?:[?&;]|%3[Ff]|%26)(?:${FORGERY_TOKEN_NAME})(?:=|%3[Dd]))(?:[\w.~+|:-]|%(?!26)[\dA-Fa-f]{2}){4,}`;
+const FORGERY_TOKEN = String.raw`(?<=(?:[?&;]|%3[Ff]|%26)(?:${FORGERY_TOKEN_NAME})(?:=|%3[Dd]))(?:[\w.~+|-]|:(?=\w)|%(?!26)[\dA-Fa-f]{2}){4,}`;
 const USER_INFO = /(?<=\b(?:http|ws)s?:\/\/)[^\s/?#]*@/g;
 
 /** Masks the run's secrets in all that comes back from the site, before anything is judged, shown or stored. */

@@ -69,7 +69,8 @@ export function judgeSite(
     const seen = found.filter(({ rule }) => rule !== 'missing-title' || !lacksAnswer(outcome));
     findings.add(seen, { foundOn: url, trail: () => graph.trailTo(key) });
     judgeLinks(url, key, notes, isWall || outcome.kind === 'gone');
-    if (!isWall && outcome.kind !== 'gone') pages += 1;
+    const showedNothing = lacksAnswer(outcome) && !graph.pages.get(key)?.text;
+    if (!isWall && outcome.kind !== 'gone' && !showedNothing) pages += 1;
   }
   for (const { key, url, foundOn } of graph.entrances()) {
     findings.add(judgeTarget(url, key), { foundOn, trail: () => graph.trailTo(key) });

@@ -23,6 +23,7 @@ function checkTypedSeeds(seeds: string[], commands: string[]): void {
 
   const [first] = seeds;
   if (first === undefined || first === 'localhost' || !/^[\w-]+$/.test(first)) return;
+  if (first === 'crawl' && seeds.length > 1) throw usageError('A crawl takes no command word. Leave "crawl" out.');
   const meant = nearestName(first, commands);
   if (meant !== undefined || seeds.length > 1) {
     const advice = meant === undefined ? 'see --help' : `try "${meant}"`;

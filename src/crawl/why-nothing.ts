@@ -25,6 +25,6 @@ function usualAdvice(outcome: Failure): string | undefined {
   if (rule === 'noindex' || (rule === 'robots' && kind === 'skipped'))
     return 'If the site is yours, add --ignore-robots.';
   if (rule === 'login-wall' || isLockedOut(outcome))
-    return 'Sign in with --header, --basic-auth, --storage-state or --login.';
+    return 'Sign in with --header, --basic-auth, --storage-state or --login. If you have, the site has not accepted it.';
   return undefined;
 }

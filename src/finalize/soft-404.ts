@@ -16,6 +16,7 @@ export interface Probe {
 }
 
 const MAX_FOLDERS = 30;
+const MAX_TITLE_CHARS = 200;
 
 /** Where to make up a route: in each scope, among its hash routes, and beside pages that look like errors. */
 export function foldersToProbe(pages: PageRecord[], scopes: string[]): string[] {
@@ -36,17 +37,20 @@ export function readsAsProbe(page: PageRecord, probe: Probe, scopes: string[], t
   // A made-up hash route says nothing of the page itself, which shows whatever it has for no route at all.
   if (!facts || !key.startsWith(probe.folder)) return false;
   // Below the root, a route may render any name that it is given, and the pages that exist are no errors for that.
-  const isRoot = scopes.includes(probe.folder) || hashRootOf(probe.folder) === probe.folder;
-  if (!isRoot && !facts.seemsMissing) return false;
+  if (!isAtRoot(probe, scopes) && !facts.seemsMissing) return false;
+  // An app may take a page's title from its menu, before it learns that the page's data is gone.
+  const ignoresTitle = facts.faults?.some(({ kind, ownPath }) => kind === 'no-data' && ownPath !== undefined);
+  const compared = (text: string): string => (ignoresTitle ? text.slice(text.indexOf('\n')) : text);
   const mentions = probe.text.split(PROBE_SEGMENT).length - 1;
-  if (Math.abs(facts.length - probe.text.length) > 20 + mentions * (key.length + PROBE_SEGMENT.length)) return false;
+  const slack = (ignoresTitle ? MAX_TITLE_CHARS : 20) + mentions * (key.length + PROBE_SEGMENT.length);
+  if (Math.abs(facts.length - probe.text.length) > slack) return false;
 
   const name = key.replace(/\/?(\?[^#]*)?$/, '').replace(/.*[/!]/s, '');
   const spellings = [name, percentDecoded(name)].map((spelling) => spelling.replaceAll(' ', '%20'));
-  const words = textOf()
+  const words = compared(textOf())
     .replaceAll(percentDecoded(name), spellings[1] ?? '')
     .split(/\s+/);
-  const probeWords = probe.text.split(/\s+/);
+  const probeWords = compared(probe.text).split(/\s+/);
   const matches = (probeWord: string, word: string): boolean =>
     probeWord.includes(PROBE_SEGMENT)
       ? spellings.some((spelling) => word.includes(spelling))
@@ -54,6 +58,16 @@ export function readsAsProbe(page: PageRecord, probe: Probe, scopes: string[], t
   return (
     words.length === probeWords.length && probeWords.every((probeWord, index) => matches(probeWord, words[index] ?? ''))
   );
+}
+
+/** The titles of the probes that every run sends, which tell whether the site's error page is still the same. */
+export function notFoundTitles(probes: Probe[], scopes: string[]): string {
+  const titles = probes.filter((probe) => isAtRoot(probe, scopes)).map(({ text }) => text.split('\n', 1)[0] ?? '');
+  return JSON.stringify([...new Set(titles.map((title) => title.replace(/\S*\d\S*/g, '0')))].sort());
+}
+
+function isAtRoot({ folder }: Probe, scopes: string[]): boolean {
+  return scopes.includes(folder) || hashRootOf(folder) === folder;
 }
 
 /** Error pages carry times and request ids. Short numbers stay: "Chapter 2" is not "Chapter 1". */

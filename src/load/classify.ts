@@ -68,7 +68,10 @@ export function classify(visit: Visit, extraction: Extraction | undefined, optio
   const refusal = createUrlGate(options.rules)(end);
   if (refusal) return [redirect(url, end, permanent, refusal.reason)];
   const asked = redirect(url, end, permanent);
-  if (asked.redirect && arrived.text?.faults) asked.redirect.faults = arrived.text.faults;
+  const faults = arrived.text?.faults;
+  if (asked.redirect && faults) asked.redirect.faults = faults;
+  if (asked.outcome.kind === 'skipped' && visit.kind === 'loaded' && visit.resources.some(({ refused }) => refused))
+    asked.outcome.reason += ', after one of its requests was refused';
   return [asked, arrived];
 }
 

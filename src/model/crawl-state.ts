@@ -13,6 +13,8 @@ export interface CrawlState {
   faults?: string[];
   /** The short ids of some of the pages and sitemaps that led to it. */
   sources?: string[];
+  /** A short hash of how the site then answered an address that does not exist. */
+  notFound?: string;
   /** It was read by a crawl that was not signed in, so its index may be open to all. */
   isPublic?: true;
   /** When the reading that last changed this state began, as Unix time in milliseconds. */

@@ -16,8 +16,8 @@ type Finding =
   | { kind: 'duplicate'; of: string }
   /** `to` is the end of the chain. */
   | { kind: 'redirect'; to: string; permanent: boolean }
-  /** 404, 410 or a soft 404. */
-  | { kind: 'gone'; reason: string }
+  /** 404, 410 or a soft 404. `content` is what a soft one shows, unless it redirects. */
+  | { kind: 'gone'; reason: string; isSoft?: boolean; content?: Content }
   /** By robots.txt or `--exclude`. */
   | { kind: 'barred'; reason: string }
   /** It was asked for and gave no reading, so its links are unknown too. */

@@ -14,15 +14,15 @@ export const HOLD_CAUSES = {
   },
   'text-lost': {
     reason: 'the page lost most of its text or links',
-    release: 'The next run that reads the same text accepts it. So does --force-prune.',
+    release: 'The next run accepts it if it reads exactly the same text. So does --force-prune.',
   },
   unconfirmed: {
     reason: 'the page seems to be gone, but no second look has confirmed that',
-    release: 'A run in which the site answers steadily removes it. So does --force-prune.',
+    release: 'It goes if a run finds it gone while the rest of the site answers. --force-prune removes it now.',
   },
   unreached: {
-    reason: 'no link led to the page, but a page or sitemap that used to was not read well',
-    release: 'A run that reads those well settles it. --force-prune removes it.',
+    reason: 'nothing led to the page, but what used to lead to it was not read well',
+    release: 'It goes once a run reads that well and still finds no link. --force-prune removes it now.',
   },
   'newer-reading': {
     reason: 'another run has published since this one read the page',

@@ -145,7 +145,7 @@ export interface Resource {
   error?: string;
   /** Its body had begun to arrive, and then fell silent. */
   isStalled?: boolean;
-  /** The page wanted a script, a style sheet or JSON, and got HTML. */
+  /** The page wanted a script, a style sheet or a data file, and got HTML. */
   isHtml?: boolean;
   /** It was a write, and the page got an empty success in place of the site's answer. */
   refused?: boolean;

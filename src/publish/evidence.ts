@@ -53,6 +53,8 @@ export function gatherEvidence(
     if (redirect) return { kind: 'redirect', to: idOf(redirect.to), permanent: redirect.permanent };
     if (outcome.kind === 'indexed') return { kind: 'read', content: contentOf(key, links) };
     const { reason } = outcome;
+    if (outcome.rule === 'soft-404')
+      return { kind: 'gone', reason, isSoft: true, content: text && contentOf(key, links) };
     if (outcome.kind === 'gone') return { kind: 'gone', reason };
     const isUnwanted = text !== undefined && (outcome.rule === 'noindex' || outcome.rule === 'exclude');
     return isUnwanted ? { kind: 'unwanted', content: contentOf(key, links), reason } : { kind: 'unread', reason };

@@ -12,6 +12,7 @@ import { withSecondTry } from '../check/second-try.ts';
 import { SiteGraph } from '../check/site-graph.ts';
 import { whyUnreachable } from '../check/why-unreachable.ts';
 import { openVisitor } from '../load/open-visitor.ts';
+import { formatCount } from '../model/count.ts';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { RunControls } from '../model/events.ts';
 import { type CheckJob, type CheckReport, type CheckResult, type Finding, failsOn } from '../model/finding.ts';
@@ -95,6 +96,8 @@ async function check(run: Run, notes: NotesStore, job: CheckJob, startedAt: Date
   const { records, pages, found, caps, limits } = await examine(run, notes, job);
 
   if (stops.probes.aborted) caps.push('--max-time stopped it before every link was judged');
+  const unchecked = records.filter(({ outcome }) => outcome?.kind === 'skipped' && outcome.rule === 'refused-request');
+  if (unchecked.length > 0) caps.push(`${formatCount(unchecked.length, 'page')} needed a request that was refused`);
   const incompleteBecause = [...caps, ...limits, ...gaps];
   const coverage = { sawAll: caps.length === 0 && pages > 0, disableRules: job.disableRules };
   const isFailing = (findings: Finding[]): boolean => findings.some((finding) => failsOn(finding, job.failOn));

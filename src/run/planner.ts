@@ -1,6 +1,7 @@
 import { capName } from '../crawl/caps.ts';
 import type { Sitemaps } from '../crawl/frontier/sitemaps.ts';
 import type { Finalized } from '../finalize/finalize.ts';
+import { notFoundTitles } from '../finalize/soft-404.ts';
 import { inheritedPageNamer } from '../publish/coverage.ts';
 import { type Findings, gatherEvidence } from '../publish/evidence.ts';
 import { type IndexedPage, type Plan, type PlanInput, planChanges } from '../publish/plan/plan.ts';
@@ -62,6 +63,7 @@ export class Planner {
     const unseen = allIndexed.filter(({ id }) => !findings.evidence.has(id));
     const ofRun = {
       run: this.#runId,
+      notFoundTitles: probes && notFoundTitles(probes, run.scope.rules.scopes),
       access: accessOf(run),
       forcePrune: run.job.forcePrune,
       notDue: notDueIds(run, unseen),

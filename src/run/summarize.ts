@@ -63,10 +63,17 @@ export function endRun(
 
 /** The largest group comes first. */
 function holdsOf(plans: Plan[]): Hold[] {
-  const held = plans.flatMap((plan) => plan.held).sort((a, b) => (a.url < b.url ? -1 : 1));
+  // Two targets may hold one page for different causes. The first target's counts.
+  const byUrl = new Map(
+    plans
+      .flatMap((plan) => plan.held)
+      .reverse()
+      .map((page) => [page.url, page]),
+  );
+  const held = [...byUrl.values()].sort((a, b) => (a.url < b.url ? -1 : 1));
   const holdOf = (cause: HoldCause): Hold => {
-    const details = new Map(held.filter((page) => page.cause === cause).map(({ url, detail }) => [url, detail]));
-    return { cause, ...HOLD_CAUSES[cause], pages: Array.from(details, ([url, detail]) => ({ url, detail })) };
+    const pages = held.filter((page) => page.cause === cause).map(({ url, detail }) => ({ url, detail }));
+    return { cause, ...HOLD_CAUSES[cause], pages };
   };
   return [...new Set(held.map(({ cause }) => cause))].map(holdOf).sort((a, b) => b.pages.length - a.pages.length);
 }

@@ -65,6 +65,6 @@ function listActions({ frontier, notices }: Run): void {
   );
   if (lines.length === 0) return;
   const more = lines.length > MAX_LISTED ? [`… and ${lines.length - MAX_LISTED} more`] : [];
-  const heading = 'Links that were not followed, since they may change something (a seed always is):';
+  const heading = 'Links that were not followed, since they may change something. To visit one, make it a seed:';
   notices.info([heading, ...lines.slice(0, MAX_LISTED), ...more].join('\n'));
 }

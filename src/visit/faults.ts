@@ -8,6 +8,8 @@ const MAX_FAULTS = 50;
 const MAX_EXCEPTION_CHARS = 200;
 /** A time stamp, a build's hash or a session's id: six or more letters and digits, with a digit among them. */
 const VOLATILE = /\b(?=[a-z]{0,64}\d)[a-z\d]{6,}\b/gi;
+/** What is left of a UUID or a like id after that. It may as well be a slug, so it is masked only from run to run. */
+const LONG_ID = /(?<![\w-])(?=[\w-]{0,64}\d)[\w-]{16,}/g;
 
 type Problem = Pick<Fault, 'kind' | 'reason'>;
 
@@ -70,11 +72,17 @@ export function maskVolatile(text: string): string {
   return text.replace(VOLATILE, '0');
 }
 
-function requestFault({ url, own }: Resource, request: string, { kind, reason }: Problem): Fault {
+function requestFault({ url, own, type }: Resource, request: string, { kind, reason }: Problem): Fault {
   const path = withoutQuery(url);
   // A long poll's cursor differs from visit to visit.
-  const id = shortHash(kind === 'unanswered' ? `open ${shapeOf(request)}` : request);
-  return { id, kind, reason: `${path}: ${reason}`, ...(own && { ownPath: path }) };
+  const id = shortHash((kind === 'unanswered' ? `open ${shapeOf(request)}` : request).replace(LONG_ID, '0'));
+  return {
+    id,
+    kind,
+    reason: `${path}: ${reason}`,
+    ...(own && { ownPath: path }),
+    ...(own && (type === 'script' || type === 'style') && { isCode: true }),
+  };
 }
 
 function exceptionFault(message: string): Fault {

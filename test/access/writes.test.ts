@@ -213,9 +213,13 @@ test('a check reports a page that needed a refused request as not checked, and s
       `main.innerHTML = 'Cart'; await fetch('/api/seen', { method: 'PUT' }); throw new Error('No cart')`,
     ),
   });
-  const { findings, skipped } = await check({ seeds: [site.origin], headers: { Cookie: 'sid=0123456789abcdef' } });
+  const { findings, skipped, pages, complete } = await check({
+    seeds: [site.origin],
+    headers: { Cookie: 'sid=0123456789abcdef' },
+  });
 
   expect(findings).toMatchObject([{ rule: 'page-error', message: expect.stringContaining('No cart') }]);
   expect(rulesByPath(skipped)).toEqual({ '/blank': 'refused-request', '/throws': 'refused-request' });
+  expect([pages, complete]).toEqual([3, false]);
   expect(skipped[0]?.reason).toBe(`needs POST ${site.url('/api/report?kind=sales')}, which was refused`);
 });

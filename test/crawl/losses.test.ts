@@ -6,6 +6,7 @@ import { startMeili } from '../support/meili.ts';
 import { prose } from '../support/prose.ts';
 import {
   after,
+  app,
   delayed,
   hang,
   html,
@@ -65,6 +66,11 @@ describe('nothing is lost, twice running,', () => {
         '/p2': article('/p2', fetching(api.url('/text'))),
         '/p3': article('/p3', '<p id="out"></p><script src="/chunk.js"></script>'),
         '/p4': article('/p4', fetching('/api/list')),
+        '/p5': article(
+          '/p5',
+          `<p id="out"></p><script>fetch('/part.md').then((r) => r.text()).then((t) => out.innerHTML = t)</script>`,
+        ),
+        '/part.md': text(prose('part', 10)),
         '/api/text': data(prose('text', 10)),
         '/api/list': data('<nav><a href="/post">Post</a></nav>'),
         '/chunk.js': script(`out.textContent = '${prose('chunk', 10)}'`),
@@ -72,11 +78,19 @@ describe('nothing is lost, twice running,', () => {
       },
       { format },
     );
-    Object.assign(site.routes, { '/api/text': status(401), '/api/list': status(404), '/chunk.js': page('Shell') });
+    Object.assign(site.routes, {
+      '/api/text': status(401),
+      '/api/list': status(404),
+      '/chunk.js': page('Shell'),
+      '/part.md': page('Shell'),
+    });
     await api.stop();
 
     for (const result of [await run(), await run()])
-      expect(heldPaths(result)).toEqual({ 'failed-request': ['/p1', '/p2', '/p3', '/p4'], unreached: ['/post'] });
+      expect(heldPaths(result)).toEqual({
+        'failed-request': ['/p1', '/p2', '/p3', '/p4', '/p5'],
+        unreached: ['/post'],
+      });
     expect(await texts()).toEqual(before);
   });
 
@@ -148,9 +162,12 @@ test('a run that holds much of the site says why, publishes the rest and exits w
 test.for(['pages', 'docsearch'] as const)(
   'honest changes arrive beside a widget that always fails, as %s',
   async (format) => {
-    const widget = `<script>fetch('/likes?at=' + Date.now())</script>`;
+    const widget = `<script>fetch('/likes/' + crypto.randomUUID() + '?at=' + Date.now())</script>`;
     const pages = Object.fromEntries(numbered(3).map((path) => [path, article(path, widget)]));
-    const { site, meili, run, texts, before } = await indexed({ ...pages, '/likes': status(500) }, { format });
+    const { site, meili, run, texts, before } = await indexed(
+      { ...pages, '*': (req) => status(req.url?.startsWith('/likes') ? 500 : 404) },
+      { format },
+    );
     Object.assign(site.routes, {
       '/p1': article('/p1', widget, 60),
       '/p2': article('/p2', widget, 10),
@@ -169,6 +186,26 @@ test.for(['pages', 'docsearch'] as const)(
     expect(await tasks()).toBe(tasksBefore);
   },
 );
+
+test('a page whose data is deleted leaves, although its menu still links to it and gives it a title', async () => {
+  const shell = app(
+    'Docs',
+    `
+    const name = location.pathname.slice(1) || 'home';
+    const answer = await fetch('/' + name + '.md');
+    if (name.length === 1) document.title = 'The long chapter ' + name;
+    main.innerHTML = '<a href="/a">A</a> <a href="/b">B</a><p>' + (answer.ok ? await answer.text() : 'Nichts hier') + '</p>';`,
+  );
+  const files = Object.fromEntries(['home', 'a', 'b'].map((name) => [`/${name}.md`, text(prose(name))]));
+  const { site, run, texts } = await indexed({
+    '/': shell,
+    ...files,
+    '*': (req) => (req.url?.includes('.') ? status(404) : shell),
+  });
+  delete site.routes['/b.md'];
+  await run();
+  expect(Object.keys(await texts()).sort()).toEqual(['/', '/a']);
+});
 
 describe('an older reading undoes nothing', () => {
   const NEWER: Routes = {

@@ -45,6 +45,7 @@ const HARMS: [string, Routes][] = [
   ['a redirect to a notice', { ...everywhere(redirect('/soon')), '/soon': NOTICE }],
   ['a permanent redirect to a notice', { ...everywhere(redirect('/soon', 301)), '/soon': NOTICE }],
   ['a notice below the home page', { '/hub': NOTICE, '/a': NOTICE, '/b': NOTICE }],
+  ['a notice on two pages and at unknown addresses', { '/a': NOTICE, '/b': NOTICE, '*': NOTICE }],
   ['a hub that answers 500', { '/hub': status(500) }],
   ['a hub that answers 401', { '/hub': status(401) }],
   ['a hub that answers 403', { '/hub': status(403) }],
@@ -118,7 +119,6 @@ describe('a page is removed', () => {
   test.for<[string, Routes]>([
     ['404', { '/a': status(404) }],
     ['410', { '/a': status(410) }],
-    ['a soft 404', { '/a': page('Not found'), '*': page('Not found') }],
     ['noindex', { '/a': page('A', { head: '<meta name="robots" content="noindex">' }) }],
     ['robots.txt', { '/robots.txt': text('User-agent: *\nDisallow: /a') }],
     ['a permanent redirect to a good page', { '/a': redirect('/b', 301) }],
@@ -130,11 +130,18 @@ describe('a page is removed', () => {
     expect(await crawl()).toMatchObject({ removed: 1, heldPaths: ['/', '/b', '/hub', '/leaf'] });
   });
 
+  test('for a soft 404, while the site shows the error page that it always has', async () => {
+    const { site, crawl } = await subject({ ...tree(), '*': page('Not found') });
+    await crawl();
+    Object.assign(site.routes, { '/a': page('Not found'), '/b': page('Not found') });
+    expect(await crawl()).toMatchObject({ removed: 2, heldPaths: ['/', '/hub', '/leaf'] });
+  });
+
   test('for a lost link by the second run, if no other page reads as it did', async () => {
-    const { site, crawl } = await subject(star(2));
+    const { site, crawl } = await subject(star(1));
     await crawl();
     site.routes['/'] = page('Start');
-    expect((await crawl()).heldPaths).toHaveLength(3);
+    expect((await crawl()).heldPaths).toHaveLength(2);
     expect(await crawl()).toMatchObject({ indexed: 1, heldPaths: ['/'] });
   });
 

@@ -243,8 +243,9 @@ describe('records without a state', () => {
       Object.fromEntries(
         Object.entries(site).map(([name, each]) => [name, { ...(each as Page), failing: ['widget'] }]),
       );
-    const plan = stateless().crawl(failing({ ...SITE, a: shortened('a', 40), home: unlinking('b') }));
-    expect(fates(plan)).toEqual({ a: 'written', b: 'removed' });
+    const [index, site] = [stateless(), failing({ ...SITE, a: shortened('a', 40), home: unlinking('b') })];
+    expect(fates(index.crawl(site))).toEqual({ a: 'written', b: 'unreached' });
+    expect(fates(index.crawl(site))).toEqual({ b: 'removed' });
   });
 });
 

@@ -58,7 +58,7 @@ test('other options, other credentials and age each end what was stored', async 
   await crawl();
   expect(await revalidated()).toBe(1);
   expect(await revalidated({ remove: ['h1'] })).toBe(0);
-  await crawl({ basicAuth: 'ann:one' });
+  await crawl({ basicAuth: 'ann:one', publishPrivate: true });
   expect([await revalidated({ basicAuth: 'ann:one' }), await revalidated({ basicAuth: 'ann:two' })]).toEqual([1, 0]);
 
   await crawl();

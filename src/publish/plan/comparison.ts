@@ -7,7 +7,7 @@ import { resemblance, shareKept, shinglesOf, sketchOf } from './sketch.ts';
 /** A text with less of its former words than this has lost some, although it is no shorter. */
 const MIN_KEPT_BY_EDIT = 0.8;
 const MIN_RESEMBLANCE = 0.6;
-/** A fault that this many unchanged pages have is shown to cost no text. */
+/** A fault that this many unchanged pages have is taken to cost no text, unless it is the site's own code that is missing. */
 const MIN_UNHARMED_PAGES = 2;
 
 /** How what a page's address shows now differs from its document. */
@@ -39,9 +39,12 @@ export class Comparison {
   /** By id, for each indexed page whose address shows another text than before. */
   readonly changes: Map<string, Change> = new Map();
   readonly #evidence: ReadonlyMap<string, Evidence>;
+  /** As a state has it. */
+  readonly notFound: string | undefined;
   readonly #harmlessFaults: string[];
 
-  constructor({ indexed, evidence }: Pick<PlanInput, 'indexed' | 'evidence'>) {
+  constructor({ indexed, evidence, notFoundTitles }: PlanInput) {
+    this.notFound = notFoundTitles === undefined ? undefined : titleHash(notFoundTitles);
     this.pages = new Map(indexed.map((page) => [page.id, page]));
     this.#evidence = evidence;
     const unharmed = new Map<string, number>();
@@ -49,7 +52,8 @@ export class Comparison {
       const shown = this.#shownAt(page.id);
       if (shown && shown.textHash !== page.textHash) this.changes.set(page.id, compare(page, shown));
       else if (shown)
-        for (const { id } of evidence.get(page.id)?.faults ?? []) unharmed.set(id, 1 + (unharmed.get(id) ?? 0));
+        for (const { id, isCode } of evidence.get(page.id)?.faults ?? [])
+          if (!isCode) unharmed.set(id, 1 + (unharmed.get(id) ?? 0));
     }
     this.#harmlessFaults = [...unharmed].flatMap(([id, pages]) => (pages >= MIN_UNHARMED_PAGES ? id : []));
   }
@@ -58,6 +62,12 @@ export class Comparison {
   newFaults(id: string): Fault[] {
     const known = this.pages.get(id)?.state.faults ?? this.#harmlessFaults;
     return this.#evidence.get(id)?.faults?.filter((fault) => !known.includes(fault.id)) ?? [];
+  }
+
+  /** Whether the page reads as an address that does not exist, while such an address reads differently than it did. */
+  isDoubtfulSoft404(id: string): boolean {
+    const [found, before] = [this.#evidence.get(id), this.pages.get(id)?.state.notFound];
+    return found?.kind === 'gone' && found.isSoft === true && before !== undefined && before !== this.notFound;
   }
 
   /** The page that a visitor of this one ends up reading. */
@@ -70,6 +80,7 @@ export class Comparison {
 
   #shownAt(id: string): Content | undefined {
     const end = this.#evidence.get(this.endOf(id));
+    if (end?.kind === 'gone') return this.isDoubtfulSoft404(id) ? end.content : undefined;
     return end && 'content' in end ? end.content : undefined;
   }
 }

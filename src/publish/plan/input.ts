@@ -20,6 +20,8 @@ export interface PlanInput {
   sitemaps: ReadonlyMap<string, 'read' | 'failed'>;
   /** The pages and sitemaps that led to a page in this run. */
   sourcesOf: (id: string) => readonly string[];
+  /** The titles of the pages that the site shows for addresses that do not exist. Absent if that was not asked. */
+  notFoundTitles?: string;
   /** No cap or limit was hit and every sitemap could be read. */
   complete: boolean;
   /** What was looked at a second time, and answered as it had before. */

@@ -26,6 +26,9 @@ export function nextStates(
   const blamed = new Set(orphans.flatMap(({ state }) => state.sources ?? []));
   const blamesAll = orphans.some(({ id, state }) => !state.sources && verdicts.get(id)?.action !== 'remove');
 
+  // While a notice may be answering the 404 probe, it must not come to count as the site's error page.
+  const holdsAny = [...verdicts].some(([id, { action }]) => action === 'hold' && comparison.isDoubtfulSoft404(id));
+
   function faultsOf(id: string, before: CrawlState | undefined, isSame: boolean): string[] {
     const mayLearn = !before || !(blamesAll || blamed.has(shortId(id)));
     const unlearned = mayLearn ? [] : comparison.newFaults(id);
@@ -56,12 +59,14 @@ export function nextStates(
 
   function describe(id: string, content: Content, page: IndexedPage | undefined): CrawlState {
     const isSame = page?.hash === content.hash && page.state.links === content.links;
+    const notFound = (holdsAny ? page?.state.notFound : undefined) ?? comparison.notFound ?? page?.state.notFound;
     return {
       sketch: isSame ? page.state.sketch : (comparison.changes.get(id)?.sketch ?? sketchOf(shinglesOf(content.text()))),
       title: titleHash(content.title),
       links: content.links,
       faults: faultsOf(id, page?.state, isSame),
       sources: sourcesOf(id, page),
+      ...(notFound !== undefined && { notFound }),
       ...(input.access === 'anonymous' && { isPublic: true }),
     };
   }

@@ -5,7 +5,7 @@ import { Comparison } from './comparison.ts';
 import type { IndexedPage, PlanInput, Verdict } from './input.ts';
 import { describeMassLoss, type Loss } from './mass-loss.ts';
 import { nextStates } from './next-states.ts';
-import { judgeUnseenPages, Sources, UNREACHED } from './unlinked.ts';
+import { judgeUnseenPages, Sources } from './unlinked.ts';
 import { judgeSeenPages } from './verdicts.ts';
 
 export type { IndexedPage, PlanInput };
@@ -48,7 +48,7 @@ export function planChanges(input: PlanInput): Plan {
   const deferred = input.indexed.filter(({ id }) => input.notDue?.has(id) && verdicts.get(id)?.action === 'remove');
   for (const { id } of deferred) verdicts.set(id, NOT_DUE);
 
-  const changes = collectChanges(verdicts, input, comparison);
+  const changes = collectChanges(verdicts, input, comparison, sources);
   const settledByLooking = changes.held.filter(
     ({ id, cause }) => input.evidence.has(id) && (cause === 'unconfirmed' || cause === 'newer-reading'),
   );
@@ -73,7 +73,12 @@ function refusePrivateText({ access, indexed }: PlanInput): Pick<Plan, 'refusal'
   };
 }
 
-function collectChanges(verdicts: Map<string, Verdict>, input: PlanInput, { pages }: Comparison): Changes {
+function collectChanges(
+  verdicts: Map<string, Verdict>,
+  input: PlanInput,
+  { pages }: Comparison,
+  sources: Sources,
+): Changes {
   const report: Plan['report'] = { added: [], changed: [], unchanged: 0, removed: [], kept: [] };
   const changes: Changes = { write: [], replace: [], remove: [], keptIds: new Set(), held: [], report };
 
@@ -82,7 +87,8 @@ function collectChanges(verdicts: Map<string, Verdict>, input: PlanInput, { page
     const document = found?.kind === 'read' ? found.content : undefined;
     if (verdict.action === 'publish' && document) {
       // It is up to date, and stays only because what used to lead to it is in doubt.
-      if (input.complete && input.askedDirectly.has(id)) changes.held.push({ id, url: document.url, ...UNREACHED });
+      if (input.complete && input.askedDirectly.has(id))
+        changes.held.push({ id, url: document.url, cause: 'unreached', detail: sources.unreached(page).detail });
       if (page?.hash === document.hash) {
         report.unchanged += 1;
         continue;

@@ -3,7 +3,6 @@ import { type IndexedPage, isSitemap, type PlanInput, shortId, type Verdict } fr
 
 const UNLINKED = 'no page links to it any more';
 const NOT_REACHED: Verdict = { action: 'keep', reason: 'not seen, and the crawl was not complete' };
-export const UNREACHED = { action: 'hold', cause: 'unreached', detail: 'not linked' } as const;
 
 /** What a run knows of the pages and sitemaps that states name as sources. Those names are short ids. */
 export class Sources {
@@ -11,8 +10,10 @@ export class Sources {
   readonly failed: Set<string> = new Set();
   readonly #outside = new Set<string>();
   readonly #ids = new Map<string, string>();
+  readonly #pages: Comparison['pages'];
 
   constructor({ evidence, sitemaps, indexed }: PlanInput, comparison: Comparison, verdicts: Map<string, Verdict>) {
+    this.#pages = comparison.pages;
     for (const id of [...evidence.keys(), ...sitemaps.keys(), ...indexed.map((page) => page.id)])
       this.#ids.set(shortId(id), id);
     for (const [id, state] of sitemaps) if (state === 'failed') this.failed.add(shortId(id));
@@ -31,6 +32,18 @@ export class Sources {
     if (this.#ids.has(source)) return this.failed.has(source) || this.#outside.has(source);
     // A sitemap that has vanished says nothing of its pages. A page that nobody met may lie behind any that failed.
     return isSitemap(source) || this.failed.size > 0;
+  }
+
+  /** The hold on a page that nothing led to, with one of the sources that are in doubt. */
+  unreached(page: IndexedPage | undefined): Verdict & { action: 'hold' } {
+    const source = page?.state.sources?.find((each) => this.isDoubtful(each)) ?? page?.state.sources?.[0];
+    const url = this.#pages.get(this.#ids.get(source ?? '') ?? '')?.url;
+    const from = source !== undefined && isSitemap(source) ? 'a sitemap that has failed or is declared no more' : url;
+    return {
+      action: 'hold',
+      cause: 'unreached',
+      detail: from ? `was found on ${from}` : 'what led to it is not known',
+    };
   }
 
   /** Where a state does not say what led to a page, anything that failed may have. */
@@ -61,7 +74,7 @@ export function judgeUnseenPages(
 
   const unreached = withAllBehind(
     unseen,
-    (page) => !forcePrune && someOf(sources.of(page), (source) => sources.isDoubtful(source)),
+    (page) => !forcePrune && (lacksSources(page) || someOf(sources.of(page), (source) => sources.isDoubtful(source))),
   );
   const unconfirmed = withAllBehind(unseen, ({ id, state }) => {
     if (unreached.has(id) || input.notDue?.has(id)) return false;
@@ -71,12 +84,18 @@ export function judgeUnseenPages(
     return waiting.length > 0;
   });
 
-  function verdictOn(id: string): Verdict {
-    if (unreached.has(id)) return UNREACHED;
+  function verdictOn(page: IndexedPage): Verdict {
+    const { id } = page;
+    if (unreached.has(id)) return sources.unreached(page);
     if (!unconfirmed.has(id)) return { action: 'remove', reason: UNLINKED };
     return { action: 'hold', cause: forcePrune ? 'newer-reading' : 'unconfirmed', detail: UNLINKED };
   }
-  return { verdicts: new Map(unseen.map(({ id }) => [id, verdictOn(id)])), lookAgain };
+  return { verdicts: new Map(unseen.map((page) => [page.id, verdictOn(page)])), lookAgain };
+}
+
+/** No second look can be taken at sources that a record of format 1 does not name, so the next run has to be that. */
+function lacksSources({ state, hash }: IndexedPage): boolean {
+  return state.sources === undefined && hash !== '';
 }
 
 /** The ids of the pages that pass the test, and of those that they led to, and so on. */

@@ -9,7 +9,7 @@ type Hold = Verdict & { action: 'hold' };
 const PUBLISH: Verdict = { action: 'publish' };
 const BOILERPLATE_UNKNOWN: Verdict = {
   action: 'keep',
-  reason: 'reads as before, and its boilerplate cannot be told while other pages show a notice',
+  reason: 'unchanged, and not written anew while a notice on other pages hides which text is boilerplate',
 };
 
 /**
@@ -66,7 +66,7 @@ class Judge {
       case 'redirect':
         return this.#judgeRedirect(id, found);
       case 'gone':
-        return this.#removeIfConfirmed(id, found.reason);
+        return this.#doubtSoft404(id, found) ?? this.#removeIfConfirmed(id, found.reason);
       case 'barred':
         return remove(found.reason);
       case 'unread':
@@ -84,12 +84,12 @@ class Judge {
     if (!page) return content && this.#notices.include(content) ? hold('notice', shows(content)) : undefined;
 
     const change = this.#comparison.changes.get(id);
-    if (change && this.#notices.pages.has(id)) return hold('notice', shows(change.shown));
     // A tracker that was withheld leaves its name undefined, so an exception alone explains no small loss.
     const isGrave = change !== undefined && (change.isHalved || change.isReplaced);
     const fault = this.#comparison.newFaults(id).find(({ kind }) => kind !== 'exception' || isGrave);
     const hasFewerLinks = content !== undefined && content.links < (page.state.links ?? 0);
     if (fault && (change?.hasShrunk || hasFewerLinks)) return hold('failed-request', fault.reason);
+    if (change && this.#notices.pages.has(id)) return hold('notice', shows(change.shown));
 
     if (!change || (found.kind === 'redirect' && found.permanent) || this.#isSecondRunToFind(change)) return undefined;
     const { isHalved, isReplaced, hasLostMostLinks, shown, sketch } = change;
@@ -97,6 +97,12 @@ class Judge {
     if (!isHalved && !(isReplaced && (hasLostMostLinks || found.kind !== 'read'))) return undefined;
     const detail = isHalved ? `${shown.textLength} of ${page.textLength} characters are left` : shows(shown);
     return { ...hold('text-lost', detail), pending: { textHash: shown.textHash, sketch } };
+  }
+
+  /** A notice that answers at every address also answers the 404 probe, and makes each page that shows it seem gone. */
+  #doubtSoft404(id: string, found: Evidence & { kind: 'gone' }): Hold | undefined {
+    if (this.#input.forcePrune || !this.#comparison.isDoubtfulSoft404(id)) return undefined;
+    return found.content ? this.#doubtLoss(id, found) : hold('notice', 'redirects as any address does now');
   }
 
   /** The text may hold a time or a counter. So may a bot check, but that has neither the page's title nor its links. */

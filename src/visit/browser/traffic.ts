@@ -74,7 +74,7 @@ export class Traffic extends EventEmitter<Events> {
       const { url, method, postData } = request;
       const body = postData === undefined ? {} : { bodyHash: hashOf(maskVolatile(postData)) };
       const resource = kind && { url, method, type: kind, own: isOwn(url), ...body };
-      const wantsCode = kind === 'script' || kind === 'style' || (kind === 'data' && asksForJson(request));
+      const wantsCode = kind === 'script' || kind === 'style' || (kind === 'data' && asksForData(request));
       const transfer: Transfer = { resource, isPage, bytes: 0, wantsCode };
       this.#transfers.set(requestId, transfer);
       if (resource && this.resources.length < MAX_RESOURCES) this.resources.push(resource);
@@ -198,7 +198,10 @@ export class Traffic extends EventEmitter<Events> {
   }
 }
 
-function asksForJson({ url, headers }: { url: string; headers: Record<string, string> }): boolean {
+/** Apps fetch HTML on purpose too, but not from `advice.md`. */
+function asksForData({ url, headers }: { url: string; headers: Record<string, string> }): boolean {
   const accepted = Object.entries(headers).find(([name]) => name.toLowerCase() === 'accept')?.[1] ?? '';
-  return accepted.includes('json') || withoutQuery(url).endsWith('.json');
+  return (
+    accepted.includes('json') || /\/[^/]*\.(?:json|md|markdown|txt|ya?ml|xml|csv|js|wasm)$/i.test(withoutQuery(url))
+  );
 }
