@@ -9,9 +9,9 @@ const parse = (body: string) => parseHtml(htmlDocument('Page', body), 'http://si
 
 test.for([
   ['texts', '<p>word</p>', 2],
-  ['texts in untidy HTML', '<P>word', 2],
+  ['texts with faulty tags', '<P>word', 2],
   ['comments', '<!---->', 1],
-  ['comments in untidy HTML', '<!>', 1],
+  ['comments with faulty tags', '<!>', 1],
   ['elements that no start tag stands for', '</p>', 1],
 ] as const)('%s count as nodes', ([, markup, nodes]) => {
   expect(parse(markup.repeat(LIMITS.domNodes / nodes)) === undefined).toBe(true);

@@ -1,53 +1,54 @@
+import { parse } from 'parse5';
 import { LIMITS } from '../../model/limits.ts';
-import {
-  CHILDLESS,
-  longestValue,
-  OMITTED,
-  type Snapshot,
-  type SnapshotElement,
-  type SnapshotNode,
-} from '../../model/snapshot.ts';
-import { parseAnyHtml } from './any-html.ts';
+import type { Snapshot } from '../../model/snapshot.ts';
 import { defaultMarks } from './default-marks.ts';
-import { TooManyNodesError } from './node-budget.ts';
-import { parseTidyHtml, type RawElement } from './tidy-html.ts';
+import { createSnapshotAdapter, isShadowRoot, type ParsedElement, TooManyNodesError } from './snapshot-adapter.ts';
 
 /** Raw HTML as a snapshot, marked as a browser without style sheets would. Past the limit on nodes there is none. */
 export function parseHtml(html: string, url: string): Snapshot | undefined {
   try {
-    return toSnapshot(parseTidyHtml(html, LIMITS.domDepth) ?? parseAnyHtml(html, LIMITS.domDepth), url);
+    return finish(parse(html, { treeAdapter: createSnapshotAdapter() }).children[0] as ParsedElement, url);
   } catch (error) {
     if (error instanceof TooManyNodesError) return undefined;
     throw error;
   }
 }
 
-export function toSnapshot(html: RawElement, url: string): Snapshot {
+/** Does in place what has to wait for the end, since the parser may still move an element or add to its attributes. */
+function finish(root: ParsedElement, url: string): Snapshot {
   const links: Record<string, string>[] = [];
   let base: string | undefined;
 
-  function convert({ tag, attrs, children: nodes }: RawElement): SnapshotElement {
-    for (const name in attrs) {
-      const value = attrs[name] ?? '';
-      if (value.length > longestValue(name) && name !== 'href') attrs[name] = value.slice(0, longestValue(name));
-    }
+  function visit(element: ParsedElement, depth: number): void {
+    const { tag, attrs, children } = element;
+    element.marks = defaultMarks(tag, attrs);
     if (tag === 'base') base ??= attrs.href;
-    else if (attrs.href !== undefined && (tag === 'a' || tag === 'area' || tag === 'link')) links.push(attrs);
+    else if ((tag === 'a' || tag === 'area' || tag === 'link') && attrs.href !== undefined) links.push(attrs);
 
-    const children: SnapshotNode[] = [];
-    for (const node of CHILDLESS.has(tag) ? [] : nodes) {
-      const last = children.length - 1;
-      if (typeof node !== 'string') {
-        if (!OMITTED.has(node.tag)) children.push(convert(node));
-      } else if (last >= 0 && typeof children[last] === 'string') children[last] += node;
-      else if (node !== '') children.push(node);
+    // A declarative shadow root stands before the host's own children. Slots are left to the browser.
+    const shadowRoot = children.find(isShadowRoot);
+    if (shadowRoot || depth === LIMITS.domDepth) {
+      const composed = [...(shadowRoot?.children ?? []), ...children];
+      element.children = [];
+      for (const node of depth < LIMITS.domDepth ? composed : textsIn(composed))
+        if (!isShadowRoot(node)) element.insert(node);
     }
-    return { tag, attrs, children, marks: defaultMarks(tag, attrs) };
+    for (const child of element.children) if (typeof child !== 'string') visit(child, depth + 1);
   }
 
-  const root = convert(html);
+  visit(root, 0);
   resolveAll(links, resolve(base ?? '', url));
   return { url, root };
+}
+
+/** No recursion: this is where trees too deep for the stack end up. */
+function* textsIn(nodes: ParsedElement['children']): Generator<string> {
+  const stack = nodes.toReversed();
+  for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
+    if (typeof node === 'string') yield node;
+    // Not `push(...children)`: a call cannot take that many arguments.
+    else for (const child of node.children.toReversed()) stack.push(child);
+  }
 }
 
 /** Parsing a URL is slow, and an index links to thousands of places in a few pages. */
