@@ -1,22 +1,12 @@
-import { TextDecoder } from 'node:util';
+import { TextDecoder } from '@exodus/bytes/encoding.js';
+import { getEncoding } from 'encoding-sniffer';
 import { type ByteStream, peek } from '../net/byte-stream.ts';
 
-const DECLARED_ENCODING = /^\s*<\?xml[^>]*\sencoding=["']((?:iso-8859|windows)-\d+)["']/i;
-
-/** UTF-8, unless the first bytes show UTF-16 or declare a legacy encoding. A byte order mark is dropped. */
+/** UTF-8, unless a byte order mark or a declaration says otherwise. */
 export async function* decodeText(bytes: ByteStream): AsyncGenerator<string> {
+  // Not the library's `DecodeStream`: it holds back the first kilobyte, which a broken connection would then lose.
   const { head, whole } = await peek(bytes, 2);
-  const decoder = decoderFor(head.toString('latin1', 0, 200));
+  const decoder = new TextDecoder(getEncoding(head, { defaultEncoding: 'UTF-8' }));
   for await (const chunk of whole) yield decoder.decode(chunk, { stream: true });
   yield decoder.decode();
-}
-
-function decoderFor(start: string): TextDecoder {
-  if (start.startsWith('\xff\xfe') || start.startsWith('<\0')) return new TextDecoder('utf-16le');
-  if (start.startsWith('\xfe\xff') || start.startsWith('\0<')) return new TextDecoder('utf-16be');
-  try {
-    return new TextDecoder(DECLARED_ENCODING.exec(start)?.[1]);
-  } catch {
-    return new TextDecoder();
-  }
 }

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '../model/errors.ts';
 import { quote, usageError } from './usage-error.ts';
 
@@ -15,15 +16,12 @@ export function readTextFile(file: string, option: string): string {
       `${option} cannot read ${name}: ${/^E[A-Z]+: ([^,]+)/.exec(messageOf(error))?.[1] ?? 'bad name'}.`,
     );
   }
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
-  // PowerShell's `>>` appends UTF-16 to a file of any encoding.
+  // A byte order mark overrides the encoding. Windows-1252 is what Excel writes on Western systems.
+  const text = legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252');
+  // PowerShell's `>>` appends UTF-16 to a file of any encoding. Without its NULs, that is right for Latin-1 only.
+  if (/\0[^\0]{2,}\0/.test(text))
+    throw usageError(
+      `${option} cannot read ${quote(file)}: it holds UTF-16 with no byte order mark; save it as UTF-8.`,
+    );
   return text.replaceAll('\0', '').replace(/\r\n?/g, '\n');
-}
-
-export function encodingOf(bytes: Buffer): 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252' {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le';
-  if ((first === 0xfe && second === 0xff) || first === 0) return 'utf-16be';
-  // The latter is what Excel writes on Western systems.
-  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
 }

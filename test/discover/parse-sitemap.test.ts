@@ -44,6 +44,11 @@ it('reads a declared legacy encoding', async () => {
   expect(await read(Buffer.from(`<?xml version="1.0" encoding="ISO-8859-1"?>${URLSET}`, 'latin1'))).toEqual([PAGE]);
 });
 
+it('reads Windows-1252, not Latin-1', async () => {
+  const xml = `<?xml version="1.0" encoding="windows-1252"?>${URLSET.replace('é', '\x80')}`;
+  expect(await read(Buffer.from(xml, 'latin1'))).toEqual([PAGE.replace('é', '€')]);
+});
+
 it('accepts a sitemap without entries', async () => {
   expect(await read('<urlset/>')).toEqual([]);
 });

@@ -40,6 +40,16 @@ test.each([
   expect(() => read(content)).toThrow(`seeds.txt:${line}: `);
 });
 
+test('Windows-1252 is not read as Latin-1', () => {
+  expect(read(Buffer.from('https://a.com/\x80\x9c', 'latin1'))).toEqual(['https://a.com/€œ']);
+});
+
+test('UTF-16 beyond Latin-1 needs its byte order mark', () => {
+  const seed = 'https://a.com/да/';
+  expect(read(Buffer.from(`\uFEFF${seed}`, 'utf16le'))).toEqual([seed]);
+  expect(() => read(Buffer.from(seed, 'utf16le'))).toThrow('UTF-16 with no byte order mark');
+});
+
 test('an empty file and a missing one are refused', () => {
   expect(() => read('# none yet\n')).toThrow(/holds no URL/);
   expect(() => readSeedFile(join(tempDir(), 'absent.txt'), '--seeds')).toThrow(/^--seeds cannot read .*no such file/);

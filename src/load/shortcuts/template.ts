@@ -1,6 +1,7 @@
 import { BROWSER_ONLY } from '../../extract/raw/script-hooks.ts';
 import type { MarksByKind, StaticContent, TemplateCode } from '../../extract/raw/static-content.ts';
 import type { LoadedPage, Visit } from '../../model/visit.ts';
+import { htmlEncoding } from '../../visit/plain/decode-html.ts';
 import type { LoadResult, PageLoader } from '../page-loader.ts';
 import type { SharedTemplate } from '../parser-thread.ts';
 import type { Parsers } from '../parsers.ts';
@@ -108,6 +109,5 @@ export class Template {
 /** A browser guesses a charset in its own way, encodes links in the page's charset, and parses XHTML as XML. */
 function isPlainUtf8(source: string, contentType: string): boolean {
   if (!/^text\/html/i.test(contentType)) return false;
-  const declared = /charset\s*=\s*["']?([\w-]+)/i.exec(`${contentType} ${source.slice(0, 1024)}`)?.[1];
-  return /^utf-?8$/i.test(declared ?? '') || !/\P{ASCII}/u.test(source);
+  return htmlEncoding(Buffer.from(source.slice(0, 1024)), contentType) === 'UTF-8' || !/\P{ASCII}/u.test(source);
 }

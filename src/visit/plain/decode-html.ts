@@ -1,15 +1,16 @@
 import { isUtf8 } from 'node:buffer';
 import { MIMEType } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
-import sniffEncoding from 'html-encoding-sniffer';
+import { getEncoding } from 'encoding-sniffer';
 
-/** Finds the charset as a browser does. A page that declares none is taken for UTF-8 if it can be. */
+/** A page that declares no charset is taken for UTF-8 if it can be. */
 export function decodeHtml(bytes: Uint8Array, contentType: string | undefined): string {
-  const encoding = sniffEncoding(bytes, {
-    transportLayerEncodingLabel: charsetOf(contentType),
-    defaultEncoding: isUtf8(bytes) ? 'UTF-8' : 'windows-1252',
-  });
-  return legacyHookDecode(bytes, encoding);
+  return legacyHookDecode(bytes, htmlEncoding(bytes, contentType, isUtf8(bytes) ? 'UTF-8' : undefined));
+}
+
+/** By the HTML standard's algorithm, whose default is Windows-1252. */
+export function htmlEncoding(bytes: Uint8Array, contentType: string | undefined, defaultEncoding?: string): string {
+  return getEncoding(bytes, { transportLayerEncodingLabel: charsetOf(contentType), defaultEncoding });
 }
 
 function charsetOf(contentType: string | undefined): string | undefined {
