@@ -1,15 +1,11 @@
+import { stringify } from 'csv-stringify/sync';
 import { defuse } from './inert.ts';
 
-export type Cell = string | number | boolean | undefined;
+/** Wider than the library's `escape_formulas`: where the comma is the decimal sign, each semicolon starts a cell. */
+const FORMULA_START = /(?<=^|;)(?=[\s"]*[=+\-@＝＋－＠])/g;
 
 /** RFC 4180, but with the line ends of the terminal. No cell becomes a formula, or more than one line. */
-export function formatCsv(rows: Cell[][]): string {
-  return rows.map((row) => row.map(formatCell).join(',')).join('\n');
-}
-
-function formatCell(cell: Cell): string {
-  if (typeof cell !== 'string') return String(cell ?? '');
-  // Where the comma is the decimal sign, a spreadsheet starts a cell after each semicolon.
-  const text = defuse(cell).replace(/(?<=^|;)(?=[\s"]*[=+\-@＝＋－＠])/g, "'");
-  return /[",;]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+export function formatCsv(rows: (string | number | boolean | undefined)[][]): string {
+  const string = (text: string): string => defuse(text).replace(FORMULA_START, "'");
+  return stringify(rows, { eof: false, quoted_match: ';', cast: { string, boolean: String } });
 }
