@@ -4,8 +4,10 @@ import { databaseUrl } from '../job/database-url.ts';
 import { DEFAULTS } from '../job/defaults.ts';
 import { quote, usageError } from '../job/usage-error.ts';
 import type { Clearable } from '../model/clearable.ts';
-import { formatCleared } from '../report/cleared.ts';
+import { formatCount } from '../model/count.ts';
+import { inert } from '../report/inert.ts';
 import { formatJson } from '../report/json.ts';
+import { indent } from '../report/lists.ts';
 import { EXIT_CODES } from './exit-code.ts';
 import { addFlags, commandLine, Flag } from './flag.ts';
 import { DATA_DIR_FLAG, DATABASE_URL_FLAG, ENV_FILE_FLAG, JSON_FLAG, MEILI_FLAGS } from './shared-flags.ts';
@@ -121,4 +123,17 @@ async function confirm(places: Clearable[]): Promise<boolean> {
   }
   const prompts = await import('@clack/prompts');
   return (await prompts.confirm({ message: 'Remove all this?', initialValue: false, output: process.stderr })) === true;
+}
+
+/** `heading` is followed by each place's name, as in "Removed from". */
+function formatCleared(heading: string, places: Clearable[]): string {
+  return places
+    .flatMap(({ name, sites, others = [] }) => [
+      `${heading} ${inert(name)}:`,
+      ...indent([
+        ...sites.map(({ site, pages }) => `${inert(site)} (${formatCount(pages, 'page')})`).sort(),
+        ...others,
+      ]),
+    ])
+    .join('\n');
 }

@@ -1,11 +1,12 @@
 import type { ReadingOptions } from '../model/job.ts';
 import type { Link, PageContent } from '../model/page-content.ts';
-import type { Snapshot } from '../model/snapshot.ts';
+import { Mark, type Snapshot, type SnapshotElement, type SnapshotNode } from '../model/snapshot.ts';
 import { type Choice, readBlocks } from './blocks.ts';
+import { isPermalink } from './boilerplate.ts';
 import { hasErrorOverlay } from './error-overlay.ts';
 import { readLinks } from './links.ts';
 import { readMetadata } from './metadata.ts';
-import { selectedText } from './selected-text.ts';
+import { tidy } from './tree.ts';
 
 export interface Extraction {
   reading: PageContent;
@@ -44,4 +45,16 @@ export async function createExtractor(options: ExtractorOptions): Promise<Extrac
     if (scraper) reading.scraped = scraper(snapshot);
     return { reading, links: scrape?.startUrls.length === 0 ? [] : readLinks(snapshot) };
   };
+}
+
+/** The text of an element that a selector matched, as one line. For a `meta` tag that is its content. */
+function selectedText(element: SnapshotElement): string {
+  return tidy(element.tag === 'meta' ? (element.attrs.content ?? '') : element.children.map(wordsOf).join(''));
+}
+
+function wordsOf(node: SnapshotNode): string {
+  if (typeof node === 'string') return node;
+  if (node.tag === 'a' && isPermalink(node)) return '';
+  const text = node.children.map(wordsOf).join('');
+  return node.marks & Mark.box || node.tag === 'br' ? ` ${text} ` : text;
 }

@@ -1,11 +1,11 @@
-import { realNow, toJson } from './natives.ts';
-import { navigateInApp } from './navigate.ts';
+import { realNow, toJson, uncurry } from './natives.ts';
 import type { Agent, ReadOptions, Reply } from './protocol.ts';
 import { readPage } from './read/read-page.ts';
 import { TooLargeError } from './read/snapshot.ts';
 import { readCookies, readStorage, writeStorage } from './storage.ts';
 import type { Tracker } from './tracker.ts';
 
+const pushState = uncurry<History, [unknown, string, string], void>(History.prototype, 'pushState');
 /** The rest of the time is for reading the page. */
 const LAST_HOLD_SHARE = 0.75;
 
@@ -75,4 +75,14 @@ export function createAgent(tracker: Tracker): Agent {
       return tracker.usedDatabase || tracker.usedWorker;
     },
   };
+}
+
+/** Shows another route of the running app, the way the browser's Forward button would. */
+function navigateInApp(tracker: Tracker, url: string): void {
+  tracker.restart();
+  const oldURL = location.href;
+  scrollTo({ top: 0, left: 0, behavior: 'instant' });
+  pushState(history, null, '', url);
+  dispatchEvent(new PopStateEvent('popstate', { state: null }));
+  if (new URL(oldURL).hash !== location.hash) dispatchEvent(new HashChangeEvent('hashchange', { oldURL, newURL: url }));
 }

@@ -1,11 +1,11 @@
 // Runs in every document before the page's own scripts.
 
 import { createAgent } from './agent.ts';
-import { defineProperty } from './natives.ts';
+import { interceptCall } from './intercept.ts';
+import { defineProperty, listen } from './natives.ts';
 import { blockServiceWorkers } from './service-worker.ts';
 import { SizeGuard } from './size-guard.ts';
 import { Tracker } from './tracker.ts';
-import { watchAnimations } from './watch/animations.ts';
 import { watchBrowserWork } from './watch/browser-work.ts';
 import { watchDocument } from './watch/document.ts';
 import { watchLeaving } from './watch/leaving.ts';
@@ -45,4 +45,21 @@ if (tracker && (window as Watched).__renderCrawl) {
 } else {
   // A frame of another origin is not read, but its layout could block the page's renderer.
   new SizeGuard(() => []).watch(window);
+}
+
+/**
+ * An animation tells of its end only with the next frame, though it may count as finished before. What the page does
+ * then, such as start the real transition, is still to come.
+ */
+function watchAnimations(tracker: Tracker): void {
+  const needFrame = (): void => {
+    tracker.needsFrame = true;
+  };
+  const starting = (proceed: () => unknown): unknown => {
+    needFrame();
+    return proceed();
+  };
+  interceptCall(Element.prototype, 'animate', starting);
+  interceptCall(Animation.prototype, 'play', starting);
+  for (const type of ['transitionrun', 'animationstart']) listen(window, type, needFrame, { capture: true });
 }

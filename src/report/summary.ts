@@ -1,7 +1,7 @@
+import type { Hold } from '../model/hold.ts';
 import type { CrawlResult, ExpectationReport, PageNote } from '../model/result.ts';
 import { formatDeliveries } from './deliveries.ts';
 import { formatDuration } from './duration.ts';
-import { formatHolds } from './holds.ts';
 import { inert } from './inert.ts';
 import { bounded, grouped, indent, paragraphs } from './lists.ts';
 import { PATH_PHRASES } from './outcome.ts';
@@ -94,4 +94,15 @@ function paths(result: CrawlResult): string[] {
     counts[path] ? `${counts[path]} by ${phrase}` : [],
   );
   return taken.length === 0 ? [] : [`Visited ${taken.join(', ')} in ${formatDuration(result.durationMs)}`];
+}
+
+/** One paragraph for each cause. */
+function formatHolds(holds: Hold[], limit: number, palette: Palette): string[][] {
+  return holds.map(({ reason, release, pages }) => {
+    const lines = pages.map(({ url, detail }) => `${inert(url)} ${palette.dim(`(${inert(detail)})`)}`);
+    return [
+      `${palette.bold(palette.yellow(`Held (${pages.length}):`))} ${reason}`,
+      ...indent([...bounded(lines, limit), release]),
+    ];
+  });
 }

@@ -7,11 +7,11 @@ import {
   type SnapshotElement,
   type SnapshotNode,
 } from '../../model/snapshot.ts';
-import { uncurry } from '../natives.ts';
+import { getComputedStyle, uncurry } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 import { marksOf } from './marks.ts';
-import { placedRows } from './placed-rows.ts';
 
+const MIN_ROWS = 3;
 const nodeType = uncurry<Node, [], number>(Node.prototype, 'nodeType');
 const firstChild = uncurry<Node, [], Node | null>(Node.prototype, 'firstChild');
 const nextSibling = uncurry<Node, [], Node | null>(Node.prototype, 'nextSibling');
@@ -104,4 +104,21 @@ function resolve(element: Element, value: string): string {
   const { href } = element as { href?: unknown };
   if (typeof href === 'string') return href;
   return URL.canParse(value, baseUri(element)) ? new URL(value, baseUri(element)).href : value;
+}
+
+/** The children from top to bottom, if a script has placed them all. A virtual list reuses its rows in any order. */
+function placedRows(parent: Element | ShadowRoot): Element[] | undefined {
+  if (!(parent.childElementCount >= MIN_ROWS) || !isPlaced(parent.firstElementChild)) return undefined;
+  const hasOwnText = [...parent.childNodes].some((node) => node.nodeName === '#text' && node.textContent?.trim());
+  const rows = [...parent.children];
+  if (hasOwnText || !rows.every(isPlaced)) return undefined;
+  return rows
+    .map((row) => ({ row, top: row.getBoundingClientRect().top }))
+    .sort((a, b) => a.top - b.top)
+    .map(({ row }) => row);
+}
+
+function isPlaced(element: Element | null): boolean {
+  if (!element || !/top|transform/.test(element.getAttribute('style') ?? '')) return false;
+  return getComputedStyle(element).position === 'absolute';
 }
