@@ -85,7 +85,7 @@ async function clear(flags: ClearFlags, command: Command): Promise<void> {
   else printResult(formatCleared('Removed from', places) || `There is nothing to clear in ${nowhere}.`);
 }
 
-/** Naming a server is not yet a wish to delete from it, and must not pass as one that was granted. */
+/** A server's address alone does not ask to clear it. It is refused, or the user would think the server cleared. */
 function refuseIdleFlags(flags: ClearFlags): void {
   if (!flags.postgres && flags.databaseUrl !== undefined) {
     throw usageError('To delete rows from that database, add --postgres.');

@@ -11,7 +11,7 @@ import { assertWritableFile } from './writable-file.ts';
 
 export type OutputFlags = Verbosity & { jsonl?: string; json?: boolean };
 
-export function noteVariables(variables: Variables, { quiet }: Verbosity): void {
+export function reportVariables(variables: Variables, { quiet }: Verbosity): void {
   const taken = variables.describeTaken();
   if (taken !== undefined && !quiet) printNotice('info', taken);
 }

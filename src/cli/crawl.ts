@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { renaming } from '../job/front-end.ts';
 import type { CrawlOptions } from '../job/options.ts';
-import { crawlAndReport, noteVariables, type OutputFlags } from './crawl-and-report.ts';
+import { crawlAndReport, type OutputFlags, reportVariables } from './crawl-and-report.ts';
 import { addFlags, commandLine, Flag, variablesOf } from './flag.ts';
 import { gatherSeeds } from './gather-seeds.ts';
 import * as shared from './shared-flags.ts';
@@ -75,6 +75,6 @@ async function crawl(urls: string[], flags: CrawlFlags, command: Command): Promi
     ...createJob({ ...defaults.options, ...options, seeds }, renaming(frontEnd, defaults.names)),
     pipelines: outputModePipelines(variables),
   };
-  noteVariables(variables, flags);
+  reportVariables(variables, flags);
   await crawlAndReport(job, { jsonl, json, quiet, verbose }, frontEnd);
 }

@@ -22,7 +22,7 @@ export function defineExplain(command: Command): void {
         .repeatable(),
       ...shared.SCOPE_FLAGS,
     ],
-    Politeness: shared.MANNERS_FLAGS,
+    Politeness: shared.POLITENESS_FLAGS,
     PageContent: shared.READING_FLAGS,
     Access: shared.ACCESS_FLAGS,
     'State and output': [

@@ -21,7 +21,7 @@ Examples:
   render-crawl check https://staging.example.com --storage-state ${DEFAULT_OUTPUT}`;
 
 export function defineLogin(command: Command): void {
-  const flags = [...shared.ACCESS_FLAGS, ...shared.MANNERS_FLAGS, ...shared.READING_FLAGS];
+  const flags = [...shared.ACCESS_FLAGS, ...shared.POLITENESS_FLAGS, ...shared.READING_FLAGS];
   addFlags(command, {
     Output: [new Flag('-o, --output <file>', `where to save the session (default: ${DEFAULT_OUTPUT})`)],
     Access: flags.filter(({ long = '' }) => BORROWED.includes(long)),

@@ -6,7 +6,7 @@ import type { Variables } from '../job/variables.ts';
 import type { Job } from '../model/job.ts';
 import { formatJson } from '../report/json.ts';
 import { CRAWL_FLAG_GROUPS, type CrawlFlags } from './crawl.ts';
-import { checkBeforeCrawl, crawlAndReport, noteVariables } from './crawl-and-report.ts';
+import { checkBeforeCrawl, crawlAndReport, reportVariables } from './crawl-and-report.ts';
 import { addFlags, commandLine, Flag, variablesOf } from './flag.ts';
 import { gatherSeeds } from './gather-seeds.ts';
 import { printNotice, printResult } from './terminal.ts';
@@ -43,7 +43,7 @@ async function run(argument: string, _flags: RunFlags, command: Command): Promis
   const overrides = seedFiles ? { ...options, seeds: await gatherSeeds([], seedFiles, command) } : options;
 
   const { job, output } = await jobOf(file, { overrides, frontEnd, variables });
-  noteVariables(variables, output);
+  reportVariables(variables, output);
   if (!validate) return crawlAndReport(job, output, frontEnd);
   await checkBeforeCrawl(job, output, frontEnd);
   printResult(output.json ? formatJson({ valid: true }) : `${file.name} is valid.`);

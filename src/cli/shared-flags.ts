@@ -23,7 +23,7 @@ const BOUNDS_FLAGS: Flag[] = [
   new Flag('--max-failures <n>', 'stop after this many failed pages').numeric(),
 ];
 
-export const MANNERS_FLAGS: Flag[] = [
+export const POLITENESS_FLAGS: Flag[] = [
   new Flag('--timeout <duration>', `the deadline of one page (default: ${DEFAULTS.timeout})`),
   new Flag('--max-retries <n>', `further tries for a failed page (default: ${DEFAULTS.maxRetries})`).numeric(),
   new Flag('--concurrency <n>', 'pages open at once (default: by machine)').numeric(),
@@ -105,7 +105,7 @@ export const VERBOSITY_FLAGS: Flag[] = [
 /** How a site is walked, under the headings of `--help`. */
 export const WALK_FLAG_GROUPS: Record<string, Flag[]> = {
   Bounds: BOUNDS_FLAGS,
-  Politeness: MANNERS_FLAGS,
+  Politeness: POLITENESS_FLAGS,
   PageContent: READING_FLAGS,
   Access: ACCESS_FLAGS,
   Workers: WORKER_FLAGS,

@@ -1,6 +1,6 @@
 export interface ImageType {
   mediaType: string;
-  /** Without its dot. */
+  /** Such as `png`, with no dot. */
   extension: string;
 }
 

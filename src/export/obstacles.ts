@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 
-// These find out before a long crawl what would otherwise show after it. Paths are absolute, and nothing is created.
+// Checks before a long crawl that an output can be written. Paths are absolute, and nothing is created.
 
 export function obstacleToFile(path: string): string | undefined {
   // The file is written under another name and moved into place, which would replace a link or a device.

@@ -52,7 +52,7 @@ export function storedPages(store: PublishedStore, sites: string[]): PageSet {
   };
 }
 
-/** For a document that was stored by itself. */
+/** The article for a document that was stored without one. */
 function articleOfText({ content }: PageDocument): Article {
   return { html: escapeHtml(content).replace(/.+\n?/g, (line) => `<p>${line.trim()}</p>`) };
 }

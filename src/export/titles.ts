@@ -5,7 +5,7 @@ const SEPARATOR = /\s+[|·•—–-]\s+/g;
 export interface Titles {
   /** The name that the site's titles end in, or else the title of its first page. */
   site: string;
-  /** One for each page. */
+  /** A title for each page. */
   pages: string[];
 }
 

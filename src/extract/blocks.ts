@@ -102,7 +102,7 @@ class BlockWriter {
 
     const inner = heading ? { ...context, inHeading: true } : context;
     const opened = this.#isChosen(context) ? this.#article.open(element, context, heading) : 'nothing';
-    if (marks & Mark.box && !inner.inHeading) this.#noteTabs(element);
+    if (marks & Mark.box && !inner.inHeading) this.#recordTabs(element);
     const label = this.#tabs?.byPanel.get(element);
     if (label) this.#label(label, context);
     this.#children(element, inner);
@@ -123,7 +123,7 @@ class BlockWriter {
     this.#ancestors.pop();
   }
 
-  #noteTabs(element: SnapshotElement): void {
+  #recordTabs(element: SnapshotElement): void {
     const tabs = tabsOf(element, this.#ancestors);
     if (!tabs) return;
     this.#tabs ??= { labels: new Set(), byPanel: new Map() };
@@ -172,7 +172,7 @@ class BlockWriter {
       this.#hasMain = true;
       return { ...context, inMain: true };
     }
-    // What the user chose may well stand inside what we would take for chrome.
+    // What the user chose may well stand inside what we would take for boilerplate.
     if (!content || outer.inMain) {
       if (isNavigation(element, parent, this.#snapshot.url)) {
         this.#text.showsOtherThanText ||= outer.inMain;

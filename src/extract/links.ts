@@ -34,7 +34,7 @@ export function readLinks({ url, root }: Snapshot): Link[] {
   }
 
   /** "Show" and "Delete" may share an address and differ in their method. Then it is a page, whichever comes first. */
-  function note(element: SnapshotElement, address: string): void {
+  function addLink(element: SnapshotElement, address: string): void {
     if (followed > LIMITS.linksPerPage && !links.has(address)) return;
     const link = links.get(address) ?? { url: address, nofollow: true, isAction: true };
     links.set(address, link);
@@ -52,11 +52,11 @@ export function readLinks({ url, root }: Snapshot): Link[] {
     if (attrs.href !== undefined && (tag === 'a' || tag === 'area') && attrs.download === undefined) {
       // An index links to thousands of places in a few pages.
       const href = attrs.href.replace(/#(?![/!]).*/s, '');
-      // What a route means depends on the page.
+      // A link with a fragment may resolve differently on each page, so it is cached for this page only.
       const addresses = href.includes('#') || href.length > MAX_RECENT.length ? ownAddresses : recentAddresses;
       const address = addresses.has(href) ? addresses.get(href) : addressOf(href);
       if (addresses.size <= LIMITS.linksPerPage) addresses.set(href, address);
-      if (address) note(element, address);
+      if (address) addLink(element, address);
     }
     for (const child of element.children) if (typeof child !== 'string') visit(child);
   }

@@ -71,7 +71,7 @@ function showsCode(element: SnapshotElement): boolean {
   return find(element, ({ tag }) => tag === 'pre') !== undefined;
 }
 
-/** Up to its first dash, so that `language-js` and `language-ts` are of one family. States are no family. */
+/** The first class that names no state, up to its first dash, so that `language-js` matches `language-ts`. */
 function firstClass({ attrs }: SnapshotElement): string {
   return (attrs.class ?? '')
     .replace(/\b(is-)?(active|selected|current|hidden|hide|show)\b/g, '')

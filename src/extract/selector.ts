@@ -13,14 +13,14 @@ export function assertSelector(selector: string): void {
 /** The elements that match. Shadow roots and frames are no boundary, since a snapshot has none. */
 export function select(root: SnapshotElement, selector: string): Set<SnapshotElement> {
   const parents = new Map<SnapshotNode, SnapshotElement>();
-  const note = (element: SnapshotElement): void => {
+  const indexParents = (element: SnapshotElement): void => {
     for (const child of element.children) {
       if (typeof child === 'string') continue;
       parents.set(child, element);
-      note(child);
+      indexParents(child);
     }
   };
-  note(root);
+  indexParents(root);
   const document: SnapshotElement = { tag: '', attrs: {}, children: [root], marks: 0 };
   return new Set(selectAll(selector, document, { adapter: adapterOver(parents), relativeSelector: false }));
 }

@@ -38,7 +38,7 @@ function tabsByRole(bar: SnapshotElement, ancestors: readonly SnapshotElement[])
   return isOneToOne ? tabs : undefined;
 }
 
-/** Those that hold anything, up to the next tab bar. */
+/** The siblings after `child` that are not empty, up to the next tab bar. */
 function panelsAfter(child: SnapshotElement, parent: SnapshotElement): SnapshotElement[] {
   const panels: SnapshotElement[] = [];
   for (const sibling of siblingsAfter(child, parent)) {

@@ -2,7 +2,7 @@ import { finishDraft, keepBlocks } from '../extract/article/markup.ts';
 import type { Article } from '../model/article.ts';
 import type { Block, PageContent } from '../model/page-content.ts';
 
-/** A reading, and those of its blocks that a document has. */
+/** A page's content, and those of its blocks that go into the document. */
 export interface Share {
   reading: PageContent;
   blocks: Block[];

@@ -4,7 +4,7 @@ import { originOf } from '../model/url-parts.ts';
 import { sha256 } from '../runtime/sha256.ts';
 
 const MIN_PAGES = 3;
-/** The share of pages that makes a block chrome. A menu may belong to one section of the site. */
+/** The share of pages that makes a block boilerplate. A menu may belong to one section of the site. */
 const SHARE = { text: 0.5, links: 0.1 };
 const SAMPLE_PAGES = 1000;
 
@@ -27,7 +27,7 @@ export function createBoilerplateFilter(
     const repeated = repeatedByGroup.get(groupOf(page));
     const isRepeated = (block: Block | undefined): boolean =>
       block?.outside !== undefined && repeated?.has(block.text) === true;
-    // "Parameters" heads a section of every page of a reference, and is no chrome for that.
+    // "Parameters" heads a section of every page of a reference, and that does not make it boilerplate.
     const headsContent = (block: Block, next: Block | undefined): boolean =>
       (block.level ?? 0) > 1 && next?.outside !== undefined && next.level === undefined && !isRepeated(next);
     const kept = blocks.filter((block, index) => !isRepeated(block) || headsContent(block, blocks[index + 1]));
@@ -50,14 +50,14 @@ function repeatedIn(keys: string[], readingOf: (key: string) => PageContent): Se
   return repeated;
 }
 
-/** The same pages in any order of visits, and nearly the same after the site has grown. */
+/** The sample does not depend on the order of visits, and changes little when the site grows. */
 function sampleOf(keys: string[]): string[] {
   if (keys.length <= SAMPLE_PAGES) return keys;
   const shuffled = keys.map((key) => sha256(key).slice(0, 8) + key).sort();
   return shuffled.slice(0, SAMPLE_PAGES).map((entry) => entry.slice(8));
 }
 
-/** Each language has chrome of its own. */
+/** Each language has boilerplate of its own. */
 function groupOf({ key, text }: PageRecord): string {
   return `${originOf(key)} ${text?.edition.split(',')[0]}`;
 }

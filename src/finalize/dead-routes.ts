@@ -8,7 +8,7 @@ const HOME_NAMES = /^(index(\.\w+)?|home)?\/?$/;
 export interface DeadRoutes {
   /** The keys of soft 404s. */
   soft: Set<string>;
-  /** By origin, where every page reads as a made-up route does: those pages. That is an outage, not dead routes. */
+  /** The pages of each origin on which every page matches the 404 probe. That is an outage, not dead routes. */
   outages: Map<string, PageRecord[]>;
 }
 
@@ -20,7 +20,7 @@ export function findDeadRoutes(
 ): DeadRoutes {
   const { scopes, seeds } = rules;
   const hashes = new Map(pages.map(({ key, text }) => [key, text?.hash]));
-  // A hash "route" that only scrolls reads as its page does, and so does a made-up one. It is a duplicate.
+  // A hash "route" that only scrolls has its page's text, as the 404 probe has. It is a duplicate, not a soft 404.
   const onlyScrolls = ({ key, text }: PageRecord): boolean =>
     key.includes('#') && hashes.get(withoutFragment(key)) === text?.hash;
   const alike = pages.filter(

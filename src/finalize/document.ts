@@ -14,7 +14,7 @@ export function composeText(blocks: Block[]): Pick<PageDocument, 'content' | 'se
   return { content: blocks.map(({ text }) => text).join('\n'), sections };
 }
 
-/** `blocks` stand in for the reading's own. */
+/** The document is made of `blocks`, not of the blocks in the page's content. */
 export function composeDocument(
   { id, site, url, textHash }: Identity,
   reading: PageContent,

@@ -31,7 +31,7 @@ export interface Finalized {
   pages: Map<string, PageRecord>;
   /** For each duplicate, the key of the page that stays. */
   duplicateOf: Map<string, string>;
-  /** Origins on which every page reads as a made-up route does. */
+  /** Origins on which every page matches the 404 probe. */
   outages: string[];
   /** Made anew on each call, so that no more than one page's text is held. */
   documentOf: (key: string) => ComposedDocument;

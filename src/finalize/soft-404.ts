@@ -2,12 +2,12 @@ import type { PageRecord } from '../model/page-record.ts';
 import { percentDecoded } from '../model/url-parts.ts';
 import { isHashRoute } from '../url/normalize.ts';
 
-/** The last segment of every route that we make up. */
+/** The last segment of every 404 probe. */
 export const PROBE_SEGMENT = 'render-crawl-no-such-page';
 
-/** How a site rendered a made-up route. */
+/** How a site rendered a 404 probe: a URL that cannot exist. */
 export interface Probe {
-  /** The made-up URL is this plus `MADE_UP`. */
+  /** The probe's URL is this plus `PROBE_SEGMENT`. */
   folder: string;
   /** Its title and text. */
   text: string;
@@ -18,7 +18,7 @@ export interface Probe {
 const MAX_FOLDERS = 30;
 const MAX_TITLE_CHARS = 200;
 
-/** Where to make up a route: in each scope, among its hash routes, and beside pages that look like errors. */
+/** Where to send a 404 probe: in each scope, among its hash routes, and beside pages that look like errors. */
 export function foldersToProbe(pages: PageRecord[], scopes: string[]): string[] {
   const roots = new Set(scopes.filter((scope) => pages.some(({ key }) => key.startsWith(scope))));
   const suspects = new Set<string>();
@@ -31,10 +31,10 @@ export function foldersToProbe(pages: PageRecord[], scopes: string[]): string[] 
   return [...new Set([...roots, ...inScope.sort()])].slice(0, scopes.length + MAX_FOLDERS);
 }
 
-/** Whether the page reads as the made-up route does, once the path is masked. `textOf` is asked only if it might. */
+/** Whether the page has the probe's text, once the path is masked. `textOf` is called only if it might. */
 export function readsAsProbe(page: PageRecord, probe: Probe, scopes: string[], textOf: () => string): boolean {
   const { key, text: facts } = page;
-  // A made-up hash route says nothing of the page itself, which shows whatever it has for no route at all.
+  // A probe of a hash route does not apply to the URL without a route, which may show the same fallback view.
   if (!facts || !key.startsWith(probe.folder)) return false;
   // Below the root, a route may render any name that it is given, and the pages that exist are no errors for that.
   if (!isAtRoot(probe, scopes) && !facts.seemsMissing) return false;

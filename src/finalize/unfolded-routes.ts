@@ -3,13 +3,13 @@ import type { PageRecord } from '../model/page-record.ts';
 import { withoutFragment } from '../model/url-parts.ts';
 import type { Share } from './article.ts';
 
-/** Less than this is a shell's header, which every real route repeats too. */
+/** A page with less text is only an app shell's header, which every real route repeats too. */
 const MIN_PAGE_CHARS = 150;
 
 export interface UnfoldedRoutes {
-  /** For each such route, the key of its page. */
+  /** For each route that only unfolds a page, the key of that page. */
   pageOf: Map<string, string>;
-  /** For each such page, its routes with the blocks that each is the first to unfold. */
+  /** For each unfolded page, its routes with the blocks that each is the first to unfold. */
   sharesOf: Map<string, Share[]>;
 }
 

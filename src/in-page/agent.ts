@@ -9,7 +9,7 @@ const pushState = uncurry<History, [unknown, string, string], void>(History.prot
 /** The rest of the time is for reading the page. */
 const LAST_HOLD_SHARE = 0.75;
 
-/** The page's end of the protocol. A reading runs as a coroutine: each call of the host gets its next reply. */
+/** The page's end of the protocol. A capture runs as a coroutine: each call of the host gets its next reply. */
 export function createAgent(tracker: Tracker): Agent {
   let caller: { resolve(json: string): void; reject(error: unknown): void } | undefined;
   let resumeReading: ((loaded: boolean) => void) | undefined;

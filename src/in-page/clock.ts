@@ -4,7 +4,7 @@ import type { Work } from './work.ts';
 
 /** How far a visit moves the clock. Longer timers, such as an idle sign-out, are never run early. */
 export const HORIZON_MS = 5000;
-/** From here on a timer is no part of loading, and may take away what was loaded. */
+/** A timer with at least this delay is no part of loading, and may remove content that was loaded. */
 const SLOW_MS = 1000;
 /** A loop this slow that rewrites text is a carousel. */
 const CAROUSEL_MS = 200;
@@ -16,7 +16,7 @@ export interface TimerSpec {
   kind: 'timer' | 'frame';
   delayMs: number;
   repeats: boolean;
-  /** The same for every round of a loop. */
+  /** Identifies the callback, so that all rounds of a loop share one history. */
   source: string;
   owner: Window;
   callback: () => void;
@@ -38,7 +38,7 @@ interface Loop {
   idleCpuMs: number;
   additions: number;
   rewrites: boolean;
-  /** It only starts background requests. */
+  /** The callback only starts background requests. */
   polls: boolean;
 }
 
@@ -105,7 +105,7 @@ export class Clock {
   }
 
   /** The running timer has started a background request, so its later rounds are not worth running early. */
-  notePoll(): void {
+  recordPoll(): void {
     const timer = this.running;
     // All timers that resolve a promise look alike, and only this one is known to poll.
     if (timer && (timer.repeats || !timer.source.includes('[native code]'))) timer.loop.polls = true;

@@ -10,7 +10,7 @@ export interface FeedSpec {
   key: string;
   /** How long the first message, or the answer to one of ours, may take. */
   answerMs: () => number;
-  /** How long it may then go without adding text. */
+  /** How long the feed may go without adding text after that. */
   pauseMs: () => number;
 }
 

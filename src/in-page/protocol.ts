@@ -4,7 +4,7 @@ import type { WaitReport } from '../model/visit.ts';
 
 /** What the host calls in a page, as `window.__renderCrawl`. A `Promise<string>` holds a `Reply` as JSON. */
 export interface Agent {
-  /** Starts a reading. */
+  /** Starts a capture. */
   read(options: ReadOptions): Promise<string>;
   /** Answers a `sync` once no script, style or frame is loading. `loaded`: one arrived since the last answer. */
   resume(loaded: boolean): Promise<string>;
@@ -21,7 +21,7 @@ export interface Agent {
 export interface ReadOptions {
   /** The visit's whole time, which sets how long one piece of work may stay silent. */
   timeoutMs: number;
-  /** What is left of it. */
+  /** What is left of `timeoutMs`. */
   remainingMs: number;
   /** How long each request to the site holds the page at least, whatever is known of it. */
   minWaitMs: number;
@@ -61,7 +61,7 @@ export interface CaptureResult {
   errors: string[];
   /** The page was clicked, or its timers took something away, so it is no base for another route. */
   disturbed: boolean;
-  /** It has read the empty answer to a request that was refused. */
+  /** The page has read the empty stand-in answer to a refused request. */
   hasReadStandIn: boolean;
   /** The page ran a worker, whose requests the host cannot see. */
   usedWorker: boolean;

@@ -3,7 +3,7 @@ import type { TextWatch } from './text-watch.ts';
 
 /** Rounds without new text before a request is a poll. One that has given its text already gets fewer. */
 const IDLE_ROUNDS = { beforeText: 12, afterText: 2 };
-/** The same for a loop whose every round has another address, which may be paging towards one rendering. */
+/** `IDLE_ROUNDS` for a loop whose URL changes every round, which may fetch many pages before it renders. */
 const IDLE_ROUNDS_OF_PATH = 40;
 /** A poll that adds text for ever is a live feed. */
 const MAX_ROUNDS = 16;
@@ -26,7 +26,7 @@ export class Repeats {
     this.#text = text;
   }
 
-  /** `path` catches loops whose every round has another address; they get `patienceMs` in all. */
+  /** `path` catches loops whose every round has another address; they get `idleTimeoutMs` in all. */
   judge(key: string, path: string, idleTimeoutMs: number): 'first' | 'again' | 'poll' | 'useless' {
     const { additions } = this.#text.counts;
     const loop = this.#byPath.get(path) ?? { rounds: 0, idleRounds: 0, additions, since: realNow() };

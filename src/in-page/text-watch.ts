@@ -20,7 +20,7 @@ export class TextWatch {
   #shown = new Set<string>();
   #length = 0;
   #longest = 0;
-  readonly #observer = new Observer((records) => this.#note(records));
+  readonly #observer = new Observer((records) => this.#countChanges(records));
   readonly #onMutation: () => void;
 
   constructor(onMutation: () => void) {
@@ -33,7 +33,7 @@ export class TextWatch {
 
   /** Counters that only rise: any change of the DOM, any change of text, new text, and text taken out. */
   get counts(): Readonly<Record<'mutations' | 'rewrites' | 'additions' | 'removals', number>> {
-    this.#note(this.#observer.takeRecords());
+    this.#countChanges(this.#observer.takeRecords());
     return { ...this.#counts };
   }
 
@@ -43,7 +43,7 @@ export class TextWatch {
     this.#longest = this.#length;
   }
 
-  #note(records: MutationRecord[]): void {
+  #countChanges(records: MutationRecord[]): void {
     if (records.length === 0) return;
     let added = '';
     let removed = 0;

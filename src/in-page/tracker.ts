@@ -31,13 +31,13 @@ export class Tracker {
   errors: string[] = [];
   /** Addresses that the page went for and was kept from. */
   routes: Set<string> = new Set();
-  /** While this says so, the page is not let go to another address. */
+  /** While this returns true, navigations are blocked. */
   holdsPage: () => boolean = () => false;
-  /** How often it tried to go to another path meanwhile. */
+  /** How many navigations to another path were blocked. */
   departures = 0;
   /** An observer waits for the next frame. */
   needsFrame = false;
-  /** The page's own loading is over. What follows is the reader's doing. */
+  /** The page's own loading is over. Later work is caused by our scrolls and clicks. */
   ready = false;
   clicking = false;
   usedDatabase = false;
@@ -49,10 +49,10 @@ export class Tracker {
   missingSelector: string | undefined;
   readingSince = 0;
 
-  /** Set when the reading starts, which is after the first work has. */
+  /** The host's value arrives when the capture starts. Work that began earlier uses this default. */
   timeoutMs = 30_000;
   minWaitMs = 0;
-  /** From then on, no request that is known as background holds the page. */
+  /** After this time, no request that is known as background holds the page. */
   lastHoldAt: number = Number.POSITIVE_INFINITY;
   ownOrigins: string[] = [];
 
@@ -77,13 +77,13 @@ export class Tracker {
     return [...this.answered].flatMap(([key, before]) => (before < additions && !open.has(shapeOf(key)) ? key : []));
   }
 
-  /** Opens a task that holds the page for `patienceMs` at most. Returns the function that ends it. */
+  /** Opens a task that holds the page for `idleTimeoutMs` at most. Returns the function that ends it. */
   begin(kind: WorkKind, key: string, idleTimeoutMs: () => number, owner: Window = window): () => void {
     const since = realNow();
     return this.work.begin({ kind, key, owner, givesUpAt: () => since + idleTimeoutMs() });
   }
 
-  /** The same for work that has no name of its own, so that nothing is learned from it. */
+  /** Like `begin`, for work that has no name of its own, so that nothing is learned from it. */
   beginUnnamed(kind: WorkKind, idleTimeoutMs: () => number, owner: Window): () => void {
     const since = realNow();
     return this.work.begin({

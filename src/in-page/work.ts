@@ -12,15 +12,15 @@ export interface Task {
   owner: Window;
   /** When it has been silent for too long and stops holding the page. */
   givesUpAt(): number;
-  /** Until then it holds the page, even if it is known not to be worth a wait. */
+  /** Until this time the task holds the page, even if it is known not to be worth a wait. */
   holdsUntil?(): number;
-  /** Whether waiting for it showed that no page of the site needs to. By default, giving up on it does. */
+  /** Whether the site's other pages need not wait for this task. By default, true once it has timed out. */
   wasInVain?(): boolean;
   /** Known from the start not to be worth a wait. */
   background?: boolean;
 }
 
-/** The ledger of pending work. A page is not read while foreground work is open. */
+/** The page's pending work. A page is not read while foreground work is open. */
 export class Work {
   /** Rises whenever foreground work starts or ends, so that a quiet moment can be told from a lucky one. */
   activity = 0;
@@ -37,14 +37,14 @@ export class Work {
     if (this.#holds(task)) this.stir(task.kind);
     return () => {
       if (!this.#open.delete(task)) return;
-      // It answered after all, so other pages have to wait for it.
+      // The task ended after all, so other pages have to wait for it.
       if (!task.background) this.learned.delete(task.key);
       if (this.#holds(task)) this.activity += 1;
       this.wake();
     };
   }
 
-  /** Notes work that is over at once, but may have started more. */
+  /** Records work that is over at once, but may have started more. */
   stir(kind: string): void {
     this.activity += 1;
     this.awaited[kind] = (this.awaited[kind] ?? 0) + 1;

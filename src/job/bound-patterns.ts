@@ -15,7 +15,7 @@ export type PatternField = 'include' | 'exclude' | 'allowRequests' | 'sitemapInc
  */
 export function boundPatterns(job: Job, nameOf: (field: PatternField) => string = (field) => field): Job {
   const { count, length, instructions } = PATTERN_LIMITS;
-  // Its start URLs are patterns too, and docs-scraper's dialect has lookaheads.
+  // A docs-scraper config's start URLs are patterns too, and may have lookaheads.
   if (job.scrape) throw usageError('A docs-scraper config cannot be run with bounded patterns.');
 
   let size = 0;

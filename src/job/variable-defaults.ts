@@ -47,7 +47,7 @@ export function outputModeOf(variables: Variables): (typeof OUTPUT_MODES)[number
   throw usageError(`${found.label} must be search, database or pdf, not ${quote(found.value)}.`);
 }
 
-/** What OUTPUT_MODE asks for beside the usual index. Only that makes DATABASE_URL count. */
+/** What OUTPUT_MODE asks for beside the usual index. DATABASE_URL is read only for OUTPUT_MODE=database. */
 export function outputModePipelines(variables: Variables): Pipeline[] | undefined {
   const mode = outputModeOf(variables);
   if (mode === 'search') return undefined;

@@ -18,7 +18,7 @@ function lineOf(report: DeliveryReport, palette: Palette): string {
   return `${formatCount(report.pages ?? 0, 'page')} to ${destination}${formatChanged(report)}`;
 }
 
-/** To follow a destination's name. */
+/** The counts of changes, worded to follow a destination's name. */
 export function formatChanged(report: Partial<Changed>): string {
   const changes = (['written', 'removed', 'unchanged'] as const).flatMap((count) =>
     report[count] === undefined ? [] : `${report[count]} ${count}`,

@@ -3,13 +3,13 @@ import type { CrawlOptions } from '../../job/options.ts';
 import { usageError } from '../../job/usage-error.ts';
 import { isSignedIn, type Job } from '../../model/job.ts';
 import { commandLine, type Flag } from '../flag.ts';
-import { ACCESS_FLAGS, MANNERS_FLAGS } from '../shared-flags.ts';
+import { ACCESS_FLAGS, POLITENESS_FLAGS } from '../shared-flags.ts';
 import type { Source } from './source.ts';
 
 const OPTIONS = ['timeout', 'userAgent', 'proxy', 'headers', 'basicAuth', 'storageState', 'trustOrigins', 'insecure'];
 
 /** The flags of a crawl that also bear on fetching a picture. */
-export const IMAGE_FLAGS: Flag[] = [...MANNERS_FLAGS, ...ACCESS_FLAGS].filter((flag) =>
+export const IMAGE_FLAGS: Flag[] = [...POLITENESS_FLAGS, ...ACCESS_FLAGS].filter((flag) =>
   OPTIONS.includes(flag.attributeName()),
 );
 

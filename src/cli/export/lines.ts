@@ -40,7 +40,7 @@ function defineLines(command: Command, load: () => Promise<Lines>): Command {
 async function print(lines: Iterable<string>, signal: AbortSignal): Promise<void> {
   for (const line of lines) {
     if (process.stdout.write(line)) continue;
-    // A reader that has seen enough closes the pipe.
+    // A consumer such as `head` closes the pipe when it has enough.
     const isOpen = await once(process.stdout, 'drain', { signal }).then(
       () => true,
       () => false,

@@ -43,7 +43,7 @@ async function askMeili(prompts: Prompts, variables: Variables): Promise<{ url: 
   const usual = known ?? LOCAL_MEILI_URL;
   const url = parseServer(await prompts.text('Its URL', checkUrl, usual)) ?? usual;
 
-  // The key that is there belongs to the server that is there.
+  // An API key from the environment belongs to the environment's server only.
   const name = 'MEILISEARCH_API_KEY';
   if (url === usual && variables.find(name) && (await prompts.confirm(`Use the key in ${name}?`))) {
     return { url, key: { name } };

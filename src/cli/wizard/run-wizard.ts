@@ -15,7 +15,7 @@ import { assertCanSaveSecret, exposureToGit, saveSecret } from './secret-file.ts
 export interface WizardContext extends Streams {
   env: Environment;
   folder: string;
-  /** The wizard asks if this does not say. */
+  /** Whether to crawl at the end. If unset, the wizard asks. */
   run?: boolean;
 }
 

@@ -10,7 +10,7 @@ const MAX_NAME_BYTES = 100;
 /** Leaves room for the folder's own path within the 260 characters that many Windows programs take. */
 const MAX_PATH = 160;
 
-/** Where a page would like to be: folders, then a name without an extension. Two URLs may well want the same. */
+/** A page's preferred path: folders, then a name without an extension. Two URLs may well want the same. */
 export function wantedPath(url: string, withHost: boolean): string[] {
   const { host, pathname, search, hash } = new URL(url);
   const [, route = '', routeQuery = ''] = isHashRoute(hash) ? (/^#!?\/?([^?]*)(.*)/s.exec(hash) ?? []) : [];

@@ -10,14 +10,14 @@ import { savePictures } from './pictures.ts';
 import { attributeValues, type References } from './references.ts';
 
 export interface WrittenPage extends Pick<ExportedPage, 'url' | 'title' | 'description'> {
-  /** From the folder, with `/`. */
+  /** Relative to the output folder, with `/` as separator. */
   path: string;
-  /** Its first. */
+  /** The page's first heading. */
   heading?: string;
 }
 
 export interface FileFormat {
-  /** Without its dot. */
+  /** Such as `md`, with no dot. */
   extension: string;
   render(page: ExportedPage, references: References): string;
   /** What an id is called in a file, if not the same. */

@@ -100,7 +100,7 @@ async function embed(image: Element, pageUrl: string, { picture }: ChapterContex
 
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/gu;
 
-/** By the letters, since `lang` is often missing and a page may well begin with a Latin name. */
+/** The direction is told by the letters, since `lang` is often missing and a page may well begin with a Latin name. */
 function directionOf({ content }: ExportedPage): 'ltr' | 'rtl' {
   const sample = content.slice(0, 5000);
   const count = (letters: RegExp): number => sample.match(letters)?.length ?? 0;

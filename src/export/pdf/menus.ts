@@ -48,7 +48,7 @@ export function rankedMenus(site: ListedLinks[], home: string): Menu[] {
   }
   const sidebars = [...sharing.values()].map((copies) => ({
     items: withoutTopBar(agreedOrder(copies), home).map((url) => ({ url })),
-    // What only one page has around it may be no more than "next" and "previous".
+    // A menu that only one page has may be no more than "next" and "previous".
     doubt: Number(copies.length === 1),
   }));
   const tables = site.map(({ url, contents }) => ({ owner: url, items: contents, doubt: 0 }));

@@ -7,7 +7,7 @@ export interface Place {
 }
 
 /**
- * The book is printed in parts, so Chromium cannot link one chapter to another. It prints links to this made-up site,
+ * The book is printed in parts, so Chromium cannot link one chapter to another. It prints links to this dummy site,
  * which the binding turns into jumps.
  */
 const BOOK = 'https://book.invalid/';

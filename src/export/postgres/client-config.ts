@@ -75,7 +75,7 @@ function tlsFor(mode: string, param: (name: string) => string | undefined): Conn
     cert: readPem('sslcert', param('sslcert')),
     key: readPem('sslkey', param('sslkey')),
   };
-  // A public authority vouches for anybody, so its word counts only together with the host's name.
+  // A public CA signs certificates for anybody, so without a CA of the user's own the host name must match too.
   if (mode === 'verify-full' || root === 'system' || (mode === 'verify-ca' && !root)) return files;
   if (root && mode !== 'no-verify') return { ...files, checkServerIdentity: () => undefined };
   return { ...files, rejectUnauthorized: false };

@@ -77,7 +77,7 @@ export async function ownTables({ name, query }: Transaction): Promise<TableName
 export async function createMissingTables(transaction: Transaction): Promise<void> {
   const existing = await ownTables(transaction);
   for (const name of NAMES) if (!existing.includes(name)) await transaction.query(TABLES[name]);
-  // Whoever dropped the table did not reset the hashes that say what it holds.
+  // If `links` was dropped, the stored hashes would keep its rows from being written again.
   if (!existing.includes('links')) await transaction.query('UPDATE urls SET links_hash = NULL');
 }
 

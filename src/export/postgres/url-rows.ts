@@ -21,7 +21,7 @@ export interface SiteUrls {
   site: string;
   source: string;
   publishedAt: string;
-  /** By id. */
+  /** The rows of `urls`, by id. */
   rows: Map<string, UrlRow>;
   /** The ids of the URLs of which the store has neither a page nor evidence that there is none. */
   unread: Set<string>;

@@ -20,7 +20,7 @@ export class CodeText {
   /** An element has just ended the line, so a newline that follows it ends no other. */
   #isLineEnded = false;
   #lineStart = 0;
-  /** By the offset of their line. */
+  /** The diff signs, by the offset of their line. */
   readonly #signs = new Map<number, Sign>();
 
   /** Whether only colour tells removed lines from the rest. Lines that are just added make sense without a sign. */

@@ -1,5 +1,5 @@
 /**
- * The article of a `Reading` is a draft: HTML in which this character follows each block of text. What takes a block
+ * An extracted article is a draft: HTML in which this character follows each block of text. What takes a block
  * away later can so take it out of the article too, without parsing it.
  */
 export const BLOCK_END = '\b';

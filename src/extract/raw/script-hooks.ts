@@ -6,7 +6,7 @@ const MOUNT_TAGS = new Set(['div', 'section', 'main', 'article', 'aside', 'ul', 
 const PLACEHOLDER_CHARS = 20;
 /** Event handlers, and the attributes of Alpine, Vue, htmx and Angular. */
 const IS_CODE = /^(on|x-|v-|hx-|ng-|[@:])/;
-/** A hook that no lesson can make known. */
+/** A hook that calibration never clears: a page with it always gets a full load. */
 export const BROWSER_ONLY = 'needs a browser';
 
 // Scripts are not parsed, so the code between two strings is taken for one too. Unbalanced brackets give most away.
@@ -27,7 +27,7 @@ export interface Mentions {
   tags: Set<string>;
   /** As a string of its own. */
   quoted: Set<string>;
-  /** Anywhere. */
+  /** Every word of the scripts. */
   words: Set<string>;
 }
 

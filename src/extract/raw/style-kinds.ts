@@ -11,9 +11,9 @@ const NEVER = ['focus', 'focus-within', 'focus-visible', 'target', 'popover-open
 const PSEUDOS = Object.fromEntries(NEVER.map((name) => [name, () => false]));
 
 interface CompiledRule {
-  /** Rules with the same effect share it. */
+  /** Rules with the same effect have the same id. */
   id: number;
-  /** It may turn its element's children into blocks. */
+  /** The rule may turn its element's children into blocks. */
   arranges: boolean;
   matches: (element: SnapshotElement) => boolean;
 }
@@ -57,12 +57,12 @@ export class StyleKinds {
       try {
         matches = compile(selector, { adapter, pseudos: PSEUDOS, cacheResults: false, relativeSelector: false });
       } catch {
-        // Its names still count, so an element that it may be about is of a kind of its own.
+        // The selector's names still count, so an element that it might match gets a kind of its own.
         matches = () => false;
-        for (const token of tokens) this.#noteNames(token);
+        for (const token of tokens) this.#recordNames(token);
       }
       if (/none|hidden|opacity|clip|left|top|width|font/.test(effect))
-        for (const token of tokens) this.#noteNames(token);
+        for (const token of tokens) this.#recordNames(token);
       const key =
         subject.map(nameOf).find((name) => name !== undefined) ??
         subject.find((token) => token.type === 'tag')?.name ??
@@ -140,11 +140,11 @@ export class StyleKinds {
     return { names: names.join(''), rules: keys.flatMap((key) => this.#rules.get(key) ?? []) };
   }
 
-  #noteNames(token: Selector): void {
+  #recordNames(token: Selector): void {
     const name = nameOf(token);
     if (name !== undefined) this.#names.add(name);
     if (token.type === 'pseudo' && Array.isArray(token.data))
-      for (const inner of token.data.flat()) this.#noteNames(inner);
+      for (const inner of token.data.flat()) this.#recordNames(inner);
   }
 }
 

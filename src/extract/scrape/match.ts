@@ -7,7 +7,7 @@ import { tidy } from '../tree.ts';
 /** Throws if the selector is not valid. */
 export type Matcher = (root: SnapshotElement, selector: Pick<Selector, 'selector' | 'type'>) => Match[];
 
-/** They stand for the brackets of a kept tag until the text is escaped. Unicode sets them aside for such use. */
+/** Unicode noncharacters that stand for the brackets of a kept tag until the text is escaped. */
 const [OPEN, CLOSE] = ['\ufdd0', '\ufdd1'];
 const BRACKETS = /[\ufdd0\ufdd1]/g;
 

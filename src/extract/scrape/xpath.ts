@@ -13,9 +13,9 @@ interface XNode {
   name: string;
   namespaceURI: null;
   prefix: null;
-  /** Of an attribute or a text. */
+  /** The value of an attribute or a text node. */
   value: string;
-  /** The element that it is, or that holds it. */
+  /** The snapshot element that the node is, or that holds it. */
   element: SnapshotElement;
   parent: XNode | null;
   index: number;

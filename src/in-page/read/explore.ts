@@ -6,7 +6,7 @@ const MAX_CLICKS = 60;
 const CONTROLS = 'button, a, [role=button], [role=link], [role=menuitem], [role=tab], [role=treeitem], [onclick]';
 const MAY_BE_CONTROLS = `${CONTROLS}, li, tr, div, span, article`;
 
-/** Clicks what looks like navigation, and notes where each click would have led. */
+/** Clicks what looks like navigation, and records where each click would have led. */
 export async function explore(driver: PageDriver): Promise<void> {
   const { tracker } = driver;
   let clicks = 0;
@@ -14,7 +14,7 @@ export async function explore(driver: PageDriver): Promise<void> {
     if (!driver.hasTime || clicks++ >= MAX_CLICKS) return;
     const { departed } = await driver.act('click', () => click(control));
     if (departed) {
-      // The address has stayed, though the router believes otherwise. This makes it look again.
+      // We blocked the navigation, but the router believes it happened. This event makes it read the URL again.
       await driver.act('click', () =>
         dispatchEvent(new PopStateEvent('popstate', { state: history.state as unknown })),
       );

@@ -31,7 +31,7 @@ function mergeChildren(earlier: SnapshotNode[], later: SnapshotNode[]): Snapshot
 
   let upcoming = -1;
   for (const [index, node] of later.entries()) {
-    // What has gone stood before what has come, up to the next node that both have.
+    // Removed nodes go before added ones, up to the next node that both snapshots have.
     if (upcoming < index)
       for (upcoming = index; upcoming < later.length && partners[upcoming] === undefined; ) upcoming++;
     keepUpTo(partners[upcoming] ?? earlier.length);
@@ -68,15 +68,15 @@ function pair(earlier: SnapshotNode[], later: SnapshotNode[]): (number | undefin
 }
 
 interface Place {
-  /** Many earlier nodes are without a partner. */
+  /** Many of the earlier snapshot's nodes are unmatched. */
   inList: boolean;
-  /** Just one of them has this tag. */
+  /** Just one of the unmatched nodes has this tag. */
   isOnlyOne: boolean;
-  /** It resembles its neighbours, so resembling an earlier node says nothing. */
+  /** The element resembles its siblings, so resembling an earlier node is no sign of a match. */
   isRow: boolean;
 }
 
-/** Both ways, since an article has all the words of the table of contents beside it. */
+/** The resemblance must hold both ways, since an article has all the words of the table of contents beside it. */
 function resemblesNeighbour(element: SnapshotElement, siblings: SnapshotNode[], index: number): boolean {
   const resembles = (other: SnapshotNode): boolean =>
     typeof other !== 'string' &&

@@ -75,7 +75,7 @@ export class PageDriver {
   }
 
   /** A hash route that has only unfolded a part of this page is no page, so links to it are dropped. */
-  noteUnfolding(route: string): void {
+  recordUnfolding(route: string): void {
     if (withoutFragment(route) !== withoutFragment(location.href)) return;
     this.tracker.routes.delete(route);
     this.#unfoldingRoutes.add(route);

@@ -6,7 +6,7 @@ import type { PageDriver } from './page-driver.ts';
 const BUDGET = { growths: 20, screens: 400, targets: 60 };
 /** A page that keeps all its content needs no stop at every screen. */
 const STOPS = 6;
-/** Observers watch these to prefetch, to load pictures or to follow the table of contents. */
+/** IntersectionObservers watch these tags to prefetch, to load pictures or to follow the table of contents. */
 const RARELY_FRUITFUL = /^(a|img|picture|video|h[1-6])$/;
 
 /** Scrolls whatever the page listens to, for content that loads on scroll and for virtual lists. */

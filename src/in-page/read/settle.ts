@@ -29,7 +29,7 @@ export async function settle(tracker: Tracker, sync: Sync): Promise<void> {
 
     let timer = clock.next();
     if (!timer) return;
-    // A loop that only idles needs no word with the host between its rounds.
+    // The rounds of a timer loop that starts no work run without a `sync` with the host.
     for (const { activity } = work; timer && work.activity === activity; timer = clock.next()) {
       const wasIdling = clock.isIdling(timer);
       clock.runEarly(timer);

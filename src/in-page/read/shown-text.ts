@@ -12,18 +12,18 @@ export interface ShownText {
   hasPlaceholder: boolean;
 }
 
-/** A rough reading of a snapshot: enough to decide whether to go on waiting. */
+/** A rough extraction from a snapshot: enough to decide whether to go on waiting. */
 export function shownText(root: SnapshotElement): ShownText {
   const runs: string[] = [];
   const found = { main: false, textInMain: false, textOutside: false, placeholder: false };
 
-  function walk(element: SnapshotElement, place: 'main' | 'chrome' | 'elsewhere'): void {
+  function walk(element: SnapshotElement, place: 'main' | 'boilerplate' | 'elsewhere'): void {
     if (element.marks & Mark.hidden) return;
     const { tag, attrs } = element;
     let here = place;
     if (tag === 'main' || attrs.role === 'main') here = 'main';
     else if (place !== 'main' && (BOILERPLATE_TAGS.has(tag) || BOILERPLATE_ROLES.has(attrs.role ?? '')))
-      here = 'chrome';
+      here = 'boilerplate';
     found.main ||= here === 'main';
     found.placeholder ||= attrs['aria-busy'] === 'true';
 

@@ -23,15 +23,15 @@ export async function unfold(driver: PageDriver): Promise<void> {
     const known = driver.tracker.routes.size;
     const { departed } = await driver.act('click', open);
     if (!departed) continue;
-    // It was a link after all, and the page now shows another route.
+    // The control was a link after all, and the page now shows another route.
     if (!driver.stillShowsPage()) return driver.ignore();
-    for (const route of [...driver.tracker.routes].slice(known)) driver.noteUnfolding(route);
+    for (const route of [...driver.tracker.routes].slice(known)) driver.recordUnfolding(route);
   }
 }
 
 function* openers(tracker: Tracker): Generator<() => void> {
   for (const control of eachControl(tracker, CONTROLS, needsClick)) yield () => click(control);
-  // Their notes are out of the page but for the moment of a hover, and come back for printing.
+  // The text of a code annotation is in the DOM only during a hover, or after `beforeprint`.
   if (document.querySelector(ANNOTATIONS)) yield () => dispatchEvent(new Event('beforeprint'));
   for (const list of eachControl(tracker, 'select', switchesCode)) {
     for (const option of [...list.querySelectorAll('option')].filter(({ selected }) => !selected)) {

@@ -19,7 +19,7 @@ export function watchDocument(tracker: Tracker): void {
     );
     const loaded = tracker.beginUnnamed('load', () => tracker.idleTimeoutMs(), window);
     listen(document, 'readystatechange', () => {
-      // Not earlier: the parser would report every node.
+      // The text is observed only from now on, or every node that the parser adds would be reported.
       tracker.text.observe(document);
       parsed();
       if (document.readyState === 'complete') loaded();

@@ -4,7 +4,7 @@ import type { Tracker } from '../tracker.ts';
 
 const DEPARTURE_MS = 1000;
 
-/** Keeps a page from stopping the reader with dialogs and windows, and from leaving while it is held. */
+/** Keeps a page from blocking the capture with dialogs and windows, and from leaving while it is held. */
 export function watchLeaving(tracker: Tracker): void {
   for (const name of ['alert', 'print', 'close']) interceptCall(window, name, () => undefined);
   interceptCall(window, 'confirm', () => false);

@@ -39,7 +39,7 @@ export function watchRequests(tracker: Tracker): void {
     if (verdict === 'useless') work.learned.add(name);
     const minHoldMs = (): number => (verdict === 'first' ? tracker.minHoldMs(url.origin, key) : 0);
     const background = verdict === 'poll' || (work.isKnown(name) && minHoldMs() === 0);
-    if (background) clock.notePoll();
+    if (background) clock.recordPoll();
 
     const since = realNow();
     const end = work.begin({

@@ -2,7 +2,7 @@ import { interceptAccess, interceptCall, interceptNew } from '../intercept.ts';
 import { apply } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 
-/** Notes what a page does when it is scrolled or laid out, so that only a page that cares is scrolled. */
+/** Records what a page does when it is scrolled or laid out, so that only a page that cares is scrolled. */
 export function watchViewport(tracker: Tracker): void {
   const { observed, scrollListeners } = tracker;
 

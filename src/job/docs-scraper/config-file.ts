@@ -4,7 +4,7 @@ import type { RenderCrawlError } from '../../model/errors.ts';
 import { nearestName } from '../nearest-name.ts';
 import { usageError } from '../usage-error.ts';
 
-/** Words what is wrong with one config, by the path of the key. */
+/** Describes what is wrong with one config, by the path of the key. */
 export class ConfigFile {
   readonly warnings: string[] = [];
   readonly #name: string;

@@ -15,9 +15,9 @@ import { withPlaces } from './with-places.ts';
 export interface ManifestContext extends Folder {
   /** Names the overrides, and holds the variables that every crawl reads. */
   frontEnd: FrontEnd;
-  /** Such as flags. Each takes the place of what the manifest says; headers and mapped origins do so one by one. */
+  /** Options, such as flags, that replace the manifest's. Headers and mapped origins are replaced one by one. */
   overrides?: Options;
-  /** They give defaults, such as MAX_PAGES, for what neither the manifest nor an override sets. */
+  /** Variables give defaults, such as MAX_PAGES, for what neither the manifest nor an override sets. */
   variables?: Variables;
 }
 
@@ -65,7 +65,7 @@ export async function createManifestJob(content: unknown, context: ManifestConte
 
 function optionsOf(settings: Setting[]): Options {
   const options: Options = Object.fromEntries(settings.map(({ option, value }) => [option, value]));
-  // It may be both a criterion and a filter.
+  // The depth limit may be set both as a criterion and as a filter.
   const depths = settings.flatMap(({ option, value }) => (option === 'maxDepth' ? Number(value) : []));
   return depths.length > 1 ? { ...options, maxDepth: Math.min(...depths) } : options;
 }

@@ -179,6 +179,6 @@ export const manifestSchema = z
   })
   .meta({ title: 'render-crawl manifest' });
 
-/** As it is written. */
+/** A manifest as the user writes it, before defaults are filled in. */
 export type Manifest = z.input<typeof manifestSchema>;
 export type Config = Manifest['config'];

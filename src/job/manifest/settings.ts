@@ -22,7 +22,7 @@ export interface Setting {
   path: Path;
 }
 
-/** In these, a key is its option's name in snake case. */
+/** In these sections, a key is its option's name in snake case. */
 const SECTIONS = ['fetcher', 'reading', 'access', 'publishing', 'state', 'output'] as const;
 const PATH_USES: Partial<Record<keyof Options, 'read' | 'write'>> = {
   browserPath: 'read',
