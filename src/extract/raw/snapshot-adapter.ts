@@ -35,7 +35,8 @@ export class ParsedElement implements SnapshotElement {
     if (CHILDLESS.has(this.tag)) return;
     const { children } = this;
     const at = before ? children.lastIndexOf(before) : children.length;
-    if (at > 0 && typeof node === 'string' && typeof children[at - 1] === 'string') children[at - 1] += node;
+    const previous = at > 0 ? children[at - 1] : undefined;
+    if (typeof node === 'string' && typeof previous === 'string') children[at - 1] = previous + node;
     else if (before) children.splice(at, 0, node);
     // Most elements have one child, and a first `push` reserves room for 17.
     else if (at === 0) this.children = [node];
