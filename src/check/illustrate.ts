@@ -29,7 +29,7 @@ export async function mapStacks(
       const host = scope.hostOf(url);
       if (!host && !job.trustOrigins.includes(new URL(url).origin)) return undefined;
       await host?.throttle.acquire(signal);
-      const response = await discovery.client.get(secrets.unmaskUrl(url), {
+      const response = await discovery.client.fetch(secrets.unmaskUrl(url), {
         signal,
         headers: discovery.headersFor?.(url),
       });

@@ -1,11 +1,11 @@
 import { LIMITS } from '../model/limits.ts';
-import { BodyTooLargeError, type ByteStream } from '../net/byte-stream.ts';
+import { BodyTooLargeError } from '../net/byte-stream.ts';
+import { followFile } from '../net/fetcher.ts';
 import { describeNetworkError } from '../net/network-error.ts';
-import { MAX_FILE_REDIRECTS } from '../net/redirect.ts';
+import { withRetries } from '../net/retry.ts';
 import type { DiscoverContext } from './context.ts';
 import { decodeText } from './decode-text.ts';
-import { download } from './download.ts';
-import { withRetries } from './retry.ts';
+import { download, downloadBackoff } from './download.ts';
 
 /** A site without a robots.txt has `rules` with no text. `unreachable` means that nothing may be crawled. */
 export type RobotsAnswer = { kind: 'rules'; text: string } | { kind: 'unreachable'; reason: string };
@@ -16,7 +16,11 @@ const HTML_SHELL = /^\s*<(?:!doctype|!--|html|head|body)/i;
 /** Rejects only on the context's signal. */
 export async function fetchRobots(origin: string, context: DiscoverContext): Promise<RobotsAnswer> {
   try {
-    const text = await withRetries(context, () => fetchText(`${origin}/robots.txt`, context));
+    const text = await withRetries(
+      () => fetchText(`${origin}/robots.txt`, context),
+      downloadBackoff(context),
+      context.signal,
+    );
     return { kind: 'rules', text: HTML_SHELL.test(text) ? '' : text };
   } catch (error) {
     context.signal.throwIfAborted();
@@ -25,15 +29,9 @@ export async function fetchRobots(origin: string, context: DiscoverContext): Pro
 }
 
 /** Redirects may lead to any host, and a chain that is too long counts as no file. */
-async function fetchText(url: string, context: DiscoverContext, redirects = 0): Promise<string> {
-  const answer = await download(url, LIMITS.robotsBytes, context);
-  if (answer.kind === 'file') return readUpToLimit(answer.body);
-  return answer.kind === 'redirect' && redirects < MAX_FILE_REDIRECTS
-    ? fetchText(answer.to, context, redirects + 1)
-    : '';
-}
-
-async function readUpToLimit(body: ByteStream): Promise<string> {
+async function fetchText(url: string, context: DiscoverContext): Promise<string> {
+  const { body } = await download(url, context, { limitBytes: LIMITS.robotsBytes, onRedirect: followFile });
+  if (!body) return '';
   let text = '';
   try {
     for await (const piece of decodeText(body)) text += piece;

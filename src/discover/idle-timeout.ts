@@ -10,39 +10,48 @@ const BYTES_PER_MS = 20;
 export class IdleTimeout {
   readonly #controller = new AbortController();
   readonly #timeoutMs: number;
-  #remainingMs: number;
+  #remainingMs = 0;
+  #resumedAt = 0;
+  #timer: NodeJS.Timeout | undefined;
 
   constructor(timeoutMs: number) {
     this.#timeoutMs = timeoutMs;
-    this.#remainingMs = timeoutMs;
   }
 
-  /** What is waited for must end on this signal. */
+  /** The download must end on this signal. */
   get signal(): AbortSignal {
     return this.#controller.signal;
   }
 
-  async wait<T>(work: Promise<T>): Promise<T> {
-    const startMs = performance.now();
-    const giveUp = (): void => this.#controller.abort(new DOMException('timed out', 'TimeoutError'));
-    const timer = setTimeout(giveUp, Math.max(this.#remainingMs, 0));
-    try {
-      return await work;
-    } finally {
-      clearTimeout(timer);
-      this.#remainingMs -= performance.now() - startMs;
-    }
+  /** Starts the wait for a response, with the full time. */
+  restart(): void {
+    this.#remainingMs = this.#timeoutMs;
+    this.#resume();
+  }
+
+  pause(): void {
+    clearTimeout(this.#timer);
+    if (this.#timer) this.#remainingMs -= performance.now() - this.#resumedAt;
+    this.#timer = undefined;
   }
 
   async *read(source: ByteStream): ByteStream {
-    const iterator = source[Symbol.asyncIterator]();
     try {
-      for (let next = await this.wait(iterator.next()); !next.done; next = await this.wait(iterator.next())) {
-        this.#remainingMs = Math.min(this.#remainingMs + next.value.length / BYTES_PER_MS, this.#timeoutMs);
-        yield next.value;
+      this.#resume();
+      for await (const chunk of source) {
+        this.pause();
+        this.#remainingMs = Math.min(this.#remainingMs + chunk.length / BYTES_PER_MS, this.#timeoutMs);
+        yield chunk;
+        this.#resume();
       }
     } finally {
-      await iterator.return?.();
+      this.pause();
     }
+  }
+
+  #resume(): void {
+    const giveUp = (): void => this.#controller.abort(new DOMException('timed out', 'TimeoutError'));
+    this.#resumedAt = performance.now();
+    this.#timer = setTimeout(giveUp, Math.max(this.#remainingMs, 0));
   }
 }

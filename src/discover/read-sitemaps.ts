@@ -1,12 +1,13 @@
 import { LIMITS } from '../model/limits.ts';
 import type { ByteStream } from '../net/byte-stream.ts';
+import type { FetchOptions } from '../net/fetcher.ts';
 import { describeNetworkError } from '../net/network-error.ts';
+import { withRetries } from '../net/retry.ts';
 import { mapOrigin } from '../url/map-origin.ts';
-import { parseHttpUrl, urlKey } from '../url/normalize.ts';
+import { parseHttpUrl, requestUrl, urlKey } from '../url/normalize.ts';
 import type { DiscoverContext } from './context.ts';
-import { download } from './download.ts';
+import { download, downloadBackoff } from './download.ts';
 import { parseSitemap } from './parse-sitemap.ts';
-import { withRetries } from './retry.ts';
 import { NotASitemapError } from './sitemap-format.ts';
 
 export interface SitemapSource {
@@ -95,17 +96,23 @@ class SitemapWalk {
     }
   }
 
-  async #open({ url, guessed }: SitemapSource, redirects = 0): Promise<Opened> {
-    const context = { ...this.#context, isAnonymous: !this.#isOwn(new URL(url)) };
-    const answer = await withRetries(context, () => download(url, LIMITS.sitemapBytes, context));
-    if (answer.kind === 'file') return { ...answer, url };
-    if (answer.kind === 'missing')
-      throw new ([401, 403].includes(answer.status) ? RefusedError : MissingError)(`HTTP ${answer.status}`);
-    if (redirects >= LIMITS.redirectHops) throw new MissingError('too many redirects');
-    const target = new URL(mapOrigin(answer.to, this.#context.mapOrigins));
-    if (!this.#mayFollow(url, target)) return { kind: 'foreign', url: target.href };
-    if (guessed && this.#seen.has(urlKey(target))) throw new MissingError('redirects to a known sitemap');
-    return this.#open({ url: target.href, guessed }, redirects + 1);
+  async #open({ url: first, guessed }: SitemapSource): Promise<Opened> {
+    const context = this.#context;
+    let refused: URL | MissingError | undefined;
+    const onRedirect: FetchOptions['onRedirect'] = (location, from, redirects) => {
+      if (!location) return undefined;
+      const target = new URL(mapOrigin(requestUrl(location), context.mapOrigins));
+      if (redirects >= LIMITS.redirectHops) refused = new MissingError('too many redirects');
+      else if (!this.#mayFollow(from.url, target)) refused = target;
+      else if (guessed && this.#seen.has(urlKey(target))) refused = new MissingError('redirects to a known sitemap');
+      return refused ? undefined : target.href;
+    };
+    const isAnonymous = (url: string): boolean => !this.#isOwn(new URL(url));
+    const attempt = () => download(first, context, { limitBytes: LIMITS.sitemapBytes, isAnonymous, onRedirect });
+    const { url, status, body } = await withRetries(attempt, downloadBackoff(context), context.signal);
+    if (body) return { kind: 'file', url, body };
+    if (refused instanceof URL) return { kind: 'foreign', url: refused.href };
+    throw refused ?? new ([401, 403].includes(status) ? RefusedError : MissingError)(`HTTP ${status}`);
   }
 
   async *#findings(sitemap: Sitemap, body: ByteStream, base: string): AsyncGenerator<SitemapFinding> {

@@ -3,10 +3,9 @@ import type { Job } from '../model/job.ts';
 import type { NetworkSettings } from '../model/visit.ts';
 import { CookieJar } from '../net/cookie-jar.ts';
 import { withDeadline } from '../net/deadline.ts';
-import { createHttpClient } from '../net/http-client.ts';
+import { Fetcher, MAX_FILE_REDIRECTS } from '../net/fetcher.ts';
 import { describeNetworkError } from '../net/network-error.ts';
 import { isPrivateHost } from '../net/private-host.ts';
-import { isRedirect, MAX_FILE_REDIRECTS, redirectTarget } from '../net/redirect.ts';
 import { parseHttpUrl } from '../url/normalize.ts';
 import { type ImageType, imageTypeOf } from './image-type.ts';
 
@@ -32,23 +31,25 @@ export interface ImageFetcher {
 
 export async function createImageFetcher(settings: ImageSettings, controls: ExportControls): Promise<ImageFetcher> {
   const jar = await CookieJar.of(settings.session?.cookies);
-  const client = createHttpClient(settings);
+  const fetcher = new Fetcher(settings);
   const limit = pLimit(AT_ONCE);
   const missing = new Set<string>();
 
   async function download(source: string, page: URL, signal: AbortSignal): Promise<Uint8Array> {
-    let url = parseHttpUrl(source);
-    for (let hops = 0; hops <= MAX_FILE_REDIRECTS; hops += 1) {
-      if (!url) throw new Error('not an http(s) URL');
-      if (await reachesInward(page, url)) throw new Error('a public page may not show what is on a private host');
-      const headers = { accept: 'image/*', ...jar.headersFor(url.href) };
-      const response = await client.get(url.href, { signal, headers });
-      if (response.status === 200) return response.bytes(MAX_BYTES);
-      response.discard();
-      if (!isRedirect(response.status, response.headers)) throw new Error(`HTTP ${response.status}`);
-      url = redirectTarget(response, url.href);
-    }
-    throw new Error('too many redirects');
+    const response = await fetcher.fetch(source, {
+      signal,
+      async beforeHop(address, redirects) {
+        const url = parseHttpUrl(address);
+        if (redirects > MAX_FILE_REDIRECTS) throw new Error('too many redirects');
+        if (!url) throw new Error('not an http(s) URL');
+        if (await reachesInward(page, url)) throw new Error('a public page may not show what is on a private host');
+        return { headers: { accept: 'image/*', ...jar.headersFor(url.href) } };
+      },
+      onRedirect: (target) => target?.href ?? '',
+    });
+    if (response.status === 200) return response.bytes(MAX_BYTES);
+    response.discard();
+    throw new Error(`HTTP ${response.status}`);
   }
 
   async function load(source: string, pageUrl: string): Promise<Image> {
@@ -76,7 +77,7 @@ export async function createImageFetcher(settings: ImageSettings, controls: Expo
           return undefined;
         }
       }),
-    close: () => client.close(),
+    close: () => fetcher.close(),
   };
 }
 

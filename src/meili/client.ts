@@ -3,9 +3,21 @@ import type { EnqueuedTask, Index, Meilisearch } from 'meilisearch';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { MeiliDestination } from '../model/job.ts';
 import { parseJson } from '../model/parse-json.ts';
+import { DeadlineError, withDeadline } from '../net/deadline.ts';
+import { Fetcher } from '../net/fetcher.ts';
+import { isPrivateHost } from '../net/private-host.ts';
+import { withRetries } from '../net/retry.ts';
 import { parseRetryAfter } from '../net/retry-after.ts';
-import { explainFault, faultOfAnswer, faultOfNetwork, type KeyAction, MeiliError, type MeiliFault } from './error.ts';
-import { withRetries } from './retry.ts';
+import {
+  explainFault,
+  faultOfAnswer,
+  faultOfNetwork,
+  isCutOff,
+  isTransient,
+  type KeyAction,
+  MeiliError,
+  type MeiliFault,
+} from './error.ts';
 
 export interface TimeLimits {
   /** For each try. */
@@ -21,7 +33,11 @@ export const INTERACTIVE: TimeLimits = { timeoutMs: 10_000, retryWindowMs: 1000 
 /** For a server that nobody named, and that may well not be there. */
 const PROBE: TimeLimits = { timeoutMs: 1000, retryWindowMs: 0 };
 const TASK_TIMEOUT_MS = 60 * 60_000;
-const POLL_MS = { first: 10, longest: 500 };
+const POLL_MS = { first: 10, max: 500 };
+const MAX_RETRIES = 6;
+const FIRST_BACKOFF_MS = 500;
+/** About the longest string that Node can hold. */
+const MAX_RESPONSE_BYTES = 500 * 2 ** 20;
 
 /** One Meilisearch index. Every call ends in time, and rejects with a `MeiliError` or with the signal's reason. */
 export class MeiliClient {
@@ -29,9 +45,10 @@ export class MeiliClient {
   readonly #destination: MeiliDestination;
   readonly #host: string;
   readonly #headers: Record<string, string>;
-  readonly #signal: AbortSignal | undefined;
+  readonly #signal: AbortSignal;
+  #fetcher: Promise<Fetcher> | undefined;
 
-  constructor(destination: MeiliDestination, signal?: AbortSignal) {
+  constructor(destination: MeiliDestination, signal = new AbortController().signal) {
     const url = new URL(destination.url);
     this.#destination = destination;
     this.#host = url.origin + url.pathname.replace(/\/$/, '');
@@ -51,20 +68,20 @@ export class MeiliClient {
   async ask<T>(
     action: KeyAction,
     call: (index: Index, server: Meilisearch) => Promise<T>,
-    { timeoutMs, retryWindowMs }: TimeLimits = BACKGROUND,
+    limits: TimeLimits = BACKGROUND,
   ): Promise<T> {
     const { Meilisearch } = await import('meilisearch');
     const server = new Meilisearch({
       host: this.#host,
       requestInit: { headers: this.#headers },
-      // The client's own transport loses the status of a proxy's error page, and cannot join a signal to a timeout.
+      // The client's own transport bypasses the fetcher, and loses the status of a proxy's error page.
       httpClient: (url, init) =>
-        withRetries(() => this.#send(url, init, action, timeoutMs), retryWindowMs, this.#signal),
+        this.#request(url instanceof URL ? url.href : (url as string), init ?? {}, action, limits),
     });
     try {
       return await call(server.index(this.#destination.index), server);
     } catch (error) {
-      this.#signal?.throwIfAborted();
+      this.#signal.throwIfAborted();
       throw error instanceof Error && error.cause instanceof MeiliError ? error.cause : error;
     }
   }
@@ -72,7 +89,7 @@ export class MeiliClient {
   /** Waits until a task has ended, and rejects unless it succeeded. */
   async confirm(action: KeyAction, { taskUid }: EnqueuedTask): Promise<void> {
     const deadline = Date.now() + TASK_TIMEOUT_MS;
-    for (let pauseMs = POLL_MS.first; Date.now() < deadline; pauseMs = Math.min(pauseMs * 1.3, POLL_MS.longest)) {
+    for (let pauseMs = POLL_MS.first; Date.now() < deadline; pauseMs = Math.min(pauseMs * 1.3, POLL_MS.max)) {
       const { status, error } = await this.ask('tasks.get', (_, server) => server.tasks.getTask(taskUid));
       if (status === 'succeeded') return;
       if (status !== 'enqueued' && status !== 'processing') {
@@ -83,31 +100,40 @@ export class MeiliClient {
     throw this.#error(action, { detail: `task ${taskUid} has not ended after an hour` });
   }
 
-  async #send(
-    url: string | URL | Request,
-    init: RequestInit | undefined,
-    action: KeyAction,
-    timeoutMs: number,
-  ): Promise<unknown> {
-    const timeout = AbortSignal.timeout(timeoutMs);
-    const signal = this.#signal ? AbortSignal.any([this.#signal, timeout]) : timeout;
-    const headers = new Headers(init?.headers);
-    // Once Meilisearch has refused a body without reading all of it, the next request on that connection hangs.
-    if (init?.body) headers.set('connection', 'close');
+  /** No back-off ends after the retry window, so a `Retry-After` beyond it fails at once. */
+  #request(url: string, init: RequestInit, action: KeyAction, limits: TimeLimits): Promise<unknown> {
+    const deadline = performance.now() + limits.retryWindowMs;
+    const send = () => this.#send(url, init, action, limits.timeoutMs);
+    const resendIfCutOff = (error: MeiliError) => (isCutOff(error.fault) ? send() : Promise.reject(error));
+    const backoffMs = (error: unknown, retries: number): number | undefined => {
+      if (!(error instanceof MeiliError && isTransient(error.fault)) || retries >= MAX_RETRIES) return undefined;
+      const waitMs = Math.max(FIRST_BACKOFF_MS * 2 ** retries, error.fault.retryAfterMs ?? 0);
+      return performance.now() + waitMs > deadline ? undefined : waitMs;
+    };
+    return withRetries(() => send().catch(resendIfCutOff), backoffMs, this.#signal);
+  }
 
-    let response: Response;
-    let body: unknown;
-    try {
-      const send = this.#destination.publicOnly ? (await import('../net/public-fetch.ts')).fetchPublic : fetch;
-      response = await send(url, { ...init, headers, signal, redirect: 'manual' });
-      body = parseJson(await response.text());
-    } catch (error) {
-      const fault = timeout.aborted ? { detail: `no answer in ${timeoutMs / 1000} s` } : faultOfNetwork(error);
-      throw this.#error(action, fault);
-    }
-    if (response.ok && body) return body;
-    const retryAfterMs = parseRetryAfter(response.headers.get('retry-after') ?? undefined);
-    throw this.#error(action, { ...faultOfAnswer(response.status, body), retryAfterMs });
+  async #send(url: string, init: RequestInit, action: KeyAction, timeoutMs: number): Promise<unknown> {
+    const body = typeof init.body === 'string' ? init.body : undefined;
+    // Once Meilisearch has refused a body without reading all of it, the next request on that connection hangs.
+    const headers = {
+      accept: '*/*',
+      ...Object.fromEntries(new Headers(init.headers)),
+      ...(body && { connection: 'close' }),
+    };
+    const fetcher = await (this.#fetcher ??= fetcherFor(this.#destination));
+    const { response, json } = await withDeadline(timeoutMs, this.#signal, async (signal) => {
+      const response = await fetcher.fetch(url, { method: init.method, headers, body, signal });
+      return { response, json: parseJson((await response.bytes(MAX_RESPONSE_BYTES)).toString()) };
+    }).catch(async (error: unknown) => {
+      const isLate = error instanceof DeadlineError;
+      // A socket that is still connecting would keep the process alive.
+      if (isLate || this.#signal.aborted) await fetcher.close();
+      throw this.#error(action, isLate ? { detail: `no answer in ${timeoutMs / 1000} s` } : faultOfNetwork(error));
+    });
+    if (response.status < 300 && json) return json;
+    const retryAfterMs = parseRetryAfter(response.headers['retry-after']);
+    throw this.#error(action, { ...faultOfAnswer(response.status, json), retryAfterMs });
   }
 
   #error(action: KeyAction, fault: MeiliFault): MeiliError {
@@ -120,6 +146,12 @@ export class MeiliClient {
 /** A string as a filter takes it. The comparison ignores case, so check what comes back. */
 export function quoteForFilter(value: string): string {
   return `"${value.replace(/["\\]/g, '\\$&')}"`;
+}
+
+/** A server on this machine or its network is asked directly: the proxy is the way out, and may not reach it. */
+async function fetcherFor({ url, proxy, publicOnly }: MeiliDestination): Promise<Fetcher> {
+  const isDirect = !proxy || (await isPrivateHost(new URL(url).hostname));
+  return Fetcher.forService({ userAgent: 'render-crawl', publicOnly, proxy: isDirect ? undefined : proxy });
 }
 
 function authorization(key: string | undefined): Record<string, string> {

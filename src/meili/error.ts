@@ -2,6 +2,8 @@ import { STATUS_CODES } from 'node:http';
 import { messageOf, RenderCrawlError } from '../model/errors.ts';
 import { PrivateAddressError } from '../net/public-only.ts';
 
+export { isCutOff } from '../net/connections.ts';
+
 /** What went wrong with one request or task. */
 export interface MeiliFault {
   /** Absent when no answer came, and for a task that failed. */
@@ -13,7 +15,7 @@ export interface MeiliFault {
   retryAfterMs?: number;
 }
 
-/** It has no `cause`: the errors of `fetch` and of the client can hold the key. */
+/** It has no `cause`: the errors of the fetcher and of the client can hold the key. */
 export class MeiliError extends RenderCrawlError {
   readonly fault: MeiliFault;
 
@@ -77,11 +79,6 @@ export function faultOfNetwork(error: unknown): MeiliFault {
 /** The server is busy, or its proxy cannot reach it: the same request may succeed later. */
 export function isTransient({ status }: Pick<MeiliFault, 'status'>): boolean {
   return status !== undefined && TRANSIENT_STATUSES.has(status);
-}
-
-/** The connection was cut while in use. */
-export function isCutOff({ code }: MeiliFault): boolean {
-  return code === 'ECONNRESET' || code === 'EPIPE' || code === 'UND_ERR_SOCKET';
 }
 
 /** For `catch`: an index that does not exist becomes `undefined`. */

@@ -168,14 +168,18 @@ export interface MeiliDestination {
   index: string;
   /** Nobody named this server, so the run goes on without it if it does not answer or refuses. */
   optional: boolean;
-  /** Named by whoever runs the machine and not by the job, so `publicOnly` does not hold for it. */
+  /** Named by whoever runs the machine and not by the job, so the job's `publicOnly` and proxy do not hold for it. */
   trusted?: boolean;
-  /** Set by `guardedMeili`, so that the guard goes wherever the destination is passed. */
+  /** Set by `guardedMeili`, so that the guard and the proxy go wherever the destination is passed. */
   publicOnly?: boolean;
+  proxy?: ProxySettings;
 }
 
-export function guardedMeili(meili: MeiliDestination, { publicOnly }: Guards): MeiliDestination {
-  return publicOnly && !meili.trusted ? { ...meili, publicOnly } : meili;
+export function guardedMeili(
+  meili: MeiliDestination,
+  { publicOnly, proxy }: Guards & Pick<Job, 'proxy'>,
+): MeiliDestination {
+  return meili.trusted ? meili : { ...meili, ...(publicOnly && { publicOnly }), ...(proxy && { proxy }) };
 }
 
 export function isSignedIn(access: Pick<Access, 'credentials' | 'seedTokens' | 'session' | 'login'>): boolean {

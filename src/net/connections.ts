@@ -1,96 +1,154 @@
 import { setMaxListeners } from 'node:events';
-import http from 'node:http';
+import { createRequire } from 'node:module';
+import type { Socket } from 'node:net';
 import { unescape } from 'node:querystring';
+import type { Agent, buildConnector, Dispatcher } from 'undici';
 import { afterOrigin, unbracketed, withoutFragment } from '../model/url-parts.ts';
 import type { NetworkSettings } from '../model/visit.ts';
+import { unlessAborted } from './deadline.ts';
 import { proxyFor } from './proxy.ts';
 import { publicOnlyOptions } from './public-only.ts';
 
 /** Node gives each of a host's addresses 250 ms to connect, which fails sound hosts that are far away. */
-export const AGENT_OPTIONS = { keepAlive: true, autoSelectFamilyAttemptTimeout: 1500 };
+export const SOCKET_OPTIONS = { autoSelectFamilyAttemptTimeout: 1500 };
+/** Callers set the time limits. The header size is Chromium's: 16 KiB is too little for some sites' cookies. */
+const AGENT_OPTIONS = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: 256 * 1024 };
+
+/** The parts of undici in use. Its entry point takes four times as long to load, and sets the global dispatcher. */
+interface UndiciModules {
+  'dispatcher/agent': typeof Agent;
+  'core/connect': typeof buildConnector;
+  'api/api-request': (this: Agent, options: Dispatcher.RequestOptions) => Promise<Dispatcher.ResponseData>;
+  'api/api-connect': (this: Agent, options: Dispatcher.ConnectOptions) => Promise<Dispatcher.ConnectData>;
+}
+const require = createRequire(import.meta.url);
+const undici = <Name extends keyof UndiciModules>(name: Name): UndiciModules[Name] => require(`undici/lib/${name}.js`);
 
 type Settings = Pick<NetworkSettings, 'proxy' | 'insecure' | 'publicOnly'>;
+type Message = Pick<Dispatcher.RequestOptions, 'method' | 'body'> & { headers: Record<string, string> };
 
-export interface Route extends http.RequestOptions {
-  agent: http.Agent;
-  headers: Record<string, string>;
-}
-
-/** Knows the way to a URL, direct or by proxy, and keeps connections open. TLS and tunnels load on first use. */
+/** Sends a request directly or by proxy, and keeps connections open. undici loads on first use. */
 export class Connections {
   readonly #settings: Settings;
-  readonly #agents = new Map<string, Promise<http.Agent>>();
-  readonly #closing = new AbortController();
+  /** By the URL of the proxy that the agent tunnels through, if any. */
+  readonly #agents = new Map<string | undefined, Agent>();
+  /** Errors of sockets that had been answered on before: the server closed them just as they were used again. */
+  readonly #staleErrors = new WeakSet<Error>();
+  /** Also ends sockets that are still connecting, which an agent does not know of. */
+  #closing = new AbortController();
+  #connector: buildConnector.connector | undefined;
 
   constructor(settings: Settings) {
     this.#settings = settings;
-    setMaxListeners(0, this.#closing.signal);
   }
 
-  async routeTo(url: URL): Promise<Route> {
-    const proxy = proxyFor(url.href, this.#settings.proxy);
-    const path = withoutFragment(afterOrigin(url.href));
-    const guard = this.#settings.publicOnly ? publicOnlyOptions(proxy ? new URL(proxy).hostname : url.hostname) : {};
-    const common = { ...guard, path, headers: { host: url.host }, rejectUnauthorized: !this.#settings.insecure };
-    if (!proxy) return { ...common, ...addressOf(url), agent: await this.#direct(url.protocol) };
-    if (url.protocol === 'https:') return { ...common, ...addressOf(url), agent: await this.#tunnel(proxy, guard) };
+  /** Resolves when the headers have arrived. `signal` goes on to cover the body. */
+  async send(url: URL, message: Message, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
+    const { origin, tunnel, proxy } = this.#routeTo(url);
+    const path = (proxy ? url.origin : '') + withoutFragment(afterOrigin(url.href));
+    const headers = { host: url.host, ...message.headers };
+    // Without `reset: false`, undici closes the connection after a HEAD.
+    const options = { ...message, origin, path, headers, signal, reset: false, ...(proxy && toProxy(proxy, headers)) };
+    // undici holds back an abort until it has connected.
+    const attempt = () => unlessAborted(signal, () => undici('api/api-request').call(this.#agent(tunnel), options));
 
-    const proxyUrl = new URL(proxy);
-    return {
-      ...common,
-      ...addressOf(proxyUrl),
-      // Unless it is told, Node checks an https proxy's certificate against the `Host` header.
-      ...(proxyUrl.protocol === 'https:' && { servername: serverNameOf(proxyUrl) }),
-      path: url.origin + path,
-      headers: { ...common.headers, ...authorizationFor(proxyUrl) },
-      agent: await this.#direct(proxyUrl.protocol),
-    };
+    // undici frees a connection one turn of the event loop after its response.
+    await new Promise((resolve) => setImmediate(resolve));
+    const response = await attempt().catch((error: Error) => {
+      if (signal.aborted || !this.#staleErrors.has(error)) throw error;
+      // The agent's other idle connections are no younger.
+      this.#agents.get(tunnel)?.close(() => {});
+      this.#agents.delete(tunnel);
+      return attempt();
+    });
+    if (response.statusCode !== 407) return response;
+    response.body.on('error', () => {}).destroy();
+    throw proxyRefusal(407);
   }
 
+  /** Connects as a request would, TLS included, and hangs up without having sent one. */
+  check(url: URL, signal: AbortSignal): Promise<void> {
+    const { origin, tunnel } = this.#routeTo(url);
+    return unlessAborted(signal, async () => void (await this.#connect(new URL(origin), tunnel)).destroy());
+  }
+
+  /** Ends all connections. A later request makes new ones. */
   async close(): Promise<void> {
+    const destroyed = [...this.#agents.values()].map((agent) => agent.destroy());
+    this.#agents.clear();
     this.#closing.abort();
-    for (const agent of await Promise.all(this.#agents.values())) agent.destroy();
+    [this.#closing, this.#connector] = [new AbortController(), undefined];
+    await Promise.all(destroyed);
   }
 
-  #direct(protocol: string): Promise<http.Agent> {
-    return this.#agent(protocol, async () => {
-      const { Agent } = protocol === 'https:' ? await import('node:https') : http;
-      return new Agent(AGENT_OPTIONS);
-    });
+  /** An https URL is tunnelled through its proxy. For an http URL, the proxy is the server. */
+  #routeTo(url: URL): { origin: string; tunnel?: string; proxy?: URL } {
+    const via = proxyFor(url.href, this.#settings.proxy);
+    if (!via || url.protocol === 'https:') return { origin: url.origin, tunnel: via };
+    const proxy = new URL(via);
+    return { origin: proxy.origin, proxy };
   }
 
-  #tunnel(proxy: string, guard: Pick<Route, 'lookup'>): Promise<http.Agent> {
-    return this.#agent(proxy, async () => {
-      const { HttpsProxyAgent } = await import('https-proxy-agent');
-      // The signal reaches tunnels that are still being set up, which `destroy` does not.
-      const options = { ...AGENT_OPTIONS, rejectUnauthorized: !this.#settings.insecure, signal: this.#closing.signal };
-      const agent = new HttpsProxyAgent(proxy, { ...options, ...guard });
-      // Left unset, it is guessed from the call stack.
-      agent.protocol = 'https:';
-      return agent;
-    });
-  }
-
-  #agent(name: string, create: () => Promise<http.Agent>): Promise<http.Agent> {
-    const agent = this.#agents.get(name) ?? create();
-    this.#agents.set(name, agent);
+  #agent(tunnel?: string): Agent {
+    const connect: buildConnector.connector = (target, callback) =>
+      void this.#connect(target, tunnel).then(
+        (socket) => callback(null, socket),
+        (error: Error) => callback(error, null),
+      );
+    const agent = this.#agents.get(tunnel) ?? new (undici('dispatcher/agent'))({ ...AGENT_OPTIONS, connect });
+    this.#agents.set(tunnel, agent);
     return agent;
   }
+
+  async #connect(target: buildConnector.Options, tunnel: string | undefined): Promise<Socket> {
+    const { host, protocol, port, servername } = target;
+    const { insecure, publicOnly } = this.#settings;
+    const httpSocket = tunnel ? await this.#openTunnel(new URL(tunnel), port ? `${host}` : `${host}:443`) : undefined;
+    // It throws for a private address, so it is asked for every connection.
+    const guard = publicOnly ? publicOnlyOptions(tunnel ? new URL(tunnel).hostname : target.hostname) : {};
+    const options = { ...SOCKET_OPTIONS, ...guard, rejectUnauthorized: !insecure, signal: this.#closing.signal };
+    setMaxListeners(0, options.signal);
+    const connect = (this.#connector ??= undici('core/connect')({ ...options, timeout: 0 }));
+    // Browsers take every name under `localhost` for this machine; not every resolver does.
+    const hostname = target.hostname.endsWith('.localhost') ? 'localhost' : unbracketed(target.hostname);
+    const socket = await new Promise<Socket>((resolve, reject) =>
+      connect({ host, hostname, protocol, port, servername, httpSocket }, (...result) =>
+        result[0] === null ? resolve(result[1]) : reject(result[0]),
+      ),
+    );
+    return socket.on('error', (error: NodeJS.ErrnoException) => {
+      if (socket.bytesRead > 0 && isCutOff(error)) this.#staleErrors.add(error);
+    });
+  }
+
+  async #openTunnel(proxy: URL, authority: string): Promise<Socket> {
+    const options = { origin: proxy.origin, path: authority, ...toProxy(proxy, { host: authority }) };
+    const { statusCode, socket } = await undici('api/api-connect')
+      .call(this.#agent(), options)
+      .catch((error: NodeJS.ErrnoException) => {
+        // For its own socket error, undici would connect again without end.
+        throw isCutOff(error) ? new Error(error.message, { cause: error }) : error;
+      });
+    socket.on('error', () => {});
+    if (statusCode === 200) return socket as Socket;
+    socket.destroy();
+    throw proxyRefusal(statusCode);
+  }
 }
 
-function addressOf({ protocol, hostname, port }: URL): Pick<Route, 'protocol' | 'host' | 'port'> {
-  // Browsers take every name under `localhost` for this machine; not every resolver does.
-  const host = hostname.endsWith('.localhost') ? 'localhost' : unbracketed(hostname);
-  return { protocol, host, port: port || (protocol === 'https:' ? 443 : 80) };
+/** Whether the connection was cut while in use. */
+export function isCutOff({ code }: { code?: string }): boolean {
+  return code === 'ECONNRESET' || code === 'EPIPE' || code === 'UND_ERR_SOCKET';
 }
 
-/** TLS allows no address as a server name. */
-function serverNameOf({ hostname }: URL): string {
-  return /^\[|^[\d.]+$/.test(hostname) ? '' : hostname;
+/** A proxy's refusal must not pass for the site's answer: a 404 would remove the page from the index. */
+function proxyRefusal(status: number): Error {
+  return new Error(`the proxy answered ${status}`);
 }
 
-function authorizationFor({ username, password }: URL): Record<string, string> {
-  if (!username && !password) return {};
-  const credentials = Buffer.from(`${unescape(username)}:${unescape(password)}`);
-  return { 'proxy-authorization': `Basic ${credentials.toString('base64')}` };
+/** Without the empty `servername`, an https proxy's certificate is checked against the `Host` header. */
+function toProxy({ username, password }: URL, headers: Record<string, string>) {
+  const credentials = Buffer.from(`${unescape(username)}:${unescape(password)}`).toString('base64');
+  const authorization = username || password ? { 'proxy-authorization': `Basic ${credentials}` } : undefined;
+  return { servername: '', headers: { ...authorization, ...headers } };
 }

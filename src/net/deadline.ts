@@ -24,3 +24,15 @@ export async function withDeadline<T>(
     signal.removeEventListener('abort', abort);
   }
 }
+
+/** Rejects as soon as `signal` aborts, for `work` that does not end by itself then. */
+export function unlessAborted<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const abort = (): void => reject(signal.reason);
+    signal.addEventListener('abort', abort);
+    void work()
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener('abort', abort));
+  });
+}

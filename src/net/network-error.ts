@@ -1,15 +1,18 @@
 import { messageOf } from '../model/errors.ts';
 
-/** Node's codes and Chromium's, side by side. The first match wins. */
+/** The error codes of Node, undici and Chromium. The first match wins. */
 const PHRASES: [code: RegExp, phrase: string][] = [
   [/^(?:ECONNREFUSED|ERR_CONNECTION_REFUSED)$/, 'connection refused'],
   [/^(?:ENOTFOUND|EAI_\w+|ERR_NAME_\w+)$/, 'host not found'],
   [/^(?:ETIMEDOUT|TimeoutError|ERR_(?:CONNECTION_)?TIMED_OUT)$/, 'timed out'],
   [/^(?:E(?:HOST|NET)UNREACH|ERR_ADDRESS_UNREACHABLE|ERR_INTERNET_DISCONNECTED)$/, 'host unreachable'],
-  [/^(?:ECONNRESET|EPIPE|ERR_CONNECTION_(?:RESET|CLOSED)|ERR_EMPTY_RESPONSE)$/, 'connection closed early'],
+  [
+    /^(?:ECONNRESET|EPIPE|UND_ERR_(?:SOCKET|RES_CONTENT_\w+)|ERR_CONNECTION_(?:RESET|CLOSED)|ERR_EMPTY_RESPONSE)$/,
+    'connection closed early',
+  ],
   [/^(?:Z_BUF_ERROR|ERR_CONTENT_LENGTH_MISMATCH|ERR_INCOMPLETE_CHUNKED_ENCODING)$/, 'body cut off'],
   [/^(?:Z_\w+|ERR__ERROR_\w+|ERR_CONTENT_DECODING_FAILED)$/, 'body could not be decompressed'],
-  [/^(?:HPE_\w+|ERR_INVALID_(?:HTTP_)?RESPONSE)$/, 'not a valid HTTP answer'],
+  [/^(?:HPE_\w+|HTTPParserError|UND_ERR_HEADERS_OVERFLOW|ERR_INVALID_(?:HTTP_)?RESPONSE)$/, 'not a valid HTTP answer'],
   [/^ERR_(?:PROXY|TUNNEL|SOCKS)_/, 'the proxy failed'],
   [/^(?:CERT_HAS_EXPIRED|ERR_CERT_DATE_INVALID)$/, 'certificate out of date (--insecure accepts it)'],
   [/_(?:ALTNAME|COMMON_NAME)_INVALID$/, 'certificate is for another host (--insecure accepts it)'],

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import { AGENT_OPTIONS } from './connections.ts';
+import { SOCKET_OPTIONS } from './connections.ts';
 import { publicOnlyOptions } from './public-only.ts';
 
 // RFC 1928, as far as Chromium speaks it: no authentication, CONNECT only, and every host sent as text.
@@ -43,8 +43,7 @@ async function tunnel(client: Socket): Promise<void> {
   const port = request.readUInt16BE(request.length - 2);
   if (!request.subarray(0, 4).equals(CONNECT_BY_NAME) || !host) throw new Error('not a request to connect');
 
-  const { autoSelectFamilyAttemptTimeout } = AGENT_OPTIONS;
-  const server = connect({ host, port, noDelay: true, autoSelectFamilyAttemptTimeout, ...publicOnlyOptions(host) });
+  const server = connect({ host, port, noDelay: true, ...SOCKET_OPTIONS, ...publicOnlyOptions(host) });
   client.on('close', () => server.destroy());
   await once(server, 'connect');
   // A plain close would pass a body without a length, cut off, for a whole one.

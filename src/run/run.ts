@@ -15,7 +15,7 @@ import { PageCache } from '../load/shortcuts/page-cache.ts';
 import { Shortcuts } from '../load/shortcuts/shortcuts.ts';
 import { isSignedIn, type Job } from '../model/job.ts';
 import type { Visitor } from '../model/visit.ts';
-import { createHttpClient } from '../net/http-client.ts';
+import { Fetcher } from '../net/fetcher.ts';
 import { Coverage } from '../publish/coverage.ts';
 import type { Notices } from '../runtime/notices.ts';
 import { sha256 } from '../runtime/sha256.ts';
@@ -57,7 +57,7 @@ export async function openLoading(context: RunContext, visitor: Visitor): Promis
   const { timeoutMs, maxRetries } = job;
   const login = (job.session ?? job.login) === undefined ? undefined : new Login(job, secrets, notices, stops.visits);
   const discovery: DiscoverContext = {
-    client: hold(createHttpClient(job)),
+    client: hold(new Fetcher(job)),
     signal: stops.visits,
     timeoutMs,
     maxRetries,

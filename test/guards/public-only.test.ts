@@ -5,14 +5,15 @@ import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createImageFetcher } from '../../src/export/image-fetcher.ts';
 import type { CrawlOptions, CrawlResult } from '../../src/index.ts';
 import { createJob } from '../../src/job/create-job.ts';
-import type { Job } from '../../src/model/job.ts';
+import { MeiliClient } from '../../src/meili/client.ts';
+import { guardedMeili, type Job } from '../../src/model/job.ts';
 import type { Action } from '../../src/model/pipeline.ts';
 import { runCrawl } from '../../src/run/crawl.ts';
 import { rulesByPath } from '../crawl/harness.ts';
 import { get, openClient, serveTls } from '../net/client.ts';
 import { startMeili } from '../support/meili.ts';
 import { startPostgres } from '../support/postgres.ts';
-import { app, page, type Routes, redirect, type Site, serve, status } from '../support/site.ts';
+import { app, json, page, type Routes, redirect, type Site, serve, status } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
 
 // Everything is on loopback. One address stands for the internet, and no name reaches a real resolver.
@@ -241,6 +242,19 @@ describe.skipIf(process.platform === 'darwin')('a job that may reach only public
     ];
     const { deliveries } = await crawlPublic(site.seed, {}, { pipelines: [{ name: 'out', steps: [], actions }] });
     expect(deliveries?.map((delivery) => delivery.status)).toEqual(['delivered', 'delivered']);
+  });
+
+  test("asks a Meilisearch through the job's proxy, unless it is local or the machine's own", async () => {
+    const healthy = json({ status: 'available' });
+    const [proxy, local] = await Promise.all([serve({ '*': healthy }), serve({ '*': healthy })]);
+    const job = { proxy: { http: proxy.origin, bypass: [] } };
+    const far = { url: 'http://far.test', index: 'a', optional: false };
+    for (const meili of [far, { ...far, url: local.origin }]) await new MeiliClient(guardedMeili(meili, job)).greet();
+    expect([proxy.requests.map(({ target }) => target), local.hits('/health')]).toEqual([
+      ['http://far.test/health'],
+      1,
+    ]);
+    expect(guardedMeili({ ...far, trusted: true }, job)).not.toHaveProperty('proxy');
   });
 
   test('fetches no picture for an export from a private address', async () => {

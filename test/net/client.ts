@@ -2,20 +2,21 @@ import { execFileSync } from 'node:child_process';
 import { createServer } from 'node:https';
 import { onTestFinished } from 'vitest';
 import type { NetworkSettings } from '../../src/model/visit.ts';
-import { createHttpClient, type HttpClient, type HttpResponse } from '../../src/net/http-client.ts';
+import { Fetcher } from '../../src/net/fetcher.ts';
+import type { HttpResponse } from '../../src/net/http-response.ts';
 import { listen } from '../support/ports.ts';
 
-export function openClient(settings: Partial<NetworkSettings> = {}): HttpClient {
-  const client = createHttpClient({ userAgent: 'tester', insecure: false, credentials: {}, ...settings });
+export function openClient(settings: Partial<NetworkSettings> = {}): Fetcher {
+  const client = new Fetcher({ userAgent: 'tester', insecure: false, credentials: {}, ...settings });
   onTestFinished(() => client.close());
   return client;
 }
 
-export function get(client: HttpClient, url: string, headers?: Record<string, string>): Promise<HttpResponse> {
-  return client.get(url, { signal: new AbortController().signal, headers });
+export function get(client: Fetcher, url: string, headers?: Record<string, string>): Promise<HttpResponse> {
+  return client.fetch(url, { signal: new AbortController().signal, headers });
 }
 
-export async function getText(client: HttpClient, url: string, limitBytes = 1000): Promise<string> {
+export async function getText(client: Fetcher, url: string, limitBytes = 1000): Promise<string> {
   const response = await get(client, url);
   return Buffer.from(await response.bytes(limitBytes)).toString();
 }

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
-import { describe, expect, it } from 'vitest';
-import { BodyTooLargeError } from '../../src/net/http-client.ts';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { BodyTooLargeError } from '../../src/net/byte-stream.ts';
+import { Fetcher, followFile } from '../../src/net/fetcher.ts';
 import { describeNetworkError } from '../../src/net/network-error.ts';
 import { freePort } from '../support/ports.ts';
 import { type Handler, hang, hangUp, inTurn, redirect, send, serve, text } from '../support/site.ts';
@@ -33,6 +34,38 @@ describe('requests', () => {
     expect(site.requests).toHaveLength(1);
   });
 
+  it('asks the gate about each redirect, and sends each origin its own credentials', async () => {
+    const other = await serve({ '/b': redirect('/c'), '/c': 'never' });
+    const own = await serve({ '/a': redirect(other.url('/b')) });
+    const client = openClient({ credentials: { [own.origin]: { authorization: 'Bearer t' } } });
+    const response = await client.fetch(own.url('/a'), {
+      signal: new AbortController().signal,
+      onRedirect: (target) => (target?.pathname === '/c' ? undefined : target?.href),
+    });
+    expect(response).toMatchObject({ url: other.url('/b'), status: 302 });
+    expect([...own.requests, ...other.requests].map(({ headers }) => headers.authorization)).toEqual([
+      'Bearer t',
+      undefined,
+    ]);
+  });
+
+  it('holds a redirect of a signed-in crawl to the write guard', async () => {
+    const site = await serve({ '/': redirect('/logout') });
+    const client = openClient({ credentials: { [site.origin]: { cookie: 'a=1' } } });
+    const options = { signal: new AbortController().signal, onRedirect: followFile };
+    await expect(client.fetch(site.url(), options)).rejects.toThrow('not sent: a sign-out');
+    expect(site.requests).toHaveLength(1);
+  });
+
+  it("posts to a service on the site's origin without the site's credentials", async () => {
+    const site = await serve({ '/': 'ok' });
+    const job = { userAgent: 'tester', credentials: { [site.origin]: { authorization: 'Bearer t' } } };
+    const service = Fetcher.forService(job);
+    onTestFinished(() => service.close());
+    await service.fetchHeaders(site.url(), { method: 'POST', body: '{}', signal: new AbortController().signal });
+    expect(site.requests.map(({ headers }) => headers.authorization)).toEqual([undefined]);
+  });
+
   it('joins repeated headers and keeps cookies apart', async () => {
     const site = await serve({
       '/': text('', { 'X-Robots-Tag': ['a: none', 'noindex'], 'set-cookie': ['a=1', 'b=2'] }),
@@ -61,6 +94,29 @@ describe('bodies', () => {
     expect(await getText(openClient(), site.url())).toBe('');
   });
 
+  it('reads no body from a 304 that gives the length of the file', async () => {
+    const site = await serve({ '/': (_req, res) => res.writeHead(304, { 'content-length': 5 }).end() });
+    expect(await getText(openClient(), site.url())).toBe('');
+  });
+
+  it.each(['', 'content-length: 100000\r\n'])(
+    'keeps a body whose connection closes before it is read (%j)',
+    async (header) => {
+      let closed: Promise<unknown> | undefined;
+      const site = await serve({
+        '/': ({ socket }) => {
+          closed = once(socket, 'finish');
+          socket.end(`HTTP/1.1 200 OK\r\nconnection: close\r\n${header}\r\n${'x'.repeat(100_000)}`);
+        },
+        '/other': 'ok',
+      });
+      const client = openClient();
+      const response = await get(client, site.url());
+      await Promise.all([closed, getText(client, site.url('/other'))]);
+      expect(await response.bytes(100_000)).toHaveLength(100_000);
+    },
+  );
+
   it('refuses a body that grows past the limit when decompressed', async () => {
     const site = await serve({ '/': encoded('gzip', gzipSync(Buffer.alloc(500_000))) });
     await expect(getText(openClient(), site.url())).rejects.toThrow(BodyTooLargeError);
@@ -80,6 +136,12 @@ describe('bodies', () => {
 
   it.each<[string, Handler]>([
     ['connection closed early', (req, res) => res.write('half', () => req.socket.end())],
+    [
+      'connection closed early',
+      (req, res) => res.writeHead(200, { 'content-length': 9 }).write('half', () => req.socket.end()),
+    ],
+    ['not a valid HTTP answer', (req) => void req.socket.end('nonsense\r\n\r\n')],
+    ['body is in an encoding that cannot be decoded (zstd)', encoded('zstd', Buffer.from('28b52ffd', 'hex'))],
     ['body cut off', encoded('gzip', gzipSync('hello').subarray(0, 14))],
     ['body could not be decompressed', encoded('gzip', Buffer.from('plain text'))],
   ])('throws for a damaged body: %s', async (phrase, route) => {
@@ -99,7 +161,7 @@ describe('connections', () => {
     const site = await serve({ '/': inTurn('first', hangUp(), 'second', hangUp()) });
     const client = openClient();
     expect([await getText(client, site.url()), await getText(client, site.url())]).toEqual(['first', 'second']);
-    await expect(getText(client, site.url())).rejects.toMatchObject({ code: 'ECONNRESET' });
+    expect(await getText(client, site.url()).catch(describeNetworkError)).toBe('connection closed early');
     expect(site.requests).toHaveLength(5);
   });
 
@@ -107,8 +169,8 @@ describe('connections', () => {
     const site = await serve({ '/silent': hang(), '/slow': (_req, res) => res.write('half') });
     const client = openClient();
     const stop = new AbortController();
-    const slow = await client.get(site.url('/slow'), { signal: stop.signal });
-    const pending = [slow.bytes(1000), client.get(site.url('/silent'), { signal: stop.signal })];
+    const slow = await client.fetch(site.url('/slow'), { signal: stop.signal });
+    const pending = [slow.bytes(1000), client.fetch(site.url('/silent'), { signal: stop.signal })];
     await site.requested(({ path }) => path === '/silent');
     const reason = new Error('stop');
     stop.abort(reason);

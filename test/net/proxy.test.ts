@@ -3,6 +3,7 @@ import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import { expect, it } from 'vitest';
 import type { ProxySettings } from '../../src/model/job.ts';
+import { describeNetworkError } from '../../src/net/network-error.ts';
 import { proxyFor } from '../../src/net/proxy.ts';
 import { type Site, serve, status } from '../support/site.ts';
 import { getText, openClient, serveTls } from './client.ts';
@@ -43,10 +44,20 @@ it("never passes a proxy's refusal for the site's answer", async () => {
   await expect(getText(client, site.url().replace('http', 'https'))).rejects.toThrow('the proxy answered 404');
 });
 
+it('fails, and does not ask again, when the proxy hangs up on a tunnel', async () => {
+  const proxy = await serve({});
+  let tunnels = 0;
+  proxy.server.on('connect', (_req, socket) => socket.end(() => tunnels++));
+  const pending = getText(openClient({ proxy: through(proxy) }), proxy.url().replace('http', 'https'));
+  expect([await pending.catch(describeNetworkError), tunnels]).toEqual(['connection closed early', 1]);
+});
+
 it('stops waiting for a tunnel when it is aborted', async () => {
   const proxy = await serve({});
   const stop = new AbortController();
-  const pending = openClient({ proxy: through(proxy) }).get(proxy.url().replace('http', 'https'), stop);
+  const pending = openClient({ proxy: through(proxy) }).fetch(proxy.url().replace('http', 'https'), {
+    signal: stop.signal,
+  });
   await once(proxy.server, 'connect');
   stop.abort(new Error('stop'));
   await expect(pending).rejects.toThrow('stop');

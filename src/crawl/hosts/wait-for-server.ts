@@ -2,9 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { DiscoverContext } from '../../discover/context.ts';
 import { isOwnForm } from '../../gates/scope.ts';
 import { withDeadline } from '../../net/deadline.ts';
+import { MAX_FILE_REDIRECTS } from '../../net/fetcher.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 import { PrivateAddressError } from '../../net/public-only.ts';
-import { MAX_FILE_REDIRECTS, redirectTarget } from '../../net/redirect.ts';
 import { retryAfterMs } from '../../net/retry-after.ts';
 import { requestUrl } from '../../url/normalize.ts';
 
@@ -52,17 +52,16 @@ async function whyDown(
   { client, signal, headersFor }: DiscoverContext,
   wait: Wait,
 ): Promise<Down | undefined> {
-  for (let url = seed, hops = 0; hops <= MAX_FILE_REDIRECTS; hops++) {
-    const response = await client.get(url, { signal, headers: headersFor?.(url), isAdmitted: true });
-    response.discard();
-    const { status, headers } = response;
-    if (status >= 500 || NOT_YET.has(status)) {
-      return { reason: `HTTP ${status}`, askedMs: retryAfterMs(headers['retry-after']) };
-    }
-    const target = redirectTarget(response, url);
-    if (!target || !isOwnForm(url, target.href)) break;
-    wait.onMove(url, target.href);
-    url = requestUrl(target);
-  }
-  return undefined;
+  const { status, headers } = await client.fetchHeaders(seed, {
+    signal,
+    isAdmitted: true,
+    beforeHop: (url) => ({ headers: headersFor?.(url) }),
+    onRedirect(target, { url }, redirects) {
+      if (!target || !isOwnForm(url, target.href) || redirects >= MAX_FILE_REDIRECTS) return undefined;
+      wait.onMove(url, target.href);
+      return requestUrl(target);
+    },
+  });
+  const isDown = status >= 500 || NOT_YET.has(status);
+  return isDown ? { reason: `HTTP ${status}`, askedMs: retryAfterMs(headers['retry-after']) } : undefined;
 }

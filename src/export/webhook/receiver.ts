@@ -1,24 +1,26 @@
 import { createHmac, randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { RenderCrawlError } from '../../model/errors.ts';
 import type { WebhookAction } from '../../model/pipeline.ts';
 import type { NetworkSettings } from '../../model/visit.ts';
-import { checkConnect } from '../../net/connect-check.ts';
-import { Connections } from '../../net/connections.ts';
 import { withDeadline } from '../../net/deadline.ts';
-import { toHttpResponse } from '../../net/http-response.ts';
+import { Fetcher } from '../../net/fetcher.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
+import { withRetries } from '../../net/retry.ts';
 import { isClamped, retryAfterMs } from '../../net/retry-after.ts';
-import { send } from '../../net/send.ts';
 
-const FIRST_PAUSE_MS = 500;
-const MAX_PAUSE_MS = 30_000;
+const FIRST_BACKOFF_MS = 500;
+const MAX_BACKOFF_MS = 30_000;
 
-interface Fault {
-  /** Finishes a sentence that starts with the receiver's name. */
-  phrase: string;
-  mayPass: boolean;
-  pauseMs?: number;
+/** An answer other than 2xx. */
+class StatusError extends Error {
+  readonly retryAfterMs: number | undefined;
+  readonly isTransient: boolean;
+
+  constructor(status: number, retryAfter: string | undefined) {
+    super(`answered HTTP ${status}${status < 400 ? ', and redirects are not followed' : ''}`);
+    this.retryAfterMs = retryAfterMs(retryAfter);
+    this.isTransient = (status === 408 || status === 429 || status >= 500) && !isClamped(this.retryAfterMs);
+  }
 }
 
 /** The other end of a webhook. It gets the action's headers and never the site's credentials. */
@@ -27,65 +29,54 @@ export class Receiver {
   readonly name: string;
   readonly #action: WebhookAction;
   readonly #url: URL;
-  readonly #userAgent: string;
-  readonly #connections: Connections;
+  readonly #fetcher: Fetcher;
 
   constructor(action: WebhookAction, settings: NetworkSettings) {
     this.#action = action;
     this.#url = new URL(action.url);
-    this.#userAgent = settings.userAgent;
-    // `--insecure` speaks of the site.
-    this.#connections = new Connections({ ...settings, insecure: false });
+    this.#fetcher = Fetcher.forService(settings);
     this.name = `the webhook at ${this.#url.origin}`;
   }
 
   /** Only connects, since any request may set something off. */
   async check(signal: AbortSignal): Promise<void> {
-    const fault = await this.#attempt(signal, async (deadline) => {
-      await checkConnect(await this.#connections.routeTo(this.#url), deadline);
-      return undefined;
-    });
-    if (fault) throw this.#error(fault, 'Check its URL.');
+    const { url, timeoutMs } = this.#action;
+    await withDeadline(timeoutMs, signal, (deadline) => this.#fetcher.checkConnect(url, deadline))
+      .catch((error) => this.#fail(error, signal, 'Check its URL.'))
+      .finally(() => this.close());
   }
 
   /** Resolves once the receiver has answered with 2xx. */
   async post(json: string, signal: AbortSignal): Promise<void> {
+    const { timeoutMs, maxRetries } = this.#action;
     const [id, body] = [randomUUID(), Buffer.from(json)];
-    for (let retries = 0; ; retries += 1) {
-      const fault = await this.#attempt(signal, (deadline) => this.#postOnce(id, body, deadline));
-      if (!fault) return;
-      if (!fault.mayPass || retries >= this.#action.maxRetries) {
-        throw this.#error(fault, 'The next run sends what it has missed.');
-      }
-      await sleep(fault.pauseMs ?? Math.min(FIRST_PAUSE_MS * 2 ** retries, MAX_PAUSE_MS), undefined, { signal });
-    }
+    const attempt = () => withDeadline(timeoutMs, signal, (deadline) => this.#postOnce(id, body, deadline));
+    const backoffMs = (error: unknown, retries: number): number | undefined => {
+      const answer = error instanceof StatusError ? error : undefined;
+      if (retries >= maxRetries || answer?.isTransient === false) return undefined;
+      return answer?.retryAfterMs ?? Math.min(FIRST_BACKOFF_MS * 2 ** retries, MAX_BACKOFF_MS);
+    };
+    await withRetries(attempt, backoffMs, signal).catch((error) =>
+      this.#fail(error, signal, 'The next run sends what it has missed.'),
+    );
   }
 
   close(): Promise<void> {
-    return this.#connections.close();
+    return this.#fetcher.close();
   }
 
-  async #postOnce(id: string, body: Buffer, signal: AbortSignal): Promise<Fault | undefined> {
-    const route = await this.#connections.routeTo(this.#url);
+  async #postOnce(id: string, body: Buffer, signal: AbortSignal): Promise<void> {
     const headers = {
-      'user-agent': this.#userAgent,
+      accept: '*/*',
       ...this.#action.headers,
-      ...route.headers,
+      host: this.#url.host,
       'content-type': 'application/json',
       'content-length': String(body.length),
       'x-render-crawl-delivery': id,
       ...this.#signatureOf(body),
     };
-    const response = toHttpResponse(await send({ ...route, method: 'POST', headers }, signal, body));
-    response.discard();
-    const { status } = response;
-    if (status < 300) return undefined;
-    const pauseMs = retryAfterMs(response.headers['retry-after']);
-    return {
-      phrase: `answered HTTP ${status}${status < 400 ? ', and redirects are not followed' : ''}`,
-      mayPass: (status === 408 || status === 429 || status >= 500) && !isClamped(pauseMs),
-      pauseMs,
-    };
+    const response = await this.#fetcher.fetchHeaders(this.#action.url, { method: 'POST', headers, body, signal });
+    if (response.status >= 300) throw new StatusError(response.status, response.headers['retry-after']);
   }
 
   /** The time is signed too, so that a receiver can refuse a replay. */
@@ -97,22 +88,11 @@ export class Receiver {
     return { 'x-render-crawl-timestamp': timestamp, 'x-render-crawl-signature': `sha256=${signature}` };
   }
 
-  async #attempt(
-    signal: AbortSignal,
-    work: (deadline: AbortSignal) => Promise<Fault | undefined>,
-  ): Promise<Fault | undefined> {
-    try {
-      return await withDeadline(this.#action.timeoutMs, signal, work);
-    } catch (error) {
-      signal.throwIfAborted();
-      return {
-        phrase: `cannot be reached: ${describeNetworkError(error).replace(/ \(--insecure.*/, '')}`,
-        mayPass: true,
-      };
-    }
-  }
-
-  #error({ phrase }: Fault, advice: string): RenderCrawlError {
-    return new RenderCrawlError('delivery', `The webhook at ${this.#url.origin} ${phrase}. ${advice}`);
+  #fail(error: unknown, signal: AbortSignal, advice: string): never {
+    signal.throwIfAborted();
+    // `--insecure` applies to the site only.
+    const reason = describeNetworkError(error).replace(/ \(--insecure.*/, '');
+    const phrase = error instanceof StatusError ? error.message : `cannot be reached: ${reason}`;
+    throw new RenderCrawlError('delivery', `The webhook at ${this.#url.origin} ${phrase}. ${advice}`);
   }
 }

@@ -5,8 +5,8 @@ import { LIMITS } from '../../model/limits.ts';
 import type { Validator } from '../../model/visit.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
 import { withDeadline } from '../../net/deadline.ts';
-import type { HttpClient, RequestOptions } from '../../net/http-client.ts';
-import { isRedirect, MAX_FILE_REDIRECTS, redirectTarget } from '../../net/redirect.ts';
+import { type Fetcher, type FetchOptions, followFile } from '../../net/fetcher.ts';
+import { isRedirect } from '../../net/http-response.ts';
 import { PLAIN_REQUESTS } from '../../visit/capacity.ts';
 import { conditionalHeaders, fileDateOf, hashOf, isSameFile } from '../../visit/validator.ts';
 
@@ -24,10 +24,10 @@ export class Assets {
   readonly #checks = new Map<string, Promise<boolean>>();
   readonly #limit: ReturnType<typeof pLimit>;
   readonly #host: Host;
-  readonly #client: HttpClient;
+  readonly #client: Fetcher;
   readonly #timeoutMs: number;
 
-  constructor(host: Host, client: HttpClient, { timeoutMs, concurrency }: { timeoutMs: number; concurrency?: number }) {
+  constructor(host: Host, client: Fetcher, { timeoutMs, concurrency }: { timeoutMs: number; concurrency?: number }) {
     this.#host = host;
     this.#client = client;
     this.#timeoutMs = timeoutMs;
@@ -63,35 +63,32 @@ export class Assets {
   #get(first: string, validator: Validator | undefined, stop: AbortSignal): Promise<Answer | undefined> {
     const follow = async (signal: AbortSignal): Promise<Answer | undefined> => {
       const jar = await CookieJar.of(this.#host.session?.cookies);
-      for (let url: string | undefined = first, hops = 0; url !== undefined && hops <= MAX_FILE_REDIRECTS; hops++) {
-        const headers = { accept: '*/*', 'accept-language': 'en-US', ...jar.headersFor(url) };
-        // A date says nothing about the file that a redirect leads to now.
-        const asked = (hops === 0 ? validator : undefined) ?? { etag: validator?.etag };
-        const response = await this.#client.get(url, { signal, headers: { ...headers, ...conditionalHeaders(asked) } });
-        const body = await response.bytes(LIMITS.pageBytes);
-        if (response.status === 304) {
-          const isSame = await isSameFile(asked, response, () => this.#askDate(first, { signal, headers }));
-          return isSame ? { status: 304, body } : undefined;
-        }
-        // Some servers give an ETag and yet never answer 304.
-        const status =
-          validator?.etag !== undefined && response.headers.etag === validator.etag && response.status === 200
-            ? 304
-            : response.status;
-        if (!isRedirect(status, response.headers)) return { status, body };
-        url = redirectTarget(response, url)?.href;
-      }
-      return undefined;
+      const headersFor = (url: string) => ({ accept: '*/*', 'accept-language': 'en-US', ...jar.headersFor(url) });
+      let asked = validator ?? {};
+      const response = await this.#client.fetch(first, {
+        signal,
+        onRedirect: followFile,
+        beforeHop(url, redirects) {
+          // A date says nothing about the file that a redirect leads to now.
+          if (redirects > 0) asked = { etag: validator?.etag };
+          return { headers: { ...headersFor(url), ...conditionalHeaders(asked) } };
+        },
+      });
+      const { status, headers } = response;
+      if (isRedirect(status, headers)) return undefined;
+      const body = await response.bytes(LIMITS.pageBytes);
+      const askDate = () => this.#askDate(first, { signal, headers: headersFor(first) });
+      if (status === 304) return (await isSameFile(asked, response, askDate)) ? { status, body } : undefined;
+      // Some servers give an ETag and yet never answer 304.
+      const hasSameEtag = status === 200 && validator?.etag !== undefined && headers.etag === validator.etag;
+      return { status: hasSameEtag ? 304 : status, body };
     };
     return this.#limit(() => withDeadline(this.#timeoutMs, stop, follow).catch(() => undefined));
   }
 
   /** The file's `Last-Modified`, by HEAD or else from the start of a GET. No hash is stored to fall back on. */
-  async #askDate(url: string, options: RequestOptions): Promise<string | undefined> {
-    const date = await this.#client.head(url, options).then(fileDateOf, () => undefined);
-    if (date !== undefined) return date;
-    const response = await this.#client.get(url, options);
-    response.discard();
-    return fileDateOf(response);
+  async #askDate(url: string, options: FetchOptions): Promise<string | undefined> {
+    const date = await this.#client.fetchHeaders(url, { ...options, method: 'HEAD' }).then(fileDateOf, () => undefined);
+    return date ?? fileDateOf(await this.#client.fetchHeaders(url, options));
   }
 }

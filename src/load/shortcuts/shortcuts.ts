@@ -3,7 +3,7 @@ import type { Host } from '../../crawl/hosts/host.ts';
 import type { CacheEntry, Revalidation } from '../../model/cache-entry.ts';
 import type { Job } from '../../model/job.ts';
 import type { Capacity, LoadedPage, Visit, VisitRequest } from '../../model/visit.ts';
-import type { HttpClient } from '../../net/http-client.ts';
+import type { Fetcher } from '../../net/fetcher.ts';
 import type { LoadResult, PageLoader } from '../page-loader.ts';
 import type { Parsers } from '../parsers.ts';
 import type { AppShell, RouteResult } from './app-shell.ts';
@@ -23,7 +23,7 @@ export interface ShortcutParts {
   loader: PageLoader;
   parsers: Parsers;
   cache: PageCache;
-  client: HttpClient;
+  client: Fetcher;
   capacity: Capacity;
   /** How many pages wait for a visit or are under way. */
   backlog: () => number;

@@ -1,6 +1,6 @@
 import { MeiliClient } from '../../meili/client.ts';
 import type { ComposedDocument } from '../../model/document.ts';
-import { type Guards, guardedMeili, type MeiliDestination, type Publishing } from '../../model/job.ts';
+import { type Guards, guardedMeili, type Job, type MeiliDestination, type Publishing } from '../../model/job.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Target } from '../target.ts';
 import { checkAccess, type Intent } from './access.ts';
@@ -22,7 +22,10 @@ interface Extras {
 /** Rejects with a `RenderCrawlError` unless the server answers and the key may do all that publishing needs. */
 export async function connectMeili(
   named: MeiliDestination,
-  options: Intent & Guards & Pick<Publishing, 'customSettings' | 'extraRecords'> & { signal: AbortSignal },
+  options: Intent &
+    Guards &
+    Pick<Job, 'proxy'> &
+    Pick<Publishing, 'customSettings' | 'extraRecords'> & { signal: AbortSignal },
 ): Promise<Target> {
   const destination = guardedMeili(named, options);
   const meili = new MeiliClient(destination, options.signal);

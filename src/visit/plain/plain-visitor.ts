@@ -1,13 +1,13 @@
 import pLimit from 'p-limit';
 import { LIMITS } from '../../model/limits.ts';
 import type { Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
+import { BodyTooLargeError } from '../../net/byte-stream.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
 import { DeadlineError, withDeadline } from '../../net/deadline.ts';
-import { BodyTooLargeError, createHttpClient, type HttpClient } from '../../net/http-client.ts';
+import { Fetcher } from '../../net/fetcher.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 import { PrivateAddressError } from '../../net/public-only.ts';
-import { isRedirect } from '../../net/redirect.ts';
-import { parseHttpUrl, requestUrl } from '../../url/normalize.ts';
+import { requestUrl } from '../../url/normalize.ts';
 import { BODY_TOO_LARGE, holdsPage, recordedHeaders } from '../answer.ts';
 import { PLAIN_REQUESTS } from '../capacity.ts';
 import { Hops } from '../hops.ts';
@@ -21,7 +21,7 @@ const LANGUAGE = { 'accept-language': 'en-US' };
 export class PlainVisitor implements Visitor {
   readonly #settings: VisitSettings;
   readonly #spacing: Spacing;
-  readonly #client: HttpClient;
+  readonly #fetcher: Fetcher;
   readonly #limit: ReturnType<typeof pLimit>;
   /** Origins where a 304 to a date costs more to confirm than the page costs to fetch and compare by its hash. */
   readonly #hashOnlyOrigins = new Set<string>();
@@ -29,7 +29,7 @@ export class PlainVisitor implements Visitor {
   constructor(settings: VisitSettings, spacing: Spacing) {
     this.#settings = settings;
     this.#spacing = spacing;
-    this.#client = createHttpClient(settings);
+    this.#fetcher = new Fetcher(settings);
     this.#limit = pLimit(settings.concurrency ?? PLAIN_REQUESTS);
   }
 
@@ -48,7 +48,7 @@ export class PlainVisitor implements Visitor {
   }
 
   close(): Promise<void> {
-    return this.#client.close();
+    return this.#fetcher.close();
   }
 
   async #fetch(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
@@ -67,11 +67,11 @@ export class PlainVisitor implements Visitor {
   async #askDate(request: VisitRequest, signal: AbortSignal): Promise<string | undefined> {
     const { url, session, spacingMs } = request;
     const { origin } = new URL(url);
-    // On a paced site, a second request for every page would double the crawl's time.
+    // On a throttled site, a second request for every page would double the crawl's time.
     if (spacingMs === 0) {
       const headers = { ...LANGUAGE, ...(await CookieJar.of(session?.cookies)).headersFor(url) };
       const date = await withDeadline(this.#settings.timeoutMs, signal, (deadline) =>
-        this.#client.head(url, { signal: deadline, headers, isAdmitted: true }),
+        this.#fetcher.fetchHeaders(url, { method: 'HEAD', signal: deadline, headers, isAdmitted: true }),
       ).then(fileDateOf, () => undefined);
       if (date !== undefined) return date;
     }
@@ -81,33 +81,33 @@ export class PlainVisitor implements Visitor {
 
   async #follow(request: VisitRequest, hops: Hops, signal: AbortSignal): Promise<VisitEnd> {
     const jar = await CookieJar.of(request.session?.cookies);
-    for (let url = request.url; ; ) {
-      const conditions = conditionalHeaders(hops.taken.length === 0 ? request.validator : undefined);
-      const response = await this.#client.get(url, {
-        signal,
-        isAdmitted: true,
-        headers: { ...LANGUAGE, ...conditions, ...jar.headersFor(url) },
-      });
-      const { status } = response;
-      const headers = recordedHeaders(response.headers);
-      if (holdsPage(status, headers)) {
-        const bytes = await response.bytes(LIMITS.pageBytes);
-        const { decodeHtml } = await import('./decode-html.ts');
-        const source = decodeHtml(bytes, headers['content-type']);
-        return { kind: 'loaded', status, headers, address: url, source, resources: [], errors: [], routes: [] };
-      }
-
+    let refused: VisitEnd | undefined;
+    const response = await this.#fetcher.fetch(request.url, {
+      signal,
+      isAdmitted: true,
+      beforeHop(url, redirects) {
+        const conditions = conditionalHeaders(redirects === 0 ? request.validator : undefined);
+        return { headers: { ...LANGUAGE, ...conditions, ...jar.headersFor(url) } };
+      },
+      async onRedirect(target, { url: from, status, headers: { location = '' }, setCookies }) {
+        await jar.store(from, setCookies);
+        // A redirect that names no fragment keeps the one it was asked with.
+        if (target && !location.includes('#')) target.hash = new URL(from).hash;
+        const url = target ? requestUrl(target) : location;
+        refused = hops.take({ url, status });
+        return refused ? undefined : url;
+      },
+    });
+    const { status, url: address } = response;
+    const headers = recordedHeaders(response.headers);
+    if (!holdsPage(status, headers)) {
       response.discard();
-      if (!isRedirect(status, response.headers)) return { kind: 'answered', status, headers };
-      await jar.store(url, response.setCookies);
-      const location = response.headers.location ?? '';
-      const target = parseHttpUrl(location, url);
-      // A redirect that names no fragment keeps the one it was asked with.
-      if (target && !location.includes('#')) target.hash = new URL(url).hash;
-      url = target ? requestUrl(target) : location;
-      const end = hops.take({ url, status });
-      if (end) return end;
+      return refused ?? { kind: 'answered', status, headers };
     }
+    const bytes = await response.bytes(LIMITS.pageBytes);
+    const { decodeHtml } = await import('./decode-html.ts');
+    const source = decodeHtml(bytes, headers['content-type']);
+    return { kind: 'loaded', status, headers, address, source, resources: [], errors: [], routes: [] };
   }
 }
 
