@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { createHost } from '../../src/crawl/hosts/host.ts';
-import { Throttle } from '../../src/crawl/hosts/throttle.ts';
 import type { Politeness } from '../../src/model/job.ts';
+import { Throttle } from '../../src/net/throttle.ts';
 
 /** Reserved for documentation. It is only classified, never contacted. */
 const PUBLIC = 'http://203.0.113.7';

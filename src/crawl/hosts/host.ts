@@ -2,7 +2,7 @@ import { parseRobots } from '../../gates/robots.ts';
 import type { Politeness } from '../../model/job.ts';
 import type { Session } from '../../model/session.ts';
 import { isPrivateHost } from '../../net/private-host.ts';
-import { Throttle } from './throttle.ts';
+import { Throttle } from '../../net/throttle.ts';
 
 const PUBLIC_DELAY_MS = 500;
 const PUBLIC_OPEN_PAGES = 4;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isClamped } from '../../net/retry-after.ts';
+import { isClamped } from './retry-after.ts';
 
 const FIRST_PENALTY_MS = 125;
 /** A 429 asks for less. A 503 may only mean that a part of the site is down. */
