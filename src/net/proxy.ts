@@ -1,4 +1,5 @@
-import { BlockList, isIP } from 'node:net';
+import { isIP } from 'node:net';
+import ipaddr from 'ipaddr.js';
 import type { ProxySettings } from '../model/job.ts';
 import { unbracketed } from '../model/url-parts.ts';
 
@@ -23,11 +24,6 @@ function covers(entry: string, host: string, port: string): boolean {
 }
 
 function isInRange(host: string, range: string): boolean {
-  const [, network = '', bits = ''] = /^(.+)\/(\d+)$/.exec(range) ?? [];
-  const version = isIP(network);
-  if (version === 0 || version !== isIP(host) || Number(bits) > (version === 4 ? 32 : 128)) return false;
-  const family = version === 4 ? 'ipv4' : 'ipv6';
-  const list = new BlockList();
-  list.addSubnet(network, Number(bits), family);
-  return list.check(host, family);
+  if (!isIP(host) || isIP(host) !== isIP(range.replace(/\/.*/, '')) || !ipaddr.isValidCIDR(range)) return false;
+  return ipaddr.parse(host).match(ipaddr.parseCIDR(range));
 }
