@@ -10,7 +10,7 @@ import { download, downloadBackoff } from './download.ts';
 /** A site without a robots.txt has `rules` with no text. `unreachable` means that nothing may be crawled. */
 export type RobotsAnswer = { kind: 'rules'; text: string } | { kind: 'unreachable'; reason: string };
 
-/** Judged by the text, since real rules are often served as `text/html`. */
+/** An app's HTML shell is told by its text, since a real robots.txt is often served as `text/html`. */
 const HTML_SHELL = /^\s*<(?:!doctype|!--|html|head|body)/i;
 
 /** Rejects only on the context's signal. */
@@ -38,7 +38,7 @@ async function fetchText(url: string, context: DiscoverContext): Promise<string>
     return text;
   } catch (error) {
     if (!(error instanceof BodyTooLargeError)) throw error;
-    // Half a rule would match more than the whole one.
+    // Drop the cut-off last line: a shortened rule matches more URLs than the full one.
     return text.slice(0, Math.max(text.lastIndexOf('\n'), text.lastIndexOf('\r')) + 1);
   }
 }

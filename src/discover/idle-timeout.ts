@@ -4,7 +4,7 @@ import type { ByteStream } from '../net/byte-stream.ts';
 const BYTES_PER_MS = 20;
 
 /**
- * The time limit of one download. Only waiting for the server uses it up, and bytes that arrive earn it back. So a
+ * The time limit of one download. The clock runs only while waiting for the server, and received bytes add time. So a
  * large file or a slow reader is fine, while a stall or a trickle ends after about `timeoutMs`.
  */
 export class IdleTimeout {

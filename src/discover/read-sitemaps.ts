@@ -12,7 +12,7 @@ import { NotASitemapError } from './sitemap-format.ts';
 
 export interface SitemapSource {
   url: string;
-  /** Nobody declared it, so it is no fault if it does not exist. */
+  /** The URL is a default such as `/sitemap.xml`, so it is no fault if the file does not exist. */
   guessed: boolean;
 }
 
@@ -24,17 +24,17 @@ export interface SitemapContext extends DiscoverContext {
 
 export type SitemapFinding =
   | { kind: 'page'; url: string; sitemap: string; modifiedAt?: number }
-  /** On an origin that is not crawled. */
+  /** A URL on an origin that is not crawled. */
   | { kind: 'foreign'; url: string; isSitemap: boolean }
-  /** Some or all of its pages are unknown. */
+  /** Some or all of the sitemap's pages are unknown. */
   | { kind: 'unreadable'; sitemap: string; reason: string }
-  /** A guess was answered with 401 or 403, which some servers say of every file that they lack. */
+  /** A guessed sitemap was answered with 401 or 403, which some servers say of every file that they lack. */
   | { kind: 'refused'; sitemap: string }
-  /** It has been read to its end. */
+  /** The sitemap has been read to its end. */
   | { kind: 'read'; sitemap: string };
 
 interface Sitemap extends SitemapSource {
-  /** How many indexes lead to it. */
+  /** How many sitemap indexes lead to this sitemap. */
   nesting: number;
 }
 
@@ -54,7 +54,7 @@ export async function* readSitemaps(
   context: SitemapContext,
 ): AsyncGenerator<SitemapFinding & { source: string }> {
   const walk = new SitemapWalk(context);
-  // Guesses go last, so that one which is also declared is held to that.
+  // Guessed URLs go last, so that a sitemap that is also declared counts as declared.
   for (const source of sources.toSorted((a, b) => Number(a.guessed) - Number(b.guessed))) {
     for await (const finding of walk.from(source)) yield { ...finding, source: source.url };
   }

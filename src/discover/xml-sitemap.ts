@@ -72,7 +72,7 @@ export function createXmlParser(onEntry: (entry: SitemapEntry) => void): Sitemap
       writtenLength += text.length;
       if (writtenLength - parser.endIndex > MAX_TOKEN_LENGTH) throw new Error('holds markup that never ends');
     },
-    // Ending the parser would close what is open, and so pass half a URL for a whole one.
+    // Ending the parser would close what is open, and so report a cut-off URL as an entry.
     end() {
       if (!hasRoot) throw new NotASitemapError();
       endUrl();

@@ -10,8 +10,8 @@ import { parseHttpUrl } from '../url/normalize.ts';
 import { type ImageType, imageTypeOf } from './image-type.ts';
 
 const MAX_BYTES = 20 * 1024 * 1024;
-const AT_ONCE = 4;
-/** A `Job` is one. */
+const MAX_CONCURRENT = 4;
+
 export type ImageSettings = NetworkSettings & Pick<Job, 'timeoutMs'>;
 
 export interface ExportControls {
@@ -24,7 +24,7 @@ export interface Image extends ImageType {
 }
 
 export interface ImageFetcher {
-  /** The picture at `source` that the page at `pageUrl` shows, or else nothing and one warning. It keeps no picture. */
+  /** The image at `source` on the page at `pageUrl`, or else nothing and one warning. Images are not cached. */
   fetch(source: string, pageUrl: string): Promise<Image | undefined>;
   close(): Promise<void>;
 }
@@ -32,7 +32,7 @@ export interface ImageFetcher {
 export async function createImageFetcher(settings: ImageSettings, controls: ExportControls): Promise<ImageFetcher> {
   const jar = await CookieJar.of(settings.session?.cookies);
   const fetcher = new Fetcher(settings);
-  const limit = pLimit(AT_ONCE);
+  const limit = pLimit(MAX_CONCURRENT);
   const missing = new Set<string>();
 
   async function download(source: string, page: URL, signal: AbortSignal): Promise<Uint8Array> {
@@ -69,7 +69,7 @@ export async function createImageFetcher(settings: ImageSettings, controls: Expo
           return await load(source, pageUrl);
         } catch (error) {
           controls.signal.throwIfAborted();
-          // A query may hold a signature, and a data URL is the picture itself.
+          // A query may hold a signature, and a data URL is the image itself.
           const name = source.replace(/[?,].*/s, '');
           if (!missing.has(source))
             controls.warn(`The image ${name} on ${pageUrl} is missing: ${describeNetworkError(error)}.`);

@@ -28,9 +28,9 @@ export interface TimeLimits {
 
 /** Outlasts a restart of the server, since giving up would waste a crawl. */
 const BACKGROUND: TimeLimits = { timeoutMs: 120_000, retryWindowMs: 120_000 };
-/** Somebody is waiting, so there is time for one retry at most. */
+/** A user waits for the answer, so there is time for one retry at most. */
 export const INTERACTIVE: TimeLimits = { timeoutMs: 10_000, retryWindowMs: 1000 };
-/** For a server that nobody named, and that may well not be there. */
+/** For the default server, which the job does not name and which may not exist. */
 const PROBE: TimeLimits = { timeoutMs: 1000, retryWindowMs: 0 };
 const TASK_TIMEOUT_MS = 60 * 60_000;
 const POLL_MS = { first: 10, max: 500 };
@@ -68,15 +68,16 @@ export class MeiliClient {
   async ask<T>(
     action: KeyAction,
     call: (index: Index, server: Meilisearch) => Promise<T>,
-    limits: TimeLimits = BACKGROUND,
+    { timeoutMs, retryWindowMs }: TimeLimits = BACKGROUND,
   ): Promise<T> {
     const { Meilisearch } = await import('meilisearch');
+    const fetcher = await (this.#fetcher ??= fetcherFor(this.#destination));
     const server = new Meilisearch({
       host: this.#host,
       requestInit: { headers: this.#headers },
       // The client's own transport bypasses the fetcher, and loses the status of a proxy's error page.
-      httpClient: (url, init) =>
-        this.#request(url instanceof URL ? url.href : (url as string), init ?? {}, action, limits),
+      httpClient: (url, init = {}) =>
+        this.#retried(() => this.#send(fetcher, url as URL, init, action, timeoutMs), retryWindowMs),
     });
     try {
       return await call(server.index(this.#destination.index), server);
@@ -101,9 +102,8 @@ export class MeiliClient {
   }
 
   /** No back-off ends after the retry window, so a `Retry-After` beyond it fails at once. */
-  #request(url: string, init: RequestInit, action: KeyAction, limits: TimeLimits): Promise<unknown> {
-    const deadline = performance.now() + limits.retryWindowMs;
-    const send = () => this.#send(url, init, action, limits.timeoutMs);
+  #retried(send: () => Promise<unknown>, retryWindowMs: number): Promise<unknown> {
+    const deadline = performance.now() + retryWindowMs;
     const resendIfCutOff = (error: MeiliError) => (isCutOff(error.fault) ? send() : Promise.reject(error));
     const backoffMs = (error: unknown, retries: number): number | undefined => {
       if (!(error instanceof MeiliError && isTransient(error.fault)) || retries >= MAX_RETRIES) return undefined;
@@ -113,7 +113,7 @@ export class MeiliClient {
     return withRetries(() => send().catch(resendIfCutOff), backoffMs, this.#signal);
   }
 
-  async #send(url: string, init: RequestInit, action: KeyAction, timeoutMs: number): Promise<unknown> {
+  async #send(fetcher: Fetcher, url: URL, init: RequestInit, action: KeyAction, timeoutMs: number): Promise<unknown> {
     const body = typeof init.body === 'string' ? init.body : undefined;
     // Once Meilisearch has refused a body without reading all of it, the next request on that connection hangs.
     const headers = {
@@ -121,9 +121,8 @@ export class MeiliClient {
       ...Object.fromEntries(new Headers(init.headers)),
       ...(body && { connection: 'close' }),
     };
-    const fetcher = await (this.#fetcher ??= fetcherFor(this.#destination));
     const { response, json } = await withDeadline(timeoutMs, this.#signal, async (signal) => {
-      const response = await fetcher.fetch(url, { method: init.method, headers, body, signal });
+      const response = await fetcher.fetch(String(url), { method: init.method, headers, body, signal });
       return { response, json: parseJson((await response.bytes(MAX_RESPONSE_BYTES)).toString()) };
     }).catch(async (error: unknown) => {
       const isLate = error instanceof DeadlineError;

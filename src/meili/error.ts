@@ -15,7 +15,7 @@ export interface MeiliFault {
   retryAfterMs?: number;
 }
 
-/** It has no `cause`: the errors of the fetcher and of the client can hold the key. */
+/** Has no `cause`: the errors of the fetcher and of the client can hold the key. */
 export class MeiliError extends RenderCrawlError {
   readonly fault: MeiliFault;
 

@@ -27,8 +27,10 @@ const undici = <Name extends keyof UndiciModules>(name: Name): UndiciModules[Nam
 type Settings = Pick<NetworkSettings, 'proxy' | 'insecure' | 'publicOnly'>;
 type Message = Pick<Dispatcher.RequestOptions, 'method' | 'body'> & { headers: Record<string, string> };
 
-/** Sends a request directly or by proxy, and keeps connections open. undici loads on first use. */
+/** Sends a request directly or by proxy, and keeps connections open. undici loads with the first instance. */
 export class Connections {
+  readonly #Agent = undici('dispatcher/agent');
+  readonly #request = undici('api/api-request');
   readonly #settings: Settings;
   /** By the URL of the proxy that the agent tunnels through, if any. */
   readonly #agents = new Map<string | undefined, Agent>();
@@ -50,7 +52,7 @@ export class Connections {
     // Without `reset: false`, undici closes the connection after a HEAD.
     const options = { ...message, origin, path, headers, signal, reset: false, ...(proxy && toProxy(proxy, headers)) };
     // undici holds back an abort until it has connected.
-    const attempt = () => unlessAborted(signal, () => undici('api/api-request').call(this.#agent(tunnel), options));
+    const attempt = () => unlessAborted(signal, () => this.#request.call(this.#agent(tunnel), options));
 
     // undici frees a connection one turn of the event loop after its response.
     await new Promise((resolve) => setImmediate(resolve));
@@ -95,7 +97,7 @@ export class Connections {
         (socket) => callback(null, socket),
         (error: Error) => callback(error, null),
       );
-    const agent = this.#agents.get(tunnel) ?? new (undici('dispatcher/agent'))({ ...AGENT_OPTIONS, connect });
+    const agent = this.#agents.get(tunnel) ?? new this.#Agent({ ...AGENT_OPTIONS, connect });
     this.#agents.set(tunnel, agent);
     return agent;
   }
@@ -104,7 +106,7 @@ export class Connections {
     const { host, protocol, port, servername } = target;
     const { insecure, publicOnly } = this.#settings;
     const httpSocket = tunnel ? await this.#openTunnel(new URL(tunnel), port ? `${host}` : `${host}:443`) : undefined;
-    // It throws for a private address, so it is asked for every connection.
+    // `publicOnlyOptions` throws for a private IP address, so it is called for every connection.
     const guard = publicOnly ? publicOnlyOptions(tunnel ? new URL(tunnel).hostname : target.hostname) : {};
     const options = { ...SOCKET_OPTIONS, ...guard, rejectUnauthorized: !insecure, signal: this.#closing.signal };
     setMaxListeners(0, options.signal);

@@ -23,7 +23,7 @@ export interface FetchOptions extends HopOptions {
   signal: AbortSignal;
   method?: string;
   body?: string | Buffer;
-  /** It is a page that has passed the URL gates, which are stricter than the write guard but let a seed through. */
+  /** The URL is a page that has passed the URL gates, which are stricter than the write guard but let a seed through. */
   isAdmitted?: boolean;
   /** Awaited before each request. It may throttle, or throw to refuse the URL. This or `onRedirect` limits the chain. */
   beforeHop?: (url: string, redirects: number) => Awaitable<HopOptions>;

@@ -4,7 +4,7 @@ import { isIP, type LookupFunction } from 'node:net';
 import { unbracketed } from '../model/url-parts.ts';
 import { isPublicAddress } from './public-address.ts';
 
-/** It does not say what a name resolves to, which would map the network for whoever wrote the job. */
+/** The message does not say what a name resolves to, which would map the network for whoever wrote the job. */
 export class PrivateAddressError extends Error {
   constructor(host: string) {
     super(`${host} is not a public address, and this job may reach only public ones`);
@@ -21,7 +21,7 @@ export async function resolvePublic(hostname: string): Promise<[LookupAddress, .
   return [first, ...others];
 }
 
-/** The socket connects to the very addresses that were judged, so a name gains nothing by changing its answer. */
+/** The socket connects to the addresses that were checked, which defeats DNS rebinding. */
 const lookupPublic: LookupFunction = (hostname, { all }, callback) => {
   resolvePublic(hostname).then(
     (answers) => (all ? callback(null, answers) : callback(null, answers[0].address, answers[0].family)),

@@ -46,7 +46,7 @@ async function tunnel(client: Socket): Promise<void> {
   const server = connect({ host, port, noDelay: true, ...SOCKET_OPTIONS, ...publicOnlyOptions(host) });
   client.on('close', () => server.destroy());
   await once(server, 'connect');
-  // A plain close would pass a body without a length, cut off, for a whole one.
+  // Reset the client: after a normal close, a cut-off body with no `Content-Length` would look complete.
   server.on('error', () => client.destroyed || client.resetAndDestroy());
   client.write(CONNECTED);
   client.pipe(server).pipe(client);

@@ -13,7 +13,7 @@ export function parseRetryAfter(header: string | undefined, nowMs: number = Date
   return Number.isNaN(waitMs) ? undefined : Math.max(waitMs, 0);
 }
 
-/** Whether a wait was cut down to the limit, so that a retry after it would still be sooner than the server asks. */
+/** Whether a wait was cut down to the limit, so that a retry after it would come sooner than the server asks. */
 export function isClamped(waitMs: number | undefined): boolean {
   return waitMs === LIMITS.retryAfterMs;
 }

@@ -1,7 +1,7 @@
 import { LIMITS } from '../model/limits.ts';
 import type { VisitFailure } from '../model/visit.ts';
 
-/** The headers that later stages look at. The others may hold secrets, and are not recorded. */
+/** The response headers that later stages read. The others may hold secrets, and are not recorded. */
 const RECORDED = [
   'content-type',
   'content-disposition',

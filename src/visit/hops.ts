@@ -3,7 +3,7 @@ import { LIMITS } from '../model/limits.ts';
 import type { Hop, VisitEnd, VisitRequest } from '../model/visit.ts';
 import { parseHttpUrl, urlKey } from '../url/normalize.ts';
 
-/** A site may send its visitor back to the same address, to set a cookie or after a sign-in, but not often. */
+/** How often one URL may recur in a redirect chain, as it does when a site sets a cookie or signs a user in. */
 const MAX_RETURNS = 3;
 
 export const REDIRECT_LOOP: VisitEnd = { kind: 'failed', rule: 'redirect-loop', reason: 'too many redirects' };

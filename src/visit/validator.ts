@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Validator } from '../model/visit.ts';
 
-/** `Last-Modified` counts in seconds, so it cannot vouch for a file that had only just been written. */
+/** `Last-Modified` counts in seconds, so a file that was just written may change again under the same date. */
 const SETTLED_MS = 2000;
 
 /** The server's own validators, if it gives any that can be relied on. */

@@ -4,7 +4,7 @@ import { sha256 } from '../../runtime/sha256.ts';
 import type { Delivered, DeliveredPage } from '../../store/delivered.ts';
 import type { Receiver } from './receiver.ts';
 
-/** The least that common servers take is 1 MiB. A larger page goes alone. */
+/** Common servers accept a body of at least 1 MiB. A larger page is posted alone. */
 const BATCH_BYTES = 1_000_000;
 
 export interface Posting {
@@ -12,7 +12,7 @@ export interface Posting {
   receiver: Receiver;
   batchSize: number;
   ledger: Delivered;
-  /** What the ledger has of the pages that are this job's to judge. */
+  /** The ledger's entries for the pages that this job may update or remove. */
   held: DeliveredPage[];
   pages: PageSet;
   recordOf: (page: ExportedPage) => object;
@@ -34,7 +34,7 @@ export async function postChanges(posting: Posting): Promise<Changed> {
       batch.filter(({ isRemoval }) => !isRemoval),
       batch.filter(({ isRemoval }) => isRemoval),
     ];
-    // A request may arrive although its answer does not.
+    // Mark the batch as unconfirmed first: the request may arrive although its answer is lost.
     ledger.record(batch.map(({ page }) => ({ ...page, hash: '' })));
     const body = `{"pipeline":${JSON.stringify(pipeline)},"pages":${listOf(written)},"removed":${listOf(removed)}}`;
     await receiver.post(body, signal);
