@@ -22,7 +22,8 @@ interface UndiciModules {
   'api/api-connect': (this: Agent, options: Dispatcher.ConnectOptions) => Promise<Dispatcher.ConnectData>;
 }
 const require = createRequire(import.meta.url);
-const undici = <Name extends keyof UndiciModules>(name: Name): UndiciModules[Name] => require(`undici/lib/${name}.js`);
+const undici = <Name extends keyof UndiciModules>(name: Name) =>
+  require(`undici/lib/${name}.js`) as UndiciModules[Name];
 
 type Settings = Pick<NetworkSettings, 'proxy' | 'insecure' | 'publicOnly'>;
 type Message = Pick<Dispatcher.RequestOptions, 'method' | 'body'> & { headers: Record<string, string> };

@@ -45,7 +45,11 @@ export class Fetcher {
   }
 
   /** For Meilisearch or a webhook. The site's credentials, its write guard and `--insecure` do not apply. */
-  static forService({ userAgent, proxy, publicOnly }: Pick<NetworkSettings, 'userAgent' | 'proxy' | 'publicOnly'>) {
+  static forService({
+    userAgent,
+    proxy,
+    publicOnly,
+  }: Pick<NetworkSettings, 'userAgent' | 'proxy' | 'publicOnly'>): Fetcher {
     return new Fetcher({ userAgent, proxy, publicOnly, insecure: false, credentials: {} });
   }
 
