@@ -153,7 +153,7 @@ describe.for(RENDERS)('with --render %s', (render) => {
       header: (to) => status(200, { refresh: `0; url=${to}` }),
       ...(render === 'always' && { script: (to) => app('Moving', `location.replace('${to}')`) }),
     };
-    const barred = ['/private', '/skip', '/logout', other.url()];
+    const barred = ['/private', '/skip', '/a/b/a/b/a/b/a/b', other.url()];
     const doors = Object.entries(ways).flatMap(([name, way]) =>
       [...barred, `/open-${name}`].map((to, index) => [`/${name}${index}`, way(to)] as const),
     );
