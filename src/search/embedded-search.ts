@@ -6,7 +6,7 @@ import { asStoreError } from '../store/store-error.ts';
 import { hitOf } from './hit.ts';
 import { overviewOf } from './overview.ts';
 import { isKnown, rank } from './ranking.ts';
-import { reread, rewordingsOf } from './rewordings.ts';
+import { reinterpret, rewordingsOf } from './rewordings.ts';
 import { termsOf } from './terms.ts';
 
 export const EMBEDDED = 'the embedded index';
@@ -34,7 +34,7 @@ function find(store: PublishedStore, index: TextReader, query: SearchQuery): Sea
   const typed = termsOf(text);
   if (typed.length === 0) return { source: EMBEDDED, hits: [], total: 0, corrections: [] };
 
-  const meant = typed.map((term) => (isKnown(index, term) ? [term] : reread(term, index)));
+  const meant = typed.map((term) => (isKnown(index, term) ? [term] : reinterpret(term, index)));
   const terms = meant.flat();
   const { pages, total } = rank(index, terms, query, page * limit, store.size());
   const hits = pages

@@ -27,7 +27,7 @@ export function* rewordingsOf(text: string, index: TextReader): Iterable<string>
 }
 
 /** What a term that no page holds may mean: a typo, or several words that were written as one. */
-export function reread(term: Term, index: TextReader): Term[] {
+export function reinterpret(term: Term, index: TextReader): Term[] {
   const [word = ''] = term.spellings;
   if (isUnspaced(word)) {
     const segments = new Intl.Segmenter('und', { granularity: 'word' }).segment(word);

@@ -58,7 +58,7 @@ export function createApp({ dataDir, meili, service, token, loopbackOnly, log }:
   app.route('/api/map', mapRoutes(dataDir));
   app.route('/v1', v1Routes(service));
   app.get('/metrics', (context) =>
-    context.body(formatMetrics(service.ownDesk(), answers), 200, { 'content-type': METRICS_TYPE }),
+    context.body(formatMetrics(service.tryJobService(), answers), 200, { 'content-type': METRICS_TYPE }),
   );
   app.route('/', pageRoutes());
 

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { MapUpdate } from '../model/crawl-map.ts';
-import { type Offer, offersIn } from './map-sources.ts';
+import { type AvailableCrawl, crawlsIn } from './map-sources.ts';
 import { MapView } from './map-view.ts';
 import { noStore } from './no-store.ts';
 
@@ -13,7 +13,7 @@ export function mapRoutes(dataDir: string): Hono {
   /** The one used last comes last. */
   let views: { id: string; stamp: string; view: MapView }[] = [];
 
-  function viewOf({ source: { id }, stamp, read }: Offer): MapView {
+  function viewOf({ source: { id }, stamp, read }: AvailableCrawl): MapView {
     const view = views.find((kept) => kept.id === id && kept.stamp === stamp)?.view ?? new MapView(read());
     views = [...views.filter((kept) => kept.id !== id), { id, stamp, view }].slice(-KEPT_VIEWS);
     return view;
@@ -23,14 +23,14 @@ export function mapRoutes(dataDir: string): Hono {
     .use(noStore)
     .get('/pages', (context) => {
       const since = wholeNumber(context, 'since', '0');
-      const offers = offersIn(dataDir);
+      const crawls = crawlsIn(dataDir);
       // A run stops being on offer when it ends, and its client then wants what it has published.
-      const offer = offers.find(({ source }) => source.id === context.req.query('source')) ?? offers[0];
-      const news = offer && viewOf(offer).update(context.req.query('edition'), since);
+      const crawl = crawls.find(({ source }) => source.id === context.req.query('source')) ?? crawls[0];
+      const update = crawl && viewOf(crawl).update(context.req.query('edition'), since);
       return context.json<MapUpdate>({
-        sources: offers.map(({ source }) => source),
-        source: offer?.source,
-        ...(news ?? { edition: '', revision: 0, pages: [] }),
+        sources: crawls.map(({ source }) => source),
+        source: crawl?.source,
+        ...(update ?? { edition: '', revision: 0, pages: [] }),
       });
     })
     .get('/links', (context) => {

@@ -3,7 +3,7 @@ import { publishedSites, readPublishedGraph } from '../store/published-graph.ts'
 import { RunGraph, type StoredRun, storedRuns } from '../store/run-graph.ts';
 import type { ViewedCrawl } from './map-view.ts';
 
-export interface Offer {
+export interface AvailableCrawl {
   source: MapSource;
   /** Changes when the crawl has to be read anew. */
   stamp: string;
@@ -11,14 +11,14 @@ export interface Offer {
 }
 
 /** The crawls in a data directory. The first is the one that a visitor most likely came to see. */
-export function offersIn(dataDir: string): Offer[] {
+export function crawlsIn(dataDir: string): AvailableCrawl[] {
   // In this order, a run that publishes and ends in between is still found as one or the other.
-  const runs = storedRuns(dataDir).map((run) => runOffer(dataDir, run));
+  const runs = storedRuns(dataDir).map((run) => crawlOfRun(dataDir, run));
   const running = runs.filter(({ source }) => source.state === 'running');
-  return [...running, ...publishedOffers(dataDir), ...runs.filter((offer) => !running.includes(offer))];
+  return [...running, ...publishedCrawls(dataDir), ...runs.filter((crawl) => !running.includes(crawl))];
 }
 
-function runOffer(dataDir: string, run: StoredRun): Offer {
+function crawlOfRun(dataDir: string, run: StoredRun): AvailableCrawl {
   const { name, firstUrl, isRunning, startedAt } = run;
   return {
     source: { id: `run:${name}`, name: new URL(firstUrl).origin, state: isRunning ? 'running' : 'unfinished' },
@@ -30,22 +30,22 @@ function runOffer(dataDir: string, run: StoredRun): Offer {
   };
 }
 
-function publishedOffers(dataDir: string): Offer[] {
+function publishedCrawls(dataDir: string): AvailableCrawl[] {
   const sites = publishedSites(dataDir);
-  const offers = sites.map(
-    ({ site, publishedAt }): Offer => ({
+  const crawls = sites.map(
+    ({ site, publishedAt }): AvailableCrawl => ({
       source: { id: `site:${site}`, name: site, state: 'published' },
       stamp: publishedAt,
       read: () => readPublishedGraph(dataDir, site),
     }),
   );
   const [latest, next] = sites;
-  if (!latest || !next) return offers;
-  const all: Offer = {
+  if (!latest || !next) return crawls;
+  const all: AvailableCrawl = {
     source: { id: 'all', name: 'All sites', state: 'published' },
     stamp: latest.publishedAt,
     read: () => readPublishedGraph(dataDir),
   };
   const areOfOneRun = latest.publishedAt === next.publishedAt;
-  return areOfOneRun ? [all, ...offers] : [...offers, all];
+  return areOfOneRun ? [all, ...crawls] : [...crawls, all];
 }

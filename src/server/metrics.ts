@@ -1,5 +1,5 @@
 import { VERSION } from '../runtime/version.ts';
-import type { Desk } from '../service/desk.ts';
+import type { JobService } from '../service/job-service.ts';
 import { outcomeSchema, STATUSES, UNFINISHED } from '../service/schemas.ts';
 
 export const METRICS_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
@@ -7,20 +7,20 @@ export const METRICS_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
 type Sample = [labels: string, value: number];
 
 /** Prometheus's text format. Every label is a word of our own. `desk` is missing while this server cannot run jobs. */
-export function formatMetrics(desk: Desk | undefined, answers: Map<number, number>): string {
+export function formatMetrics(jobService: JobService | undefined, answers: Map<number, number>): string {
   const byCode = [...answers].map(([code, count]): Sample => [`{code="${code}"}`, count]);
   return [
     family('build_info', 'Always 1.', [[`{version="${VERSION}"}`, 1]]),
-    family('jobs_lock_held', '1 if this server is the one that runs the jobs.', [['', desk ? 1 : 0]]),
+    family('jobs_lock_held', '1 if this server is the one that runs the jobs.', [['', jobService ? 1 : 0]]),
     family('http_responses_total', 'Answers, by status code.', byCode),
     family('resident_memory_bytes', "The server's memory, without that of its crawls.", [
       ['', process.memoryUsage.rss()],
     ]),
-    ...(desk ? jobFamilies(desk) : []),
+    ...(jobService ? jobFamilies(jobService) : []),
   ].join('');
 }
 
-function jobFamilies({ store, book: { totals } }: Desk): string[] {
+function jobFamilies({ store, tracker: { totals } }: JobService): string[] {
   const by = <Name extends string>(label: string, names: readonly Name[], count: (name: Name) => number | undefined) =>
     names.map((name): Sample => [`{${label}="${name}"}`, count(name) ?? 0]);
   const ends = STATUSES.slice(UNFINISHED.length);

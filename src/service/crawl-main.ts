@@ -3,7 +3,7 @@
 import { runCrawl } from '../run/crawl.ts';
 import { keepHeapSmall } from '../runtime/heap.ts';
 import { STOP_SIGNALS } from '../runtime/stop-signals.ts';
-import type { CrawlNews, CrawlOrder, Ending } from './crawl-protocol.ts';
+import type { CrawlExit, CrawlMessage, CrawlTask } from './crawl-protocol.ts';
 import { CrawlReporter } from './crawl-reporter.ts';
 import { jobOfRun, maskFor } from './job-of-run.ts';
 
@@ -20,26 +20,26 @@ process.on('disconnect', () => {
 });
 // The server may have died while this process was loading.
 if (!process.connected) process.exit(1);
-process.on('message', (message: CrawlOrder | 'stop') => (message === 'stop' ? stop.abort() : void crawl(message)));
+process.on('message', (message: CrawlTask | 'stop') => (message === 'stop' ? stop.abort() : void crawl(message)));
 
-async function crawl(order: CrawlOrder): Promise<void> {
+async function crawl(task: CrawlTask): Promise<void> {
   const reporter = new CrawlReporter();
-  const timer = setInterval(() => reporter.hasNews && send(reporter.take()), REPORT_MS);
-  const end = (ending: Ending): void => {
+  const timer = setInterval(() => reporter.hasEntries && send(reporter.take()), REPORT_MS);
+  const end = (exit: CrawlExit): void => {
     clearInterval(timer);
-    send({ ...reporter.take(), ending }, () => process.exit());
+    send({ ...reporter.take(), exit }, () => process.exit());
   };
 
   process.once('uncaughtException', (error) => end(reporter.fail(error)));
   try {
-    const job = await jobOfRun(order);
-    reporter.mask = maskFor(job, order);
-    end(reporter.conclude(await runCrawl(job, { signal: stop.signal, onEvent: (event) => reporter.hear(event) })));
+    const job = await jobOfRun(task);
+    reporter.mask = maskFor(job, task);
+    end(reporter.finish(await runCrawl(job, { signal: stop.signal, onEvent: (event) => reporter.onEvent(event) })));
   } catch (error) {
     end(stop.signal.aborted ? { kind: 'interrupted' } : reporter.fail(error));
   }
 }
 
-function send(report: CrawlNews, whenSent = (): void => {}): void {
-  process.send?.(report, whenSent);
+function send(message: CrawlMessage, whenSent = (): void => {}): void {
+  process.send?.(message, whenSent);
 }

@@ -1,6 +1,6 @@
 import { fork } from 'node:child_process';
 import { STOP_SIGNALS } from '../runtime/stop-signals.ts';
-import type { CrawlNews, CrawlOrder, Ending } from './crawl-protocol.ts';
+import type { CrawlExit, CrawlMessage, CrawlTask } from './crawl-protocol.ts';
 
 /** The same place from src/ and from dist/. */
 const MAIN = new URL('../../dist/service/crawl-main.js', import.meta.url);
@@ -13,33 +13,33 @@ const INHERITED =
 
 export interface CrawlProcess {
   /** Resolves once the process is gone, and its locks with it. */
-  ended: Promise<Ending>;
+  ended: Promise<CrawlExit>;
   stop(): void;
 }
 
 /** A process for each crawl: whatever a site or a job costs in time and memory, the server goes on answering. */
-export function startCrawlProcess(order: CrawlOrder, onReport: (report: CrawlNews) => void): CrawlProcess {
+export function startCrawlProcess(task: CrawlTask, onMessage: (message: CrawlMessage) => void): CrawlProcess {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
   const child = fork(MAIN, { env, execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
   // A message that cannot be sent shows in how the process ends.
-  const send = (message: CrawlOrder | 'stop'): unknown => child.connected && child.send(message, () => {});
-  let ending: Ending | undefined;
+  const send = (message: CrawlTask | 'stop'): unknown => child.connected && child.send(message, () => {});
+  let exit: CrawlExit | undefined;
   let killer: NodeJS.Timeout | undefined;
 
-  child.on('message', (report: CrawlNews) => {
-    ending = report.ending;
-    onReport(report);
+  child.on('message', (message: CrawlMessage) => {
+    exit = message.exit;
+    onMessage(message);
   });
-  const ended = new Promise<Ending>((resolve) => {
+  const ended = new Promise<CrawlExit>((resolve) => {
     child.on('error', (error) => resolve(failure(`could not start (${error.message})`)));
     child.on('close', (code, signal) => {
       clearTimeout(killer);
       const wasAsked = killer !== undefined || STOP_SIGNALS.some((name) => name === signal);
       const how = signal ? `ended with ${signal}; it may have run out of memory` : `ended with exit code ${code}`;
-      resolve(ending ?? (wasAsked ? { kind: 'interrupted' } : failure(how)));
+      resolve(exit ?? (wasAsked ? { kind: 'interrupted' } : failure(how)));
     });
   });
-  send(order);
+  send(task);
   return {
     ended,
     stop() {
@@ -49,6 +49,6 @@ export function startCrawlProcess(order: CrawlOrder, onReport: (report: CrawlNew
   };
 }
 
-function failure(what: string): Ending {
+function failure(what: string): CrawlExit {
   return { kind: 'ended', run: { status: 'failed', reason: `The crawl's process ${what}.` } };
 }

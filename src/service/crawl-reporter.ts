@@ -2,7 +2,7 @@ import { messageOf, RenderCrawlError } from '../model/errors.ts';
 import { type CrawlEvent, PHASE_NAMES, type Progress } from '../model/events.ts';
 import type { CrawlResult } from '../model/result.ts';
 import { describeUnmet } from '../report/summary.ts';
-import type { CrawlNews, Ending } from './crawl-protocol.ts';
+import type { CrawlExit, CrawlMessage } from './crawl-protocol.ts';
 import { SERVICE_LIMITS } from './limits.ts';
 import type { Entry, LogLine } from './schemas.ts';
 import { isExplained } from './service-error.ts';
@@ -18,15 +18,15 @@ export class CrawlReporter {
   #entries: Entry[] = [];
   #progress: Progress | undefined;
 
-  get hasNews(): boolean {
+  get hasEntries(): boolean {
     return this.#entries.length > 0;
   }
 
-  take(): CrawlNews {
+  take(): CrawlMessage {
     return { entries: this.#entries.splice(0), progress: this.#progress };
   }
 
-  hear(event: CrawlEvent): void {
+  onEvent(event: CrawlEvent): void {
     if (event.type === 'notice') this.#log(event.level, event.message);
     if (event.type === 'phase') this.#log('info', `${PHASE_NAMES[event.phase]}.`);
     if (event.type !== 'page') return;
@@ -37,7 +37,7 @@ export class CrawlReporter {
     this.#progress = progress;
   }
 
-  conclude(result: CrawlResult): Ending {
+  finish(result: CrawlResult): CrawlExit {
     const { indexed, removed, notDue = 0, failures, complete, incompleteBecause } = result;
     // Duplicates and soft 404s show only now.
     const notes = { skipped: result.skipped.slice(0, MAX_SKIPPED), gone: result.gone, failed: failures };
@@ -63,7 +63,7 @@ export class CrawlReporter {
     return { kind: 'ended', run: { status: problem === undefined ? 'succeeded' : 'failed', reason, counts, complete } };
   }
 
-  fail(error: unknown): Ending {
+  fail(error: unknown): CrawlExit {
     if (error instanceof RenderCrawlError && error.code === 'locked') return { kind: 'locked' };
     if (isExplained(error)) {
       return { kind: 'ended', run: { status: 'failed', reason: this.#clean(error.message) } };

@@ -1,15 +1,15 @@
 import { RenderCrawlError } from '../model/errors.ts';
 import { lockSites } from '../store/locks.ts';
 import { removeRunStore, runFile } from '../store/run-store.ts';
-import { Alarm } from './alarm.ts';
 import { type CrawlProcess, startCrawlProcess } from './crawl-process.ts';
-import type { Ending } from './crawl-protocol.ts';
+import type { CrawlExit } from './crawl-protocol.ts';
 import type { Log } from './log.ts';
 import type { Policy } from './posted/admit.ts';
-import { hasEnded, type RunBook } from './run-book.ts';
+import { hasEnded, type RunTracker } from './run-tracker.ts';
 import type { Run } from './schemas.ts';
 import { found, isExplained, ServiceError } from './service-error.ts';
 import type { ServiceStore } from './store/service-store.ts';
+import { Timer } from './timer.ts';
 
 /** Nothing tells when another process lets go of a site. */
 const LOCK_RETRY_MS = 1000;
@@ -28,40 +28,40 @@ interface Active {
 /** Starts queued runs, oldest first, once their job, their sites and a place are free. */
 export class RunQueue {
   readonly #store: ServiceStore;
-  readonly #book: RunBook;
+  readonly #tracker: RunTracker;
   readonly #policy: Policy;
   readonly #log: Log;
-  readonly #alarm: Alarm;
+  readonly #timer: Timer;
   readonly #active = new Map<string, Active>();
   readonly #notBeforeMs = new Map<string, number>();
 
-  constructor(store: ServiceStore, book: RunBook, policy: Policy, log: Log) {
+  constructor(store: ServiceStore, tracker: RunTracker, policy: Policy, log: Log) {
     this.#store = store;
-    this.#book = book;
+    this.#tracker = tracker;
     this.#policy = policy;
     this.#log = log;
-    this.#alarm = new Alarm(() => this.#startRuns(), log);
-    book.events.on('status', () => this.#alarm.ring());
-    this.#alarm.ring();
+    this.#timer = new Timer(() => this.#startRuns(), log);
+    tracker.events.on('status', () => this.#timer.schedule());
+    this.#timer.schedule();
   }
 
   /** Returns once the crawl has let go. The status is stored first, so it holds if the server dies meanwhile. */
   async halt(id: string, status: 'paused' | 'stopped'): Promise<Run> {
-    const run = this.#book.get(id);
+    const run = this.#tracker.get(id);
     if (hasEnded(run) && run.status !== status)
       throw new ServiceError('conflict', `The run has ${run.status} already.`);
-    this.#book.move(id, { status, reason: status === 'stopped' ? 'It was stopped by hand.' : null });
+    this.#tracker.move(id, { status, reason: status === 'stopped' ? 'It was stopped by hand.' : null });
     const active = this.#active.get(id);
     active?.crawl.stop();
     await active?.settled;
     if (status === 'stopped') this.#forget(id);
-    return this.#book.get(id);
+    return this.#tracker.get(id);
   }
 
   resume(id: string): Run {
-    const run = this.#book.get(id);
+    const run = this.#tracker.get(id);
     if (hasEnded(run)) throw new ServiceError('conflict', `The run has ${run.status}; start a new one.`);
-    return run.status === 'paused' ? this.#book.move(id, { status: 'queued', reason: null }) : run;
+    return run.status === 'paused' ? this.#tracker.move(id, { status: 'queued', reason: null }) : run;
   }
 
   /** Ends the crawl of a job that is about to be deleted. */
@@ -73,7 +73,7 @@ export class RunQueue {
 
   /** What is running is queued again, for the next server. */
   async close(): Promise<void> {
-    this.#alarm.close();
+    this.#timer.close();
     for (const { crawl } of this.#active.values()) crawl.stop();
     await Promise.all([...this.#active.values()].map(({ settled }) => settled));
   }
@@ -81,7 +81,7 @@ export class RunQueue {
   #startRuns(): number | undefined {
     const { runs } = this.#store;
     for (const { id } of runs.withStatus('running')) {
-      if (!this.#active.has(id)) this.#book.move(id, { status: 'queued', reason: CUT_SHORT });
+      if (!this.#active.has(id)) this.#tracker.move(id, { status: 'queued', reason: CUT_SHORT });
     }
     let isAnyLockedOut = false;
     for (const run of runs.withStatus('queued')) {
@@ -90,7 +90,7 @@ export class RunQueue {
       if (isJobBusy || runs.unfinished(run.job_id)[0]?.id !== run.id) continue;
       try {
         if (this.#start(run)) continue;
-        this.#book.move(run.id, { status: 'queued', reason: SITE_IS_BUSY });
+        this.#tracker.move(run.id, { status: 'queued', reason: SITE_IS_BUSY });
         isAnyLockedOut = true;
       } catch (error) {
         this.#fail(run.id, error);
@@ -109,10 +109,10 @@ export class RunQueue {
 
     this.#store.runs.pin(id, definition);
     const started_at = run.started_at ?? new Date().toISOString();
-    this.#book.move(id, { status: 'running', reason: null, started_at, attempts: run.attempts + 1 });
-    const order = { run, definition, policy: this.#policy };
-    const crawl = startCrawlProcess(order, (report) => this.#guarded(() => this.#book.record(id, report)));
-    const settled = crawl.ended.then((ending) => this.#guarded(() => this.#settle(id, ending)));
+    this.#tracker.move(id, { status: 'running', reason: null, started_at, attempts: run.attempts + 1 });
+    const task = { run, definition, policy: this.#policy };
+    const crawl = startCrawlProcess(task, (report) => this.#guarded(() => this.#tracker.record(id, report)));
+    const settled = crawl.ended.then((exit) => this.#guarded(() => this.#settle(id, exit)));
     this.#active.set(id, { jobId, sites, crawl, settled });
     return true;
   }
@@ -130,26 +130,26 @@ export class RunQueue {
     }
   }
 
-  #settle(id: string, ending: Ending): void {
+  #settle(id: string, exit: CrawlExit): void {
     this.#active.delete(id);
-    this.#alarm.ring();
-    const { status } = this.#book.get(id);
-    if (ending.kind === 'locked') this.#notBeforeMs.set(id, performance.now() + LOCKED_CRAWL_RETRY_MS);
-    if (ending.kind !== 'ended') {
-      const reason = ending.kind === 'locked' ? SITE_IS_BUSY : CUT_SHORT;
-      if (status === 'running') this.#book.move(id, { status: 'queued', reason });
+    this.#timer.schedule();
+    const { status } = this.#tracker.get(id);
+    if (exit.kind === 'locked') this.#notBeforeMs.set(id, performance.now() + LOCKED_CRAWL_RETRY_MS);
+    if (exit.kind !== 'ended') {
+      const reason = exit.kind === 'locked' ? SITE_IS_BUSY : CUT_SHORT;
+      if (status === 'running') this.#tracker.move(id, { status: 'queued', reason });
       return;
     }
-    if (ending.stack) this.#log.error({ run_id: id, stack: ending.stack }, 'render-crawl has a bug; please report it.');
+    if (exit.stack) this.#log.error({ run_id: id, stack: exit.stack }, 'render-crawl has a bug; please report it.');
     // A crawl may have ended just before it heard of a pause or a stop.
-    this.#book.move(id, ending.run);
+    this.#tracker.move(id, exit.run);
     this.#forget(id);
   }
 
   #fail(id: string, error: unknown): void {
     if (!isExplained(error)) this.#log.error(error, 'A run could not start.');
     const reason = isExplained(error) ? error.message : "It could not start; the server's log tells more.";
-    this.#book.move(id, { status: 'failed', reason });
+    this.#tracker.move(id, { status: 'failed', reason });
     this.#forget(id);
   }
 

@@ -17,9 +17,9 @@ export class ServiceError extends Error {
 }
 
 /** `complaint` finishes a sentence that starts with the field's name. */
-export function invalid(path: Path, complaint: string): ServiceError {
+export function invalid(path: Path, problem: string): ServiceError {
   const field = path.length > 0 ? fieldName(path) : undefined;
-  return new ServiceError('invalid', `${field ?? 'The body'} ${complaint}.`, field);
+  return new ServiceError('invalid', `${field ?? 'The body'} ${problem}.`, field);
 }
 
 /** Whether its message is meant for the caller. Any other error is a bug, and only the server's log gets it. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { lockJobs } from '../store/locks.ts';
 import { asStoreError } from '../store/store-error.ts';
-import { Desk } from './desk.ts';
+import { JobService } from './job-service.ts';
 import type { Log } from './log.ts';
 import { newId } from './new-id.ts';
 import { admit, type Policy } from './posted/admit.ts';
@@ -16,11 +16,11 @@ export class Service {
   readonly #policy: Policy;
   readonly #log: Log;
   readonly #file: string;
-  #watch: NodeJS.Timeout | undefined;
-  #held: { desk: Desk; release(): void } | undefined;
+  #takeOverTimer: NodeJS.Timeout | undefined;
+  #held: { jobService: JobService; release(): void } | undefined;
   /** Stands in while there is no store. */
-  #empty: Desk | undefined;
-  #complaint: string | undefined;
+  #empty: JobService | undefined;
+  #warning: string | undefined;
   #isClosed = false;
 
   constructor(policy: Policy, log: Log) {
@@ -31,25 +31,25 @@ export class Service {
 
   /** Takes up the stored jobs, now or once the server that has them ends. */
   start(): void {
-    this.ownDesk();
-    this.#watch = setInterval(() => this.ownDesk(), TAKE_OVER_MS).unref();
+    this.tryJobService();
+    this.#takeOverTimer = setInterval(() => this.tryJobService(), TAKE_OVER_MS).unref();
   }
 
   /** Throws if this server cannot run jobs. */
-  desk(): Desk {
+  jobService(): JobService {
     if (this.#held || this.#isClosed || existsSync(this.#file)) return this.#open();
-    this.#empty ??= new Desk(':memory:', this.#policy, this.#log);
+    this.#empty ??= new JobService(':memory:', this.#policy, this.#log);
     return this.#empty;
   }
 
   /** Like `desk`, but what is in the way is logged. */
-  ownDesk(): Desk | undefined {
+  tryJobService(): JobService | undefined {
     try {
-      return this.desk();
+      return this.jobService();
     } catch (error) {
-      const complaint = isExplained(error) ? error.message : `The jobs cannot be read: ${String(error)}`;
-      if (complaint !== this.#complaint) this.#log.warn(complaint);
-      this.#complaint = complaint;
+      const warning = isExplained(error) ? error.message : `The jobs cannot be read: ${String(error)}`;
+      if (warning !== this.#warning) this.#log.warn(warning);
+      this.#warning = warning;
       return undefined;
     }
   }
@@ -62,24 +62,24 @@ export class Service {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    clearInterval(this.#watch);
-    await Promise.all([this.#empty?.close(), this.#held?.desk.close()]);
+    clearInterval(this.#takeOverTimer);
+    await Promise.all([this.#empty?.close(), this.#held?.jobService.close()]);
     this.#held?.release();
   }
 
-  #open(): Desk {
+  #open(): JobService {
     if (this.#isClosed) throw new ServiceError('unavailable', 'The server is stopping.');
-    if (this.#held) return this.#held.desk;
+    if (this.#held) return this.#held.jobService;
     const { dataDir } = this.#policy;
     let lock: ReturnType<typeof lockJobs>;
     try {
       lock = lockJobs(dataDir);
-      if (lock) this.#held = { ...lock, desk: new Desk(this.#file, this.#policy, this.#log) };
+      if (lock) this.#held = { ...lock, jobService: new JobService(this.#file, this.#policy, this.#log) };
     } catch (error) {
       lock?.release();
       throw asStoreError(error, dataDir);
     }
-    if (this.#held) return this.#held.desk;
+    if (this.#held) return this.#held.jobService;
     throw new ServiceError(
       'unavailable',
       `Another server runs the jobs of ${dataDir}. Until it ends, this one serves only search and the map.`,

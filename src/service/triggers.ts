@@ -1,13 +1,13 @@
 import { durationMs } from '../job/duration.ts';
-import { Alarm } from './alarm.ts';
 import { nextCronMs } from './cron.ts';
 import { SERVICE_LIMITS } from './limits.ts';
 import type { Log } from './log.ts';
 import { newId } from './new-id.ts';
-import type { RunBook } from './run-book.ts';
+import type { RunTracker } from './run-tracker.ts';
 import type { Schedule, Trigger } from './schemas.ts';
 import { found, ServiceError } from './service-error.ts';
 import type { ServiceStore } from './store/service-store.ts';
+import { Timer } from './timer.ts';
 
 /** Timers stand still while a machine sleeps, and do not follow a clock that is set. */
 const MAX_SLEEP_MS = 30_000;
@@ -15,20 +15,20 @@ const MAX_SLEEP_MS = 30_000;
 /** Each trigger stores only when it is due next, so one that was missed any number of times fires once. */
 export class Triggers {
   readonly #store: ServiceStore;
-  readonly #book: RunBook;
+  readonly #tracker: RunTracker;
   readonly #log: Log;
-  readonly #alarm: Alarm;
+  readonly #timer: Timer;
 
-  constructor(store: ServiceStore, book: RunBook, log: Log) {
+  constructor(store: ServiceStore, tracker: RunTracker, log: Log) {
     this.#store = store;
-    this.#book = book;
+    this.#tracker = tracker;
     this.#log = log;
-    this.#alarm = new Alarm(() => this.#fire(), log);
-    book.events.on('status', ({ job_id }) => {
-      for (const trigger of store.triggers.ofJob(job_id)) if (trigger.kind === 'interval') this.#wind(trigger);
-      this.#alarm.ring();
+    this.#timer = new Timer(() => this.#fire(), log);
+    tracker.events.on('status', ({ job_id }) => {
+      for (const trigger of store.triggers.ofJob(job_id)) if (trigger.kind === 'interval') this.#reschedule(trigger);
+      this.#timer.schedule();
     });
-    this.#alarm.ring();
+    this.#timer.schedule();
   }
 
   list(jobId: string): Trigger[] {
@@ -49,7 +49,7 @@ export class Triggers {
     }
     const id = newId('trigger');
     this.#store.triggers.add(id, jobId, schedule, this.#dueMs(jobId, schedule));
-    this.#alarm.ring();
+    this.#timer.schedule();
     return this.get(jobId, id);
   }
 
@@ -58,23 +58,23 @@ export class Triggers {
   }
 
   close(): void {
-    this.#alarm.close();
+    this.#timer.close();
   }
 
   #fire(): number | undefined {
     for (const trigger of this.#store.triggers.dueBy(Date.now())) {
       const { id, job_id } = trigger;
       this.#store.transaction(() => {
-        if (this.#store.runs.unfinished(job_id).length === 0) this.#book.open(job_id, id);
+        if (this.#store.runs.unfinished(job_id).length === 0) this.#tracker.open(job_id, id);
         else this.#log.info({ job_id, trigger_id: id }, 'A trigger is skipped, since its job has an unfinished run.');
-        this.#wind(trigger);
+        this.#reschedule(trigger);
       });
     }
     const dueMs = this.#store.triggers.earliestDueMs();
     return dueMs === undefined ? undefined : Math.min(Math.max(dueMs - Date.now(), 0), MAX_SLEEP_MS);
   }
 
-  #wind(trigger: Trigger): void {
+  #reschedule(trigger: Trigger): void {
     this.#store.triggers.setDue(trigger.id, this.#dueMs(trigger.job_id, trigger));
   }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { couldWrite } from '../../src/auth/guard/write.ts';
-import { SiteMemory } from '../../src/visit/browser/site-memory.ts';
+import { IgnoredRequests } from '../../src/visit/browser/ignored-requests.ts';
 import { createBlocklist } from '../../src/visit/browser/telemetry.ts';
 
 const SITE = 'https://site.test';
@@ -31,10 +31,10 @@ test.for([
 });
 
 test('a site remembers the shape of a request once two of that shape were waited for in vain', () => {
-  const memory = new SiteMemory();
-  memory.learn([`GET ${SITE}/wait?since=1`, `GET ${SITE}/wait?since=1`, `GET ${SITE}/wait?for=1`]);
-  expect(memory.background).not.toContain(`GET ${SITE}/wait?since=*`);
+  const ignored = new IgnoredRequests();
+  ignored.addBackground([`GET ${SITE}/wait?since=1`, `GET ${SITE}/wait?since=1`, `GET ${SITE}/wait?for=1`]);
+  expect(ignored.background).not.toContain(`GET ${SITE}/wait?since=*`);
 
-  memory.learn([`GET ${SITE}/wait?since=2`]);
-  expect(memory.background).toContain(`GET ${SITE}/wait?since=*`);
+  ignored.addBackground([`GET ${SITE}/wait?since=2`]);
+  expect(ignored.background).toContain(`GET ${SITE}/wait?since=*`);
 });

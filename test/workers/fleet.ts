@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { onTestFinished } from 'vitest';
 import type { CrawlEvent } from '../../src/index.ts';
 import { shareTabs } from '../../src/visit/remote/shared-tabs.ts';
-import { runWorker, type WorkerParts } from '../../src/visit/remote/worker.ts';
+import { runWorker, type WorkerOptions } from '../../src/visit/remote/worker.ts';
 import { startCli } from '../support/cli.ts';
 import type { Running } from '../support/process.ts';
 import type { TestRedis } from '../support/redis.ts';
@@ -22,11 +22,11 @@ export interface NearbyWorker {
 }
 
 /** A worker in the test's own process, which is quicker to start. */
-export async function nearbyWorker({ url }: TestRedis, options: Partial<WorkerParts> = {}): Promise<NearbyWorker> {
+export async function nearbyWorker({ url }: TestRedis, options: Partial<WorkerOptions> = {}): Promise<NearbyWorker> {
   const { tabs = 2, createVisitor: create = shareTabs(tabs, undefined) } = options;
   const [visited, log, controller] = [[] as string[], new Lines(), new AbortController()];
-  const createVisitor: WorkerParts['createVisitor'] = (...parts) => {
-    const visitor = create(...parts);
+  const createVisitor: WorkerOptions['createVisitor'] = (...args) => {
+    const visitor = create(...args);
     return {
       visit(request, signal) {
         visited.push(request.url);

@@ -11,9 +11,9 @@ import type { Visit } from '../../src/model/visit.ts';
 import { PLAIN_REQUESTS } from '../../src/visit/capacity.ts';
 import { packVisit, unpackVisit } from '../../src/visit/remote/packed-visit.ts';
 import { RemoteVisitor } from '../../src/visit/remote/remote-visitor.ts';
-import { orderSchema, shareSettings } from '../../src/visit/remote/schemas.ts';
+import { shareSettings, taskSchema } from '../../src/visit/remote/schemas.ts';
 import { shareTabs } from '../../src/visit/remote/shared-tabs.ts';
-import type { WorkerParts } from '../../src/visit/remote/worker.ts';
+import type { WorkerOptions } from '../../src/visit/remote/worker.ts';
 import { locked, moduleFile } from '../access/locks.ts';
 import { numbered, pageRequests, star, subject } from '../crawl/harness.ts';
 import { runCli } from '../support/cli.ts';
@@ -66,8 +66,8 @@ test("a host's delay holds at the site when pages have waited on several workers
   const { site, crawl } = await subject(star(pages));
   const [redis, arrived] = [await startRedis(), new Lines()];
   const released = arrived.seen(/\/p\d/, pages).then(() => performance.now());
-  const createVisitor: WorkerParts['createVisitor'] = (...parts) => {
-    const visitor = shareTabs(1, undefined)(...parts);
+  const createVisitor: WorkerOptions['createVisitor'] = (...args) => {
+    const visitor = shareTabs(1, undefined)(...args);
     return {
       ...visitor,
       async visit(request, signal) {
@@ -111,8 +111,8 @@ test('the routes of an app are shown in warm tabs on several workers', async () 
   const { crawl } = await subject(Object.fromEntries(routes), { render: 'auto' });
   const redis = await startRedis();
   const showing = new Set<unknown>();
-  const createVisitor: WorkerParts['createVisitor'] = (...parts) => {
-    const visitor = shareTabs(1, undefined)(...parts);
+  const createVisitor: WorkerOptions['createVisitor'] = (...args) => {
+    const visitor = shareTabs(1, undefined)(...args);
     return {
       ...visitor,
       async visit(request, signal) {
@@ -171,9 +171,9 @@ test('no program, file or key of the job goes into Redis, and a worker takes non
   expect(JSON.stringify(settings)).not.toMatch(/browser|headed|login|master|pw@/);
 
   const request = { url: 'http://127.0.0.1/', path: 'full', spacingMs: 0 };
-  const order = orderSchema.parse({ request, briefId: 1, brief: { settings: { ...settings, ...own }, rules: RULES } });
-  expect(order.brief?.settings).toEqual(settings);
-  expect(orderSchema.safeParse({ request: { ...request, session: 'state.json' }, briefId: 1 }).success).toBe(false);
+  const task = taskSchema.parse({ request, configId: 1, config: { settings: { ...settings, ...own }, rules: RULES } });
+  expect(task.config?.settings).toEqual(settings);
+  expect(taskSchema.safeParse({ request: { ...request, session: 'state.json' }, configId: 1 }).success).toBe(false);
 });
 
 test('a worker opens no file, and asks again for rules that it has forgotten', async () => {

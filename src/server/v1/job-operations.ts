@@ -45,13 +45,13 @@ export function jobOperations(service: Service): Operation[] {
         answer: z.strictObject({ jobs: z.array(jobSummarySchema), next: nextSchema }),
       },
       ({ query }) => {
-        const { items, next } = service.desk().listJobs(query.label ?? [], query);
+        const { items, next } = service.jobService().listJobs(query.label ?? [], query);
         return { jobs: items, next };
       },
     ),
     operation(
       { id: 'getJob', method: 'get', path: '/jobs/:id', summary: 'Read a job', answer: jobSchema },
-      ({ param }) => service.desk().getJob(param('id')),
+      ({ param }) => service.jobService().getJob(param('id')),
     ),
     operation(
       {
@@ -62,11 +62,11 @@ export function jobOperations(service: Service): Operation[] {
         body: manifestSchema,
         answer: jobSchema,
       },
-      ({ param, body }) => service.desk().replaceJob(param('id'), manifestIn(body)),
+      ({ param, body }) => service.jobService().replaceJob(param('id'), manifestIn(body)),
     ),
     operation(
       { id: 'deleteJob', method: 'delete', path: '/jobs/:id', summary: 'Stop and delete a job', status: 204 },
-      ({ param }) => service.desk().deleteJob(param('id')),
+      ({ param }) => service.jobService().deleteJob(param('id')),
     ),
     ...triggerOperations(service),
   ];
@@ -85,7 +85,7 @@ function triggerOperations(service: Service): Operation[] {
         status: 201,
         answer: triggerSchema,
       },
-      ({ param, body }) => service.desk().triggers.add(param('id'), checked(scheduleSchema, body)),
+      ({ param, body }) => service.jobService().triggers.add(param('id'), checked(scheduleSchema, body)),
     ),
     operation(
       {
@@ -95,15 +95,15 @@ function triggerOperations(service: Service): Operation[] {
         summary: 'List the triggers of a job',
         answer: z.strictObject({ triggers: z.array(triggerSchema) }),
       },
-      ({ param }) => ({ triggers: service.desk().triggers.list(param('id')) }),
+      ({ param }) => ({ triggers: service.jobService().triggers.list(param('id')) }),
     ),
     operation(
       { id: 'getTrigger', method: 'get', path: one, summary: 'Read a trigger', answer: triggerSchema },
-      ({ param }) => service.desk().triggers.get(param('id'), param('trigger_id')),
+      ({ param }) => service.jobService().triggers.get(param('id'), param('trigger_id')),
     ),
     operation(
       { id: 'deleteTrigger', method: 'delete', path: one, summary: 'Delete a trigger', status: 204 },
-      ({ param }) => service.desk().triggers.remove(param('id'), param('trigger_id')),
+      ({ param }) => service.jobService().triggers.remove(param('id'), param('trigger_id')),
     ),
   ];
 }

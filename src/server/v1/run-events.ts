@@ -1,25 +1,25 @@
 import type { Context } from 'hono';
 import { streamSSE } from 'hono/streaming';
-import type { Desk } from '../../service/desk.ts';
-import { hasEnded } from '../../service/run-book.ts';
+import type { JobService } from '../../service/job-service.ts';
+import { hasEnded } from '../../service/run-tracker.ts';
 
 /** Proxies close a connection that is silent for long. */
 const HEARTBEAT_MS = 15_000;
 
 /** Reads from the store at the client's own pace, so a slow one costs no memory and one that returns misses nothing. */
-export function streamRun(context: Context, { store, book }: Desk, id: string): Response {
+export function streamRun(context: Context, { store, tracker }: JobService, id: string): Response {
   const lastSeen = Number(context.req.header('last-event-id'));
   let cursor = Number.isSafeInteger(lastSeen) ? lastSeen : 0;
   // Only a 204 keeps an EventSource from connecting again.
-  const isOver = hasEnded(book.get(id)) && store.entries.after(id, cursor).length === 0;
+  const isOver = hasEnded(tracker.get(id)) && store.entries.after(id, cursor).length === 0;
   if (isOver || context.req.method === 'HEAD') return context.body(null, 204);
 
   context.header('x-accel-buffering', 'no');
   return streamSSE(context, async (stream) => {
     let wake = (): void => {};
-    const onNews = (changed: string): unknown => changed === id && wake();
+    const onUpdate = (changed: string): unknown => changed === id && wake();
     const heartbeat = setInterval(() => wake(), HEARTBEAT_MS).unref();
-    book.events.on('news', onNews);
+    tracker.events.on('update', onUpdate);
     stream.onAbort(() => wake());
     try {
       while (!stream.aborted && store.isOpen) {
@@ -35,7 +35,7 @@ export function streamRun(context: Context, { store, book }: Desk, id: string): 
       }
     } finally {
       clearInterval(heartbeat);
-      book.events.off('news', onNews);
+      tracker.events.off('update', onUpdate);
     }
   });
 }

@@ -13,7 +13,7 @@ export function runOperations(service: Service): Operation[] {
   ): Operation =>
     operation(
       { id: `${verb}Run`, method: 'post', path: `/runs/:id/${verb}`, summary, answer: runSchema },
-      ({ param }) => act(service.desk().queue, param('id')),
+      ({ param }) => act(service.jobService().queue, param('id')),
     );
 
   return [
@@ -27,7 +27,7 @@ export function runOperations(service: Service): Operation[] {
         answer: runSchema,
       },
       ({ param, context }) => {
-        const run = service.desk().startRun(param('id'));
+        const run = service.jobService().startRun(param('id'));
         context.header('location', `/v1/runs/${run.id}`);
         return run;
       },
@@ -42,13 +42,13 @@ export function runOperations(service: Service): Operation[] {
         answer: z.strictObject({ runs: z.array(runSchema), next: nextSchema }),
       },
       ({ param, query }) => {
-        const { items, next } = service.desk().listRuns(param('id'), query.status, query);
+        const { items, next } = service.jobService().listRuns(param('id'), query.status, query);
         return { runs: items, next };
       },
     ),
     operation(
       { id: 'getRun', method: 'get', path: '/runs/:id', summary: 'Read a run', answer: runSchema },
-      ({ param }) => service.desk().book.get(param('id')),
+      ({ param }) => service.jobService().tracker.get(param('id')),
     ),
     operation(
       {
@@ -60,8 +60,8 @@ export function runOperations(service: Service): Operation[] {
         answer: z.strictObject({ logs: z.array(logSchema), next: nextSchema }),
       },
       ({ param, query }) => {
-        const { store, book } = service.desk();
-        const { items, next } = store.entries.logs(book.get(param('id')).id, query);
+        const { store, tracker } = service.jobService();
+        const { items, next } = store.entries.logs(tracker.get(param('id')).id, query);
         return { logs: items, next };
       },
     ),
@@ -75,8 +75,8 @@ export function runOperations(service: Service): Operation[] {
         answer: z.strictObject({ pages: z.array(pageSchema), next: nextSchema }),
       },
       ({ param, query }) => {
-        const { store, book } = service.desk();
-        const { items, next } = store.entries.pages(book.get(param('id')).id, query.outcome, query);
+        const { store, tracker } = service.jobService();
+        const { items, next } = store.entries.pages(tracker.get(param('id')).id, query.outcome, query);
         return { pages: items, next };
       },
     ),
@@ -87,7 +87,7 @@ export function runOperations(service: Service): Operation[] {
         path: '/runs/:id/events',
         summary: 'Follow a run to its end, as server-sent events named log, page and run',
       },
-      ({ param, context }) => streamRun(context, service.desk(), param('id')),
+      ({ param, context }) => streamRun(context, service.jobService(), param('id')),
     ),
     control('pause', 'Pause a run, and keep what it has read', (queue, id) => queue.halt(id, 'paused')),
     control('resume', 'Queue a paused run again', (queue, id) => queue.resume(id)),

@@ -38,9 +38,9 @@ function parts(kinds: Record<string, Rule>): Rule {
   });
 }
 
-function only(isAllowed: (value: unknown) => boolean, complaint: string): Rule {
+function only(isAllowed: (value: unknown) => boolean, problem: string): Rule {
   return (value, path) => {
-    if (!isAllowed(value)) throw invalid(path, complaint);
+    if (!isAllowed(value)) throw invalid(path, problem);
   };
 }
 

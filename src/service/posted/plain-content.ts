@@ -1,7 +1,7 @@
 import type { Path } from '../../job/manifest/manifest-error.ts';
 import { invalid } from '../service-error.ts';
 
-const DEEPEST = 16;
+const MAX_DEPTH = 16;
 
 /** Refuses a `${VAR}`, which would be taken as text and so silently misread, and JSON that is unsafe to walk. */
 export function checkPlainContent(value: unknown, path: Path = []): void {
@@ -9,7 +9,7 @@ export function checkPlainContent(value: unknown, path: Path = []): void {
     throw invalid(path, "refers to a variable, but a posted job cannot read the server's environment");
   }
   if (typeof value !== 'object' || value === null) return;
-  if (path.length > DEEPEST) throw invalid(path, 'is nested too deeply');
+  if (path.length > MAX_DEPTH) throw invalid(path, 'is nested too deeply');
   for (const [key, child] of Object.entries(value)) {
     if (key === '__proto__') throw invalid([...path, key], 'is not a valid name');
     checkPlainContent(child, [...path, Array.isArray(value) ? Number(key) : key]);

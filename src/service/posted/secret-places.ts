@@ -10,7 +10,7 @@ interface Part {
   around(replacement: unknown): unknown;
 }
 
-interface Surroundings {
+interface SecretContext {
   value: unknown;
   /** The `params` of the action or seed that holds it. */
   params: unknown;
@@ -22,10 +22,10 @@ interface Place {
   at: string;
   partOf(value: unknown): Part | undefined;
   /** Whoever gets to see the secret. Asked only of a valid manifest. */
-  recipients(surroundings: Surroundings): string[];
+  recipients(context: SecretContext): string[];
 }
 
-export interface Spot {
+export interface SecretLocation {
   place: Place;
   path: Path;
   /** What the secret is for, such as a header of one name. */
@@ -70,14 +70,14 @@ function route({ fetcher, access }: Config): string[] {
   ].filter((each) => typeof each === 'string');
 }
 
-function site({ config }: Surroundings): string[] {
+function site({ config }: SecretContext): string[] {
   const { seeds = [], access: { trust_origins = [], map_origins = {} } = {} } = config;
   const urls = seeds.flatMap(({ params }) => ('urls' in params ? params.urls : []));
   return [...new Set([...urls, ...trust_origins, ...Object.values(map_origins)].map(originOf)), ...route(config)];
 }
 
-const ownOrigin = ({ value, config }: Surroundings): string[] => [originOf(value), ...route(config)];
-const actionUrl = ({ params, config }: Surroundings): string[] => [hrefOf(childOf(params, 'url')), ...route(config)];
+const ownOrigin = ({ value, config }: SecretContext): string[] => [originOf(value), ...route(config)];
+const actionUrl = ({ params, config }: SecretContext): string[] => [hrefOf(childOf(params, 'url')), ...route(config)];
 const ACTION = 'pipelines.*.actions.*';
 
 const PLACES: Place[] = [
@@ -108,11 +108,17 @@ const PLACES: Place[] = [
 ];
 
 /** Where content, valid or not, has a value that may hold a secret. */
-export function spotsIn(content: unknown): Spot[] {
+export function secretLocationsIn(content: unknown): SecretLocation[] {
   return PLACES.flatMap((place) => follow(place, content, ['config', ...place.at.split('.')], [], undefined));
 }
 
-function follow(place: Place, holder: unknown, [step = '', ...rest]: string[], above: Path, params: unknown): Spot[] {
+function follow(
+  place: Place,
+  holder: unknown,
+  [step = '', ...rest]: string[],
+  above: Path,
+  params: unknown,
+): SecretLocation[] {
   if (typeof holder !== 'object' || holder === null) return [];
   const isMatch = (key: string): boolean =>
     (step === key && step[0] !== '*') || step === '*' || step === `*${String(childOf(childOf(holder, key), 'kind'))}`;

@@ -2,7 +2,7 @@ import { childOf } from '../../job/manifest/outline.ts';
 import type { Manifest } from '../../job/manifest/schema.ts';
 import { newId } from '../new-id.ts';
 import { invalid } from '../service-error.ts';
-import { type Spot, spotsIn } from './secret-places.ts';
+import { type SecretLocation, secretLocationsIn } from './secret-places.ts';
 
 /** What each placeholder of a manifest stands for, and what it was given for. */
 export type Vault = Record<string, { secret: unknown; use: string; recipients: string[] }>;
@@ -23,7 +23,7 @@ const AGAIN = 'give the secret again';
 export function reveal(given: unknown, vault: Vault): { content: unknown; kept: Map<string, string> } {
   const content: unknown = structuredClone(given);
   const kept = new Map<string, string>();
-  for (const { place, path, use, holder, key } of spotsIn(content)) {
+  for (const { place, path, use, holder, key } of secretLocationsIn(content)) {
     const value = childOf(holder, key);
     const [placeholder] = (typeof value === 'string' && PLACEHOLDER.exec(value)) || [];
     if (placeholder === undefined) continue;
@@ -42,22 +42,27 @@ export function conceal(revealed: Manifest, kept: Map<string, string>, before: V
   const manifest = structuredClone(revealed);
   const vault: Vault = {};
   // All are looked at before any is changed: a webhook's URL is both a secret and the recipient of others.
-  const secrets = spotsIn(manifest).flatMap((spot) => describe(spot, manifest));
-  for (const { spot, part, recipients } of secrets) {
-    const old = kept.get(JSON.stringify(spot.path));
+  const secrets = secretLocationsIn(manifest).flatMap((location) => describe(location, manifest));
+  for (const { location, part, recipients } of secrets) {
+    const old = kept.get(JSON.stringify(location.path));
     const known = new Set(old === undefined ? recipients : before[old]?.recipients);
     if (!recipients.every((recipient) => known.has(recipient))) {
-      throw invalid(spot.path, `keeps a secret that would now go to another destination, or by another way; ${AGAIN}`);
+      throw invalid(
+        location.path,
+        `keeps a secret that would now go to another destination, or by another way; ${AGAIN}`,
+      );
     }
     const placeholder = old ?? newId('REDACTED');
-    vault[placeholder] = { secret: part.secret, use: spot.use, recipients: [...known] };
-    Reflect.set(spot.holder, spot.key, part.around(placeholder));
+    vault[placeholder] = { secret: part.secret, use: location.use, recipients: [...known] };
+    Reflect.set(location.holder, location.key, part.around(placeholder));
   }
   return { manifest, vault };
 }
 
-function describe(spot: Spot, { config }: Manifest) {
-  const value = childOf(spot.holder, spot.key);
-  const part = spot.place.partOf(value);
-  return part ? [{ spot, part, recipients: spot.place.recipients({ value, params: spot.params, config }) }] : [];
+function describe(location: SecretLocation, { config }: Manifest) {
+  const value = childOf(location.holder, location.key);
+  const part = location.place.partOf(value);
+  return part
+    ? [{ location, part, recipients: location.place.recipients({ value, params: location.params, config }) }]
+    : [];
 }

@@ -2,29 +2,29 @@ import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { LoadPath } from '../../model/outcome.ts';
 import type { Hop, Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import type { Spacing } from '../spacing.ts';
-import { AGAIN, Load } from './load.ts';
-import { Pool } from './pool.ts';
-import { SiteMemory } from './site-memory.ts';
+import { IgnoredRequests } from './ignored-requests.ts';
+import { PageLoad, RELOAD } from './page-load.ts';
 import type { Tab } from './tab.ts';
+import { TabPool } from './tab-pool.ts';
 import { canShowRoute } from './warm-tab.ts';
 
 /** Reads pages in a pool of tabs. */
 export class BrowserVisitor implements Visitor {
   readonly #settings: VisitSettings;
   readonly #spacing: Spacing;
-  readonly #pool: Pool;
-  readonly #memories = new Map<string, SiteMemory>();
+  readonly #pool: TabPool;
+  readonly #ignoredByOrigin = new Map<string, IgnoredRequests>();
 
   constructor(settings: VisitSettings, spacing: Spacing, onNotice: (message: string) => void) {
     this.#settings = settings;
     this.#spacing = spacing;
-    this.#pool = new Pool(settings, onNotice);
+    this.#pool = new TabPool(settings, onNotice);
   }
 
   async visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
     const { origin } = new URL(request.url);
-    const memory = this.#memories.get(origin) ?? new SiteMemory();
-    this.#memories.set(origin, memory);
+    const ignored = this.#ignoredByOrigin.get(origin) ?? new IgnoredRequests();
+    this.#ignoredByOrigin.set(origin, ignored);
 
     // A full load spares the tabs whose app can still show routes.
     const prefers = (tab: Tab): boolean => (request.path === 'in-app' ? canShowRoute(tab, request) : !tab.app);
@@ -33,14 +33,14 @@ export class BrowserVisitor implements Visitor {
     let startedAt: number | undefined;
     let hops: Hop[] = [];
     let path: LoadPath = 'full';
-    let end: VisitEnd | typeof AGAIN = AGAIN;
-    while (end === AGAIN) {
+    let end: VisitEnd | typeof RELOAD = RELOAD;
+    while (end === RELOAD) {
       end = await this.#pool
         .withTab({ origin, session: request.session, prefers }, async (tab) => {
           await this.#spacing.wait(request, signal);
           signal.throwIfAborted();
           startedAt ??= performance.now();
-          const load = new Load(tab, request, this.#settings, memory, startedAt + this.#settings.timeoutMs);
+          const load = new PageLoad(tab, request, this.#settings, ignored, startedAt + this.#settings.timeoutMs);
           hops = load.hops.taken;
           path = load.path;
           return load.run(signal);

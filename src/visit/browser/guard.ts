@@ -17,7 +17,7 @@ interface Header {
   value: string;
 }
 
-interface Held {
+interface PausedRequest {
   resourceType: string;
   request: PageRequest & { headers: Record<string, string>; postDataEntries?: { bytes?: string }[] };
 }
@@ -45,13 +45,13 @@ export async function guardBrowser(
   purpose: 'crawl' | 'sign-in' = 'crawl',
 ): Promise<void> {
   const cdp = await browser.newBrowserCDPSession();
-  cdp.on('Fetch.requestPaused', (held) => {
-    const { requestId, request } = held;
-    const kind = whyRefused(held, settings);
-    const refusal = purpose === 'crawl' || isUnasked(held, kind) ? kind : undefined;
+  cdp.on('Fetch.requestPaused', (paused) => {
+    const { requestId, request } = paused;
+    const kind = whyRefused(paused, settings);
+    const refusal = purpose === 'crawl' || isUnasked(paused, kind) ? kind : undefined;
     if (refusal) onRefusal(request, refusal);
     const decided = refusal
-      ? cdp.send('Fetch.fulfillRequest', { requestId, ...standIn(held) })
+      ? cdp.send('Fetch.fulfillRequest', { requestId, ...stubResponse(paused) })
       : cdp.send('Fetch.continueRequest', { requestId, headers: headersFor(request, settings) });
     // It fails when the request is gone already.
     decided.catch(() => {});
@@ -60,19 +60,23 @@ export async function guardBrowser(
 }
 
 /** Why a signed-in page may not send a request, if so. */
-export function whyRefused({ request, resourceType }: Held, settings: VisitSettings): string | undefined {
+export function whyRefused({ request, resourceType }: PausedRequest, settings: VisitSettings): string | undefined {
   if (request.method === 'GET' && PLAIN_READS.has(resourceType)) return undefined;
   const parts = request.postDataEntries?.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'));
   return refusalOf({ ...request, postData: request.postData ?? (parts && Buffer.concat(parts).toString()) }, settings);
 }
 
-function isUnasked({ request, resourceType }: Held, kind: string | undefined): boolean {
+function isUnasked({ request, resourceType }: PausedRequest, kind: string | undefined): boolean {
   if (request.method !== 'GET' || resourceType === 'Document') return false;
   return kind === SIGN_OUT || isMarkedAsPrefetch(request.headers);
 }
 
 /** An error would make the page throw or retry for what is our doing. After a 204 a form's page stays where it is. */
-function standIn({ request, resourceType }: Held): { responseCode: number; responseHeaders: Header[]; body: string } {
+function stubResponse({ request, resourceType }: PausedRequest): {
+  responseCode: number;
+  responseHeaders: Header[];
+  body: string;
+} {
   const origin = headerOf(request, /^origin$/i);
   const { type, text } = EMPTY_SUCCESS[headerOf(request, SERVER_ACTION_HEADER) === undefined ? 'json' : 'serverAction'];
   const isForm = resourceType === 'Document';
@@ -91,7 +95,7 @@ function standIn({ request, resourceType }: Held): { responseCode: number; respo
 }
 
 /** They hold for this hop alone. Nothing means the page's own headers. */
-function headersFor({ url, headers }: Held['request'], { credentials }: VisitSettings): Header[] | undefined {
+function headersFor({ url, headers }: PausedRequest['request'], { credentials }: VisitSettings): Header[] | undefined {
   const added = credentials[URL.parse(url)?.origin ?? ''];
   if (!added) return undefined;
   const own = Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));

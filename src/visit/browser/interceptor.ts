@@ -5,11 +5,11 @@ import { whyRefused } from './guard.ts';
 import { type Blocklist, createBlocklist } from './telemetry.ts';
 
 /** Decides on the navigations of a tab's main frame. `false` cancels one, and the tab keeps the page it has. */
-export interface Navigator {
+export interface NavigationPolicy {
   mayRequest(url: string): boolean;
   mayShow(status: number, headers: Record<string, string>): boolean;
   /** Third-party scripts and styles that are known to hang. */
-  isStalled(url: string): boolean;
+  isHung(url: string): boolean;
 }
 
 interface Paused {
@@ -41,9 +41,9 @@ const EMPTY_PAGE = { responseCode: 200, body: '', responseHeaders: [{ name: 'con
  * It uses CDP's `Fetch` domain, because Playwright's routes do not see redirect hops and turn the HTTP cache off.
  */
 export class Interceptor {
-  navigator: Navigator | undefined;
+  policy: NavigationPolicy | undefined;
   #refusesWrites = false;
-  #stalled: string[] = [];
+  #hung: string[] = [];
   readonly #cdp: CDPSession;
   readonly #settings: VisitSettings;
   readonly #origin: string;
@@ -63,7 +63,7 @@ export class Interceptor {
   async enable(): Promise<void> {
     const byUrl = [
       ...this.#blocklist.patterns,
-      ...this.#stalled.map((url) => `${url}*`),
+      ...this.#hung.map((url) => `${url}*`),
       ...(this.#refusesWrites ? ['*'] : []),
     ];
     await this.#cdp.send('Fetch.enable', {
@@ -81,9 +81,9 @@ export class Interceptor {
     await this.enable();
   }
 
-  async watchFor(stalled: string[]): Promise<void> {
-    if (stalled.every((url) => this.#stalled.includes(url))) return;
-    this.#stalled = stalled;
+  async interceptHung(hung: string[]): Promise<void> {
+    if (hung.every((url) => this.#hung.includes(url))) return;
+    this.#hung = hung;
     await this.enable();
   }
 
@@ -93,13 +93,13 @@ export class Interceptor {
     const cancel = (): Promise<unknown> => this.#cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
 
     if (responseStatusCode !== undefined || paused.responseErrorReason !== undefined) {
-      const isShown = !isPage || !responseStatusCode || this.navigator?.mayShow(responseStatusCode, headersOf(paused));
+      const isShown = !isPage || !responseStatusCode || this.policy?.mayShow(responseStatusCode, headersOf(paused));
       return isShown ? this.#cdp.send('Fetch.continueRequest', { requestId }) : cancel();
     }
     // The guard answers it with a 204. It is no hop, so no gate may end the visit for it.
     if (isPage && whyRefused(paused, this.#settings)) return this.#send(paused);
     if (isPage)
-      return this.navigator?.mayRequest(request.url + (request.urlFragment ?? '')) ? this.#send(paused) : cancel();
+      return this.policy?.mayRequest(request.url + (request.urlFragment ?? '')) ? this.#send(paused) : cancel();
     if (resourceType === 'Image' && !this.#settings.inspect)
       return this.#cdp.send('Fetch.fulfillRequest', { requestId, ...PIXEL });
     if (resourceType === 'Document' && (!this.#isOwn(request.url) || this.#framesAction(paused))) {
@@ -117,9 +117,7 @@ export class Interceptor {
     // A prefetch would ask for pages that have not passed the gates.
     if (Object.entries(request.headers).some(([name, value]) => /purpose$/i.test(name) && value.includes('prefetch')))
       return true;
-    return (
-      this.navigator?.isStalled(request.url) === true || (this.#refusesWrites && couldWrite(request, this.#settings))
-    );
+    return this.policy?.isHung(request.url) === true || (this.#refusesWrites && couldWrite(request, this.#settings));
   }
 
   /** The guard cannot tell a frame from a page, whose address has passed the gates. */

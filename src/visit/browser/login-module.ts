@@ -24,11 +24,11 @@ export interface LoginHooks {
 
 /** A login takes several steps, each of which may take as long as a page. */
 const TIMEOUTS_PER_LOGIN = 4;
-const LAST_LOOK_MS = 1000;
+const READ_TEXT_MS = 1000;
 const SCREENSHOT_MS = 5000;
 const MAX_QUOTED_CHARS = 200;
 const QUIET_MS = 250;
-const MAX_AFTERMATH_MS = 5000;
+const MAX_SETTLE_MS = 5000;
 const REPORT_PASSWORDS = `addEventListener('input', (event) => {
   const [field] = event.composedPath();
   if (field.type === 'password') __renderCrawlPassword(field.value);
@@ -36,7 +36,7 @@ const REPORT_PASSWORDS = `addEventListener('input', (event) => {
 
 export async function importLoginModule(file: string): Promise<LoginModule> {
   const loaded = (await import(pathToFileURL(file).href).catch((error: unknown) => {
-    throw new RenderCrawlError('usage', `The login module ${file} cannot be loaded: ${gistOf(error)}`);
+    throw new RenderCrawlError('usage', `The login module ${file} cannot be loaded: ${summaryOf(error)}`);
   })) as { default?: unknown };
   if (typeof loaded.default === 'function') return loaded.default as LoginModule;
   throw new RenderCrawlError('usage', `The login module ${file} needs "export default async (page) => { … }".`);
@@ -76,7 +76,7 @@ export async function runLoginModule(
     );
   } catch (error) {
     signal.throwIfAborted();
-    const cause = error instanceof DeadlineError ? `it did not finish within ${limitMs / 1000} s` : gistOf(error);
+    const cause = error instanceof DeadlineError ? `it did not finish within ${limitMs / 1000} s` : summaryOf(error);
     const [place, picture] = await Promise.all([
       whereItEnded(page, answers),
       page
@@ -104,7 +104,7 @@ function watchRequests(context: BrowserContext): () => Promise<void> {
 
   return async () => {
     activeAt = performance.now();
-    const endsAt = activeAt + MAX_AFTERMATH_MS;
+    const endsAt = activeAt + MAX_SETTLE_MS;
     const isBusy = (): boolean => open.size > 0 || performance.now() < activeAt + QUIET_MS;
     while (isBusy() && performance.now() < endsAt) await sleep(QUIET_MS / 5);
     open.clear();
@@ -141,7 +141,7 @@ async function whereItEnded(page: Page, answers: Answers): Promise<string> {
   const answered = answers.page === undefined ? '' : ` (${answers.page})`;
   if (!page.url().startsWith('http')) return answered && ` It ended on an error page${answered}.`;
   const asked = Promise.all([page.getByRole('alert').allInnerTexts(), page.locator('body').allInnerTexts()]);
-  const texts = await Promise.race([asked.catch(() => []), sleep(LAST_LOOK_MS, [], { ref: false })]);
+  const texts = await Promise.race([asked.catch(() => []), sleep(READ_TEXT_MS, [], { ref: false })]);
   const said = texts
     .flat()
     .map((text) => text.replace(/\s+/g, ' ').trim())
@@ -152,7 +152,7 @@ async function whereItEnded(page: Page, answers: Answers): Promise<string> {
 }
 
 /** The rest of Playwright's log quotes what was typed. */
-function gistOf(error: unknown): string {
+function summaryOf(error: unknown): string {
   const [first = '', ...log] = stripVTControlCharacters(messageOf(error)).split('\n');
   const awaited = log.map((line) => /waiting for .*/.exec(line)?.[0]).find(Boolean);
   return first.replace(/\.$/, '') + (awaited ? `, ${awaited}` : '');

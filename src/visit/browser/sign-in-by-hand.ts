@@ -5,9 +5,9 @@ import type { VisitSettings } from '../../model/visit.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 import { SignInWindow } from './sign-in-window.ts';
 
-const LOOK_EVERY_MS = 200;
+const POLL_MS = 200;
 
-export interface Attendant {
+export interface SignInHooks {
   signal: AbortSignal;
   onNotice: (message: string) => void;
   /** Called once the window shows the site. It resolves when the person says that they are signed in. */
@@ -15,8 +15,8 @@ export interface Attendant {
 }
 
 /** Shows `url` in a window until the person confirms or closes it, and returns the session that they leave. */
-export async function signInByHand(url: string, settings: VisitSettings, attendant: Attendant): Promise<Session> {
-  const { signal, onNotice, confirm } = attendant;
+export async function signInByHand(url: string, settings: VisitSettings, hooks: SignInHooks): Promise<Session> {
+  const { signal, onNotice, confirm } = hooks;
   const window = await SignInWindow.open(settings, url, onNotice);
   signal.addEventListener('abort', () => void window.close());
   try {
@@ -28,7 +28,7 @@ export async function signInByHand(url: string, settings: VisitSettings, attenda
     const confirmed = confirm().then(() => true);
     while (window.context.pages().length > 0) {
       await window.noteSessionStorage();
-      if (await Promise.race([confirmed, sleep(LOOK_EVERY_MS, false, { signal })])) break;
+      if (await Promise.race([confirmed, sleep(POLL_MS, false, { signal })])) break;
     }
     return await window.session().catch(() => {
       throw new RenderCrawlError('login', 'The browser quit before the session was saved. Press Enter next time.');

@@ -30,7 +30,7 @@ export class Tab {
   /** The app that the last full load left running, while it can be trusted to show another route. */
   app: { boot: string; shell: string; routes: number } | undefined;
   /** It has crashed, or is in a state that no later page should meet. */
-  isSpoiled = false;
+  isTainted = false;
   onCrash: (() => void) | undefined;
   readonly #sharesSession: boolean;
   #storageScript: string | undefined;
@@ -47,7 +47,7 @@ export class Tab {
     // It fails when the page is gone already.
     this.traffic.on('largeFrame', () => void this.#guardFrames(settings).catch(() => {}));
     const crash = (): void => {
-      this.isSpoiled = true;
+      this.isTainted = true;
       this.onCrash?.();
     };
     page.on('crash', crash).on('close', crash);

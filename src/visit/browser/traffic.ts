@@ -29,14 +29,14 @@ interface Transfer {
   /** HTML would be the wrong answer. */
   wantsCode: boolean;
   /** When the last part of its answer came. */
-  heardAt?: number;
+  lastDataAt?: number;
   idleTimeout?: NodeJS.Timeout;
 }
 
 interface Events {
   idle: [];
   /** A script, style or frame has been silent for too long, and is not waited for any more. */
-  stalled: [resource: Resource];
+  hung: [resource: Resource];
   pageFailed: [error: string];
   /** The page's body, or that of one of its frames, is past the limit. */
   pageTooLarge: [];
@@ -85,7 +85,7 @@ export class Traffic extends EventEmitter<Events> {
       transfer.idleTimeout = setTimeout(
         () => {
           this.#release(requestId);
-          if (resource) this.emit('stalled', resource);
+          if (resource) this.emit('hung', resource);
         },
         idleTimeoutMs(resource?.own ?? false),
       ).unref();
@@ -100,7 +100,7 @@ export class Traffic extends EventEmitter<Events> {
         transfer.resource.validator = validatorOf(Object.fromEntries(headers));
         if (REFUSED_HEADER in response.headers) transfer.resource.refused = true;
         if (transfer.wantsCode && response.mimeType === 'text/html') transfer.resource.isHtml = true;
-        transfer.heardAt = performance.now();
+        transfer.lastDataAt = performance.now();
       }
       if (transfer?.isPage) this.#showDocument(requestId);
     });
@@ -109,7 +109,7 @@ export class Traffic extends EventEmitter<Events> {
     });
     cdp.on('Network.dataReceived', ({ requestId, dataLength }) => {
       const transfer = this.#transfers.get(requestId);
-      if (transfer) transfer.heardAt = performance.now();
+      if (transfer) transfer.lastDataAt = performance.now();
       if (!transfer?.isPage && transfer?.resource?.type !== 'frame') return;
       const wasSmall = transfer.bytes < MIN_LARGE_FRAME_BYTES;
       transfer.bytes += dataLength;
@@ -161,7 +161,7 @@ export class Traffic extends EventEmitter<Events> {
   /** A copy of `resources` as they stand now. */
   snapshot(): Resource[] {
     const silentSince = performance.now() - STALLED_BODY_MS;
-    const stalled = [...this.#transfers.values()].filter(({ heardAt = Infinity }) => heardAt < silentSince);
+    const stalled = [...this.#transfers.values()].filter(({ lastDataAt = Infinity }) => lastDataAt < silentSince);
     const isStalled = new Set(stalled.map(({ resource }) => resource));
     return this.resources.map((resource) => ({ ...resource, ...(isStalled.has(resource) && { isStalled: true }) }));
   }

@@ -13,7 +13,7 @@ export function canShowRoute({ app }: Tab, { path, shell, staleBoots = [] }: Vis
 }
 
 /** Whether the next route would meet the state that a full load starts from. */
-export function leftNoTrace(reading: CaptureResult & { state: PageState }, session: Session | undefined): boolean {
+export function leftStateClean(reading: CaptureResult & { state: PageState }, session: Session | undefined): boolean {
   const { storage, cookies, usedDatabase } = reading.state;
   if (reading.disturbed || reading.isBlank || usedDatabase) return false;
   const saved = session?.origins.find(({ origin }) => origin === storage.origin);

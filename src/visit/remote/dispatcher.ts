@@ -13,7 +13,7 @@ export interface PendingVisit {
 }
 
 /** A worker, as far as the choice between workers goes. */
-export interface Taker {
+export interface Worker {
   readonly tabs: number;
   readonly isLeaving: boolean;
   take(pending: PendingVisit): void;
@@ -21,7 +21,7 @@ export interface Taker {
 }
 
 type Kind = 'tabs' | 'requests';
-type Load = Record<Kind, Set<PendingVisit>> & { suspect?: PendingVisit };
+type Assigned = Record<Kind, Set<PendingVisit>> & { suspect?: PendingVisit };
 
 /** Decides which worker gets which page. It hands out no more than a worker can start at once. */
 export class Dispatcher implements Capacity {
@@ -29,12 +29,12 @@ export class Dispatcher implements Capacity {
   tabs = 1;
   requests = 1;
   readonly #listeners: (() => void)[] = [];
-  readonly #loads = new Map<Taker, Load>();
-  readonly #holders = new Map<PendingVisit, Taker>();
+  readonly #assignments = new Map<Worker, Assigned>();
+  readonly #holders = new Map<PendingVisit, Worker>();
   #waiting = new Set<PendingVisit>();
   /** How many workers were lost while they held a page. */
   readonly #deaths = new Map<string, number>();
-  #lastFreed: Taker | undefined;
+  #lastFreed: Worker | undefined;
   readonly #needsOneBrowser: boolean;
 
   /** `needsOneBrowser`: tokens that work only once would not survive being refreshed by two. */
@@ -47,12 +47,12 @@ export class Dispatcher implements Capacity {
   }
 
   /** Pages wait, and there is no worker to take them. */
-  get isStranded(): boolean {
-    return this.#waiting.size > 0 && this.#loads.size === 0;
+  get isStarved(): boolean {
+    return this.#waiting.size > 0 && this.#assignments.size === 0;
   }
 
   add(pending: PendingVisit): void {
-    if (this.#deathsOf(pending) >= MAX_DEATHS) return pending.resolve(deadly(pending.request));
+    if (this.#deathsOf(pending) >= MAX_DEATHS) return pending.resolve(crashedVisit(pending.request));
     this.#waiting.add(pending);
     this.#dispatch();
   }
@@ -60,16 +60,16 @@ export class Dispatcher implements Capacity {
   /** The visit has ended, one way or another. */
   finish(pending: PendingVisit): void {
     this.#waiting.delete(pending);
-    const taker = this.#holders.get(pending);
-    const load = taker && this.#loads.get(taker);
-    if (load) {
+    const worker = this.#holders.get(pending);
+    const assigned = worker && this.#assignments.get(worker);
+    if (assigned) {
       this.#holders.delete(pending);
-      load[kindOf(pending)].delete(pending);
-      if (load.suspect === pending) {
-        load.suspect = undefined;
+      assigned[kindOf(pending)].delete(pending);
+      if (assigned.suspect === pending) {
+        assigned.suspect = undefined;
         this.#deaths.delete(pageOf(pending));
       }
-      if (kindOf(pending) === 'tabs') this.#lastFreed = taker;
+      if (kindOf(pending) === 'tabs') this.#lastFreed = worker;
     }
     this.#dispatch();
   }
@@ -83,16 +83,16 @@ export class Dispatcher implements Capacity {
     for (const pending of this.#waiting) pending.reject(reason);
   }
 
-  join(taker: Taker): void {
-    this.#loads.set(taker, { tabs: new Set(), requests: new Set() });
+  join(worker: Worker): void {
+    this.#assignments.set(worker, { tabs: new Set(), requests: new Set() });
     this.#recount();
     this.#dispatch();
   }
 
   /** Their pages go to others, ahead of those that wait. `died`: one of those pages may be the cause. */
-  leave(takers: Taker[], { died }: { died: boolean }): void {
-    const visits = [...this.#holders].filter(([, taker]) => takers.includes(taker)).map(([pending]) => pending);
-    for (const taker of takers) this.#loads.delete(taker);
+  leave(workers: Worker[], { died }: { died: boolean }): void {
+    const visits = [...this.#holders].filter(([, worker]) => workers.includes(worker)).map(([pending]) => pending);
+    for (const worker of workers) this.#assignments.delete(worker);
     this.#recount();
     for (const pending of visits) {
       this.#holders.delete(pending);
@@ -100,14 +100,14 @@ export class Dispatcher implements Capacity {
     }
     const givenUp = visits.filter((pending) => this.#deathsOf(pending) >= MAX_DEATHS);
     this.#waiting = new Set([...visits.filter((pending) => !givenUp.includes(pending)), ...this.#waiting]);
-    for (const pending of givenUp) pending.resolve(deadly(pending.request));
+    for (const pending of givenUp) pending.resolve(crashedVisit(pending.request));
     this.#dispatch();
   }
 
   #recount(): void {
-    const takers = this.#takers();
-    this.tabs = takers.reduce((sum, { tabs }) => sum + tabs, 0) || 1;
-    this.requests = Math.max(this.tabs, takers.length * PLAIN_REQUESTS);
+    const workers = this.#workers();
+    this.tabs = workers.reduce((sum, { tabs }) => sum + tabs, 0) || 1;
+    this.requests = Math.max(this.tabs, workers.length * PLAIN_REQUESTS);
     for (const listener of this.#listeners) listener();
   }
 
@@ -116,37 +116,37 @@ export class Dispatcher implements Capacity {
     for (const pending of this.#waiting) {
       if (full.has(kindOf(pending))) continue;
       const isSuspect = this.#deathsOf(pending) > 0;
-      const [taker, load] = this.#choose(pending, isSuspect) ?? [];
+      const [worker, assigned] = this.#choose(pending, isSuspect) ?? [];
       // A suspect needs a worker to itself, and none would fall idle if the pages behind it went first.
-      if (!taker && isSuspect) return;
-      if (!taker || !load) {
+      if (!worker && isSuspect) return;
+      if (!worker || !assigned) {
         full.add(kindOf(pending));
         continue;
       }
       this.#waiting.delete(pending);
-      this.#holders.set(pending, taker);
-      load[kindOf(pending)].add(pending);
-      if (isSuspect) load.suspect = pending;
-      taker.take(pending);
+      this.#holders.set(pending, worker);
+      assigned[kindOf(pending)].add(pending);
+      if (isSuspect) assigned.suspect = pending;
+      worker.take(pending);
     }
   }
 
-  #choose(pending: PendingVisit, isSuspect: boolean): [Taker, Load] | undefined {
+  #choose(pending: PendingVisit, isSuspect: boolean): [Worker, Assigned] | undefined {
     const kind = kindOf(pending);
-    let [best, bestShare]: [[Taker, Load] | undefined, number] = [undefined, 1];
-    for (const taker of this.#takers()) {
-      const load = this.#loads.get(taker);
-      if (!load || load.suspect || (isSuspect && load.tabs.size + load.requests.size > 0)) continue;
-      const share = load[kind].size / (kind === 'tabs' ? taker.tabs : PLAIN_REQUESTS);
+    let [best, bestShare]: [[Worker, Assigned] | undefined, number] = [undefined, 1];
+    for (const worker of this.#workers()) {
+      const assigned = this.#assignments.get(worker);
+      if (!assigned || assigned.suspect || (isSuspect && assigned.tabs.size + assigned.requests.size > 0)) continue;
+      const share = assigned[kind].size / (kind === 'tabs' ? worker.tabs : PLAIN_REQUESTS);
       // As in a local pool, a route goes to the tab that has just shown one.
-      if (share < 1 && pending.request.path === 'in-app' && taker === this.#lastFreed) return [taker, load];
-      if (share < bestShare) [best, bestShare] = [[taker, load], share];
+      if (share < 1 && pending.request.path === 'in-app' && worker === this.#lastFreed) return [worker, assigned];
+      if (share < bestShare) [best, bestShare] = [[worker, assigned], share];
     }
     return best;
   }
 
-  #takers(): Taker[] {
-    const all = [...this.#loads.keys()];
+  #workers(): Worker[] {
+    const all = [...this.#assignments.keys()];
     return (this.#needsOneBrowser ? all.slice(0, 1) : all).filter(({ isLeaving }) => !isLeaving);
   }
 
@@ -163,7 +163,7 @@ function pageOf(pending: PendingVisit): string {
   return `${kindOf(pending)} ${pending.request.url}`;
 }
 
-function deadly({ url, path }: VisitRequest): Visit {
+function crashedVisit({ url, path }: VisitRequest): Visit {
   const reason = `${MAX_DEATHS} workers died while they read it`;
   return { url, path, hops: [], durationMs: 0, kind: 'failed', rule: 'crash', reason };
 }

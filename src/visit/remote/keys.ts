@@ -7,7 +7,7 @@ const EXPIRE_ALL = `for _, key in ipairs(KEYS) do redis.call('expire', key, ${LI
 const QUEUE_KEYS = ['id', 'meta', 'wait', 'active', 'marker', 'events'];
 
 /** Channels know nothing of Redis's numbered databases. */
-export function callChannel(redis: Redis): string {
+export function announcementChannel(redis: Redis): string {
   return `render-crawl:calls:${redis.options.db ?? 0}`;
 }
 
@@ -25,24 +25,24 @@ export class CrawlKeys {
   }
 
   /** A shift listens to it for as long as it lasts. */
-  channelOf(shift: string): string {
-    return `${this.prefix}:${shift}`;
+  channelOf(sessionId: string): string {
+    return `${this.prefix}:${sessionId}`;
   }
 
-  async isHeard(channel: string): Promise<boolean> {
-    const [, listeners] = await this.#redis.pubsub('NUMSUB', channel);
-    return listeners !== 0;
+  async hasSubscriber(channel: string): Promise<boolean> {
+    const [, subscribers] = await this.#redis.pubsub('NUMSUB', channel);
+    return subscribers !== 0;
   }
 
   /** A list, since Redis cuts off a subscriber that is sent a large page. */
-  post(report: object): Promise<unknown> {
+  post(message: object): Promise<unknown> {
     const redis = this.#redis;
-    return Promise.all([redis.rpush(this.inbox, JSON.stringify(report)), redis.expire(this.inbox, LIFETIME_S)]);
+    return Promise.all([redis.rpush(this.inbox, JSON.stringify(message)), redis.expire(this.inbox, LIFETIME_S)]);
   }
 
   /** BullMQ lets nothing expire by itself. */
-  renewQueue(shift: string, orders: Iterable<string>): Promise<unknown> {
-    const keys = [...QUEUE_KEYS, ...orders].map((name) => `${this.prefix}:${shift}:${name}`);
+  renewQueue(sessionId: string, taskIds: Iterable<string>): Promise<unknown> {
+    const keys = [...QUEUE_KEYS, ...taskIds].map((name) => `${this.prefix}:${sessionId}:${name}`);
     return this.#redis.eval(EXPIRE_ALL, keys.length, keys);
   }
 

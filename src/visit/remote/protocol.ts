@@ -9,18 +9,18 @@ import type { PackedVisit } from './packed-visit.ts';
 // A crawl calls once a beat, and each worker that hears it works a shift for it: a queue of orders and a browser.
 // A shift ends with the crawl, or when either side loses its connection. Its open pages then go to another shift.
 
-export const BEAT_MS = 1000;
+export const HEARTBEAT_MS = 1000;
 /** Silence is counted in beats and not by the clock, so that a process which was held up does not blame the other. */
-export const SILENT_BEATS = 30;
+export const MAX_MISSED_HEARTBEATS = 30;
 
 /** From a crawl to every worker. Every version must be able to read it. */
-export interface Call {
+export interface Announcement {
   crawl: string;
   version: string;
 }
 
 /** A worker's answer to a call from another version, which every version must be able to read too. */
-export interface Stranger {
+export interface VersionMismatch {
   name: string;
   version: string;
 }
@@ -29,44 +29,45 @@ export interface Stranger {
 export type SharedSettings = Omit<VisitSettings, 'browserPath' | 'headed' | 'login' | 'seedTokens' | 'concurrency'>;
 
 /** The part of a request that may be large and seldom changes, so that a shift is sent it once. */
-export interface Brief {
+export interface TaskConfig {
   settings: SharedSettings;
   rules: UrlRules;
 }
 
 /** One job in a shift's queue. */
-export interface Order {
+export interface Task {
   request: Omit<VisitRequest, 'rules'>;
-  briefId: number;
-  brief?: Brief;
+  configId: number;
+  config?: TaskConfig;
 }
 
 /** From a crawl to one shift, past its queue. */
-export type Instruction = { type: 'go'; order: string } | { type: 'cancel'; order: string } | { type: 'dismiss' };
+export type ControlMessage =
+  { type: 'start'; taskId: string } | { type: 'cancel'; taskId: string } | { type: 'dismiss' };
 
 /** The answer to a call. */
-export interface Presence {
-  type: 'present';
+export interface Heartbeat {
+  type: 'heartbeat';
   name: string;
   tabs: number;
   /** It finishes the orders that it has, and wants no more. */
   isLeaving: boolean;
-  orders: string[];
+  taskIds: string[];
 }
 
-export type News =
-  | Presence
-  | ({ type: 'visited'; order: string } & PackedVisit)
+export type WorkerMessage =
+  | Heartbeat
+  | ({ type: 'visited'; taskId: string } & PackedVisit)
   /** The page could be requested now, and waits for `go`. */
-  | { type: 'ready'; order: string }
-  | { type: 'unbriefed'; order: string }
+  | { type: 'ready'; taskId: string }
+  | { type: 'config-missing'; taskId: string }
   | { type: 'notice'; message: string }
   | { type: 'left' }
   /** The crawl writes this itself, so that it comes after the shift's last words. */
-  | { type: 'vanished' };
+  | { type: 'lost' };
 
 /** In a crawl's inbox. */
-export type Report = News & { shift: string };
+export type InboxMessage = WorkerMessage & { sessionId: string };
 
 let version: string | undefined;
 

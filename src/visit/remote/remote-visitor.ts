@@ -3,16 +3,16 @@ import { RenderCrawlError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Capacity, Visit, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { createSpacing } from '../spacing.ts';
-import { Crew, type CrewParts } from './crew.ts';
 import { Dispatcher, type PendingVisit } from './dispatcher.ts';
 import { CrawlKeys } from './keys.ts';
-import { BEAT_MS, SILENT_BEATS } from './protocol.ts';
-import { nameOfRedis, RedisLink } from './redis-link.ts';
+import { HEARTBEAT_MS, MAX_MISSED_HEARTBEATS } from './protocol.ts';
+import { nameOfRedis, RedisConnection } from './redis-connection.ts';
+import { WorkerPool, type WorkerPoolOptions } from './worker-pool.ts';
 
 /** A worker that has heard the call answers sooner than this, unless its machine is very busy. */
-const QUIET_BEATS = 5;
+const HEARTBEATS_BEFORE_WARNING = 5;
 
-export interface RemoteOptions extends Pick<CrewParts, 'info' | 'warn'> {
+export interface RemoteOptions extends Pick<WorkerPoolOptions, 'info' | 'warn'> {
   redis: string;
   /** How long pages may wait while there is no worker or no Redis. */
   waitForWorkersMs?: number;
@@ -20,36 +20,36 @@ export interface RemoteOptions extends Pick<CrewParts, 'info' | 'warn'> {
 
 /** Visits pages through the workers on a Redis. It outlasts any of them, and a restart of Redis. */
 export class RemoteVisitor implements Visitor {
-  #crew: Crew;
-  #links = 0;
+  #pool: WorkerPool;
+  #connectionCount = 0;
   /** Beats in which pages had no worker, since one last had any. */
-  #strandedBeats = 0;
+  #starvedHeartbeats = 0;
   #hasHadWorkers = false;
   #failure: RenderCrawlError | undefined;
   readonly #id = randomUUID();
   readonly #closing = new AbortController();
   readonly #dispatcher: Dispatcher;
-  readonly #parts: CrewParts;
+  readonly #poolOptions: WorkerPoolOptions;
   readonly #options: RemoteOptions;
   readonly #timer: NodeJS.Timeout;
 
-  private constructor(link: RedisLink, settings: VisitSettings, options: RemoteOptions) {
+  private constructor(connection: RedisConnection, settings: VisitSettings, options: RemoteOptions) {
     const { info, warn } = options;
     const needsOneBrowser = settings.session !== undefined || settings.login !== undefined;
     if (needsOneBrowser) info('A session lives in one browser, so this crawl uses one worker at a time.');
     this.#options = options;
     this.#dispatcher = new Dispatcher(needsOneBrowser);
     const onProgress = (): void => {
-      this.#strandedBeats = 0;
+      this.#starvedHeartbeats = 0;
       this.#hasHadWorkers = true;
     };
-    this.#parts = { settings, dispatcher: this.#dispatcher, spacing: createSpacing(), info, warn, onProgress };
-    this.#crew = this.#gather(link);
-    this.#timer = setInterval(() => this.#beat(), BEAT_MS);
+    this.#poolOptions = { settings, dispatcher: this.#dispatcher, spacing: createSpacing(), info, warn, onProgress };
+    this.#pool = this.#createPool(connection);
+    this.#timer = setInterval(() => this.#heartbeat(), HEARTBEAT_MS);
   }
 
   static async connect(settings: VisitSettings, options: RemoteOptions, signal: AbortSignal): Promise<RemoteVisitor> {
-    return new RemoteVisitor(await RedisLink.open(options.redis, signal), settings, options);
+    return new RemoteVisitor(await RedisConnection.open(options.redis, signal), settings, options);
   }
 
   get capacity(): Capacity {
@@ -78,50 +78,50 @@ export class RemoteVisitor implements Visitor {
   async close(): Promise<void> {
     clearInterval(this.#timer);
     this.#closing.abort();
-    const { link } = this.#crew;
+    const { connection } = this.#pool;
     const tidy = async (): Promise<void> => {
-      await this.#crew.close();
-      await new CrawlKeys(link.commands, this.#id).removeAll();
+      await this.#pool.close();
+      await new CrawlKeys(connection.commands, this.#id).removeAll();
     };
     // Without Redis, the keys are left to expire.
-    await Promise.race([tidy().catch(() => {}), link.whenEnded()]);
-    link.close();
+    await Promise.race([tidy().catch(() => {}), connection.whenEnded()]);
+    connection.close();
   }
 
   /** On each link the crawl goes by a new name, so that nothing which Redis has kept from before is acted on. */
-  #gather(link: RedisLink): Crew {
-    void link.whenEnded().then(() => this.#reconnect(link));
-    return new Crew(link, `${this.#id}-${++this.#links}`, this.#parts);
+  #createPool(connection: RedisConnection): WorkerPool {
+    void connection.whenEnded().then(() => this.#reconnect(connection));
+    return new WorkerPool(connection, `${this.#id}-${++this.#connectionCount}`, this.#poolOptions);
   }
 
-  async #reconnect(broken: RedisLink): Promise<void> {
+  async #reconnect(broken: RedisConnection): Promise<void> {
     const { redis, warn, info } = this.#options;
     const { signal } = this.#closing;
     if (signal.aborted) return;
     warn(`${nameOfRedis(redis)} ${broken.ended.reason}. Trying again for up to ${this.#waitForWorkersMs / 1000} s.`);
-    const link = await RedisLink.reopen(redis, signal);
-    if (!link) return;
+    const connection = await RedisConnection.reopen(redis, signal);
+    if (!connection) return;
     info(`${nameOfRedis(redis)} answers again.`);
-    this.#crew = this.#gather(link);
+    this.#pool = this.#createPool(connection);
   }
 
-  #beat(): void {
-    const { link, isHeard } = this.#crew;
+  #heartbeat(): void {
+    const { connection, hasSubscribers } = this.#pool;
     const { redis, warn } = this.#options;
-    if (!link.ended.aborted) link.watch(this.#crew.beat());
-    if (!this.#dispatcher.isStranded) return;
+    if (!connection.ended.aborted) connection.watch(this.#pool.heartbeat());
+    if (!this.#dispatcher.isStarved) return;
 
-    const beats = ++this.#strandedBeats;
-    const problem = link.ended.aborted
-      ? `${nameOfRedis(redis)} ${link.ended.reason}`
+    const heartbeats = ++this.#starvedHeartbeats;
+    const problem = connection.ended.aborted
+      ? `${nameOfRedis(redis)} ${connection.ended.reason}`
       : `No worker is ${this.#hasHadWorkers ? 'left' : 'running'} on ${nameOfRedis(redis)}`;
-    if (beats * BEAT_MS > this.#waitForWorkersMs && (!isHeard || beats > SILENT_BEATS)) {
-      const outcome = this.#parts.settings.inspect
+    if (heartbeats * HEARTBEAT_MS > this.#waitForWorkersMs && (!hasSubscribers || heartbeats > MAX_MISSED_HEARTBEATS)) {
+      const outcome = this.#poolOptions.settings.inspect
         ? 'the check has stopped'
         : 'nothing was published; --resume continues';
       this.#failure = new RenderCrawlError('workers', `${problem}, so ${outcome}.`);
       this.#dispatcher.rejectWaiting(this.#failure);
-    } else if (!link.ended.aborted && (!isHeard || beats > QUIET_BEATS)) {
+    } else if (!connection.ended.aborted && (!hasSubscribers || heartbeats > HEARTBEATS_BEFORE_WARNING)) {
       warn(
         `${problem}. Waiting up to ${this.#waitForWorkersMs / 1000} s for one; start it with "render-crawl worker --redis URL".`,
       );

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { isSignedIn } from '../../model/job.ts';
 import type { UrlRules } from '../../model/url-rules.ts';
 import type { VisitRequest, VisitSettings } from '../../model/visit.ts';
-import type { Call, Order, SharedSettings } from './protocol.ts';
+import type { Announcement, SharedSettings, Task } from './protocol.ts';
 
 // These name all that a worker takes from Redis. Whatever else a message holds is dropped.
 
@@ -82,14 +82,17 @@ const request = z.object({
   staleBoots: strings.optional(),
 } satisfies Fields<Omit<VisitRequest, 'rules'>>);
 
-export const orderSchema: z.ZodType<Order> = z.object({
+export const taskSchema: z.ZodType<Task> = z.object({
   request,
-  briefId: z.number(),
-  brief: z.object({ settings, rules }).optional(),
+  configId: z.number(),
+  config: z.object({ settings, rules }).optional(),
 });
 
 /** The id becomes part of a pattern for keys to delete. */
-export const callSchema: z.ZodType<Call> = z.object({ crawl: z.string().regex(/^[\w-]{36,}$/), version: z.string() });
+export const announcementSchema: z.ZodType<Announcement> = z.object({
+  crawl: z.string().regex(/^[\w-]{36,}$/),
+  version: z.string(),
+});
 
 /** Callers pass a whole job for its settings, and the rest of it, such as Meilisearch's key, must stay here. */
 export function shareSettings(all: VisitSettings): SharedSettings {

@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
 import { createLocalVisitor } from '../local-visitor.ts';
-import type { ShiftParts } from './shift.ts';
+import type { WorkerSessionOptions } from './worker-session.ts';
 
 /** Makes visitors that have a browser each, and together keep no more than `tabs` pages open. */
-export function shareTabs(tabs: number, browserPath: string | undefined): ShiftParts['createVisitor'] {
+export function shareTabs(tabs: number, browserPath: string | undefined): WorkerSessionOptions['createVisitor'] {
   const limit = pLimit(tabs);
   return (settings, spacing, onNotice) => {
     const own = { ...settings, headed: false, browserPath };

@@ -1,17 +1,17 @@
 import { hostname } from 'node:os';
 import { formatCount } from '../../model/count.ts';
 import type { RenderCrawlError } from '../../model/errors.ts';
-import { CrawlKeys, callChannel } from './keys.ts';
-import { BEAT_MS, type Instruction, parseMessage, protocolVersion, type Stranger } from './protocol.ts';
-import { nameOfRedis, RedisLink } from './redis-link.ts';
-import { callSchema } from './schemas.ts';
-import { Shift, type ShiftParts } from './shift.ts';
+import { announcementChannel, CrawlKeys } from './keys.ts';
+import { type ControlMessage, HEARTBEAT_MS, parseMessage, protocolVersion, type VersionMismatch } from './protocol.ts';
+import { nameOfRedis, RedisConnection } from './redis-connection.ts';
+import { announcementSchema } from './schemas.ts';
+import { WorkerSession, type WorkerSessionOptions } from './worker-session.ts';
 
 /** How long open pages get once the worker is told to stop. Docker kills it after 10 s. */
 const GRACE_MS = 7000;
 const NAME = `${hostname()}:${process.pid}`;
 
-export interface WorkerParts extends Pick<ShiftParts, 'createVisitor'> {
+export interface WorkerOptions extends Pick<WorkerSessionOptions, 'createVisitor'> {
   redis: string;
   tabs: number;
   /** Nothing from a site comes here: only the crawl knows which of it is secret. */
@@ -19,60 +19,63 @@ export interface WorkerParts extends Pick<ShiftParts, 'createVisitor'> {
 }
 
 /** Serves every crawl that calls, until `signal` aborts. It rejects if Redis fails at the start, or the browser ever. */
-export async function runWorker(options: WorkerParts, signal: AbortSignal): Promise<void> {
+export async function runWorker(options: WorkerOptions, signal: AbortSignal): Promise<void> {
   const { redis, log } = options;
-  let link: RedisLink | undefined = await RedisLink.open(redis, signal);
-  while (link) {
-    await new Service(link, options, signal).run();
+  let connection: RedisConnection | undefined = await RedisConnection.open(redis, signal);
+  while (connection) {
+    await new SessionManager(connection, options, signal).run();
     if (signal.aborted) return;
-    log('warning', `${nameOfRedis(redis)} ${link.ended.reason}. Trying again until it answers.`);
-    link = await RedisLink.reopen(redis, signal);
+    log('warning', `${nameOfRedis(redis)} ${connection.ended.reason}. Trying again until it answers.`);
+    connection = await RedisConnection.reopen(redis, signal);
   }
 }
 
 /** A worker's shifts on one link. */
-class Service {
-  #unfit: RenderCrawlError | undefined;
+class SessionManager {
+  #fatalError: RenderCrawlError | undefined;
   readonly #otherVersions = new Set<string>();
-  readonly #shifts = new Map<string, Shift>();
-  readonly #link: RedisLink;
-  readonly #options: WorkerParts;
+  readonly #sessions = new Map<string, WorkerSession>();
+  readonly #connection: RedisConnection;
+  readonly #options: WorkerOptions;
   readonly #stop: AbortSignal;
   #wake: () => void = () => {};
 
-  constructor(link: RedisLink, options: WorkerParts, stop: AbortSignal) {
-    this.#link = link;
+  constructor(connection: RedisConnection, options: WorkerOptions, stop: AbortSignal) {
+    this.#connection = connection;
     this.#options = options;
     this.#stop = stop;
   }
 
   async run(): Promise<void> {
-    const link = this.#link;
+    const connection = this.#connection;
     const { redis, tabs, log } = this.#options;
-    const calls = callChannel(link.commands);
-    link.subscriber.on('message', (channel, text) =>
-      channel === calls ? this.#hear(text) : this.#pass(channel, text),
+    const announcements = announcementChannel(connection.commands);
+    connection.subscriber.on('message', (channel, text) =>
+      channel === announcements ? this.#onAnnouncement(text) : this.#onControl(channel, text),
     );
     const ready = `Worker ${NAME} is ready on ${nameOfRedis(redis)}, with ${formatCount(tabs, 'tab')}.`;
-    link.watch(link.subscriber.subscribe(calls).then(() => log('info', ready)));
-    const beats = setInterval(() => this.#shifts.forEach((shift) => link.watch(shift.beat())), BEAT_MS);
+    connection.watch(connection.subscriber.subscribe(announcements).then(() => log('info', ready)));
+    const heartbeats = setInterval(
+      () => this.#sessions.forEach((session) => connection.watch(session.heartbeat())),
+      HEARTBEAT_MS,
+    );
 
     const wake = (): void => this.#wake();
     this.#stop.addEventListener('abort', wake);
-    link.ended.addEventListener('abort', wake);
-    const isCutShort = (): boolean => link.ended.aborted || this.#unfit !== undefined;
+    connection.ended.addEventListener('abort', wake);
+    const isCutShort = (): boolean => connection.ended.aborted || this.#fatalError !== undefined;
     await this.#until(() => isCutShort() || this.#stop.aborted);
     this.#stop.removeEventListener('abort', wake);
 
-    const endShifts = (): void => this.#shifts.forEach((shift) => shift.end());
-    const grace = setTimeout(endShifts, GRACE_MS);
-    await this.#until(() => isCutShort() || this.#shifts.size === 0);
-    endShifts();
-    await this.#until(() => this.#shifts.size === 0);
+    const endSessions = (): void => this.#sessions.forEach((session) => session.end());
+    const grace = setTimeout(endSessions, GRACE_MS);
+    await this.#until(() => isCutShort() || this.#sessions.size === 0);
+    endSessions();
+    await this.#until(() => this.#sessions.size === 0);
     clearTimeout(grace);
-    clearInterval(beats);
-    link.close();
-    if (this.#unfit) throw this.#unfit;
+    clearInterval(heartbeats);
+    connection.close();
+    if (this.#fatalError) throw this.#fatalError;
   }
 
   async #until(isDone: () => boolean): Promise<void> {
@@ -83,42 +86,44 @@ class Service {
     }
   }
 
-  #hear(text: string): void {
-    const call = callSchema.safeParse(parseMessage(text)).data;
-    if (!call) return;
-    if (call.version !== protocolVersion()) return this.#decline(call.crawl, call.version);
-    const isLeaving = this.#stop.aborted || this.#unfit !== undefined;
-    const shift = this.#shifts.get(call.crawl) ?? (isLeaving ? undefined : this.#begin(call.crawl));
-    shift?.answer({ name: NAME, tabs: this.#options.tabs, isLeaving });
+  #onAnnouncement(text: string): void {
+    const announcement = announcementSchema.safeParse(parseMessage(text)).data;
+    if (!announcement) return;
+    if (announcement.version !== protocolVersion()) return this.#decline(announcement.crawl, announcement.version);
+    const isLeaving = this.#stop.aborted || this.#fatalError !== undefined;
+    const session =
+      this.#sessions.get(announcement.crawl) ?? (isLeaving ? undefined : this.#openSession(announcement.crawl));
+    session?.sendHeartbeat({ name: NAME, tabs: this.#options.tabs, isLeaving });
   }
 
-  #pass(channel: string, text: string): void {
-    const instruction = parseMessage<Instruction>(text);
-    for (const shift of this.#shifts.values()) if (instruction && shift.channel === channel) shift.follow(instruction);
+  #onControl(channel: string, text: string): void {
+    const message = parseMessage<ControlMessage>(text);
+    for (const session of this.#sessions.values())
+      if (message && session.channel === channel) session.onControl(message);
   }
 
-  #begin(crawl: string): Shift {
+  #openSession(crawl: string): WorkerSession {
     const { createVisitor, log } = this.#options;
-    const onUnfit = (error: RenderCrawlError): void => {
-      this.#unfit ??= error;
+    const onFatalError = (error: RenderCrawlError): void => {
+      this.#fatalError ??= error;
       this.#wake();
     };
-    const shift = new Shift(this.#link, crawl, { createVisitor, onUnfit });
-    this.#shifts.set(crawl, shift);
+    const session = new WorkerSession(this.#connection, crawl, { createVisitor, onFatalError });
+    this.#sessions.set(crawl, session);
     const name = crawl.slice(0, 8);
     log('info', `Joined crawl ${name}.`);
-    void shift.closed.then(() => {
-      log('info', `Left crawl ${name} after ${formatCount(shift.visits, 'visit')}.`);
-      this.#shifts.delete(crawl);
+    void session.closed.then(() => {
+      log('info', `Left crawl ${name} after ${formatCount(session.visits, 'visit')}.`);
+      this.#sessions.delete(crawl);
       this.#wake();
     });
-    return shift;
+    return session;
   }
 
   #decline(crawl: string, theirs: string): void {
-    const { commands } = this.#link;
-    const self: Stranger = { name: NAME, version: protocolVersion() };
-    this.#link.watch(commands.publish(new CrawlKeys(commands, crawl).prefix, JSON.stringify(self)));
+    const { commands } = this.#connection;
+    const self: VersionMismatch = { name: NAME, version: protocolVersion() };
+    this.#connection.watch(commands.publish(new CrawlKeys(commands, crawl).prefix, JSON.stringify(self)));
     if (this.#otherVersions.has(theirs)) return;
     this.#otherVersions.add(theirs);
     this.#options.log('warning', `A crawl is not served: it runs render-crawl ${theirs}, and this is ${self.version}.`);

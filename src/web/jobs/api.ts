@@ -1,5 +1,5 @@
 import type { JobSummary, LogLine, Run, RunPage, Trigger } from '../../service/schemas.ts';
-import { ask } from '../ask.ts';
+import { fetchJson } from '../fetch-json.ts';
 
 /** What the reader has chosen. Without `job` it is the newest, and without `run` that job's current one. */
 export interface Choice {
@@ -21,7 +21,7 @@ export async function fetchBoard(choice: Choice): Promise<Board> {
   if (!job) return { jobs };
   const [runs, { triggers }] = await Promise.all([
     all<Run>(`/v1/jobs/${job.id}/runs`, 'runs'),
-    ask<{ triggers: Trigger[] }>(`/v1/jobs/${job.id}/triggers`),
+    fetchJson<{ triggers: Trigger[] }>(`/v1/jobs/${job.id}/triggers`),
   ]);
   const run = runs.find(({ id }) => id === choice.run) ?? runs.find(({ id }) => id === job.last_run?.id);
   return { jobs, job: { ...job, triggers, runs }, run: run && { ...run, ...(await fetchRecord(run)) } };
@@ -29,18 +29,18 @@ export async function fetchBoard(choice: Choice): Promise<Board> {
 
 /** `path` starts or controls a run. */
 export function post(path: string): Promise<Run> {
-  return ask(`/v1${path}`, { method: 'POST' });
+  return fetchJson(`/v1${path}`, { method: 'POST' });
 }
 
 async function fetchRecord({ id }: Run): Promise<{ logs: LogLine[]; failures: RunPage[] }> {
   const [logs, { pages }] = await Promise.all([
     all<LogLine>(`/v1/runs/${id}/logs`, 'logs'),
-    ask<{ pages: RunPage[] }>(`/v1/runs/${id}/pages?outcome=failed&limit=${MAX_FAILURES}`),
+    fetchJson<{ pages: RunPage[] }>(`/v1/runs/${id}/pages?outcome=failed&limit=${MAX_FAILURES}`),
   ]);
   return { logs, failures: pages };
 }
 
 async function all<Item>(path: string, key: string, cursor = ''): Promise<Item[]> {
-  const answer = await ask<Record<string, Item[]> & { next: string | null }>(`${path}?limit=500${cursor}`);
+  const answer = await fetchJson<Record<string, Item[]> & { next: string | null }>(`${path}?limit=500${cursor}`);
   return [...(answer[key] ?? []), ...(answer.next ? await all<Item>(path, key, `&cursor=${answer.next}`) : [])];
 }

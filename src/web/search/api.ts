@@ -1,11 +1,11 @@
 import type { IndexOverview, SearchResult } from '../../model/search.ts';
-import { ask } from '../ask.ts';
+import { fetchJson } from '../fetch-json.ts';
 import { PAGE_SIZE, parametersOf, type State } from './state.ts';
 
 export function fetchResults(state: State, signal: AbortSignal): Promise<SearchResult> {
-  return ask(`/api/search?${parametersOf(state)}&limit=${PAGE_SIZE}`, { signal });
+  return fetchJson(`/api/search?${parametersOf(state)}&limit=${PAGE_SIZE}`, { signal });
 }
 
 export function fetchOverview(signal: AbortSignal): Promise<IndexOverview> {
-  return ask('/api/search/index', { signal });
+  return fetchJson('/api/search/index', { signal });
 }

@@ -41,35 +41,38 @@ export class Inspector {
       // A syntax error has a place, but no stack.
       const place = stackTrace ?? { callFrames: [{ functionName: '', url, lineNumber, columnNumber }] };
       const thrown = exception ?? { type: 'string', value: text.replace(/^Uncaught (\(in promise\) )?/, '') };
-      if (!this.#takes(this.#exceptions)) return;
+      if (!this.#accepts(this.#exceptions)) return;
       const pageError = pageErrorOf([thrown], place);
       const isRepeat = [...this.#exceptions.values()].some(({ message }) => message === pageError.message);
-      if (!isRepeat) this.#exceptions.set(exceptionId, this.#dated(pageError));
+      if (!isRepeat) this.#exceptions.set(exceptionId, this.#markIfAfterRefusal(pageError));
     });
     // A rejection that is handled late.
     on('Runtime.exceptionRevoked', ({ exceptionId }) => this.#exceptions.delete(exceptionId));
     on('Runtime.consoleAPICalled', ({ type, args, stackTrace }) => {
-      if ((type !== 'error' && type !== 'assert') || !this.#takes(this.#consoleErrors)) return;
+      if ((type !== 'error' && type !== 'assert') || !this.#accepts(this.#consoleErrors)) return;
       const pageError = pageErrorOf(args, stackTrace);
-      this.#consoleErrors.set(pageError.message, this.#consoleErrors.get(pageError.message) ?? this.#dated(pageError));
+      this.#consoleErrors.set(
+        pageError.message,
+        this.#consoleErrors.get(pageError.message) ?? this.#markIfAfterRefusal(pageError),
+      );
     });
     on('Log.entryAdded', ({ entry }) => {
       const url = MIXED_CONTENT.exec(entry.text)?.[1];
-      if (url && this.#takes(this.#insecureUrls)) this.#insecureUrls.add(url);
+      if (url && this.#accepts(this.#insecureUrls)) this.#insecureUrls.add(url);
     });
     // Commands run in order, so these hold before the page is requested. If they fail, so does the load.
     for (const domain of ['Runtime', 'Log'] as const) tab.cdp.send(`${domain}.enable`).catch(() => {});
   }
 
   /** Once the reader clicks, writes are refused, and what scripts say to that is not the page's fault. */
-  follow({ ready, clicking }: { ready: boolean; clicking: boolean }): void {
+  setPhase({ ready, clicking }: { ready: boolean; clicking: boolean }): void {
     this.#requests.countsWaits = !ready;
     this.#isClicking = clicking;
   }
 
   /** Gives nothing if no page was shown. */
   async close(options: {
-    stalled: string[];
+    hung: string[];
     captureScreenshot: boolean;
     mayLackAnswer: boolean;
   }): Promise<Inspection | undefined> {
@@ -85,7 +88,7 @@ export class Inspector {
       consoleErrors: [...this.#consoleErrors.values()].filter(isOwnFault),
       refused,
       insecureUrls: [...new Set([...this.#insecureUrls, ...overHttp])],
-      ...this.#requests.report(options.stalled, this.#idleTimeoutMs),
+      ...this.#requests.report(options.hung, this.#idleTimeoutMs),
       screenshot: options.captureScreenshot ? await takeScreenshot(this.#tab.cdp) : undefined,
     };
   }
@@ -95,12 +98,12 @@ export class Inspector {
     return request && `${request.method} ${request.url}`;
   }
 
-  #dated(pageError: PageError): PageError {
+  #markIfAfterRefusal(pageError: PageError): PageError {
     if (this.#refused !== undefined) this.#afterRefusal.add(pageError);
     return pageError;
   }
 
-  #takes({ size }: { size: number }): boolean {
+  #accepts({ size }: { size: number }): boolean {
     return this.#address !== undefined && !this.#isClicking && size < MAX_PAGE_ERRORS;
   }
 }

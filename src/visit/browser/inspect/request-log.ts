@@ -21,7 +21,7 @@ interface Entry extends TroubledRequest {
   sentAt: number;
   isPage: boolean;
   isPrefetch: boolean;
-  fate?: 'aborted' | 'withheld' | 'insecure';
+  outcome?: 'aborted' | 'withheld' | 'insecure';
 }
 
 /** The requests of one load, with how each ended. */
@@ -57,12 +57,12 @@ export class RequestLog {
     on('Network.loadingFailed', ({ requestId, errorText, canceled, blockedReason, corsErrorStatus }) => {
       const entry = this.#entries.get(requestId);
       if (!entry) return;
-      if (blockedReason === 'inspector' || errorText.includes('BLOCKED_BY_CLIENT')) entry.fate = 'withheld';
-      else if (blockedReason === 'mixed-content') entry.fate = 'insecure';
+      if (blockedReason === 'inspector' || errorText.includes('BLOCKED_BY_CLIENT')) entry.outcome = 'withheld';
+      else if (blockedReason === 'mixed-content') entry.outcome = 'insecure';
       else if (blockedReason) entry.error = `blocked by the browser (${blockedReason})`;
       else if (corsErrorStatus) entry.error = `refused by CORS (${corsErrorStatus.corsError})`;
       else if (errorText.includes('BLOCKED_BY_ORB')) entry.error = `the answer is no ${entry.type}`;
-      else if (canceled) entry.fate = 'aborted';
+      else if (canceled) entry.outcome = 'aborted';
       else entry.error = describeNetworkError(errorText);
     });
   }
@@ -72,15 +72,15 @@ export class RequestLog {
   }
 
   /** `stalled` was withheld because it hangs. Anything else but data has hung if it was silent for `patienceMs`. */
-  report(stalled: string[], idleTimeoutMs: number): Pick<Inspection, 'requests' | 'withheld' | 'waitedMs'> {
+  report(hung: string[], idleTimeoutMs: number): Pick<Inspection, 'requests' | 'withheld' | 'waitedMs'> {
     const troubled = new Map<string, TroubledRequest>();
     const withheld: Inspection['withheld'] = [];
-    for (const { sentAt, isPage, isPrefetch, fate, ...request } of this.#entries.values()) {
+    for (const { sentAt, isPage, isPrefetch, outcome, ...request } of this.#entries.values()) {
       const { url, method, type, status, isHtml, error } = request;
-      if (fate === 'withheld') withheld.push({ url, type });
+      if (outcome === 'withheld') withheld.push({ url, type });
       if (isPage || isPrefetch) continue;
       const isSilent = status === undefined && error === undefined;
-      const hasHung = fate ? stalled.includes(url) : type !== 'data' && performance.now() - sentAt > idleTimeoutMs;
+      const hasHung = outcome ? hung.includes(url) : type !== 'data' && performance.now() - sentAt > idleTimeoutMs;
       const key = `${method} ${url}`;
       if (isSilent && hasHung) troubled.set(key, { ...request, error: 'no answer' });
       else if (error !== undefined || (status ?? 0) >= 400 || (isHtml && type !== 'frame')) troubled.set(key, request);

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { inert } from '../report/inert.ts';
-import type { CrawlNews } from './crawl-protocol.ts';
+import type { CrawlMessage } from './crawl-protocol.ts';
 import type { Log } from './log.ts';
 import { newId } from './new-id.ts';
 import { type Run, type Status, UNFINISHED } from './schemas.ts';
@@ -12,9 +12,9 @@ export function hasEnded({ status }: Pick<Run, 'status'>): boolean {
 }
 
 /** Every change to a run passes here, to be stored, logged, counted and announced. */
-export class RunBook {
+export class RunTracker {
   /** `status`: it has a new one. `news`: anything about the run with that id has changed. */
-  readonly events = new EventEmitter<{ status: [Run]; news: [id: string] }>().setMaxListeners(0);
+  readonly events = new EventEmitter<{ status: [Run]; update: [id: string] }>().setMaxListeners(0);
   /** Since the server started. */
   readonly totals = { ended: new Map<Status, number>(), pages: new Map<string, number>() };
   readonly #store: ServiceStore;
@@ -51,7 +51,7 @@ export class RunBook {
     return this.#save({ ...run, ...change, ended_at: hasEnded(change) ? new Date().toISOString() : null });
   }
 
-  record(id: string, { entries, progress }: CrawlNews): void {
+  record(id: string, { entries, progress }: CrawlMessage): void {
     const run = this.get(id);
     const counts = progress && { visited: progress.done, queued: progress.queued, failed: progress.failed };
     this.#store.transaction(() => {
@@ -61,7 +61,7 @@ export class RunBook {
     for (const { kind, data } of entries) {
       if (kind === 'page' && data.path && data.path !== 'not-due') increment(this.totals.pages, data.outcome);
     }
-    this.events.emit('news', id);
+    this.events.emit('update', id);
   }
 
   #save(run: Run): Run {
@@ -77,7 +77,7 @@ export class RunBook {
     });
     if (hasEnded(run)) increment(this.totals.ended, status);
     this.#log[level]({ job_id, run_id: id, status, ...(hasEnded(run) && run.counts) }, inert(message));
-    this.events.emit('news', id);
+    this.events.emit('update', id);
     return run;
   }
 }

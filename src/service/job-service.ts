@@ -2,8 +2,8 @@ import { SERVICE_LIMITS } from './limits.ts';
 import type { Log } from './log.ts';
 import { admit, type Policy } from './posted/admit.ts';
 import type { Definition } from './posted/vault.ts';
-import { RunBook } from './run-book.ts';
 import { RunQueue } from './run-queue.ts';
+import { RunTracker } from './run-tracker.ts';
 import type { JobSummary, Run, ServedJob, Status } from './schemas.ts';
 import { found, ServiceError } from './service-error.ts';
 import type { JobHead } from './store/job-table.ts';
@@ -12,9 +12,9 @@ import type { Paging, Slice } from './store/sql.ts';
 import { Triggers } from './triggers.ts';
 
 /** The jobs of one store, with their triggers and runs at work. */
-export class Desk {
+export class JobService {
   readonly store: ServiceStore;
-  readonly book: RunBook;
+  readonly tracker: RunTracker;
   readonly queue: RunQueue;
   readonly triggers: Triggers;
   readonly #policy: Policy;
@@ -22,9 +22,9 @@ export class Desk {
   constructor(file: string, policy: Policy, log: Log) {
     this.#policy = policy;
     this.store = new ServiceStore(file);
-    this.book = new RunBook(this.store, log);
-    this.queue = new RunQueue(this.store, this.book, policy, log);
-    this.triggers = new Triggers(this.store, this.book, log);
+    this.tracker = new RunTracker(this.store, log);
+    this.queue = new RunQueue(this.store, this.tracker, policy, log);
+    this.triggers = new Triggers(this.store, this.tracker, log);
   }
 
   listJobs(labels: string[], paging: Paging): Slice<JobSummary> {
@@ -82,7 +82,7 @@ export class Desk {
         `${SERVICE_LIMITS.queuedRuns} runs are queued already; stop some, or try again later.`,
       );
     }
-    return this.book.open(jobId, null);
+    return this.tracker.open(jobId, null);
   }
 
   async close(): Promise<void> {

@@ -10,29 +10,29 @@ import { Hops, REDIRECT_LOOP } from '../hops.ts';
 import { hashOf, sourceHash } from '../validator.ts';
 import { adoptClosedRoots, declaresClosedRoots } from './closed-roots.ts';
 import { whyNotConnected } from './egress-proxy.ts';
+import type { IgnoredRequests } from './ignored-requests.ts';
 import { Inspector } from './inspect/inspector.ts';
-import type { Navigator } from './interceptor.ts';
-import type { SiteMemory } from './site-memory.ts';
+import type { NavigationPolicy } from './interceptor.ts';
 import { answerChallenge } from './socket-auth.ts';
 import type { Tab } from './tab.ts';
 import { createBlocklist } from './telemetry.ts';
-import { canShowRoute, hasFailed, leftNoTrace } from './warm-tab.ts';
+import { canShowRoute, hasFailed, leftStateClean } from './warm-tab.ts';
 
 type Done = Extract<Reply, { kind: 'done' }>;
 
 const DOCUMENT_REPLACED =
   /navigated|context was destroyed|Cannot find (default execution )?context|Promise was collected/i;
 /** How long a page past its deadline gets to say what it is waiting for. */
-const LAST_WORD_MS = 500;
+const PENDING_QUERY_MS = 500;
 
 /** The page has to be loaded once more: without a third-party script that hangs, or with it after all. */
-export const AGAIN = Symbol('again');
+export const RELOAD = Symbol('reload');
 
 /** One attempt at a page in a tab, from the request to the snapshot. Whatever ends it first decides how it ends. */
-export class Load implements Navigator {
+export class PageLoad implements NavigationPolicy {
   readonly hops: Hops;
   readonly path: 'full' | 'in-app';
-  #end: (end: VisitEnd | typeof AGAIN) => void = () => {};
+  #end: (end: VisitEnd | typeof RELOAD) => void = () => {};
   #isOver = false;
   #hasRequested = false;
   #redirectStatus: number | undefined;
@@ -49,22 +49,22 @@ export class Load implements Navigator {
   readonly #tab: Tab;
   readonly #request: VisitRequest;
   readonly #settings: VisitSettings;
-  readonly #memory: SiteMemory;
+  readonly #ignored: IgnoredRequests;
   readonly #endsAt: number;
 
-  constructor(tab: Tab, request: VisitRequest, settings: VisitSettings, memory: SiteMemory, endsAt: number) {
+  constructor(tab: Tab, request: VisitRequest, settings: VisitSettings, ignored: IgnoredRequests, endsAt: number) {
     this.#tab = tab;
     this.#request = request;
     this.#settings = settings;
-    this.#memory = memory;
+    this.#ignored = ignored;
     this.#endsAt = endsAt;
     this.hops = new Hops(request, settings.trustOrigins);
     this.path = canShowRoute(tab, request) ? 'in-app' : 'full';
   }
 
-  async run(signal: AbortSignal): Promise<VisitEnd | typeof AGAIN> {
+  async run(signal: AbortSignal): Promise<VisitEnd | typeof RELOAD> {
     const tab = this.#tab;
-    const ended = new Promise<VisitEnd | typeof AGAIN>((resolve) => {
+    const ended = new Promise<VisitEnd | typeof RELOAD>((resolve) => {
       this.#end = (end) => {
         this.#isOver = true;
         resolve(end);
@@ -82,17 +82,18 @@ export class Load implements Navigator {
 
     clearTimeout(deadline);
     const inspection = await this.#inspector?.close({
-      stalled: this.#withheld,
-      mayLackAnswer: this.#hasReadStandIn || (end !== AGAIN && end.kind === 'failed'),
+      hung: this.#withheld,
+      mayLackAnswer: this.#hasReadStandIn || (end !== RELOAD && end.kind === 'failed'),
       captureScreenshot: this.#request.captureScreenshot === true && !signal.aborted,
     });
     signal.removeEventListener('abort', crash);
-    tab.onCrash = tab.interceptor.navigator = undefined;
-    for (const event of ['pageFailed', 'pageTooLarge', 'stalled'] as const) tab.traffic.removeAllListeners(event);
-    const leftHalfRead = end === AGAIN || end.kind === 'failed' || (end.kind !== 'loaded' && this.#shown !== undefined);
-    tab.isSpoiled ||= leftHalfRead || (end.kind === 'loaded' && !end.address.startsWith(`${tab.origin}/`));
+    tab.onCrash = tab.interceptor.policy = undefined;
+    for (const event of ['pageFailed', 'pageTooLarge', 'hung'] as const) tab.traffic.removeAllListeners(event);
+    const leftHalfRead =
+      end === RELOAD || end.kind === 'failed' || (end.kind !== 'loaded' && this.#shown !== undefined);
+    tab.isTainted ||= leftHalfRead || (end.kind === 'loaded' && !end.address.startsWith(`${tab.origin}/`));
     signal.throwIfAborted();
-    return inspection && end !== AGAIN && (end.kind === 'loaded' || end.kind === 'failed')
+    return inspection && end !== RELOAD && (end.kind === 'loaded' || end.kind === 'failed')
       ? { ...end, inspection }
       : end;
   }
@@ -108,7 +109,7 @@ export class Load implements Navigator {
     }
     const end = this.hops.take({ url, status: this.#redirectStatus });
     this.#redirectStatus = undefined;
-    if (end) this.#turnBack(end, end.kind === 'refused-hop' && end.refusal.rule === 'file');
+    if (end) this.#cancelNavigation(end, end.kind === 'refused-hop' && end.refusal.rule === 'file');
     return end === undefined;
   }
 
@@ -120,18 +121,18 @@ export class Load implements Navigator {
     const answer = { status, headers: recordedHeaders(headers) };
     const isPage = holdsPage(status, headers);
     if (isPage) this.#shown = { ...answer, hops: this.hops.taken.length };
-    else this.#turnBack({ kind: 'answered', ...answer }, status < 300);
+    else this.#cancelNavigation({ kind: 'answered', ...answer }, status < 300);
     return isPage;
   }
 
-  isStalled(url: string): boolean {
-    const isStalled = this.#memory.isStalled(url);
-    if (isStalled) this.#withheld.push(url);
-    return isStalled;
+  isHung(url: string): boolean {
+    const isHung = this.#ignored.isHung(url);
+    if (isHung) this.#withheld.push(url);
+    return isHung;
   }
 
   /** A page whose script starts a download stays where it is, and is read. */
-  #turnBack(end: VisitEnd, isDownload: boolean): void {
+  #cancelNavigation(end: VisitEnd, isDownload: boolean): void {
     if (isDownload && this.#shown) this.hops.taken.length = this.#shown.hops;
     else this.#end(end);
   }
@@ -143,16 +144,16 @@ export class Load implements Navigator {
     await tab.reset(this.#request.session);
     // To the same address with another fragment, the browser would only scroll.
     if (url.includes('#') && tab.loads > 0) await tab.cdp.send('Page.navigate', { url: 'about:blank' });
-    await Promise.all([tab.interceptor.refuseWrites(false), tab.interceptor.watchFor(this.#memory.stalled)]);
+    await Promise.all([tab.interceptor.refuseWrites(false), tab.interceptor.interceptHung(this.#ignored.hung)]);
     if (this.#isOver) return;
     if (this.#settings.inspect) this.#inspector = new Inspector(tab, this.#settings);
 
     tab.loads += 1;
-    tab.interceptor.navigator = this;
+    tab.interceptor.policy = this;
     tab.traffic.clear();
     tab.traffic.on('pageFailed', (error) => void this.#failWith(error));
     tab.traffic.on('pageTooLarge', () => this.#end(BODY_TOO_LARGE));
-    tab.traffic.on('stalled', (resource) => this.#onStalled(resource));
+    tab.traffic.on('hung', (resource) => this.#onHung(resource));
 
     const { errorText } = await tab.cdp.send('Page.navigate', { url });
     if (errorText) return this.#failWith(errorText);
@@ -168,7 +169,7 @@ export class Load implements Navigator {
 
   async #showRoute(): Promise<void> {
     const { interceptor, traffic } = this.#tab;
-    interceptor.navigator = this;
+    interceptor.policy = this;
     traffic.on('pageTooLarge', () => this.#end(BODY_TOO_LARGE));
     this.#earlierResources = traffic.resources.length;
     await this.#read(this.#request.url);
@@ -192,7 +193,7 @@ export class Load implements Navigator {
 
   async #resume({ ready, clicking }: { ready: boolean; clicking: boolean }): Promise<string> {
     const tab = this.#tab;
-    this.#inspector?.follow({ ready, clicking });
+    this.#inspector?.setPhase({ ready, clicking });
     await tab.interceptor.refuseWrites(clicking);
     const loaded = await tab.traffic.idle();
     const requestId = tab.traffic.pageRequestId;
@@ -207,7 +208,7 @@ export class Load implements Navigator {
   #options(): ReadOptions {
     const { timeoutMs, waitFor, explore, trustOrigins } = this.#settings;
     const remainingMs = this.#endsAt - performance.now();
-    const { background } = this.#memory;
+    const { background } = this.#ignored;
     const { minWaitMs = 0 } = this.#request;
     return { timeoutMs, remainingMs, minWaitMs, waitFor, explore, ownOrigins: trustOrigins, background };
   }
@@ -217,13 +218,13 @@ export class Load implements Navigator {
     const { captureSession, captureSource } = this.#request;
     const tab = this.#tab;
     if (done.isBlank && this.#withheld.length > 0) {
-      this.#memory.need(this.#withheld);
-      return this.#end(AGAIN);
+      this.#ignored.markNeeded(this.#withheld);
+      return this.#end(RELOAD);
     }
-    if (await this.#mayOpenSocketsNow()) return this.#end(AGAIN);
+    if (await this.#mayOpenSocketsNow()) return this.#end(RELOAD);
     this.#hasReadStandIn = done.hasReadStandIn || done.isBlank;
-    this.#memory.unlearn(done.gaveText);
-    this.#memory.learn(done.background);
+    this.#ignored.markUseful(done.gaveText);
+    this.#ignored.addBackground(done.background);
     if (captureSource) await this.#hashBodies();
     const session = captureSession
       ? { cookies: await tab.page.context().cookies(), origins: [state.storage] }
@@ -242,7 +243,7 @@ export class Load implements Navigator {
     else if (tab.app) tab.app.routes += 1;
     const all = tab.traffic.snapshot();
     const boot = tab.app && { id: tab.app.boot, fetchedBefore: all.splice(0, this.#earlierResources) };
-    if (all.some(hasFailed) || !leftNoTrace(done, session ?? this.#request.session)) tab.app = undefined;
+    if (all.some(hasFailed) || !leftStateClean(done, session ?? this.#request.session)) tab.app = undefined;
 
     const { status = 200, headers = {} } = this.#shown ?? {};
     const address = snapshot.url;
@@ -282,7 +283,7 @@ export class Load implements Navigator {
     const { block, blockTelemetry } = this.#settings;
     if (createBlocklist({ block: [], blockTelemetry }, origin).blocks(url)) return false;
     const isBlockedByUser = createBlocklist({ block, blockTelemetry: false }, origin).blocks(url);
-    return isBlockedByUser || this.#memory.isStalled(url) || method !== 'GET';
+    return isBlockedByUser || this.#ignored.isHung(url) || method !== 'GET';
   }
 
   async #hashBodies(): Promise<void> {
@@ -297,14 +298,17 @@ export class Load implements Navigator {
   }
 
   /** A script or style that hangs keeps the parser or the `load` event back, and no wait would get past it. */
-  #onStalled(resource: Resource): void {
-    if (!resource.own && resource.type !== 'frame' && this.#memory.noteStalled(resource.url)) this.#end(AGAIN);
+  #onHung(resource: Resource): void {
+    if (!resource.own && resource.type !== 'frame' && this.#ignored.addHung(resource.url)) this.#end(RELOAD);
   }
 
   async #timeOut(): Promise<void> {
     let pending: string[] | undefined = this.#tab.traffic.pending;
     if (pending.length === 0 || this.#shown) {
-      const inPage = await Promise.race([this.#tab.call('pending').catch(() => []), sleep(LAST_WORD_MS, undefined)]);
+      const inPage = await Promise.race([
+        this.#tab.call('pending').catch(() => []),
+        sleep(PENDING_QUERY_MS, undefined),
+      ]);
       pending = inPage && [...pending, ...inPage];
     }
     const cause = pending

@@ -7,11 +7,11 @@ const MAX_ENTRIES = 200;
 const MAX_USEFUL = 5000;
 
 /** What the pages of one origin have waited for in vain, so that only the first of them pays for it. */
-export class SiteMemory {
+export class IgnoredRequests {
   readonly #background = new Set<string>();
   /** The shapes of requests that have given text. However slow, they are never taken for background. */
   readonly #useful = new Set<string>();
-  readonly #stalled = new Set<string>();
+  readonly #hung = new Set<string>();
   readonly #needed = new Set<string>();
 
   /** Keys of the page's own ledger of work. */
@@ -20,12 +20,12 @@ export class SiteMemory {
   }
 
   /** Third-party scripts and styles that hang, without their queries. They are not requested again. */
-  get stalled(): string[] {
-    return [...this.#stalled];
+  get hung(): string[] {
+    return [...this.#hung];
   }
 
   /** Two requests that differ only in the values of their queries stand for all of that shape. */
-  learn(keys: string[]): void {
+  addBackground(keys: string[]): void {
     for (const key of keys) {
       if (this.#background.size >= MAX_ENTRIES || this.#background.has(key)) continue;
       const shape = shapeOf(key);
@@ -35,28 +35,28 @@ export class SiteMemory {
   }
 
   /** These requests gave text, so pages wait for all of their shapes again. */
-  unlearn(keys: string[]): void {
+  markUseful(keys: string[]): void {
     const shapes = new Set(keys.map(shapeOf));
     for (const known of this.#background) if (shapes.has(shapeOf(known))) this.#background.delete(known);
     for (const shape of shapes) if (this.#useful.size < MAX_USEFUL) this.#useful.add(shape);
   }
 
   /** Says whether the page should be loaded again without it. */
-  noteStalled(url: string): boolean {
+  addHung(url: string): boolean {
     const address = withoutQuery(url);
-    if (this.#needed.has(address) || this.#stalled.size >= MAX_ENTRIES) return false;
-    this.#stalled.add(address);
+    if (this.#needed.has(address) || this.#hung.size >= MAX_ENTRIES) return false;
+    this.#hung.add(address);
     return true;
   }
 
-  isStalled(url: string): boolean {
-    return this.#stalled.has(withoutQuery(url));
+  isHung(url: string): boolean {
+    return this.#hung.has(withoutQuery(url));
   }
 
   /** A page stayed blank without these, so they are waited for from now on. */
-  need(urls: string[]): void {
+  markNeeded(urls: string[]): void {
     for (const address of urls.map(withoutQuery)) {
-      this.#stalled.delete(address);
+      this.#hung.delete(address);
       this.#needed.add(address);
     }
   }

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { delayed, type Handler, hang, htmlDocument, serve, text } from '../support/site.ts';
 import { scripted, shareBrowser } from './browser.ts';
 
-// Patience is a fraction of the time-out.
+// An idle timeout is a fraction of the time-out.
 const { read } = shareBrowser({ timeout: '9s' });
 
 test.for([
@@ -43,7 +43,7 @@ test('an event stream that only sends heartbeats lets the page go', async () => 
   expect((await read(site)).lines).toEqual(['Intro', 'Late']);
 });
 
-test('a placeholder waits for its data beyond the usual patience', async () => {
+test('a placeholder waits for its data beyond the usual idle timeout', async () => {
   const site = await serve({
     '/': scripted(`const p = say('Loading…'); p.textContent = await get('/d')`),
     '/d': delayed(3500, text('Late')),

@@ -22,7 +22,7 @@ export interface TabRequest {
 }
 
 /** One browser and its tabs. Both are opened when first needed, and again after they have died. */
-export class Pool {
+export class TabPool {
   #browser: Promise<Browser> | undefined;
   #sharedContext: Promise<BrowserContext> | undefined;
   #signIn = 0;
@@ -42,16 +42,16 @@ export class Pool {
 
   withTab<T>(request: TabRequest, work: (tab: Tab) => Promise<T>): Promise<T> {
     return this.#limit(async () => {
-      this.#follow(request.session);
+      this.#switchSession(request.session);
       const signIn = this.#signIn;
       const tab = this.#takeIdle(request) ?? (await this.#open(request));
       try {
         const result = await work(tab);
         // The page may be busy again by now, so nothing waits for its answer.
-        if (!tab.isSpoiled) this.#listRefusedMessages(tab).catch(() => {});
+        if (!tab.isTainted) this.#listRefusedMessages(tab).catch(() => {});
         return result;
       } finally {
-        if (tab.isSpoiled || tab.loads >= LOADS_PER_TAB || signIn !== this.#signIn) discard(tab);
+        if (tab.isTainted || tab.loads >= LOADS_PER_TAB || signIn !== this.#signIn) discard(tab);
         else this.#idle.push(tab);
       }
     });
@@ -68,7 +68,7 @@ export class Pool {
   }
 
   /** After a new sign-in, tabs start from a new context. Those that are under way finish in the old one. */
-  #follow({ signIn = 0 }: Partial<Session> = {}): void {
+  #switchSession({ signIn = 0 }: Partial<Session> = {}): void {
     if (signIn <= this.#signIn) return;
     this.#signIn = signIn;
     this.#sharedContext = undefined;
@@ -76,8 +76,8 @@ export class Pool {
   }
 
   #takeIdle({ origin, prefers }: TabRequest): Tab | undefined {
-    for (const tab of this.#idle) if (tab.isSpoiled) discard(tab);
-    this.#idle = this.#idle.filter((tab) => !tab.isSpoiled);
+    for (const tab of this.#idle) if (tab.isTainted) discard(tab);
+    this.#idle = this.#idle.filter((tab) => !tab.isTainted);
     const own = this.#idle.filter((tab) => tab.origin === origin);
     const tab = own.findLast((candidate) => prefers?.(candidate)) ?? own.at(-1);
     if (tab) this.#idle.splice(this.#idle.indexOf(tab), 1);

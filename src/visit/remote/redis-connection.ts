@@ -15,43 +15,44 @@ const PING_MS = 10_000;
  * A process's connections to Redis. They fail as one, on any error, and never reconnect: what Redis remembers after a
  * break cannot be known, so whoever holds the link starts anew on another.
  */
-export class RedisLink {
+export class RedisConnection {
   readonly commands: Redis;
   readonly subscriber: Redis;
   /** Aborts when the link breaks or is closed. Its reason is a phrase for a person. */
   readonly ended: AbortSignal;
   readonly #end = new AbortController();
-  readonly #connections: Redis[] = [];
+  readonly #clients: Redis[] = [];
   readonly #options: RedisOptions;
 
   private constructor(url: string) {
     this.#options = optionsOf(new URL(url));
     this.ended = this.#end.signal;
     setMaxListeners(0, this.ended);
-    this.commands = this.connect();
-    this.subscriber = this.connect();
+    this.commands = this.addClient();
+    this.subscriber = this.addClient();
     const pings = setInterval(() => this.watch(this.#ping()), PING_MS);
     this.ended.addEventListener('abort', () => clearInterval(pings));
   }
 
-  static async open(url: string, signal: AbortSignal): Promise<RedisLink> {
+  static async open(url: string, signal: AbortSignal): Promise<RedisConnection> {
     signal.throwIfAborted();
-    const link = new RedisLink(url);
-    const close = (): void => link.close();
+    const connection = new RedisConnection(url);
+    const close = (): void => connection.close();
     signal.addEventListener('abort', close);
-    await Promise.race([link.#ping().catch((error: unknown) => link.fail(error)), link.whenEnded()]);
+    await Promise.race([connection.#ping().catch((error: unknown) => connection.fail(error)), connection.whenEnded()]);
     signal.removeEventListener('abort', close);
     signal.throwIfAborted();
-    if (link.ended.aborted) throw new RenderCrawlError('workers', `${nameOfRedis(url)} ${link.ended.reason}.`);
-    return link;
+    if (connection.ended.aborted)
+      throw new RenderCrawlError('workers', `${nameOfRedis(url)} ${connection.ended.reason}.`);
+    return connection;
   }
 
   /** Tries until it succeeds or `signal` aborts. */
-  static async reopen(url: string, signal: AbortSignal): Promise<RedisLink | undefined> {
+  static async reopen(url: string, signal: AbortSignal): Promise<RedisConnection | undefined> {
     while (!signal.aborted) {
       try {
         await sleep(RECONNECT_MS, undefined, { signal });
-        return await RedisLink.open(url, signal);
+        return await RedisConnection.open(url, signal);
       } catch {
         // The caller has said why the last link broke.
       }
@@ -60,11 +61,11 @@ export class RedisLink {
   }
 
   /** One more connection, for commands that block. */
-  connect(): Redis {
+  addClient(): Redis {
     const redis = new Redis(this.#options)
       .on('error', (error) => this.fail(error))
       .on('end', () => this.fail(new Error('the connection was closed')));
-    this.#connections.push(redis);
+    this.#clients.push(redis);
     return redis;
   }
 
@@ -76,7 +77,7 @@ export class RedisLink {
   fail(error: unknown): void {
     if (this.ended.aborted) return;
     this.#end.abort(describe(error, this.#options.password));
-    for (const redis of this.#connections) redis.disconnect();
+    for (const redis of this.#clients) redis.disconnect();
   }
 
   async whenEnded(): Promise<void> {

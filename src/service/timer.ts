@@ -3,7 +3,7 @@ import type { Log } from './log.ts';
 const RETRY_MS = 5000;
 
 /** Calls `work` when it is rung, and again after the delay that `work` returns. A fault is logged and tried again. */
-export class Alarm {
+export class Timer {
   readonly #work: () => number | undefined;
   readonly #log: Log;
   #timer: NodeJS.Timeout | undefined;
@@ -14,7 +14,7 @@ export class Alarm {
     this.#log = log;
   }
 
-  ring(afterMs = 0): void {
+  schedule(afterMs = 0): void {
     clearTimeout(this.#timer);
     if (!this.#isClosed) this.#timer = setTimeout(() => this.#fire(), afterMs);
   }
@@ -27,10 +27,10 @@ export class Alarm {
   #fire(): void {
     try {
       const afterMs = this.#work();
-      if (afterMs !== undefined) this.ring(afterMs);
+      if (afterMs !== undefined) this.schedule(afterMs);
     } catch (error) {
       this.#log.error(error, 'Jobs are held up by a fault.');
-      this.ring(RETRY_MS);
+      this.schedule(RETRY_MS);
     }
   }
 }

@@ -1,0 +1,142 @@
+import type { UrlRules } from '../../model/url-rules.ts';
+import type { VisitSettings } from '../../model/visit.ts';
+import { Queue } from '../../vendor/bullmq.ts';
+import type { PendingVisit, Worker } from './dispatcher.ts';
+import type { CrawlKeys } from './keys.ts';
+import { type ControlMessage, type Heartbeat, MAX_MISSED_HEARTBEATS, type Task } from './protocol.ts';
+import type { RedisConnection } from './redis-connection.ts';
+import { shareSettings } from './schemas.ts';
+
+/** An order that this many answers in a row do not list was lost in Redis, as by a flush or an eviction. */
+const MAX_MISSES = 10;
+/** A queue's log of events, which nobody reads. */
+const EVENTS_KEPT = 10;
+
+interface SentTask {
+  pending: PendingVisit;
+  misses: number;
+}
+
+/** The crawl's end of one worker's shift: its queue, and the orders that are open in it. */
+export class RemoteWorker implements Worker {
+  readonly id: string;
+  readonly name: string;
+  readonly tabs: number;
+  isLeaving = false;
+  #missedHeartbeats = 0;
+  #serial = 0;
+  readonly #sent = new Map<string, SentTask>();
+  readonly #configIds = new WeakMap<UrlRules, number>();
+  #unsent: [id: string, task: Task][] = [];
+  readonly #queue: Queue<Task>;
+  readonly #connection: RedisConnection;
+  readonly #keys: CrawlKeys;
+  readonly #settings: VisitSettings;
+
+  constructor(
+    { sessionId, name, tabs }: Heartbeat & { sessionId: string },
+    connection: RedisConnection,
+    keys: CrawlKeys,
+    settings: VisitSettings,
+  ) {
+    this.id = sessionId;
+    this.name = name;
+    this.tabs = tabs;
+    this.#connection = connection;
+    this.#keys = keys;
+    this.#settings = settings;
+    this.#queue = new Queue<Task>(sessionId, {
+      connection: connection.commands,
+      prefix: keys.prefix,
+      skipVersionCheck: true,
+      streams: { events: { maxLen: EVENTS_KEPT } },
+      defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+    }).on('error', (error) => connection.fail(error));
+    connection.watch(this.#queue.waitUntilReady().then(() => keys.renewQueue(sessionId, [])));
+  }
+
+  get openTasks(): number {
+    return this.#sent.size;
+  }
+
+  take(pending: PendingVisit): void {
+    const { rules, ...request } = pending.request;
+    const serial = ++this.#serial;
+    const configId = this.#configIds.get(rules) ?? serial;
+    this.#configIds.set(rules, configId);
+    const config = configId === serial ? { settings: shareSettings(this.#settings), rules } : undefined;
+    // BullMQ keeps plain numbers for ids of its own.
+    const id = `task-${serial}`;
+    this.#sent.set(id, { pending, misses: 0 });
+    if (this.#unsent.push([id, { request, configId, config }]) === 1)
+      setImmediate(() => this.#connection.watch(this.#flush()));
+  }
+
+  cancel(pending: PendingVisit): void {
+    for (const [taskId, sent] of this.#sent) {
+      if (sent.pending === pending && this.#sent.delete(taskId)) this.send({ type: 'cancel', taskId });
+    }
+  }
+
+  pendingOf(taskId: string): PendingVisit | undefined {
+    return this.#sent.get(taskId)?.pending;
+  }
+
+  /** Closes an order, and gives its visit unless that was cancelled. */
+  settle(taskId: string): PendingVisit | undefined {
+    const pending = this.pendingOf(taskId);
+    this.#sent.delete(taskId);
+    return pending;
+  }
+
+  /** Sends an order again with its brief, which the worker has forgotten. */
+  resendWithConfig(taskId: string): void {
+    const pending = this.settle(taskId);
+    if (!pending) return;
+    this.#configIds.delete(pending.request.rules);
+    this.take(pending);
+  }
+
+  send(message: ControlMessage): void {
+    this.#connection.watch(this.#connection.commands.publish(this.#keys.channelOf(this.id), JSON.stringify(message)));
+  }
+
+  /** Says whether the shift is of any further use. */
+  onHeartbeat({ isLeaving, taskIds }: Heartbeat): boolean {
+    this.#missedHeartbeats = 0;
+    this.isLeaving = isLeaving;
+    const held = new Set(taskIds);
+    for (const [taskId, sent] of this.#sent) sent.misses = held.has(taskId) ? 0 : sent.misses + 1;
+    const hasLostTasks = [...this.#sent.values()].some(({ misses }) => misses >= MAX_MISSES);
+    return !hasLostTasks && !(isLeaving && this.#sent.size === 0);
+  }
+
+  /** A killed process stops listening at once. A machine that hangs or is cut off only falls silent. */
+  async heartbeat(): Promise<void> {
+    const keys = this.#keys;
+    const isSilent = ++this.#missedHeartbeats > MAX_MISSED_HEARTBEATS;
+    const [hasSubscriber] = await Promise.all([
+      keys.hasSubscriber(keys.channelOf(this.id)),
+      keys.renewQueue(this.id, this.#sent.keys()),
+    ]);
+    if (isSilent || !hasSubscriber) await keys.post({ type: 'lost', sessionId: this.id });
+  }
+
+  async close(): Promise<void> {
+    this.#unsent = [];
+    this.#sent.clear();
+    this.send({ type: 'dismiss' });
+    await this.#queue.close();
+  }
+
+  /** The orders of one turn of the event loop go in one write. */
+  async #flush(): Promise<void> {
+    const tasks = this.#unsent.splice(0);
+    if (tasks.length === 0) return;
+    await this.#queue.addBulk(tasks.map(([jobId, data]) => ({ name: 'visit', data, opts: { jobId } })));
+    await this.#keys.renewQueue(
+      this.id,
+      tasks.map(([id]) => id),
+    );
+  }
+}
