@@ -1,17 +1,18 @@
+import type { MiddlewareHandler } from 'hono';
 import { Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
+import { routePath } from 'hono/route';
 import { secureHeaders } from 'hono/secure-headers';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { MeiliDestination } from '../model/job.ts';
+import { isLoopback } from '../net/loopback.ts';
 import type { Log } from '../service/log.ts';
 import type { Service } from '../service/service.ts';
 import { ServiceError } from '../service/service-error.ts';
 import { asStoreError } from '../store/store-error.ts';
 import { mapRoutes } from './map-routes.ts';
 import { formatMetrics, METRICS_TYPE } from './metrics.ts';
-import { ownHostOnly } from './own-host.ts';
 import { assetRoutes, pageRoutes } from './pages.ts';
-import { requestLog } from './request-log.ts';
 import { ownPagesOnly } from './same-site.ts';
 import { searchRoutes } from './search-routes.ts';
 import { tokenGate } from './token-gate.ts';
@@ -40,6 +41,15 @@ const POLICY = {
 };
 
 const STATUS_OF = { invalid: 400, missing: 404, conflict: 409, full: 429, unavailable: 503 } as const;
+
+/** Any web page can point a name of its own at 127.0.0.1, and could then read pages that were crawled signed in. */
+const ownHostOnly: MiddlewareHandler = async (context, next) => {
+  if (isLoopback(new URL(context.req.url).hostname)) return next();
+  return context.json(
+    { error: 'This server answers only as localhost. Start it with --host and a token to serve others.' },
+    403,
+  );
+};
 
 /** Every failure is answered as `{ error }`, a sentence for a person. */
 export function createApp({ dataDir, meili, service, token, loopbackOnly, log }: AppOptions): Hono {
@@ -75,4 +85,18 @@ export function createApp({ dataDir, meili, service, token, loopbackOnly, log }:
     return context.json({ error: "render-crawl has a bug; the server's log tells more." }, 500);
   });
   return app;
+}
+
+/** Logs the route and never the URL, in which a client may have put anything. Counts `answers` by status. */
+function requestLog(log: Log, answers: Map<number, number>): MiddlewareHandler {
+  return async (context, next) => {
+    const startedAt = performance.now();
+    await next();
+    const [{ method }, { status }] = [context.req, context.res];
+    answers.set(status, (answers.get(status) ?? 0) + 1);
+    // The pages ask every few seconds.
+    const level = method !== 'GET' || status === 401 || status === 403 ? 'info' : 'debug';
+    const duration_ms = Math.round(performance.now() - startedAt);
+    log[level]({ method, route: routePath(context, -1), status, duration_ms }, 'Answered.');
+  };
 }

@@ -11,9 +11,10 @@ import { SERVICE_LIMITS } from '../limits.ts';
 import { invalid, ServiceError } from '../service-error.ts';
 import { checkAllowed } from './allowlist.ts';
 import { jobFolder } from './job-folder.ts';
-import { checkPlainContent } from './plain-content.ts';
 import { withServerMeili } from './server-meili.ts';
 import { conceal, type Definition, reveal, type Vault } from './vault.ts';
+
+const MAX_DEPTH = 16;
 
 /** What the server decides for every job. */
 export interface Policy {
@@ -97,4 +98,17 @@ function withBoundPatterns(job: Job, { filters = [] }: Config): Job {
     pipelines: ['config', 'pipelines'],
   };
   return withPlaces(Object.values(paths), () => boundPatterns(job, (field) => fieldName(paths[field])));
+}
+
+/** Refuses a `${VAR}`, which would be taken as text and so silently misread, and JSON that is unsafe to walk. */
+function checkPlainContent(value: unknown, path: Path = []): void {
+  if (typeof value === 'string' && /\$\{[A-Za-z_]\w*[}:-]/.test(value)) {
+    throw invalid(path, "refers to a variable, but a posted job cannot read the server's environment");
+  }
+  if (typeof value !== 'object' || value === null) return;
+  if (path.length > MAX_DEPTH) throw invalid(path, 'is nested too deeply');
+  for (const [key, child] of Object.entries(value)) {
+    if (key === '__proto__') throw invalid([...path, key], 'is not a valid name');
+    checkPlainContent(child, [...path, Array.isArray(value) ? Number(key) : key]);
+  }
 }

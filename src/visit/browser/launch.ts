@@ -5,7 +5,6 @@ import { createTempDir, type TempDir } from '../../runtime/temp-dir.ts';
 import { startEgressProxy } from './egress-proxy.ts';
 import { type BrowserChoice, findBrowser } from './find-browser.ts';
 import { loadPlaywright } from './load-playwright.ts';
-import { profileNameOf } from './profile.ts';
 
 // Chromium heeds only the last `--disable-features`, so this repeats those of Playwright's that we need.
 const DISABLED_FEATURES = [
@@ -99,4 +98,15 @@ export async function launchBrowser(
       { cause: error },
     );
   }
+}
+
+/**
+ * The name of the browser's profile folder. Playwright creates that in the system's temporary directory, and neither
+ * takes a path for it nor tells which it chose, so it is read from the browser's command line.
+ */
+async function profileNameOf(browser: Browser): Promise<string | undefined> {
+  const cdp = await browser.newBrowserCDPSession();
+  const { commandLine } = await cdp.send('SystemInfo.getInfo');
+  await cdp.detach();
+  return /--user-data-dir=.*?[\\/](playwright_\w+_profile-\w+)(?=["\s]|$)/.exec(commandLine)?.[1];
 }

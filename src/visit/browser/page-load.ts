@@ -1,29 +1,22 @@
-import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ReadOptions, Reply } from '../../in-page/protocol.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Resource, VisitEnd, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { isRedirect } from '../../net/http-response.ts';
-import { describeNetworkError } from '../../net/network-error.ts';
 import { BODY_TOO_LARGE, DOM_TOO_LARGE, holdsPage, recordedHeaders } from '../answer.ts';
-import { Hops, REDIRECT_LOOP } from '../hops.ts';
-import { hashOf, sourceHash } from '../validator.ts';
+import { Hops } from '../hops.ts';
+import { capturePage, type Done, withheldContent } from './capture.ts';
 import { adoptClosedRoots, declaresClosedRoots } from './closed-roots.ts';
 import { whyNotConnected } from './egress-proxy.ts';
 import type { IgnoredRequests } from './ignored-requests.ts';
 import { Inspector } from './inspect/inspector.ts';
 import type { NavigationPolicy } from './interceptor.ts';
-import { answerChallenge } from './socket-auth.ts';
+import { crashFailure, networkFailure, TAB_CRASHED, timeoutFailure } from './load-failures.ts';
+import { authenticateFailedSockets } from './socket-auth.ts';
 import type { Tab } from './tab.ts';
-import { createBlocklist } from './telemetry.ts';
-import { canShowRoute, hasFailed, leftStateClean } from './warm-tab.ts';
-
-type Done = Extract<Reply, { kind: 'done' }>;
+import { canShowRoute } from './warm-tab.ts';
 
 const DOCUMENT_REPLACED =
   /navigated|context was destroyed|Cannot find (default execution )?context|Promise was collected/i;
-/** How long a page past its deadline gets to say what it is waiting for. */
-const PENDING_QUERY_MS = 500;
 
 /** The page has to be loaded once more: without a third-party script that hangs, or with it after all. */
 export const RELOAD = Symbol('reload');
@@ -70,13 +63,14 @@ export class PageLoad implements NavigationPolicy {
         resolve(end);
       };
     });
-    const crash = (): void => this.#end({ kind: 'failed', rule: 'crash', reason: 'the tab crashed' });
-    const deadline = setTimeout(() => void this.#timeOut(), this.#endsAt - performance.now());
+    const crash = (): void => this.#end(TAB_CRASHED);
+    const timeOut = async (): Promise<void> => this.#end(await timeoutFailure(tab, this.#shown !== undefined));
+    const deadline = setTimeout(() => void timeOut(), this.#endsAt - performance.now());
     signal.addEventListener('abort', crash);
     tab.onCrash = crash;
 
     (this.path === 'in-app' ? this.#showRoute() : this.#load()).catch((error: unknown) =>
-      this.#end({ kind: 'failed', rule: 'crash', reason: reasonOf(error) }),
+      this.#end(crashFailure(error)),
     );
     const end = await ended;
 
@@ -214,116 +208,24 @@ export class PageLoad implements NavigationPolicy {
   }
 
   async #finish(done: Done): Promise<void> {
-    const { snapshot, wait, errors, routes, usedWorker, state } = done;
-    const { captureSession, captureSource } = this.#request;
-    const tab = this.#tab;
     if (done.isBlank && this.#withheld.length > 0) {
       this.#ignored.markNeeded(this.#withheld);
       return this.#end(RELOAD);
     }
-    if (await this.#mayOpenSocketsNow()) return this.#end(RELOAD);
+    const { page, traffic } = this.#tab;
+    if (await authenticateFailedSockets(page.context(), traffic.resources, this.#settings.credentials, this.#startedAt))
+      return this.#end(RELOAD);
     this.#hasReadStandIn = done.hasReadStandIn || done.isBlank;
     this.#ignored.markUseful(done.gaveText);
     this.#ignored.addBackground(done.background);
-    if (captureSource) await this.#hashBodies();
-    const session = captureSession
-      ? { cookies: await tab.page.context().cookies(), origins: [state.storage] }
-      : undefined;
-
-    if (captureSource && tab.traffic.gotCookie) {
-      tab.traffic.gotCookie = false;
-      const cookies = (await tab.page.context().cookies()).filter(({ domain }) =>
-        `.${new URL(tab.origin).hostname}`.endsWith(domain),
-      );
-      state.cookies = [state.cookies, ...cookies.map(({ name, value }) => `${name}=${value}`)].join('; ');
-    }
-
-    const source = captureSource ? this.#source?.html : undefined;
-    if (source !== undefined) tab.app = { boot: randomUUID(), shell: sourceHash(source), routes: 0 };
-    else if (tab.app) tab.app.routes += 1;
-    const all = tab.traffic.snapshot();
-    const boot = tab.app && { id: tab.app.boot, fetchedBefore: all.splice(0, this.#earlierResources) };
-    if (all.some(hasFailed) || !leftStateClean(done, session ?? this.#request.session)) tab.app = undefined;
-
+    const captured = await capturePage(this.#tab, done, this.#request, this.#source?.html, this.#earlierResources);
     const { status = 200, headers = {} } = this.#shown ?? {};
-    const address = snapshot.url;
-    this.#end({
-      kind: 'loaded',
-      status,
-      headers,
-      address,
-      snapshot,
-      source,
-      boot,
-      resources: all,
-      withheld: tab.traffic.blocked.filter((resource) => this.#mayHaveHadText(resource)),
-      usedWorker,
-      errors,
-      routes,
-      wait,
-      session,
-    });
-  }
-
-  /** Whether a web socket failed for want of the password, which the browser has come to know since. */
-  async #mayOpenSocketsNow(): Promise<boolean> {
-    const { traffic, page } = this.#tab;
-    for (const { type, url, error } of traffic.resources) {
-      if (type !== 'socket' || error === undefined || !url.startsWith('ws')) continue;
-      const { authorization } = this.#settings.credentials[new URL(url.replace(/^ws/, 'http')).origin] ?? {};
-      if (!authorization?.startsWith('Basic ')) continue;
-      if ((await answerChallenge(page.context(), url, authorization)) > this.#startedAt) return true;
-    }
-    return false;
-  }
-
-  /** Of the requests that a tab does not send, telemetry and prefetches have nothing for the page. */
-  #mayHaveHadText({ url, method }: Resource): boolean {
-    const { origin } = this.#tab;
-    const { block, blockTelemetry } = this.#settings;
-    if (createBlocklist({ block: [], blockTelemetry }, origin).blocks(url)) return false;
-    const isBlockedByUser = createBlocklist({ block, blockTelemetry: false }, origin).blocks(url);
-    return isBlockedByUser || this.#ignored.isHung(url) || method !== 'GET';
-  }
-
-  async #hashBodies(): Promise<void> {
-    const unvalidated = [...this.#tab.traffic.unvalidated].filter(([resource]) => resource.method === 'GET');
-    this.#tab.traffic.unvalidated.clear();
-    await Promise.all(
-      unvalidated.map(async ([resource, requestId]) => {
-        const body = await this.#tab.bodyOf(requestId);
-        if (body !== undefined) resource.validator = { hash: hashOf(body) };
-      }),
-    );
+    const withheld = withheldContent(this.#tab, this.#settings, this.#ignored);
+    this.#end({ kind: 'loaded', status, headers, ...captured, withheld });
   }
 
   /** A script or style that hangs keeps the parser or the `load` event back, and no wait would get past it. */
   #onHung(resource: Resource): void {
     if (!resource.own && resource.type !== 'frame' && this.#ignored.addHung(resource.url)) this.#end(RELOAD);
   }
-
-  async #timeOut(): Promise<void> {
-    let pending: string[] | undefined = this.#tab.traffic.pending;
-    if (pending.length === 0 || this.#shown) {
-      const inPage = await Promise.race([
-        this.#tab.call('pending').catch(() => []),
-        sleep(PENDING_QUERY_MS, undefined),
-      ]);
-      pending = inPage && [...pending, ...inPage];
-    }
-    const cause = pending
-      ? `waiting for ${pending.slice(0, 3).join(', ') || 'the page to settle'}`
-      : 'while a script kept the page busy';
-    this.#end({ kind: 'failed', rule: 'timeout', reason: `timed out ${cause}` });
-  }
-}
-
-function networkFailure(errorText: string): VisitEnd {
-  if (errorText.includes('TOO_MANY_REDIRECTS')) return REDIRECT_LOOP;
-  return { kind: 'failed', rule: 'network', reason: describeNetworkError(errorText) };
-}
-
-function reasonOf(error: unknown): string {
-  const message = messageOf(error).split('\n')[0] ?? '';
-  return /closed|crashed/i.test(message) ? 'the tab crashed' : `could not be read (${message.slice(0, 200)})`;
 }

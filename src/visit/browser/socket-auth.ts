@@ -1,4 +1,5 @@
 import type { BrowserContext } from 'playwright';
+import type { Resource, VisitSettings } from '../../model/visit.ts';
 
 /** Asks the guard to leave `Authorization` out, so that the server sends its challenge. It never leaves the browser. */
 export const CHALLENGE_HEADER = 'x-render-crawl-challenge';
@@ -9,14 +10,25 @@ const answeredAt = new WeakMap<BrowserContext, Map<string, Promise<number>>>();
 /**
  * No header can be added to a web socket's handshake, and a password must not be handed to a page's scripts. But the
  * browser remembers a challenge that it has answered, and answers a socket's alike. So this provokes one at the
- * socket's address, once for each origin. Gives the time from which sockets get through.
+ * address of each failed socket, once for each origin. True if the browser has learnt a password after `sinceMs`.
  */
-export function answerChallenge(context: BrowserContext, socketUrl: string, authorization: string): Promise<number> {
-  const url = new URL(socketUrl.replace(/^ws/, 'http'));
-  const byOrigin = answeredAt.get(context) ?? new Map<string, Promise<number>>();
-  const answered = byOrigin.get(url.origin) ?? answer(context, url.href, authorization).catch(() => 0);
-  answeredAt.set(context, byOrigin.set(url.origin, answered));
-  return answered;
+export async function authenticateFailedSockets(
+  context: BrowserContext,
+  resources: Resource[],
+  credentials: VisitSettings['credentials'],
+  sinceMs: number,
+): Promise<boolean> {
+  for (const { type, url, error } of resources) {
+    if (type !== 'socket' || error === undefined || !url.startsWith('ws')) continue;
+    const { origin, href } = new URL(url.replace(/^ws/, 'http'));
+    const { authorization } = credentials[origin] ?? {};
+    if (!authorization?.startsWith('Basic ')) continue;
+    const byOrigin = answeredAt.get(context) ?? new Map<string, Promise<number>>();
+    const answered = byOrigin.get(origin) ?? answer(context, href, authorization).catch(() => 0);
+    answeredAt.set(context, byOrigin.set(origin, answered));
+    if ((await answered) > sinceMs) return true;
+  }
+  return false;
 }
 
 async function answer(context: BrowserContext, url: string, authorization: string): Promise<number> {

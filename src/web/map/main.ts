@@ -1,14 +1,14 @@
+import type ForceGraph from 'force-graph';
+import type { MapUpdate, PageLinks } from '../../model/crawl-map.ts';
+import { fetchJson } from '../fetch-json.ts';
 import '../theme.css';
 import './map.css';
-import type { PageLinks } from '../../model/crawl-map.ts';
 import { messageOf } from '../../model/errors.ts';
 import { byId, onPress, render } from '../dom.ts';
 import { type Choices, readChoices, writeChoices } from './address.ts';
-import { fetchLinks, fetchUpdate } from './api.ts';
 import { Crawl } from './crawl.ts';
 import { Details } from './details.ts';
 import { matchingPages, renderFilters } from './filters.ts';
-import { loadForceGraph } from './force-graph.ts';
 import { GraphView } from './graph.ts';
 import { RunPanel } from './run-panel.ts';
 import { PageTable } from './table.ts';
@@ -118,4 +118,27 @@ for (;;) {
     wake = resolve;
     setTimeout(resolve, Math.max(POLL_MS, restMs));
   });
+}
+
+/**
+ * As it loads, the library appends style elements for its tooltips and cursors. The page's content security policy
+ * would refuse them with an error each, and the map uses neither, so they are dropped.
+ */
+async function loadForceGraph(): Promise<typeof ForceGraph> {
+  document.head.appendChild = (node) => node;
+  try {
+    return (await import('force-graph')).default;
+  } finally {
+    Reflect.deleteProperty(document.head, 'appendChild');
+  }
+}
+
+function fetchUpdate({ edition, revision }: Crawl, source: string | undefined): Promise<MapUpdate> {
+  const query = new URLSearchParams({ source: source ?? '', edition, since: String(revision) });
+  return fetchJson(`/api/map/pages?${query}`);
+}
+
+function fetchLinks({ edition }: Crawl, id: number): Promise<PageLinks> {
+  const query = new URLSearchParams({ edition, id: String(id) });
+  return fetchJson(`/api/map/links?${query}`);
 }

@@ -1,8 +1,7 @@
 import { sectionUrl } from '../../model/document.ts';
-import type { FoundSection, SearchHit } from '../../model/search.ts';
+import type { FoundSection, SearchHit, Span } from '../../model/search.ts';
 import { percentDecoded } from '../../model/url-parts.ts';
 import { type Child, element } from '../dom.ts';
-import { highlighted } from './highlighted.ts';
 
 /** The last part of a title, as in "Pricing | Acme". */
 const TITLE_ENDING = /(?<=\S) [-–—|·•:]+ (?!.* [-–—|·•:]+ ).+$/;
@@ -65,4 +64,19 @@ function webAddress(url: string): URL | undefined {
 function breadcrumbOf({ host, pathname, search, hash }: URL): string[] {
   const steps = `${pathname.replace(/(\/index)?\.html?$/, '')}/${hash.replace(/^#!?/, '')}`.split('/');
   return [host, ...steps, search].filter(Boolean).map(percentDecoded);
+}
+
+/** Neighbours share a mark, so that `lru_cache` or a phrase reads as one match. */
+function highlighted(text: string, spans: Span[]): Child[] {
+  const joined: Span[] = [];
+  for (const [start, end] of spans.filter(([start]) => start < text.length)) {
+    const last = joined.at(-1);
+    if (last && start - last[1] <= 1) last[1] = end;
+    else joined.push([start, end]);
+  }
+  const pieces = joined.flatMap(([start, end], index) => [
+    text.slice(joined[index - 1]?.[1] ?? 0, start),
+    element('mark', {}, text.slice(start, end)),
+  ]);
+  return [...pieces, text.slice(joined.at(-1)?.[1] ?? 0)];
 }

@@ -1,12 +1,12 @@
+import type { IndexOverview, SearchResult } from '../../model/search.ts';
+import { fetchJson } from '../fetch-json.ts';
 import '../theme.css';
 import './search.css';
 import { messageOf } from '../../model/errors.ts';
-import type { IndexOverview } from '../../model/search.ts';
 import { byId } from '../dom.ts';
-import { fetchOverview, fetchResults } from './api.ts';
 import { chosenFilters, showFilters } from './filters.ts';
 import { handleKeys } from './keyboard.ts';
-import { addressOf, type State, stateOf } from './state.ts';
+import { addressOf, PAGE_SIZE, parametersOf, type State, stateOf } from './state.ts';
 import { emptyIndexView, failureView, resultsView, type View, welcomeView } from './views.ts';
 
 /** Shorter than the gap between two keys of a fast typist, but it gathers a key that is held down. */
@@ -119,3 +119,11 @@ handleKeys(input, clear);
 
 // The box takes keys before this script has loaded.
 void (input.value === '' ? followAddress() : followForm());
+
+function fetchResults(state: State, signal: AbortSignal): Promise<SearchResult> {
+  return fetchJson(`/api/search?${parametersOf(state)}&limit=${PAGE_SIZE}`, { signal });
+}
+
+function fetchOverview(signal: AbortSignal): Promise<IndexOverview> {
+  return fetchJson('/api/search/index', { signal });
+}

@@ -1,11 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CDPSession } from 'playwright';
 import type { Inspection, PageError } from '../../../model/inspection.ts';
 import type { VisitSettings } from '../../../model/visit.ts';
 import type { Tab } from '../tab.ts';
 import { pageErrorOf } from './page-error.ts';
 import { RequestLog } from './request-log.ts';
-import { takeScreenshot } from './screenshot.ts';
-import { subscriptionsOf } from './subscriptions.ts';
 
+const SCREENSHOT_TIMEOUT_MS = 5000;
+const FIRST_SCREEN = { x: 0, y: 0, width: 1280, height: 800, scale: 0.75 };
 const MAX_PAGE_ERRORS = 20;
 /** Chromium upgrades some requests to https before it tells of them. Only its log still has the address as written. */
 const MIXED_CONTENT = /^Mixed Content: .* insecure [\w ]+ '((?:http|ws):\/\/[^']+)'/;
@@ -106,4 +108,25 @@ export class Inspector {
   #accepts({ size }: { size: number }): boolean {
     return this.#address !== undefined && !this.#isClicking && size < MAX_PAGE_ERRORS;
   }
+}
+
+/** The top of the page as a JPEG in base64. A page that hangs or has crashed gives none. */
+function takeScreenshot(cdp: CDPSession): Promise<string | undefined> {
+  return Promise.race([capture(cdp).catch(() => undefined), sleep(SCREENSHOT_TIMEOUT_MS, undefined, { ref: false })]);
+}
+
+async function capture(cdp: CDPSession): Promise<string> {
+  await cdp.send('Runtime.evaluate', { expression: `scrollTo({ top: 0, left: 0, behavior: 'instant' })` });
+  const { data } = await cdp.send('Page.captureScreenshot', { format: 'jpeg', quality: 60, clip: FIRST_SCREEN });
+  return data;
+}
+
+/** A session's `on`, and a way to take back all that was registered through it. */
+function subscriptionsOf(cdp: CDPSession): { on: CDPSession['on']; cancel: () => void } {
+  const undo: (() => void)[] = [];
+  const on = (...args: Parameters<CDPSession['on']>): CDPSession => {
+    undo.push(() => cdp.off(...args));
+    return cdp.on(...args);
+  };
+  return { on: on as CDPSession['on'], cancel: () => undo.splice(0).forEach((off) => off()) };
 }
