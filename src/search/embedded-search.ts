@@ -48,7 +48,7 @@ function find(store: PublishedStore, index: TextReader, query: SearchQuery): Sea
   return { source: EMBEDDED, hits, total, corrections: total > 0 ? corrections : [] };
 }
 
-/** Opens the store for each question, so that a server follows a data directory that is created or replaced. */
+/** Opens the store for each query, so that a server follows a data directory that is created or replaced. */
 function reading<Result>(dataDir: string, read: (store: PublishedStore) => Result): Result {
   if (!hasPublishedStore(dataDir)) throw new NoCrawlError(dataDir);
   let store: PublishedStore | undefined;

@@ -26,7 +26,7 @@ const RETRIEVED = [
   'hierarchy_lvl0',
 ] as const;
 
-/** Stands on both sides of a match. Unicode sets it aside for such use, so no text holds it. */
+/** The highlight tag on both sides of a match. Unicode sets it aside for such use, so no text holds it. */
 const MARK = '\ufdd0';
 /** Makes up for hits that are dropped: those of other shapes, and further records of one page. */
 const SPARE_HITS = 10;
@@ -44,7 +44,7 @@ export async function searchMeili(destination: MeiliDestination, query: SearchQu
 async function find(meili: MeiliClient, query: SearchQuery): Promise<SearchResult> {
   const { text, site, limit, page = 1 } = query;
   const terms = termsOf(text);
-  // Meilisearch answers a query without words with every document. It is asked all the same, to show a fault.
+  // Meilisearch answers a query without words with every document. It is still sent, so that errors surface.
   const wanted = terms.length > 0 ? limit : 0;
 
   let answer = await ask(meili, query, { hitsPerPage: wanted });
@@ -135,7 +135,7 @@ function pagesIn(found: Found[], site: string | undefined): FoundPage[] {
     .filter((page, position, all) => all.findIndex(({ url }) => url === page.url) === position);
 }
 
-/** Each page holds some term, and each term is on some page. */
+/** Whether the terms as typed explain the hits: each page holds some term, and each term is on some page. */
 function areExplained(pages: FoundPage[], terms: Term[]): boolean {
   const matches = pages.map(({ title, description, content }) =>
     findTerms(`${title}\n${description}\n${content}`, terms),

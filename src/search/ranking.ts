@@ -16,7 +16,7 @@ const COMMON = 5000;
 
 /**
  * BM25 alone lets a word that is repeated in a short text outrank a title. So the pages fall into tiers, which are
- * asked in turn until enough are found, and BM25 orders each.
+ * queried in turn until enough are found, and BM25 orders each.
  */
 export function rank(index: TextReader, terms: Term[], filters: Filters, wanted: number, size: number): Ranking {
   const whole = terms.map((term) => anyOf(term, '')).join(' AND ');
@@ -72,7 +72,7 @@ export function isKnownPhrase(index: TextReader, words: string): boolean {
   return index.matching('words', `${quoted(words)}*`, 1).length > 0;
 }
 
-/** In the text of a large index, a common word counts as finished, and a last word's first letters as any page's. */
+/** The FTS5 query for body text. A large index matches a common word whole, and drops a very short last prefix. */
 function bodyExpression(index: TextReader, terms: Term[], size: number): string {
   if (size < COMMON) return terms.map(asTyped).join(' AND ');
   const isBarelyBegun = ({ spellings, isPrefix }: Term): boolean =>

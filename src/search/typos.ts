@@ -7,7 +7,7 @@ const MAX_LENGTH = 40;
 const MAX_CORRECTIONS = 8;
 
 /**
- * The indexed words that are one letter more, less, other or swapped. With none, the starts of words that are,
+ * The indexed words at an edit distance of 1, swaps included. With none, the prefixes of words at that distance,
  * since the word may be unfinished too.
  */
 export function correct(word: string, index: Pick<TextReader, 'wordFrom'>): Term | undefined {

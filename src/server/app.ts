@@ -25,7 +25,7 @@ export interface AppOptions {
   token?: string;
   /** Whether a request must name this machine as its `Host`. */
   loopbackOnly: boolean;
-  /** Hears of faults in this program, whose details no client gets. */
+  /** Logs internal errors, whose details no client gets. */
   log: Log;
 }
 
@@ -42,7 +42,7 @@ const POLICY = {
 
 const STATUS_OF = { invalid: 400, missing: 404, conflict: 409, full: 429, unavailable: 503 } as const;
 
-/** Any web page can point a name of its own at 127.0.0.1, and could then read pages that were crawled signed in. */
+/** Stops DNS rebinding, by which a web page could read pages that were crawled signed in. */
 const ownHostOnly: MiddlewareHandler = async (context, next) => {
   if (isLoopback(new URL(context.req.url).hostname)) return next();
   return context.json(
@@ -94,7 +94,7 @@ function requestLog(log: Log, answers: Map<number, number>): MiddlewareHandler {
     await next();
     const [{ method }, { status }] = [context.req, context.res];
     answers.set(status, (answers.get(status) ?? 0) + 1);
-    // The pages ask every few seconds.
+    // The web UI polls every few seconds.
     const level = method !== 'GET' || status === 401 || status === 403 ? 'info' : 'debug';
     const duration_ms = Math.round(performance.now() - startedAt);
     log[level]({ method, route: routePath(context, -1), status, duration_ms }, 'Answered.');

@@ -6,7 +6,7 @@ import { invalid } from '../service/service-error.ts';
 
 const JSON_TYPE = /^application\/json\s*(?:;|$)/i;
 
-/** A form of another site can send any text, but never this type. So a request that has a type must have this one. */
+/** Against CSRF: a form can send any text, but never as JSON. So a request with a `Content-Type` must be JSON. */
 export function checkContentType({ req }: Context, isNeeded: boolean): void {
   const type = req.header('content-type');
   if (type === undefined ? !isNeeded : JSON_TYPE.test(type)) return;

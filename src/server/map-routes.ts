@@ -10,7 +10,7 @@ const KEPT_VIEWS = 4;
 
 /** What the crawl map asks for. docs/map.md describes the routes. */
 export function mapRoutes(dataDir: string): Hono {
-  /** The one used last comes last. */
+  /** An LRU cache, most recent last. */
   let views: { id: string; stamp: string; view: MapView }[] = [];
 
   function viewOf({ source: { id }, stamp, read }: AvailableCrawl): MapView {
@@ -24,7 +24,7 @@ export function mapRoutes(dataDir: string): Hono {
     .get('/pages', (context) => {
       const since = wholeNumber(context, 'since', '0');
       const crawls = crawlsIn(dataDir);
-      // A run stops being on offer when it ends, and its client then wants what it has published.
+      // A run leaves the list when it ends, and its client then gets the first crawl: what the run has published.
       const crawl = crawls.find(({ source }) => source.id === context.req.query('source')) ?? crawls[0];
       const update = crawl && viewOf(crawl).update(context.req.query('edition'), since);
       return context.json<MapUpdate>({

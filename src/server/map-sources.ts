@@ -12,7 +12,7 @@ export interface AvailableCrawl {
 
 /** The crawls in a data directory. The first is the one that a visitor most likely came to see. */
 export function crawlsIn(dataDir: string): AvailableCrawl[] {
-  // In this order, a run that publishes and ends in between is still found as one or the other.
+  // Runs are read before published sites, so a run that publishes and ends in between is found in one of them.
   const runs = storedRuns(dataDir).map((run) => crawlOfRun(dataDir, run));
   const running = runs.filter(({ source }) => source.state === 'running');
   return [...running, ...publishedCrawls(dataDir), ...runs.filter((crawl) => !running.includes(crawl))];

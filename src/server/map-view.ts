@@ -10,7 +10,7 @@ export interface ViewedCrawl {
   catchUp?: () => boolean;
 }
 
-/** One crawl as the map shows it. It remembers when each page last changed, so that a client gets only the news. */
+/** One crawl as the map shows it. It remembers when each page last changed, so that a client gets only changes. */
 export class MapView {
   readonly edition: string = randomUUID();
   readonly #crawl: ViewedCrawl;

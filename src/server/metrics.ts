@@ -6,7 +6,7 @@ export const METRICS_TYPE = 'text/plain; version=0.0.4; charset=utf-8';
 
 type Sample = [labels: string, value: number];
 
-/** Prometheus's text format. Every label is a word of our own. `desk` is missing while this server cannot run jobs. */
+/** Prometheus's text format. No label comes from a client. `jobService` is missing if this server cannot run jobs. */
 export function formatMetrics(jobService: JobService | undefined, answers: Map<number, number>): string {
   const byCode = [...answers].map(([code, count]): Sample => [`{code="${code}"}`, count]);
   return [

@@ -3,10 +3,10 @@ import { type Context, Hono } from 'hono';
 import { etag } from 'hono/etag';
 import { getMimeType } from 'hono/utils/mime';
 
-/** The same place from src/ and from dist/. */
+/** Resolves to the same folder from src/ and from dist/. */
 const BUILT = new URL('../../dist/web/', import.meta.url);
 
-/** The pages that a person sees. */
+/** The HTML pages of the web UI. */
 export function pageRoutes(): Hono {
   return new Hono()
     .get('/', (context) => sendPage(context, 'search.html'))
@@ -14,7 +14,7 @@ export function pageRoutes(): Hono {
     .get('/jobs', (context) => sendPage(context, 'jobs.html'));
 }
 
-/** What the build has bundled for them. It is the same on every server. */
+/** The bundled scripts and styles of the web UI, which are the same on every server. */
 export function assetRoutes(): Hono {
   return new Hono().get('/:file{[a-z-]+\\.(?:js|css)}', etag(), (context) =>
     sendPage(context, context.req.param('file')),

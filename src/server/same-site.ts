@@ -1,6 +1,6 @@
 import type { Context, MiddlewareHandler } from 'hono';
 
-/** A page of another site can make its visitor's browser send requests here, with the visitor's cookie and address. */
+/** Stops CSRF: another site's page can make a browser send requests here, with its visitor's cookie and address. */
 export const ownPagesOnly: MiddlewareHandler = async (context, next) => {
   if (isOwn(context) || isFollowedLink(context)) return next();
   return context.json({ error: "This server does not answer requests from another site's page." }, 403);

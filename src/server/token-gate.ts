@@ -34,7 +34,7 @@ export function tokenGate(token: string): Hono {
         httpOnly: true,
         sameSite: 'Lax',
         maxAge: SESSION_MS / 1000,
-        // Behind a proxy that ends TLS, only the browser knows.
+        // Behind a proxy that terminates TLS, only the browser knows whether the connection is secure.
         secure: context.req.header('origin')?.startsWith('https:'),
       });
       return context.body(null, 204);

@@ -1,4 +1,4 @@
-// The process of one crawl. It takes a `CrawlOrder`, and sends `CrawlNews` until there is an ending.
+// The process of one crawl. It takes a `CrawlTask`, and sends `CrawlMessage`s until one has an `exit`.
 
 import { runCrawl } from '../run/crawl.ts';
 import { keepHeapSmall } from '../runtime/heap.ts';

@@ -2,9 +2,9 @@ import { fork } from 'node:child_process';
 import { STOP_SIGNALS } from '../runtime/stop-signals.ts';
 import type { CrawlExit, CrawlMessage, CrawlTask } from './crawl-protocol.ts';
 
-/** The same place from src/ and from dist/. */
+/** Resolves to the same file from src/ and from dist/. */
 const MAIN = new URL('../../dist/service/crawl-main.js', import.meta.url);
-/** For a crawl to close its browser. Its store is safe without that. */
+/** The time that a stopped crawl gets to close its browser before SIGKILL, which its store survives. */
 const GRACE_MS = 8000;
 
 /** What Node and a browser need in order to run. The server's token and keys stay behind. */

@@ -5,7 +5,7 @@ import type { Entry, Run } from './schemas.ts';
 
 /** The one message to a crawl's process, besides `'stop'`. */
 export interface CrawlTask {
-  /** As it was before this start. */
+  /** The run as it was before this attempt. */
   run: Run;
   definition: Definition;
   policy: Policy;
@@ -13,13 +13,13 @@ export interface CrawlTask {
 
 export type CrawlExit =
   | { kind: 'ended'; run: Pick<Run, 'status' | 'reason'> & Partial<Pick<Run, 'counts' | 'complete'>>; stack?: string }
-  /** It can be resumed. */
+  /** The run can be resumed. */
   | { kind: 'interrupted' }
   | { kind: 'locked' };
 
 export interface CrawlMessage {
   entries: Entry[];
   progress?: Progress;
-  /** In the last report only. */
+  /** In the last message only. */
   exit?: CrawlExit;
 }

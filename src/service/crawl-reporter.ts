@@ -11,7 +11,7 @@ const MAX_MESSAGE = 2000;
 /** URLs that a rule kept out may be far more than those visited, and must not push them out of the list. */
 const MAX_SKIPPED = SERVICE_LIMITS.pagesPerRun / 10;
 
-/** Puts what a crawl tells into the terms of the API. */
+/** Converts a crawl's events and result into the API's log and page entries. */
 export class CrawlReporter {
   /** Takes the secrets out of a message, once the job is known. */
   mask: (message: string) => string = (message) => message;
@@ -39,7 +39,7 @@ export class CrawlReporter {
 
   finish(result: CrawlResult): CrawlExit {
     const { indexed, removed, notDue = 0, failures, complete, incompleteBecause } = result;
-    // Duplicates and soft 404s show only now.
+    // Duplicates and soft 404s are known only when the crawl has ended.
     const notes = { skipped: result.skipped.slice(0, MAX_SKIPPED), gone: result.gone, failed: failures };
     for (const outcome of ['skipped', 'gone', 'failed'] as const) {
       for (const { url, reason } of notes[outcome].slice(0, SERVICE_LIMITS.pagesPerRun)) {

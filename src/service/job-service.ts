@@ -11,7 +11,7 @@ import { ServiceStore } from './store/service-store.ts';
 import type { Paging, Slice } from './store/sql.ts';
 import { Triggers } from './triggers.ts';
 
-/** The jobs of one store, with their triggers and runs at work. */
+/** Manages the jobs of one store, and runs their triggers and their queue. */
 export class JobService {
   readonly store: ServiceStore;
   readonly tracker: RunTracker;
@@ -37,7 +37,7 @@ export class JobService {
     return { ...summary, config: this.store.jobs.definition(id)?.manifest.config ?? {} };
   }
 
-  /** If its run is refused, so is the job. */
+  /** If the first run cannot be queued, the job is not created. */
   createJob(id: string, definition: Definition, withRun: boolean): ServedJob {
     if (this.store.jobs.count >= SERVICE_LIMITS.jobs) {
       throw new ServiceError('conflict', `A server may have ${SERVICE_LIMITS.jobs} jobs; delete one first.`);
@@ -53,14 +53,14 @@ export class JobService {
   async replaceJob(id: string, content: unknown): Promise<ServedJob> {
     const { vault } = found(this.store.jobs.definition(id), 'job');
     const definition = await admit(id, content, vault, this.#policy);
-    // It may have been deleted meanwhile.
+    // The job may have been deleted meanwhile.
     found(this.store.jobs.head(id), 'job');
     this.store.jobs.put(id, definition);
     this.store.wipeDeleted();
     return this.getJob(id);
   }
 
-  /** What it has published or written stays. */
+  /** What the job has published or written stays. */
   async deleteJob(id: string): Promise<void> {
     found(this.store.jobs.head(id), 'job');
     do await this.queue.release(id);

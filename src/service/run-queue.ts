@@ -11,9 +11,9 @@ import { found, isExplained, ServiceError } from './service-error.ts';
 import type { ServiceStore } from './store/service-store.ts';
 import { Timer } from './timer.ts';
 
-/** Nothing tells when another process lets go of a site. */
+/** A site's lock is polled, since no event tells when another process releases it. */
 const LOCK_RETRY_MS = 1000;
-/** After a crawl has itself met a lock, which it does only at its end if its seed has moved. */
+/** Longer, for a crawl that itself met a lock: with a redirected seed, it finds that out only at its end. */
 const LOCKED_CRAWL_RETRY_MS = 10_000;
 const SITE_IS_BUSY = 'It waits for another crawl of the same site.';
 const CUT_SHORT = 'It was cut short, and goes on where it was.';
@@ -25,7 +25,7 @@ interface Active {
   settled: Promise<void>;
 }
 
-/** Starts queued runs, oldest first, once their job, their sites and a place are free. */
+/** Starts queued runs, oldest first, once their job, their sites and one of `maxRuns` slots are free. */
 export class RunQueue {
   readonly #store: ServiceStore;
   readonly #tracker: RunTracker;
@@ -45,7 +45,7 @@ export class RunQueue {
     this.#timer.schedule();
   }
 
-  /** Returns once the crawl has let go. The status is stored first, so it holds if the server dies meanwhile. */
+  /** Returns once the crawl's process is gone. The status is stored first, so it holds if the server dies meanwhile. */
   async halt(id: string, status: 'paused' | 'stopped'): Promise<Run> {
     const run = this.#tracker.get(id);
     if (hasEnded(run) && run.status !== status)
@@ -141,7 +141,7 @@ export class RunQueue {
       return;
     }
     if (exit.stack) this.#log.error({ run_id: id, stack: exit.stack }, 'render-crawl has a bug; please report it.');
-    // A crawl may have ended just before it heard of a pause or a stop.
+    // A crawl may have ended just before it received a pause or a stop.
     this.#tracker.move(id, exit.run);
     this.#forget(id);
   }

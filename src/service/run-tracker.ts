@@ -13,7 +13,7 @@ export function hasEnded({ status }: Pick<Run, 'status'>): boolean {
 
 /** Every change to a run passes here, to be stored, logged, counted and announced. */
 export class RunTracker {
-  /** `status`: it has a new one. `news`: anything about the run with that id has changed. */
+  /** `status`: a run has a new status. `update`: anything about the run with that id has changed. */
   readonly events = new EventEmitter<{ status: [Run]; update: [id: string] }>().setMaxListeners(0);
   /** Since the server started. */
   readonly totals = { ended: new Map<Status, number>(), pages: new Map<string, number>() };

@@ -16,7 +16,7 @@ export class ServiceError extends Error {
   }
 }
 
-/** `complaint` finishes a sentence that starts with the field's name. */
+/** `problem` finishes a sentence that starts with the field's name. */
 export function invalid(path: Path, problem: string): ServiceError {
   const field = path.length > 0 ? fieldName(path) : undefined;
   return new ServiceError('invalid', `${field ?? 'The body'} ${problem}.`, field);

@@ -18,7 +18,7 @@ export class Service {
   readonly #file: string;
   #takeOverTimer: NodeJS.Timeout | undefined;
   #held: { jobService: JobService; release(): void } | undefined;
-  /** Stands in while there is no store. */
+  /** An in-memory `JobService`, which answers while `jobs.db` does not exist. */
   #empty: JobService | undefined;
   #warning: string | undefined;
   #isClosed = false;
@@ -42,7 +42,7 @@ export class Service {
     return this.#empty;
   }
 
-  /** Like `desk`, but what is in the way is logged. */
+  /** Like `jobService`, but logs the error, once, and returns `undefined`. */
   tryJobService(): JobService | undefined {
     try {
       return this.jobService();

@@ -2,7 +2,7 @@ import type { Log } from './log.ts';
 
 const RETRY_MS = 5000;
 
-/** Calls `work` when it is rung, and again after the delay that `work` returns. A fault is logged and tried again. */
+/** Calls `work` when scheduled, and again after the delay that `work` returns. An error is logged and retried. */
 export class Timer {
   readonly #work: () => number | undefined;
   readonly #log: Log;

@@ -16,7 +16,7 @@ export function element(
   return created;
 }
 
-/** A button that `onPress` hears of as `data-NAME`. */
+/** A button with a `data-NAME` attribute, whose clicks `onPress` handles. */
 export function button(
   name: string,
   value: string,

@@ -10,11 +10,11 @@ import { noStore } from '../no-store.ts';
 interface Description<Query extends z.ZodObject, Answer extends z.ZodType> {
   id: string;
   method: 'get' | 'post' | 'put' | 'delete';
-  /** As Hono writes it. */
+  /** In Hono's route syntax. */
   path: string;
   summary: string;
   query?: Query;
-  /** The handler checks it, in words of its own. */
+  /** The handler validates the body itself, with its own error messages. */
   body?: z.ZodType;
   status?: 200 | 201 | 204;
   /** Left out of a 204, and of a stream of events. */

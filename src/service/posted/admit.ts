@@ -23,7 +23,7 @@ export interface Policy {
   redis?: string;
   browserPath?: string;
   publicOnly: boolean;
-  /** Runs at once. */
+  /** How many runs may be running at once. */
   maxRuns: number;
 }
 
@@ -80,7 +80,7 @@ function checkSizes({ name, labels = {}, config }: Manifest): void {
   }
 }
 
-/** A file is written beside its place first, and beside the folder is outside it. */
+/** Refuses the job's folder as a file's path: the temporary file beside it would be outside the folder. */
 function checkActions({ pipelines = [] }: Job, folder: string): void {
   for (const [index, { actions }] of pipelines.entries()) {
     const at = actions.findIndex((action) => action.kind !== 'to_blob' && 'path' in action && action.path === folder);

@@ -4,7 +4,7 @@ import { childOf } from '../../job/manifest/outline.ts';
 import type { Config } from '../../job/manifest/schema.ts';
 import { tokensIn } from '../../model/secret-names.ts';
 
-/** The secret in a value, and the value with something else in its place. */
+/** The secret part of a value. `around` rebuilds the value with a replacement for that part. */
 interface Part {
   secret: unknown;
   around(replacement: unknown): unknown;
@@ -12,7 +12,7 @@ interface Part {
 
 interface SecretContext {
   value: unknown;
-  /** The `params` of the action or seed that holds it. */
+  /** The `params` of the action or seed that holds the value. */
   params: unknown;
   config: Config;
 }
@@ -37,7 +37,7 @@ export interface SecretLocation {
 
 const whole = (secret: unknown): Part => ({ secret, around: (replacement) => replacement });
 
-/** `pattern` parts a URL's normal form in three. */
+/** `pattern` splits the normalized URL into three groups: before the secret, the secret, and after it. */
 function inUrl(pattern: RegExp, parse: (text: string) => URL | null | undefined = parseAddress): Place['partOf'] {
   return (value) => {
     const [, before, secret, after] = (typeof value === 'string' && pattern.exec(parse(value)?.href ?? '')) || [];
@@ -61,7 +61,7 @@ const originOf = (address: unknown): string => parseAddress(String(address))?.or
 const hrefOf = (address: unknown): string =>
   (typeof address === 'string' && parseAddress(address)?.href) || 'the server';
 
-/** Those on the way. */
+/** Who can see a secret in transit: a proxy, any certificate's holder, or the target of a `Host` header. */
 function route({ fetcher, access }: Config): string[] {
   return [
     fetcher?.proxy && `proxy ${parseProxy(fetcher.proxy)?.origin}`,

@@ -12,7 +12,7 @@ export interface Definition {
   /** With a placeholder for each secret, so it may be shown. */
   manifest: Manifest;
   vault: Vault;
-  /** Those that a run locks. */
+  /** The sites that a run locks. */
   sites: string[];
 }
 
@@ -41,7 +41,7 @@ export function reveal(given: unknown, vault: Vault): { content: unknown; kept: 
 export function conceal(revealed: Manifest, kept: Map<string, string>, before: Vault): Omit<Definition, 'sites'> {
   const manifest = structuredClone(revealed);
   const vault: Vault = {};
-  // All are looked at before any is changed: a webhook's URL is both a secret and the recipient of others.
+  // All secrets are described before any is replaced: a webhook's URL is both a secret and the recipient of others.
   const secrets = secretLocationsIn(manifest).flatMap((location) => describe(location, manifest));
   for (const { location, part, recipients } of secrets) {
     const old = kept.get(JSON.stringify(location.path));

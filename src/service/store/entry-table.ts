@@ -46,7 +46,7 @@ export class EntryTable {
     return slice(rows, paging.limit, ({ data }) => JSON.parse(data) as RunPage);
   }
 
-  /** Of both kinds, with `data` as JSON. */
+  /** Log and page entries alike, with `data` as JSON. */
   after(runId: string, cursor: number): Row[] {
     return this.#read(runId, null, null, cursor, SERVICE_LIMITS.items);
   }

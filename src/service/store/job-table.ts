@@ -51,7 +51,7 @@ export class JobTable {
     return slice(rows, limit, toHead);
   }
 
-  /** With its triggers and runs. */
+  /** Removes the job's triggers and runs too. */
   remove(id: string): void {
     this.#sql.run('DELETE FROM jobs WHERE id = ?', id);
   }

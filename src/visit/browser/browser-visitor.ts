@@ -26,7 +26,7 @@ export class BrowserVisitor implements Visitor {
     const ignored = this.#ignoredByOrigin.get(origin) ?? new IgnoredRequests();
     this.#ignoredByOrigin.set(origin, ignored);
 
-    // A full load spares the tabs whose app can still show routes.
+    // A full load prefers a tab with no running app, to keep the warm tabs for in-app routes.
     const prefers = (tab: Tab): boolean => (request.path === 'in-app' ? canShowRoute(tab, request) : !tab.app);
 
     // The deadline starts with the first request: waiting for a tab is not the page's fault.

@@ -19,7 +19,7 @@ export async function openContext(
     acceptDownloads: false,
     ignoreHTTPSErrors: settings.insecure,
     proxy: proxyOf(settings, origin),
-    // Playwright opens a page for each origin to restore it, which only databases are worth. Tabs fill the rest.
+    // Playwright opens a page per origin to restore this, which only IndexedDB is worth. `Tab` sets the rest.
     storageState: session?.origins.some(({ indexedDB }) => indexedDB?.length) ? session : undefined,
     ...options,
   });
@@ -35,7 +35,7 @@ function proxyOf({ proxy, publicOnly }: VisitSettings, origin: string): BrowserC
   const bypass = proxy.bypass.flatMap((entry) => (/^[a-z]/i.test(entry) ? [entry, `.${entry}`] : [entry]));
   return {
     server: url.origin,
-    // A request that went past this proxy would go past the fence too.
+    // A request that bypassed the job's proxy would bypass the egress proxy too.
     bypass: publicOnly ? '<-loopback>' : bypass.join(',') || undefined,
     ...(url.username && { username: decodeURIComponent(url.username), password: decodeURIComponent(url.password) }),
   };

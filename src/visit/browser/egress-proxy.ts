@@ -22,8 +22,8 @@ export interface EgressProxy {
 }
 
 /**
- * The browser can resolve nothing, not even an IP address, but its proxies: ours, which judges each connection, and
- * the job's, which is held to the address that was judged here.
+ * The browser can resolve nothing, not even an IP address, but its proxies: ours, which checks each connection, and
+ * the job's, which is pinned to the address that was checked here.
  */
 export async function startEgressProxy(proxy: ProxySettings | undefined): Promise<EgressProxy> {
   const pins = await Promise.all([proxy?.http, proxy?.https].flatMap((url) => (url ? pin(new URL(url)) : [])));
@@ -40,7 +40,7 @@ export async function startEgressProxy(proxy: ProxySettings | undefined): Promis
   };
 }
 
-/** Chromium has one error for whatever keeps the fence from connecting. */
+/** Finds out why the egress proxy refused a connection: Chromium reports every cause as the same SOCKS error. */
 export async function whyNotConnected(url: string): Promise<VisitFailure> {
   try {
     await resolvePublic(new URL(url).hostname);

@@ -22,7 +22,7 @@ interface PausedRequest {
   request: PageRequest & { headers: Record<string, string>; postDataEntries?: { bytes?: string }[] };
 }
 
-/** Hears of a request that was not sent, and what kind of write it was. */
+/** Called with each refused request and the kind of write that it was. */
 export type OnRefusal = (request: PageRequest, kind: string) => void;
 
 const EMPTY_SUCCESS = {
@@ -30,13 +30,13 @@ const EMPTY_SUCCESS = {
   serverAction: { type: 'text/x-component', text: '0:{"a":"$undefined","f":"","b":""}\n' },
 };
 
-/** A GET for one of these is no command, or has passed a tab's gates already. */
+/** A GET of one of these types is not an action, or has passed the URL gates already. */
 const PLAIN_READS = new Set(['Document', 'Script', 'Stylesheet', 'Font']);
 
 /**
- * Stands between the whole browser and the network, so that it also sees workers, windows and frames of other sites.
- * It adds the credentials of each hop's origin and keeps writes back. The HTTP cache stays on.
- * Signing in takes writes, so then only those are kept back that nobody asked for, as a prefetch of the sign-out link.
+ * Intercepts the requests of the whole browser, so that it also sees workers, windows and frames of other sites.
+ * It adds the credentials of each hop's origin and refuses writes. The HTTP cache stays on.
+ * A sign-in needs writes, so there only unsolicited ones are refused, such as a prefetch of the sign-out link.
  */
 export async function guardBrowser(
   browser: Browser,
@@ -53,7 +53,7 @@ export async function guardBrowser(
     const decided = refusal
       ? cdp.send('Fetch.fulfillRequest', { requestId, ...stubResponse(paused) })
       : cdp.send('Fetch.continueRequest', { requestId, headers: headersFor(request, settings) });
-    // It fails when the request is gone already.
+    // The CDP call fails if the request is gone already.
     decided.catch(() => {});
   });
   await cdp.send('Fetch.enable');
@@ -71,7 +71,7 @@ function isUnasked({ request, resourceType }: PausedRequest, kind: string | unde
   return kind === SIGN_OUT || isMarkedAsPrefetch(request.headers);
 }
 
-/** An error would make the page throw or retry for what is our doing. After a 204 a form's page stays where it is. */
+/** An empty success, since an error would make the page throw or retry. A form gets a 204, which does not navigate. */
 function stubResponse({ request, resourceType }: PausedRequest): {
   responseCode: number;
   responseHeaders: Header[];
@@ -94,7 +94,7 @@ function stubResponse({ request, resourceType }: PausedRequest): {
   };
 }
 
-/** They hold for this hop alone. Nothing means the page's own headers. */
+/** The headers with credentials, for this hop alone. `undefined` leaves the page's own headers as they are. */
 function headersFor({ url, headers }: PausedRequest['request'], { credentials }: VisitSettings): Header[] | undefined {
   const added = credentials[URL.parse(url)?.origin ?? ''];
   if (!added) return undefined;

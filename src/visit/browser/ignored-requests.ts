@@ -1,12 +1,12 @@
 import { withoutQuery } from '../../model/url-parts.ts';
 import { shapeOf } from '../../model/work-key.ts';
 
-/** Enough for any site; a site that makes up new addresses for ever gains nothing from more. */
+/** Bounds the background and the hung requests, for a site that generates new URLs without end. */
 const MAX_ENTRIES = 200;
-/** These stay with the host, so they cost a page nothing. */
+/** Higher, since useful shapes are not sent to the page. */
 const MAX_USEFUL = 5000;
 
-/** What the pages of one origin have waited for in vain, so that only the first of them pays for it. */
+/** The requests that ran into their idle timeout on one origin, so that its later pages do not wait for them. */
 export class IgnoredRequests {
   readonly #background = new Set<string>();
   /** The shapes of requests that have given text. However slow, they are never taken for background. */
@@ -14,7 +14,7 @@ export class IgnoredRequests {
   readonly #hung = new Set<string>();
   readonly #needed = new Set<string>();
 
-  /** Keys of the page's own ledger of work. */
+  /** The keys of pending work that the in-page tracker is not to wait for. */
   get background(): string[] {
     return [...this.#background];
   }
@@ -24,7 +24,7 @@ export class IgnoredRequests {
     return [...this.#hung];
   }
 
-  /** Two requests that differ only in the values of their queries stand for all of that shape. */
+  /** A second request that differs only in its query values adds their shape, which matches any values. */
   addBackground(keys: string[]): void {
     for (const key of keys) {
       if (this.#background.size >= MAX_ENTRIES || this.#background.has(key)) continue;
@@ -41,7 +41,7 @@ export class IgnoredRequests {
     for (const shape of shapes) if (this.#useful.size < MAX_USEFUL) this.#useful.add(shape);
   }
 
-  /** Says whether the page should be loaded again without it. */
+  /** Returns whether the page should be reloaded without this URL. */
   addHung(url: string): boolean {
     const address = withoutQuery(url);
     if (this.#needed.has(address) || this.#hung.size >= MAX_ENTRIES) return false;
@@ -53,7 +53,7 @@ export class IgnoredRequests {
     return this.#hung.has(withoutQuery(url));
   }
 
-  /** A page stayed blank without these, so they are waited for from now on. */
+  /** A page stayed blank without these hung URLs, so they are waited for from now on. */
   markNeeded(urls: string[]): void {
     for (const address of urls.map(withoutQuery)) {
       this.#hung.delete(address);

@@ -24,7 +24,7 @@ interface Paused {
 
 const NEVER_SENT = ['Media', 'Font', 'Ping', 'CSPViolationReport'] as const;
 
-/** Stands in for every image, so that a page that waits for one goes on. */
+/** The response to every image request, so that a page that waits for one goes on. */
 const PIXEL = {
   responseCode: 200,
   body: 'R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==',
@@ -37,7 +37,7 @@ const PIXEL = {
 const EMPTY_PAGE = { responseCode: 200, body: '', responseHeaders: [{ name: 'content-type', value: 'text/html' }] };
 
 /**
- * Holds the requests of a tab that need a decision, and only those: the rest never leave the browser's fast path.
+ * Pauses the requests of a tab that need a decision, and only those: the rest never leave the browser's fast path.
  * It uses CDP's `Fetch` domain, because Playwright's routes do not see redirect hops and turn the HTTP cache off.
  */
 export class Interceptor {
@@ -56,7 +56,7 @@ export class Interceptor {
     this.#origin = origin;
     this.#mainFrameId = mainFrameId;
     this.#blocklist = createBlocklist(settings, origin);
-    // It fails when the request or the tab is gone already, and then there is nothing left to decide.
+    // `#decide` fails only if the request or the tab is gone already.
     cdp.on('Fetch.requestPaused', (paused) => void this.#decide(paused).catch(() => {}));
   }
 
@@ -96,7 +96,7 @@ export class Interceptor {
       const isShown = !isPage || !responseStatusCode || this.policy?.mayShow(responseStatusCode, headersOf(paused));
       return isShown ? this.#cdp.send('Fetch.continueRequest', { requestId }) : cancel();
     }
-    // The guard answers it with a 204. It is no hop, so no gate may end the visit for it.
+    // The write guard answers this navigation with a 204. It is not a redirect hop, so it must not end the visit.
     if (isPage && whyRefused(paused, this.#settings)) return this.#send(paused);
     if (isPage)
       return this.policy?.mayRequest(request.url + (request.urlFragment ?? '')) ? this.#send(paused) : cancel();
@@ -120,7 +120,7 @@ export class Interceptor {
     return this.policy?.isHung(request.url) === true || (this.#refusesWrites && couldWrite(request, this.#settings));
   }
 
-  /** The guard cannot tell a frame from a page, whose address has passed the gates. */
+  /** Whether a frame's URL is an action. The write guard takes a frame for a page that has passed the URL gates. */
   #framesAction({ request }: Paused): boolean {
     return request.method === 'GET' && refusalOf(request, this.#settings) !== undefined;
   }

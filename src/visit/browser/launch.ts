@@ -73,7 +73,7 @@ export async function launchBrowser(
       if (error instanceof errors.TimeoutError) throw error;
       return chromium.launch(options);
     });
-    // Playwright removes the profile, unless this process is killed. No page needs to wait for this precaution.
+    // Playwright removes the profile, unless this process is killed. `tempDir` covers that, and no page waits for it.
     profileNameOf(browser)
       .then((name) => name && tempDir?.adopt(name))
       .catch(() => {});

@@ -16,7 +16,7 @@ export type LoginModule = (page: Page, site: { url: string }) => unknown;
 export interface LoginHooks {
   signal: AbortSignal;
   onNotice: (message: string) => void;
-  /** Hears what is typed into a password field, which the site may repeat later. */
+  /** Called with what is typed into a password field, which the site may repeat later. */
   onPassword: (password: string) => void;
   /** Stores the picture of a login that failed, and says where. */
   saveScreenshot: (png: Buffer) => string;
@@ -61,7 +61,7 @@ export async function runLoginModule(
     });
     await context.addInitScript(REPORT_PASSWORDS);
     const settled = watchRequests(context);
-    // The module may know a way in even if the seed turns strangers away.
+    // The module may know a way in even if the seed refuses visitors who are not signed in.
     await page.goto(url).catch(() => {});
     await settled();
     await logIn(page, { url });
@@ -129,7 +129,7 @@ function watchAnswers(page: Page): Answers {
   });
   page.on('requestfailed', (request) => {
     const { errorText = '' } = request.failure() ?? {};
-    // An error status with no body fails too, and has told more already.
+    // An error status with no body also fails the request, but its status is recorded already and says more.
     if (isPage(request) && !/ABORTED|RESPONSE_CODE|AUTH_CREDENTIALS/.test(errorText))
       answers.page = describeNetworkError(errorText);
   });

@@ -18,10 +18,10 @@ import { canShowRoute } from './warm-tab.ts';
 const DOCUMENT_REPLACED =
   /navigated|context was destroyed|Cannot find (default execution )?context|Promise was collected/i;
 
-/** The page has to be loaded once more: without a third-party script that hangs, or with it after all. */
+/** Load the page again: without a hung third-party script, with it after all, or with a web socket's password. */
 export const RELOAD = Symbol('reload');
 
-/** One attempt at a page in a tab, from the request to the snapshot. Whatever ends it first decides how it ends. */
+/** One attempt at a page in a tab, from the request to the snapshot. The first call of `#end` decides the result. */
 export class PageLoad implements NavigationPolicy {
   readonly hops: Hops;
   readonly path: 'full' | 'in-app';
@@ -29,13 +29,13 @@ export class PageLoad implements NavigationPolicy {
   #isOver = false;
   #hasRequested = false;
   #redirectStatus: number | undefined;
-  /** The answer that is shown, and how many hops led to it. */
+  /** The response that is shown, and how many hops led to it. */
   #shown: { status: number; headers: Record<string, string>; hops: number } | undefined;
   #source: { requestId: string; html: string | undefined } | undefined;
   /** How many of the tab's resources were asked for by earlier routes. */
   #earlierResources = 0;
   #inspector: Inspector | undefined;
-  /** The page has read the empty answer to a request that was refused. */
+  /** The page has read the stub response to a write that the guard refused. */
   #hasReadStandIn = false;
   readonly #startedAt = performance.now();
   readonly #withheld: string[] = [];
@@ -169,7 +169,7 @@ export class PageLoad implements NavigationPolicy {
     await this.#read(this.#request.url);
   }
 
-  /** Drives the page's reading. A redirect by script or refresh starts it anew. */
+  /** Runs the in-page script until it has a snapshot. A redirect by script or refresh restarts it. */
   async #read(navigateTo?: string): Promise<void> {
     for (let reply: Reply = { kind: 'new-document' }; !this.#isOver; ) {
       if (reply.kind === 'done') return this.#finish(reply);
@@ -224,7 +224,7 @@ export class PageLoad implements NavigationPolicy {
     this.#end({ kind: 'loaded', status, headers, ...captured, withheld });
   }
 
-  /** A script or style that hangs keeps the parser or the `load` event back, and no wait would get past it. */
+  /** A hung script or style blocks the parser or the `load` event, so a third party's is dropped in a reload. */
   #onHung(resource: Resource): void {
     if (!resource.own && resource.type !== 'frame' && this.#ignored.addHung(resource.url)) this.#end(RELOAD);
   }

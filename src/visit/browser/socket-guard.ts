@@ -1,9 +1,9 @@
 import type { VisitSettings } from '../../model/visit.ts';
 
-/** Evaluates to the addresses of the sockets on which a mutation was kept back since it was last evaluated. */
+/** Evaluates to the addresses of the sockets on which a mutation was refused since it was last evaluated. */
 export const TAKE_REFUSED_MESSAGES = '__renderCrawlRefused.splice(0)';
 
-/** The guard never sees a web socket, so this script keeps GraphQL mutations back in the page. It holds no secret. */
+/** The write guard sees no web socket, so this script refuses GraphQL mutations in the page. It holds no secret. */
 export function socketGuardScript({ allowRequests = [] }: VisitSettings): string {
   return String.raw`((allowRequests) => {
     const refused = [];

@@ -15,7 +15,7 @@ const LOADS_PER_TAB = 100;
 
 export interface TabRequest {
   origin: string;
-  /** What a new tab starts from. */
+  /** The cookies and storage of a new tab. */
   session: Session | undefined;
   /** Among the idle tabs of the origin, one that suits the visit better than the others. */
   prefers?: (tab: Tab) => boolean;
@@ -108,7 +108,7 @@ export class TabPool {
   }
 }
 
-/** Not awaited: a tab that spins takes its time. Closing the browser ends whatever is left. */
+/** Not awaited: a tab with a busy script is slow to close. Closing the browser ends whatever is left. */
 function discard(tab: Tab | undefined): void {
   tab?.close().catch(() => {});
 }

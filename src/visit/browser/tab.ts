@@ -29,7 +29,7 @@ export class Tab {
   loads = 0;
   /** The app that the last full load left running, while it can be trusted to show another route. */
   app: { boot: string; shell: string; routes: number } | undefined;
-  /** It has crashed, or is in a state that no later page should meet. */
+  /** The tab has crashed or holds state that would affect a later page, so it is not reused. */
   isTainted = false;
   onCrash: (() => void) | undefined;
   readonly #sharesSession: boolean;
@@ -44,7 +44,7 @@ export class Tab {
     const isOwn = (url: string): boolean => ownOrigins.some((origin) => url.startsWith(`${origin}/`));
     this.traffic = new Traffic(cdp, frameId, isOwn, (own) => settings.timeoutMs / (own ? 3 : 6));
     this.interceptor = new Interceptor(cdp, settings, options.origin, frameId);
-    // It fails when the page is gone already.
+    // `#guardFrames` fails if the page is gone already.
     this.traffic.on('largeFrame', () => void this.#guardFrames(settings).catch(() => {}));
     const crash = (): void => {
       this.isTainted = true;
@@ -140,12 +140,12 @@ export class Tab {
     await Promise.all([
       this.cdp.send('Runtime.enable'),
       this.call('guardFrames'),
-      // An inspection hears of errors through this domain.
+      // The `Inspector` needs this domain for page errors.
       inspect ? undefined : this.cdp.send('Runtime.disable'),
     ]);
   }
 
-  /** The one part of a session that tabs do not share, though a refreshed token may be kept in it. */
+  /** Tabs of one context do not share `sessionStorage`, though a refreshed token may be kept in it. */
   async #setSessionStorage(items: StorageItem[] = []): Promise<void> {
     const expression = `sessionStorage.clear();
       for (const item of ${JSON.stringify(items)}) sessionStorage.setItem(item.name, item.value);`;

@@ -15,10 +15,10 @@ const TYPES: Record<string, Resource['type'] | undefined> = {
   XHR: 'data',
   EventSource: 'socket',
 };
-/** What the page's own ledger cannot see. It tracks data requests itself, together with their bodies. */
+/** The request types that the in-page tracker cannot see. It tracks data requests itself, with their bodies. */
 const AWAITED = new Set(['Script', 'Stylesheet', 'Document', 'Image']);
 const MAX_RESOURCES = 5000;
-/** A body that has been silent for this long when the page is read is not just on its way. */
+/** A body that has been silent for this long when the page is read counts as stalled. */
 const STALLED_BODY_MS = 1000;
 const MIN_LARGE_FRAME_BYTES = 256 * 1024;
 
@@ -26,21 +26,21 @@ interface Transfer {
   resource: Resource | undefined;
   isPage: boolean;
   bytes: number;
-  /** HTML would be the wrong answer. */
+  /** A script, style or JSON is expected, so an HTML response is an error. */
   wantsCode: boolean;
-  /** When the last part of its answer came. */
+  /** When the last part of the response arrived. */
   lastDataAt?: number;
   idleTimeout?: NodeJS.Timeout;
 }
 
 interface Events {
   idle: [];
-  /** A script, style or frame has been silent for too long, and is not waited for any more. */
+  /** A script, style or frame has run into its idle timeout, and is not waited for any more. */
   hung: [resource: Resource];
   pageFailed: [error: string];
   /** The page's body, or that of one of its frames, is past the limit. */
   pageTooLarge: [];
-  /** A frame has grown large enough to be worth watching. Once for each frame. */
+  /** A frame has grown large enough to need the size guard. Once for each frame. */
   largeFrame: [];
 }
 
@@ -67,7 +67,7 @@ export class Traffic extends EventEmitter<Events> {
   ) {
     super();
     cdp.on('Network.requestWillBeSent', ({ requestId, loaderId, request, type = '', frameId }) => {
-      // A redirect keeps its id. A worker's script has no loader, and finishes where we cannot hear it.
+      // A redirect keeps its id. A worker's script has no loader, and its end is reported to another CDP target.
       if (this.#transfers.has(requestId) || loaderId === '' || request.url.startsWith('data:image')) return;
       const isPage = type === 'Document' && frameId === mainFrameId;
       const kind = isPage || !request.url.startsWith('http') ? undefined : TYPES[type];
@@ -170,10 +170,10 @@ export class Traffic extends EventEmitter<Events> {
     return [...this.#awaited.values()];
   }
 
-  /** The requests of the document before end with it, and no event says so. */
+  /** Ends the requests of the previous document, for which CDP sends no event. */
   #showDocument(requestId: string): void {
     for (const other of this.#transfers.keys()) if (other !== requestId) this.#finish(other);
-    // A failure may be why the page left, as for an error page.
+    // Failed requests are kept: one may be why the page navigated, as to an error page.
     this.resources = this.resources.filter(
       ({ status = 0, error = 'aborted', isHtml, refused }) => status >= 400 || error !== 'aborted' || isHtml || refused,
     );

@@ -3,16 +3,16 @@ import type { Session, StorageItem } from '../../model/session.ts';
 import type { Resource, VisitRequest } from '../../model/visit.ts';
 import type { Tab } from './tab.ts';
 
-/** An app's memory grows with every route, and so does the list of what a reading depends on. */
+/** An app's memory grows with every route, and so does the list of the resources that a page depends on. */
 const ROUTES_PER_BOOT = 150;
 
-/** Whether the tab runs the app that the request wants another route of. */
+/** Whether the tab has the request's app running, and so can show the route without a full load. */
 export function canShowRoute({ app }: Tab, { path, shell, staleBoots = [] }: VisitRequest): boolean {
   if (path !== 'in-app' || app === undefined) return false;
   return app.shell === shell && app.routes < ROUTES_PER_BOOT && !staleBoots.includes(app.boot);
 }
 
-/** Whether the next route would meet the state that a full load starts from. */
+/** Whether cookies and storage are still as a full load would find them, so that the next route is unaffected. */
 export function leftStateClean(reading: CaptureResult & { state: PageState }, session: Session | undefined): boolean {
   const { storage, cookies, usedDatabase } = reading.state;
   if (reading.disturbed || reading.isBlank || usedDatabase) return false;

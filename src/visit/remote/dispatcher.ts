@@ -1,7 +1,7 @@
 import type { Capacity, Visit, VisitRequest } from '../../model/visit.ts';
 import { PLAIN_REQUESTS } from '../capacity.ts';
 
-/** The second worker had nothing else to do for the crawl, so that no page is blamed for its neighbour. */
+/** After one death a page is a suspect and runs alone on a worker, so a second death is not another page's fault. */
 const MAX_DEATHS = 2;
 
 /** A visit that has been asked for and has not ended. */
@@ -12,7 +12,7 @@ export interface PendingVisit {
   reject(reason: unknown): void;
 }
 
-/** A worker, as far as the choice between workers goes. */
+/** What the dispatcher needs of a `RemoteWorker`. */
 export interface Worker {
   readonly tabs: number;
   readonly isLeaving: boolean;
@@ -37,7 +37,7 @@ export class Dispatcher implements Capacity {
   #lastFreed: Worker | undefined;
   readonly #needsOneBrowser: boolean;
 
-  /** `needsOneBrowser`: tokens that work only once would not survive being refreshed by two. */
+  /** `needsOneBrowser`: two browsers would invalidate each other's single-use refresh tokens. */
   constructor(needsOneBrowser: boolean) {
     this.#needsOneBrowser = needsOneBrowser;
   }
@@ -57,7 +57,7 @@ export class Dispatcher implements Capacity {
     this.#dispatch();
   }
 
-  /** The visit has ended, one way or another. */
+  /** Frees the slot of a visit that has been resolved or rejected. */
   finish(pending: PendingVisit): void {
     this.#waiting.delete(pending);
     const worker = this.#holders.get(pending);
@@ -89,7 +89,7 @@ export class Dispatcher implements Capacity {
     this.#dispatch();
   }
 
-  /** Their pages go to others, ahead of those that wait. `died`: one of those pages may be the cause. */
+  /** Requeues the workers' pages at the front. `died`: one of those pages may be the cause. */
   leave(workers: Worker[], { died }: { died: boolean }): void {
     const visits = [...this.#holders].filter(([, worker]) => workers.includes(worker)).map(([pending]) => pending);
     for (const worker of workers) this.#assignments.delete(worker);
@@ -138,7 +138,7 @@ export class Dispatcher implements Capacity {
       const assigned = this.#assignments.get(worker);
       if (!assigned || assigned.suspect || (isSuspect && assigned.tabs.size + assigned.requests.size > 0)) continue;
       const share = assigned[kind].size / (kind === 'tabs' ? worker.tabs : PLAIN_REQUESTS);
-      // As in a local pool, a route goes to the tab that has just shown one.
+      // As in a local pool, an in-app route goes to the worker whose warm tab has just become free.
       if (share < 1 && pending.request.path === 'in-app' && worker === this.#lastFreed) return [worker, assigned];
       if (share < bestShare) [best, bestShare] = [[worker, assigned], share];
     }

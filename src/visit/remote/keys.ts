@@ -1,12 +1,12 @@
 import type { Redis } from 'ioredis';
 
-/** Each beat renews it, so this is how long keys outlast a crawl that was killed together with its workers. */
+/** The TTL of keys, renewed every heartbeat. They expire only if a crawl is killed together with its workers. */
 const LIFETIME_S = 60;
 const EXPIRE_ALL = `for _, key in ipairs(KEYS) do redis.call('expire', key, ${LIFETIME_S}) end`;
 /** What BullMQ keeps for a queue, besides a key for each job, when no job is delayed or retained. */
 const QUEUE_KEYS = ['id', 'meta', 'wait', 'active', 'marker', 'events'];
 
-/** Channels know nothing of Redis's numbered databases. */
+/** Pub/sub channels are shared by all of Redis's numbered databases, so the name includes the number. */
 export function announcementChannel(redis: Redis): string {
   return `render-crawl:calls:${redis.options.db ?? 0}`;
 }
@@ -24,7 +24,7 @@ export class CrawlKeys {
     this.inbox = `${this.prefix}:inbox`;
   }
 
-  /** A shift listens to it for as long as it lasts. */
+  /** The channel for a session's control messages. The crawl takes its subscriber as a sign of life. */
   channelOf(sessionId: string): string {
     return `${this.prefix}:${sessionId}`;
   }
@@ -34,19 +34,19 @@ export class CrawlKeys {
     return subscribers !== 0;
   }
 
-  /** A list, since Redis cuts off a subscriber that is sent a large page. */
+  /** Appends to the crawl's inbox. That is a list, since Redis disconnects a subscriber that is sent a large page. */
   post(message: object): Promise<unknown> {
     const redis = this.#redis;
     return Promise.all([redis.rpush(this.inbox, JSON.stringify(message)), redis.expire(this.inbox, LIFETIME_S)]);
   }
 
-  /** BullMQ lets nothing expire by itself. */
+  /** Sets the TTL of a session's queue and jobs, to which BullMQ gives none. */
   renewQueue(sessionId: string, taskIds: Iterable<string>): Promise<unknown> {
     const keys = [...QUEUE_KEYS, ...taskIds].map((name) => `${this.prefix}:${sessionId}:${name}`);
     return this.#redis.eval(EXPIRE_ALL, keys.length, keys);
   }
 
-  /** Also those of every crawl whose id starts with this one's. */
+  /** Removes the keys of every crawl id that starts with this one, which covers earlier connections. */
   async removeAll(): Promise<void> {
     for await (const keys of this.#redis.scanStream({ match: `${this.prefix}*`, count: 5000 })) {
       if ((keys as string[]).length > 0) await this.#redis.unlink(keys as string[]);

@@ -6,11 +6,11 @@ import { inPageScript } from '../browser/in-page-script.ts';
 import { hashOf } from '../validator.ts';
 import type { PackedVisit } from './packed-visit.ts';
 
-// A crawl calls once a beat, and each worker that hears it works a shift for it: a queue of orders and a browser.
-// A shift ends with the crawl, or when either side loses its connection. Its open pages then go to another shift.
+// A crawl announces itself every heartbeat. Each worker opens a session for it: a BullMQ queue of tasks and a browser.
+// A session ends with the crawl, or when either side loses its connection. Its open tasks then go to another worker.
 
 export const HEARTBEAT_MS = 1000;
-/** Silence is counted in beats and not by the clock, so that a process which was held up does not blame the other. */
+/** A count and not a duration, so that a process whose event loop was blocked does not declare its peer dead. */
 export const MAX_MISSED_HEARTBEATS = 30;
 
 /** From a crawl to every worker. Every version must be able to read it. */
@@ -19,38 +19,38 @@ export interface Announcement {
   version: string;
 }
 
-/** A worker's answer to a call from another version, which every version must be able to read too. */
+/** A worker's reply to an announcement from another version. Every version must be able to read it too. */
 export interface VersionMismatch {
   name: string;
   version: string;
 }
 
-/** What a worker takes from a crawl. The browser, its tabs and all that is a file are the worker's own affair. */
+/** The settings that a worker accepts from a crawl: none that names a file or chooses the browser or its tabs. */
 export type SharedSettings = Omit<VisitSettings, 'browserPath' | 'headed' | 'login' | 'seedTokens' | 'concurrency'>;
 
-/** The part of a request that may be large and seldom changes, so that a shift is sent it once. */
+/** The part of a request that may be large and seldom changes, so that it is sent once for each session. */
 export interface TaskConfig {
   settings: SharedSettings;
   rules: UrlRules;
 }
 
-/** One job in a shift's queue. */
+/** The data of one BullMQ job in a session's queue. */
 export interface Task {
   request: Omit<VisitRequest, 'rules'>;
   configId: number;
   config?: TaskConfig;
 }
 
-/** From a crawl to one shift, past its queue. */
+/** From a crawl to one session, by pub/sub, so that it does not wait behind tasks. */
 export type ControlMessage =
   { type: 'start'; taskId: string } | { type: 'cancel'; taskId: string } | { type: 'dismiss' };
 
-/** The answer to a call. */
+/** A worker's reply to each announcement. */
 export interface Heartbeat {
   type: 'heartbeat';
   name: string;
   tabs: number;
-  /** It finishes the orders that it has, and wants no more. */
+  /** The worker is draining: it finishes its tasks and takes no more. */
   isLeaving: boolean;
   taskIds: string[];
 }
@@ -58,12 +58,12 @@ export interface Heartbeat {
 export type WorkerMessage =
   | Heartbeat
   | ({ type: 'visited'; taskId: string } & PackedVisit)
-  /** The page could be requested now, and waits for `go`. */
+  /** The worker could request the page now, and waits for `start`. */
   | { type: 'ready'; taskId: string }
   | { type: 'config-missing'; taskId: string }
   | { type: 'notice'; message: string }
   | { type: 'left' }
-  /** The crawl writes this itself, so that it comes after the shift's last words. */
+  /** The crawl posts this to its own inbox, so that it first reads all that the dead worker has sent. */
   | { type: 'lost' };
 
 /** In a crawl's inbox. */
@@ -71,13 +71,13 @@ export type InboxMessage = WorkerMessage & { sessionId: string };
 
 let version: string | undefined;
 
-/** Only the same code reads a page the same way, and a checkout changes without a new number. */
+/** Includes a hash of the in-page script, which can change in a checkout while the package's version stays. */
 export function protocolVersion(): string {
   version ??= `${VERSION}+${hashOf(inPageScript()).slice(0, 7)}`;
   return version;
 }
 
-/** Nothing, for text that is no JSON object. */
+/** Returns `undefined` for text that is not a JSON object. */
 export function parseMessage<Message>(text: string): Message | undefined {
   return text.startsWith('{') ? (parseJson(text) as Message | undefined) : undefined;
 }

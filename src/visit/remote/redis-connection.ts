@@ -12,13 +12,13 @@ const RECONNECT_MS = 500;
 const PING_MS = 10_000;
 
 /**
- * A process's connections to Redis. They fail as one, on any error, and never reconnect: what Redis remembers after a
- * break cannot be known, so whoever holds the link starts anew on another.
+ * A process's ioredis clients. They fail as one, on any error, and never reconnect: what Redis remembers after a
+ * break cannot be known, so the owner opens a new `RedisConnection` and starts anew.
  */
 export class RedisConnection {
   readonly commands: Redis;
   readonly subscriber: Redis;
-  /** Aborts when the link breaks or is closed. Its reason is a phrase for a person. */
+  /** Aborts when the connection breaks or is closed. Its reason is a phrase for a person. */
   readonly ended: AbortSignal;
   readonly #end = new AbortController();
   readonly #clients: Redis[] = [];
@@ -54,13 +54,13 @@ export class RedisConnection {
         await sleep(RECONNECT_MS, undefined, { signal });
         return await RedisConnection.open(url, signal);
       } catch {
-        // The caller has said why the last link broke.
+        // The caller has logged why the last connection broke.
       }
     }
     return undefined;
   }
 
-  /** One more connection, for commands that block. */
+  /** One more client, for commands that block. */
   addClient(): Redis {
     const redis = new Redis(this.#options)
       .on('error', (error) => this.fail(error))
@@ -69,7 +69,7 @@ export class RedisConnection {
     return redis;
   }
 
-  /** For a command that nobody awaits. */
+  /** Fails the connection if a command that nobody awaits is rejected. */
   watch(command: Promise<unknown>): void {
     command.catch((error: unknown) => this.fail(error));
   }
@@ -93,7 +93,7 @@ export class RedisConnection {
   }
 }
 
-/** Without the password. */
+/** Names the server for messages, without the password. */
 export function nameOfRedis(url: string): string {
   const { hostname, port } = new URL(url);
   return `Redis at ${hostname}:${port || 6379}`;
@@ -120,7 +120,7 @@ function describe(error: unknown, password: string | undefined): string {
   if (message.startsWith('NOAUTH')) return 'wants a password; put it in the URL or in RENDER_CRAWL_REDIS_PASSWORD';
   if (message.startsWith('Protocol error')) return 'does not answer as Redis does';
   if (!(error instanceof Error && error.name === 'ReplyError')) {
-    // That flag is for sites alone.
+    // `--insecure` does not apply to Redis.
     return `cannot be reached (${describeNetworkError(error).replace(' (--insecure accepts it)', '')})`;
   }
   // Redis repeats the arguments of a command that it does not know.

@@ -9,7 +9,7 @@ import { HEARTBEAT_MS, MAX_MISSED_HEARTBEATS } from './protocol.ts';
 import { nameOfRedis, RedisConnection } from './redis-connection.ts';
 import { WorkerPool, type WorkerPoolOptions } from './worker-pool.ts';
 
-/** A worker that has heard the call answers sooner than this, unless its machine is very busy. */
+/** A worker that has received the announcement replies sooner than this, unless its machine is very busy. */
 const HEARTBEATS_BEFORE_WARNING = 5;
 
 export interface RemoteOptions extends Pick<WorkerPoolOptions, 'info' | 'warn'> {
@@ -22,7 +22,7 @@ export interface RemoteOptions extends Pick<WorkerPoolOptions, 'info' | 'warn'> 
 export class RemoteVisitor implements Visitor {
   #pool: WorkerPool;
   #connectionCount = 0;
-  /** Beats in which pages had no worker, since one last had any. */
+  /** Heartbeats in which pages waited with no worker, since a worker last held a task. */
   #starvedHeartbeats = 0;
   #hasHadWorkers = false;
   #failure: RenderCrawlError | undefined;
@@ -88,7 +88,7 @@ export class RemoteVisitor implements Visitor {
     connection.close();
   }
 
-  /** On each link the crawl goes by a new name, so that nothing which Redis has kept from before is acted on. */
+  /** The crawl gets a new id on each connection, so that jobs and messages left in Redis from before are ignored. */
   #createPool(connection: RedisConnection): WorkerPool {
     void connection.whenEnded().then(() => this.#reconnect(connection));
     return new WorkerPool(connection, `${this.#id}-${++this.#connectionCount}`, this.#poolOptions);

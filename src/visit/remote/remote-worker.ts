@@ -7,9 +7,9 @@ import { type ControlMessage, type Heartbeat, MAX_MISSED_HEARTBEATS, type Task }
 import type { RedisConnection } from './redis-connection.ts';
 import { shareSettings } from './schemas.ts';
 
-/** An order that this many answers in a row do not list was lost in Redis, as by a flush or an eviction. */
+/** A task that this many heartbeats in a row do not list was lost in Redis, as by a flush or an eviction. */
 const MAX_MISSES = 10;
-/** A queue's log of events, which nobody reads. */
+/** The length of a queue's BullMQ event stream, which nothing reads. */
 const EVENTS_KEPT = 10;
 
 interface SentTask {
@@ -17,7 +17,7 @@ interface SentTask {
   misses: number;
 }
 
-/** The crawl's end of one worker's shift: its queue, and the orders that are open in it. */
+/** The crawl's end of a `WorkerSession`: its queue, and the tasks that are open in it. */
 export class RemoteWorker implements Worker {
   readonly id: string;
   readonly name: string;
@@ -82,14 +82,14 @@ export class RemoteWorker implements Worker {
     return this.#sent.get(taskId)?.pending;
   }
 
-  /** Closes an order, and gives its visit unless that was cancelled. */
+  /** Closes a task, and returns its visit unless that was cancelled. */
   settle(taskId: string): PendingVisit | undefined {
     const pending = this.pendingOf(taskId);
     this.#sent.delete(taskId);
     return pending;
   }
 
-  /** Sends an order again with its brief, which the worker has forgotten. */
+  /** Sends a task again with its config, which the worker has evicted from its cache. */
   resendWithConfig(taskId: string): void {
     const pending = this.settle(taskId);
     if (!pending) return;
@@ -101,7 +101,7 @@ export class RemoteWorker implements Worker {
     this.#connection.watch(this.#connection.commands.publish(this.#keys.channelOf(this.id), JSON.stringify(message)));
   }
 
-  /** Says whether the shift is of any further use. */
+  /** Returns false if the worker is to be dismissed: it has lost tasks, or has finished draining. */
   onHeartbeat({ isLeaving, taskIds }: Heartbeat): boolean {
     this.#missedHeartbeats = 0;
     this.isLeaving = isLeaving;
@@ -111,7 +111,7 @@ export class RemoteWorker implements Worker {
     return !hasLostTasks && !(isLeaving && this.#sent.size === 0);
   }
 
-  /** A killed process stops listening at once. A machine that hangs or is cut off only falls silent. */
+  /** Redis unsubscribes a killed process at once. A machine that hangs or is cut off only misses heartbeats. */
   async heartbeat(): Promise<void> {
     const keys = this.#keys;
     const isSilent = ++this.#missedHeartbeats > MAX_MISSED_HEARTBEATS;
@@ -129,7 +129,7 @@ export class RemoteWorker implements Worker {
     await this.#queue.close();
   }
 
-  /** The orders of one turn of the event loop go in one write. */
+  /** The tasks of one turn of the event loop go in one write. */
   async #flush(): Promise<void> {
     const tasks = this.#unsent.splice(0);
     if (tasks.length === 0) return;

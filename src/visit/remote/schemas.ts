@@ -4,7 +4,7 @@ import type { UrlRules } from '../../model/url-rules.ts';
 import type { VisitRequest, VisitSettings } from '../../model/visit.ts';
 import type { Announcement, SharedSettings, Task } from './protocol.ts';
 
-// These name all that a worker takes from Redis. Whatever else a message holds is dropped.
+// These schemas are the allowlist for what a worker reads from Redis. Whatever else a message holds is dropped.
 
 /** A field that is added to the type does not compile until it has a schema, so none is dropped by mistake. */
 type Fields<Shape> = { [Name in keyof Required<Shape>]: z.ZodType<Shape[Name]> };

@@ -7,7 +7,7 @@ export function shareTabs(tabs: number, browserPath: string | undefined): Worker
   const limit = pLimit(tabs);
   return (settings, spacing, onNotice) => {
     const own = { ...settings, headed: false, browserPath };
-    // Two, because the number of tabs is not to bound plain requests.
+    // A separate visitor, so that the number of tabs does not limit plain HTTP requests.
     const plain = createLocalVisitor(own, onNotice, spacing);
     const browser = createLocalVisitor({ ...own, concurrency: tabs }, onNotice, spacing);
     return {

@@ -18,7 +18,7 @@ import { RemoteWorker } from './remote-worker.ts';
 
 const INBOX_BATCH_SIZE = 64;
 const MAX_BLOCK_S = 5;
-/** How long the end of a crawl waits for its workers. One that takes longer tidies up after itself. */
+/** How long the end of a crawl waits for its workers. One that takes longer removes the keys itself. */
 const SHUTDOWN = { polls: 100, pauseMs: 20 };
 
 export interface WorkerPoolOptions {
@@ -27,11 +27,11 @@ export interface WorkerPoolOptions {
   spacing: Spacing;
   info: (message: string) => void;
   warn: (message: string) => void;
-  /** A worker has a page of ours, so the way to it works. */
+  /** Called when a worker holds or has finished a task, which shows that tasks get through. */
   onProgress: () => void;
 }
 
-/** The workers that serve a crawl over one link. It calls them, reads their reports and notices when one is gone. */
+/** A crawl's workers on one Redis connection. Announces the crawl, reads its inbox, drops lost workers. */
 export class WorkerPool {
   readonly connection: RedisConnection;
   #subscribers = 0;
@@ -54,7 +54,7 @@ export class WorkerPool {
     connection.watch(this.#readInbox());
   }
 
-  /** Whether a worker that could serve the crawl has heard its last call. */
+  /** Whether a worker of this version has received the last announcement. */
   get hasSubscribers(): boolean {
     return !this.connection.ended.aborted && this.#subscribers > this.#mismatched.size;
   }
@@ -131,13 +131,13 @@ export class WorkerPool {
     dispatcher.join(worker);
   }
 
-  /** An order may wait in a queue and for a tab, so the delay is held here, when the request is about to be made. */
+  /** A task may wait in a queue and for a tab, so the host's delay is applied only once the worker is ready. */
   #startAfterDelay(worker: RemoteWorker, taskId: string): void {
     const pending = worker.pendingOf(taskId);
     if (!pending) return;
     this.#options.spacing.wait(pending.request, pending.signal).then(
       () => worker.send({ type: 'start', taskId }),
-      // The order is cancelled by the same signal.
+      // The task is cancelled by the same signal.
       () => {},
     );
   }

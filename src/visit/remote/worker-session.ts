@@ -21,16 +21,16 @@ const MAX_TASKS = 2000;
 const MAX_CONFIGS = 16;
 
 export interface WorkerSessionOptions {
-  /** Makes the crawl's own visitor, which holds the crawl's delay through `spacing`. */
+  /** Makes the crawl's own visitor, which keeps each host's delay through `spacing`. */
   createVisitor: (settings: SharedSettings, spacing: Spacing, onNotice: (message: string) => void) => Visitor;
   /** This machine cannot visit pages, as when its browser does not start. */
   onFatalError: (error: RenderCrawlError) => void;
 }
 
-/** A worker's service for one crawl. It has a queue and a browser of its own, and leaves neither behind. */
+/** The worker's end of a session with one crawl. It owns a queue and a browser, and closes both at its end. */
 export class WorkerSession {
   readonly channel: string;
-  /** Resolves once it has tidied up. */
+  /** Resolves once the browser and the queue are closed. */
   readonly closed: Promise<void>;
   visits = 0;
   readonly #id = randomUUID();
@@ -40,7 +40,7 @@ export class WorkerSession {
   #missedHeartbeats = 0;
   #own: { visitor: Visitor; settings: SharedSettings } | undefined;
   readonly #configs = new Map<number, TaskConfig>();
-  /** A cancellation does not queue, and so may be here before its order. */
+  /** By task id. A `cancel` bypasses the queue, and so may create the entry before its task arrives. */
   readonly #tasks = new Map<string, AbortController>();
   readonly #taskIdOf = new WeakMap<VisitRequest, string>();
   readonly #starters = new Map<string, () => void>();
@@ -61,7 +61,7 @@ export class WorkerSession {
       prefix: this.#keys.prefix,
       concurrency: MAX_TASKS,
       skipVersionCheck: true,
-      // The crawl knows sooner who holds which page, and hands it on itself.
+      // A stalled job would return to this same queue. The crawl's `Dispatcher` reassigns it; see docs/architecture.md.
       skipStalledCheck: true,
     }).on('error', () => this.end());
     this.closed = new Promise<void>((resolve) => {
@@ -106,7 +106,7 @@ export class WorkerSession {
     }
   }
 
-  /** Taking an order may create keys. A renewal that is still under way comes after that, and so will do. */
+  /** Taking a job may create keys that have no TTL. A renewal in flight runs after that in Redis, so one is enough. */
   async #renewQueue(): Promise<void> {
     if (this.#isRenewing) return;
     this.#isRenewing = true;
@@ -139,7 +139,7 @@ export class WorkerSession {
     const spacing: Spacing = { wait: (request, signal) => this.#waitForStart(request, signal) };
     const onNotice = (message: string): void => this.#post({ type: 'notice', message });
     this.#own ??= { settings, visitor: this.#options.createVisitor(settings, spacing, onNotice) };
-    // They are all that changes in a run: a seed that has moved takes its credentials along.
+    // Credentials are the only setting that changes in a run: a redirected seed takes them to its new origin.
     Object.assign(this.#own.settings.credentials, settings.credentials);
     return this.#own.visitor;
   }
@@ -172,7 +172,7 @@ export class WorkerSession {
     await Promise.allSettled([this.#own?.visitor.close(), Promise.race([left, this.#connection.whenEnded()])]);
   }
 
-  /** Whoever of the two is the last to write removes the keys. */
+  /** Removes the crawl's keys if the crawl is gone. Otherwise the crawl removes them when it ends. */
   async #leave(): Promise<void> {
     const keys = this.#keys;
     await this.#queue.close(true);

@@ -14,11 +14,11 @@ const NAME = `${hostname()}:${process.pid}`;
 export interface WorkerOptions extends Pick<WorkerSessionOptions, 'createVisitor'> {
   redis: string;
   tabs: number;
-  /** Nothing from a site comes here: only the crawl knows which of it is secret. */
+  /** Never gets text from a site, since only the crawl can mask its secrets. */
   log: (level: 'info' | 'warning', message: string) => void;
 }
 
-/** Serves every crawl that calls, until `signal` aborts. It rejects if Redis fails at the start, or the browser ever. */
+/** Serves every crawl until `signal` aborts. Rejects if Redis fails at the start, or if a browser does not launch. */
 export async function runWorker(options: WorkerOptions, signal: AbortSignal): Promise<void> {
   const { redis, log } = options;
   let connection: RedisConnection | undefined = await RedisConnection.open(redis, signal);
@@ -30,7 +30,7 @@ export async function runWorker(options: WorkerOptions, signal: AbortSignal): Pr
   }
 }
 
-/** A worker's shifts on one link. */
+/** A worker's sessions on one Redis connection. */
 class SessionManager {
   #fatalError: RenderCrawlError | undefined;
   readonly #otherVersions = new Set<string>();

@@ -1,7 +1,7 @@
 import type { JobSummary, LogLine, Run, RunPage, Trigger } from '../../service/schemas.ts';
 import { fetchJson } from '../fetch-json.ts';
 
-/** What the reader has chosen. Without `job` it is the newest, and without `run` that job's current one. */
+/** The user's selection. Without `job` it is the newest, and without `run` that job's current one. */
 export interface Choice {
   job?: string;
   run?: string;

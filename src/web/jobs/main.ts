@@ -8,7 +8,7 @@ const POLL_MS = { busy: 1000, idle: 4000 };
 
 let timer: number | undefined;
 let latest = 0;
-/** Stays until the reader does something else. A fault of the connection goes with the next answer. */
+/** The error of the last action, shown until the user's next one. A connection error clears with the next response. */
 let refusal = '';
 
 async function refresh(): Promise<void> {
@@ -29,7 +29,7 @@ async function refresh(): Promise<void> {
     byId('board').hidden = board.job === undefined;
     render(byId('jobs'), jobList(board));
     render(byId('job'), ...jobView(board));
-    // Or a job that is posted meanwhile would take the place of the one under the reader's pointer.
+    // Pins the job in the URL, or a job that is posted meanwhile would replace it under the user's pointer.
     if (board.job && board.job.id !== query.get('job')) history.replaceState(null, '', `?job=${board.job.id}`);
     isBusy = board.jobs.some(({ last_run }) => last_run?.status === 'running' || last_run?.status === 'queued');
   }
@@ -44,7 +44,7 @@ async function act(path: string): Promise<void> {
   posting.add(path);
   try {
     const run = await post(path);
-    // A pause or a stop takes a moment, in which the reader may have moved on.
+    // A pause or a stop takes a moment, in which the user may have moved on.
     if (path.endsWith('/runs')) history.replaceState(null, '', `?job=${run.job_id}&run=${run.id}`);
     refusal = '';
   } catch (error) {

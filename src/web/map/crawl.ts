@@ -33,7 +33,7 @@ export class Crawl {
     return url === undefined ? undefined : this.#byUrl.get(url);
   }
 
-  /** A URL without what goes without saying, and with its letters as a person writes them. */
+  /** A URL for display: without the shared origin or `https://`, and with its letters percent-decoded. */
   nameOf(url: string): string {
     const isOwn = this.#origin !== undefined && url.startsWith(`${this.#origin}/`);
     const name = isOwn ? url.slice(this.#origin?.length) : url.replace(/^https:\/\//, '');

@@ -34,7 +34,7 @@ export function matchingPages(crawl: Crawl, { show, find = '' }: Choices): MapPa
   });
 }
 
-/** They are the graph's legend too. One that nothing passes is hidden. */
+/** The filters are the graph's legend too. One that matches no page is hidden. */
 export function renderFilters({ pages }: Crawl, { show }: Choices): void {
   const chips = FILTERS.map(({ name, status, passes }) => {
     const [value, count] = [name.toLowerCase(), pages.filter(passes).length];

@@ -14,14 +14,14 @@ interface Branch {
 }
 
 const TICKS = 120;
-/** A tick takes time in proportion to the hubs. This many of both may pass before the first frame. */
+/** The budget, in ticks times hubs, for running the simulation before the first frame. */
 const HUB_TICKS_AHEAD = 20_000;
 const CLOSEST_FIT = 4;
 const MARGIN_PX = 28;
 const REACH_PX = 14;
 const STILL = matchMedia('(prefers-reduced-motion: reduce)');
 
-/** The site as a picture: the tree of shortest ways, and the links of the selected page. */
+/** The site as a picture: the shortest-path tree, and the links of the selected page. */
 export class GraphView {
   readonly #box = byId('graph');
   readonly #crawl: Crawl;
@@ -104,7 +104,7 @@ export class GraphView {
     if (!layout.arrange(pages)) return;
     const nodes = [...layout.hubs.values()];
     const ticksAhead = isFirst || STILL.matches ? Math.min(TICKS, Math.ceil(HUB_TICKS_AHEAD / nodes.length)) : 0;
-    // The picture is pressed towards the shape of its frame.
+    // The layout is pushed towards the aspect ratio of the canvas.
     const wideness = this.#box.clientWidth / this.#box.clientHeight || 1;
     this.#graph
       .d3Force('x', forceX<Hub>().strength(0.025 / wideness ** 2))

@@ -5,7 +5,7 @@ const HEIGHT_PX = 17;
 /** A canvas has room for one label in so many square pixels. */
 const AREA_OF_ONE = 20_000;
 
-/** By its middle and half of its sides, in pixels. */
+/** A rectangle as its centre and half-extents, in pixels. */
 interface Box extends Point {
   reachX: number;
   reachY: number;
@@ -44,7 +44,7 @@ export class Labels {
       this.#taken.push({ x: x / this.#pixel, y: y / this.#pixel, reachX: reachPx, reachY: reachPx });
   }
 
-  /** Puts it below a circle, or else above it, or else nowhere. */
+  /** Draws the label below a circle, or else above it, or else not at all. */
   add(name: string, at: Point, radius: number): void {
     if (this.#count >= this.room) return;
     const [context, pixel, text] = [this.#context, this.#pixel, shorten(name)];

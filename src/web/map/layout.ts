@@ -18,7 +18,7 @@ export interface Point {
 }
 
 export interface Hub extends Point {
-  /** That of its page, or `UNLINKED`. */
+  /** The id of the hub's page, or `UNLINKED`. */
   id: number;
   radius: number;
   children: Hub[];

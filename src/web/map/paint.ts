@@ -4,7 +4,7 @@ import { Labels } from './labels.ts';
 import { type Dot, type Layout, type Point, UNLINKED } from './layout.ts';
 import { isInTrouble } from './marks.ts';
 
-/** Trouble is painted last, and so lies on top. */
+/** Pages with problems are painted last, and so lie on top. */
 const STATUSES: PageStatus[] = ['waiting', 'skipped', 'indexed', 'gone', 'failed'];
 const FADED = 0.16;
 const MAX_SPARED = 200;
@@ -77,7 +77,7 @@ export class Painter {
       const from = layout.dots[id];
       if (from) for (const child of children) line(from, layout.dots[child.id] ?? child);
     }
-    // From afar, a flower shows by itself which hub it belongs to.
+    // When zoomed out, leaves need no lines: their cluster shows which hub they belong to.
     context.globalAlpha *= 0.6;
     if (visible.length < 1500)
       for (const dot of visible) if (dot.hub.id !== dot.page.id) line(layout.dots[dot.hub.id] ?? dot, dot);
@@ -121,7 +121,7 @@ export class Painter {
         if (dot.page.outcome !== status) continue;
         const { x, y } = dot;
         const radius = this.#radiusOf(dot);
-        // A speck looks the same in any shape, and squares are by far the cheapest.
+        // A tiny dot looks the same in any shape, and squares are by far the cheapest.
         if (status === 'gone' || radius < 1.5 * this.#pixel) {
           context.fillRect(x - radius * 0.9, y - radius * 0.9, radius * 1.8, radius * 1.8);
           continue;
@@ -173,7 +173,7 @@ export class Painter {
     for (const dot of candidates.slice(0, 3 * labels.room)) if (areLeavesNamed || dot.hub.id === dot.page.id) name(dot);
   }
 
-  /** It grows with the links that lead to it. However far out the view is, a page in trouble stays large enough to see. */
+  /** A dot grows with its inbound links. A page with a problem stays visible at any zoom. */
   #radiusOf({ page, hub }: Dot): number {
     const { id, inlinks } = page;
     const { lit } = this.#scene;

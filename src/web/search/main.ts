@@ -9,7 +9,7 @@ import { handleKeys } from './keyboard.ts';
 import { addressOf, PAGE_SIZE, parametersOf, type State, stateOf } from './state.ts';
 import { emptyIndexView, failureView, resultsView, type View, welcomeView } from './views.ts';
 
-/** Shorter than the gap between two keys of a fast typist, but it gathers a key that is held down. */
+/** The debounce: shorter than the gap between a fast typist's keys, but longer than that of a key held down. */
 const TYPING_PAUSE_MS = 40;
 const EMPTY_INDEX_POLL_MS = 2000;
 

@@ -19,7 +19,7 @@ export class Inspector {
   #isClicking = false;
   readonly #exceptions = new Map<number, PageError>();
   readonly #consoleErrors = new Map<string, PageError>();
-  /** The complaints that came after a request had been refused. */
+  /** The page errors that came after a request had been refused. */
   readonly #afterRefusal = new Set<PageError>();
   readonly #insecureUrls = new Set<string>();
   readonly #requests: RequestLog;
@@ -66,13 +66,13 @@ export class Inspector {
     for (const domain of ['Runtime', 'Log'] as const) tab.cdp.send(`${domain}.enable`).catch(() => {});
   }
 
-  /** Once the reader clicks, writes are refused, and what scripts say to that is not the page's fault. */
+  /** While the crawler clicks, writes are refused, so the errors that scripts then report are not recorded. */
   setPhase({ ready, clicking }: { ready: boolean; clicking: boolean }): void {
     this.#requests.countsWaits = !ready;
     this.#isClicking = clicking;
   }
 
-  /** Gives nothing if no page was shown. */
+  /** Returns `undefined` if no page was shown. */
   async close(options: {
     hung: string[];
     captureScreenshot: boolean;

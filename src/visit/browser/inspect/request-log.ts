@@ -3,7 +3,7 @@ import { isMarkedAsPrefetch } from '../../../auth/guard/write.ts';
 import type { Inspection, RequestType, TroubledRequest } from '../../../model/inspection.ts';
 import { describeNetworkError } from '../../../net/network-error.ts';
 
-/** Icons and prefetches are of other types, and nobody misses them. */
+/** Other types, such as icons and prefetches, are not logged. */
 const TYPES: Record<string, RequestType | undefined> = {
   Script: 'script',
   Stylesheet: 'style',
@@ -26,7 +26,7 @@ interface Entry extends TroubledRequest {
 
 /** The requests of one load, with how each ended. */
 export class RequestLog {
-  /** Once the page is ready, no wait is held against it. */
+  /** False once the page is ready: later requests do not add to `waitedMs`. */
   countsWaits = true;
   #mainFrameId: string | undefined;
   readonly #entries = new Map<string, Entry>();
@@ -40,7 +40,7 @@ export class RequestLog {
       const { url, method, headers } = request;
       const type = TYPES[name];
       this.#mainFrameId ??= frameId;
-      // A worker's script has no loader, and finishes where we cannot hear it.
+      // A worker's script has no loader, and its end is reported to another CDP target.
       if (!type || loaderId === '' || !url.startsWith('http')) return;
       if (this.#entries.size >= MAX_REQUESTS) return;
       const isPage = type === 'frame' && (!isShown() || frameId === this.#mainFrameId);
@@ -71,7 +71,7 @@ export class RequestLog {
     return [...this.#entries.values()].filter(({ isPage }) => !isPage).map(({ url }) => url);
   }
 
-  /** `stalled` was withheld because it hangs. Anything else but data has hung if it was silent for `patienceMs`. */
+  /** `hung` lists the URLs blocked for hanging. Any other request, except for data, has hung after `idleTimeoutMs`. */
   report(hung: string[], idleTimeoutMs: number): Pick<Inspection, 'requests' | 'withheld' | 'waitedMs'> {
     const troubled = new Map<string, TroubledRequest>();
     const withheld: Inspection['withheld'] = [];
@@ -93,7 +93,7 @@ export class RequestLog {
     };
   }
 
-  /** By the network's own clock, which a busy renderer does not hold up. */
+  /** Uses the network stack's timing, which a busy renderer does not inflate. */
   #noteWait(
     entry: Entry | undefined,
     timing?: { requestTime: number; sendEnd: number; receiveHeadersEnd: number },
