@@ -23,7 +23,7 @@ export function streamRun(context: Context, { store, tracker }: JobService, id: 
     stream.onAbort(() => wake());
     try {
       while (!stream.aborted && store.isOpen) {
-        const news = new Promise<void>((resolve) => (wake = resolve));
+        const updated = new Promise<void>((resolve) => (wake = resolve));
         const [run, entries] = [store.runs.get(id), store.entries.after(id, cursor)];
         for (const { seq, kind, data } of entries) await stream.writeSSE({ id: String(seq), event: kind, data });
         cursor = entries.at(-1)?.seq ?? cursor;
@@ -31,7 +31,7 @@ export function streamRun(context: Context, { store, tracker }: JobService, id: 
         if (store.entries.after(id, cursor).length > 0) continue;
         await stream.writeSSE({ event: 'run', data: JSON.stringify(run) });
         if (hasEnded(run)) return;
-        await news;
+        await updated;
       }
     } finally {
       clearInterval(heartbeat);
