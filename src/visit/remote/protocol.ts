@@ -69,11 +69,13 @@ export type WorkerMessage =
 /** In a crawl's inbox. */
 export type InboxMessage = WorkerMessage & { sessionId: string };
 
+/** Raise it when the shape of a task or a message changes. */
+const REVISION = 2;
 let version: string | undefined;
 
 /** Includes a hash of the in-page script, which can change in a checkout while the package's version stays. */
 export function protocolVersion(): string {
-  version ??= `${VERSION}+${hashOf(inPageScript()).slice(0, 7)}`;
+  version ??= `${VERSION}+${hashOf(`${REVISION}${inPageScript()}`).slice(0, 7)}`;
   return version;
 }
 
