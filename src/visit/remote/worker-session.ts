@@ -42,7 +42,8 @@ export class WorkerSession {
   readonly #configs = new Map<number, TaskConfig>();
   /** By task id. A `cancel` bypasses the queue, and so may create the entry before its task arrives. */
   readonly #tasks = new Map<string, AbortController>();
-  readonly #taskIdOf = new WeakMap<VisitRequest, string>();
+  /** By signal, since a visitor may pass `spacing` a copy of the request. */
+  readonly #taskIdOf = new WeakMap<AbortSignal, string>();
   readonly #starters = new Map<string, () => void>();
   readonly #subscribed: Promise<unknown>;
   readonly #queue: Worker<unknown>;
@@ -121,9 +122,8 @@ export class WorkerSession {
     if (!config || this.#hasEnded) return { type: 'config-missing', taskId: id };
     this.#cacheConfig(task.configId, config);
 
-    const request = { ...task.request, rules: config.rules };
-    this.#taskIdOf.set(request, id);
-    const visit = await this.#visitorFor(config).visit(request, signal);
+    this.#taskIdOf.set(signal, id);
+    const visit = await this.#visitorFor(config).visit({ ...task.request, rules: config.rules }, signal);
     this.visits += 1;
     return { type: 'visited', taskId: id, ...packVisit(visit) };
   }
@@ -145,7 +145,7 @@ export class WorkerSession {
   }
 
   async #waitForStart(request: VisitRequest, signal: AbortSignal): Promise<void> {
-    const taskId = this.#taskIdOf.get(request);
+    const taskId = this.#taskIdOf.get(signal);
     if (request.spacingMs === 0 || taskId === undefined) return;
     signal.throwIfAborted();
     await new Promise<void>((resolve) => {
