@@ -48,11 +48,8 @@ export class BrowserVisitor implements Visitor {
         .catch((error: unknown): VisitEnd => {
           signal.throwIfAborted();
           if (error instanceof RenderCrawlError) throw error;
-          return {
-            kind: 'failed',
-            rule: 'crash',
-            reason: `no tab could be opened (${messageOf(error).split('\n')[0]})`,
-          };
+          const reason = `no tab could be opened (${messageOf(error).split('\n')[0]})`;
+          return { kind: 'failed', rule: 'crash', reason };
         });
     }
     const durationMs = startedAt === undefined ? 0 : performance.now() - startedAt;

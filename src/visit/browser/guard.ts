@@ -12,14 +12,18 @@ import type { VisitSettings } from '../../model/visit.ts';
 import { joinCookies } from '../../net/join-cookies.ts';
 import { CHALLENGE_HEADER } from './socket-auth.ts';
 
-interface Header {
-  name: string;
-  value: string;
-}
+type Header = { name: string; value: string };
+type HeaderMap = Record<string, string>;
 
-interface PausedRequest {
+/** The parts of CDP's `Fetch.requestPaused` that are read. */
+export interface PausedRequest {
+  requestId: string;
+  frameId: string;
   resourceType: string;
-  request: PageRequest & { headers: Record<string, string>; postDataEntries?: { bytes?: string }[] };
+  request: PageRequest & { urlFragment?: string; headers: HeaderMap; postDataEntries?: { bytes?: string }[] };
+  responseStatusCode?: number;
+  responseErrorReason?: string;
+  responseHeaders?: Header[];
 }
 
 /** Called with each refused request and the kind of write that it was. */
@@ -72,11 +76,7 @@ function isUnasked({ request, resourceType }: PausedRequest, kind: string | unde
 }
 
 /** An empty success, since an error would make the page throw or retry. A form gets a 204, which does not navigate. */
-function stubResponse({ request, resourceType }: PausedRequest): {
-  responseCode: number;
-  responseHeaders: Header[];
-  body: string;
-} {
+function stubResponse({ request, resourceType }: PausedRequest) {
   const origin = headerOf(request, /^origin$/i);
   const { type, text } = EMPTY_SUCCESS[headerOf(request, SERVER_ACTION_HEADER) === undefined ? 'json' : 'serverAction'];
   const isForm = resourceType === 'Document';
@@ -109,6 +109,6 @@ function headersFor({ url, headers }: PausedRequest['request'], { credentials }:
   return toList({ ...own, ...added, ...(cookie && { cookie }), ...(token && { authorization: token }) });
 }
 
-function toList(headers: Record<string, string>): Header[] {
+function toList(headers: HeaderMap): Header[] {
   return Object.entries(headers).map(([name, value]) => ({ name, value }));
 }

@@ -1,7 +1,7 @@
 import type { CDPSession } from 'playwright';
 import { couldWrite, refusalOf } from '../../auth/guard/write.ts';
 import type { VisitSettings } from '../../model/visit.ts';
-import { whyRefused } from './guard.ts';
+import { type PausedRequest, whyRefused } from './guard.ts';
 import { type Blocklist, createBlocklist } from './telemetry.ts';
 
 /** Decides on the navigations of a tab's main frame. `false` cancels one, and the tab keeps the page it has. */
@@ -10,16 +10,6 @@ export interface NavigationPolicy {
   mayShow(status: number, headers: Record<string, string>): boolean;
   /** Third-party scripts and styles that are known to hang. */
   isHung(url: string): boolean;
-}
-
-interface Paused {
-  requestId: string;
-  frameId: string;
-  resourceType: string;
-  request: { url: string; urlFragment?: string; method: string; headers: Record<string, string>; postData?: string };
-  responseStatusCode?: number;
-  responseErrorReason?: string;
-  responseHeaders?: { name: string; value: string }[];
 }
 
 const NEVER_SENT = ['Media', 'Font', 'Ping', 'CSPViolationReport'] as const;
@@ -87,7 +77,7 @@ export class Interceptor {
     await this.enable();
   }
 
-  async #decide(paused: Paused): Promise<unknown> {
+  async #decide(paused: PausedRequest): Promise<unknown> {
     const { requestId, request, resourceType, responseStatusCode } = paused;
     const isPage = resourceType === 'Document' && paused.frameId === this.#mainFrameId;
     const cancel = (): Promise<unknown> => this.#cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
@@ -110,7 +100,7 @@ export class Interceptor {
     return this.#send(paused);
   }
 
-  #isWithheld({ request, resourceType }: Paused): boolean {
+  #isWithheld({ request, resourceType }: PausedRequest): boolean {
     const isUnneeded =
       NEVER_SENT.some((type) => type === resourceType) && !(resourceType === 'Font' && this.#settings.inspect);
     if (isUnneeded || this.#blocklist.blocks(request.url)) return true;
@@ -121,7 +111,7 @@ export class Interceptor {
   }
 
   /** Whether a frame's URL is an action. The write guard takes a frame for a page that has passed the URL gates. */
-  #framesAction({ request }: Paused): boolean {
+  #framesAction({ request }: PausedRequest): boolean {
     return request.method === 'GET' && refusalOf(request, this.#settings) !== undefined;
   }
 
@@ -130,12 +120,12 @@ export class Interceptor {
     return origin === this.#origin || this.#settings.trustOrigins.includes(origin);
   }
 
-  #send({ requestId }: Paused): Promise<unknown> {
+  #send({ requestId }: PausedRequest): Promise<unknown> {
     return this.#cdp.send('Fetch.continueRequest', { requestId });
   }
 }
 
-function headersOf({ responseHeaders = [] }: Paused): Record<string, string> {
+function headersOf({ responseHeaders = [] }: PausedRequest): Record<string, string> {
   const headers: Record<string, string> = {};
   for (const header of responseHeaders) {
     const name = header.name.toLowerCase();

@@ -140,7 +140,7 @@ export class PageLoad implements NavigationPolicy {
     if (url.includes('#') && tab.loads > 0) await tab.cdp.send('Page.navigate', { url: 'about:blank' });
     await Promise.all([tab.interceptor.refuseWrites(false), tab.interceptor.interceptHung(this.#ignored.hung)]);
     if (this.#isOver) return;
-    if (this.#settings.inspect) this.#inspector = new Inspector(tab, this.#settings);
+    if (this.#settings.inspect) this.#inspector = new Inspector(tab, this.#settings.timeoutMs);
 
     tab.loads += 1;
     tab.interceptor.policy = this;

@@ -26,6 +26,7 @@ export class Tab {
   readonly cdp: CDPSession;
   readonly interceptor: Interceptor;
   readonly traffic: Traffic;
+  readonly isOwn: (url: string) => boolean;
   loads = 0;
   /** The app that the last full load left running, while it can be trusted to show another route. */
   app: { boot: string; shell: string; routes: number } | undefined;
@@ -41,8 +42,8 @@ export class Tab {
     this.cdp = cdp;
     this.#sharesSession = options.sharesSession;
     const ownOrigins = [options.origin, ...settings.trustOrigins];
-    const isOwn = (url: string): boolean => ownOrigins.some((origin) => url.startsWith(`${origin}/`));
-    this.traffic = new Traffic(cdp, frameId, isOwn, (own) => settings.timeoutMs / (own ? 3 : 6));
+    this.isOwn = (url) => ownOrigins.some((origin) => url.startsWith(`${origin}/`));
+    this.traffic = new Traffic(cdp, frameId, this.isOwn, (own) => settings.timeoutMs / (own ? 3 : 6));
     this.interceptor = new Interceptor(cdp, settings, options.origin, frameId);
     // `#guardFrames` fails if the page is gone already.
     this.traffic.on('largeFrame', () => void this.#guardFrames(settings).catch(() => {}));

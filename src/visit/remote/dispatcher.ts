@@ -1,24 +1,11 @@
-import type { Capacity, Visit, VisitRequest } from '../../model/visit.ts';
+import type { Capacity } from '../../model/visit.ts';
 import { PLAIN_REQUESTS } from '../capacity.ts';
+import { crashedVisit } from './packed-visit.ts';
+import type { PendingVisit, RemoteWorker } from './remote-worker.ts';
 
 /** After one death a page is a suspect and runs alone on a worker, so a second death is not another page's fault. */
 const MAX_DEATHS = 2;
-
-/** A visit that has been asked for and has not ended. */
-export interface PendingVisit {
-  readonly request: VisitRequest;
-  readonly signal: AbortSignal;
-  resolve(visit: Visit): void;
-  reject(reason: unknown): void;
-}
-
-/** What the dispatcher needs of a `RemoteWorker`. */
-export interface Worker {
-  readonly tabs: number;
-  readonly isLeaving: boolean;
-  take(pending: PendingVisit): void;
-  cancel(pending: PendingVisit): void;
-}
+const KILLED = `${MAX_DEATHS} workers died while they read it`;
 
 type Kind = 'tabs' | 'requests';
 type Assigned = Record<Kind, Set<PendingVisit>> & { suspect?: PendingVisit };
@@ -29,12 +16,12 @@ export class Dispatcher implements Capacity {
   tabs = 1;
   requests = 1;
   readonly #listeners: (() => void)[] = [];
-  readonly #assignments = new Map<Worker, Assigned>();
-  readonly #holders = new Map<PendingVisit, Worker>();
+  readonly #assignments = new Map<RemoteWorker, Assigned>();
+  readonly #holders = new Map<PendingVisit, RemoteWorker>();
   #waiting = new Set<PendingVisit>();
   /** How many workers were lost while they held a page. */
   readonly #deaths = new Map<string, number>();
-  #lastFreed: Worker | undefined;
+  #lastFreed: RemoteWorker | undefined;
   readonly #needsOneBrowser: boolean;
 
   /** `needsOneBrowser`: two browsers would invalidate each other's single-use refresh tokens. */
@@ -52,7 +39,7 @@ export class Dispatcher implements Capacity {
   }
 
   add(pending: PendingVisit): void {
-    if (this.#deathsOf(pending) >= MAX_DEATHS) return pending.resolve(crashedVisit(pending.request));
+    if (this.#deathsOf(pending) >= MAX_DEATHS) return pending.resolve(crashedVisit(pending.request, KILLED));
     this.#waiting.add(pending);
     this.#dispatch();
   }
@@ -83,14 +70,14 @@ export class Dispatcher implements Capacity {
     for (const pending of this.#waiting) pending.reject(reason);
   }
 
-  join(worker: Worker): void {
+  join(worker: RemoteWorker): void {
     this.#assignments.set(worker, { tabs: new Set(), requests: new Set() });
     this.#recount();
     this.#dispatch();
   }
 
   /** Requeues the workers' pages at the front. `died`: one of those pages may be the cause. */
-  leave(workers: Worker[], { died }: { died: boolean }): void {
+  leave(workers: RemoteWorker[], { died }: { died: boolean }): void {
     const visits = [...this.#holders].filter(([, worker]) => workers.includes(worker)).map(([pending]) => pending);
     for (const worker of workers) this.#assignments.delete(worker);
     this.#recount();
@@ -100,7 +87,7 @@ export class Dispatcher implements Capacity {
     }
     const givenUp = visits.filter((pending) => this.#deathsOf(pending) >= MAX_DEATHS);
     this.#waiting = new Set([...visits.filter((pending) => !givenUp.includes(pending)), ...this.#waiting]);
-    for (const pending of givenUp) pending.resolve(crashedVisit(pending.request));
+    for (const pending of givenUp) pending.resolve(crashedVisit(pending.request, KILLED));
     this.#dispatch();
   }
 
@@ -131,9 +118,9 @@ export class Dispatcher implements Capacity {
     }
   }
 
-  #choose(pending: PendingVisit, isSuspect: boolean): [Worker, Assigned] | undefined {
+  #choose(pending: PendingVisit, isSuspect: boolean): [RemoteWorker, Assigned] | undefined {
     const kind = kindOf(pending);
-    let [best, bestShare]: [[Worker, Assigned] | undefined, number] = [undefined, 1];
+    let [best, bestShare]: [[RemoteWorker, Assigned] | undefined, number] = [undefined, 1];
     for (const worker of this.#workers()) {
       const assigned = this.#assignments.get(worker);
       if (!assigned || assigned.suspect || (isSuspect && assigned.tabs.size + assigned.requests.size > 0)) continue;
@@ -145,7 +132,7 @@ export class Dispatcher implements Capacity {
     return best;
   }
 
-  #workers(): Worker[] {
+  #workers(): RemoteWorker[] {
     const all = [...this.#assignments.keys()];
     return (this.#needsOneBrowser ? all.slice(0, 1) : all).filter(({ isLeaving }) => !isLeaving);
   }
@@ -161,9 +148,4 @@ function kindOf({ request }: PendingVisit): Kind {
 
 function pageOf(pending: PendingVisit): string {
   return `${kindOf(pending)} ${pending.request.url}`;
-}
-
-function crashedVisit({ url, path }: VisitRequest): Visit {
-  const reason = `${MAX_DEATHS} workers died while they read it`;
-  return { url, path, hops: [], durationMs: 0, kind: 'failed', rule: 'crash', reason };
 }

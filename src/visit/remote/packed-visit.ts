@@ -1,5 +1,5 @@
 import type { SnapshotElement, SnapshotNode } from '../../model/snapshot.ts';
-import type { Visit } from '../../model/visit.ts';
+import type { Visit, VisitRequest } from '../../model/visit.ts';
 
 /**
  * A snapshot's tree at half the size and half the time to parse: the crawl decodes all workers' pages on one thread.
@@ -26,6 +26,10 @@ export function packVisit(visit: Visit): PackedVisit {
 export function unpackVisit({ visit, snapshot }: PackedVisit): Visit {
   if (visit.kind !== 'loaded' || !snapshot) return visit;
   return { ...visit, snapshot: { url: snapshot.url, root: unflatten(snapshot) } };
+}
+
+export function crashedVisit({ url = '', path = 'full' }: Partial<VisitRequest>, reason: string): Visit {
+  return { url, path, hops: [], durationMs: 0, kind: 'failed', rule: 'crash', reason };
 }
 
 function flatten(root: SnapshotElement): FlatTree {

@@ -66,8 +66,8 @@ export type WorkerMessage =
   /** The crawl posts this to its own inbox, so that it first reads all that the dead worker has sent. */
   | { type: 'lost' };
 
-/** In a crawl's inbox. */
-export type InboxMessage = WorkerMessage & { sessionId: string };
+/** Part of every message in a crawl's inbox. */
+export type Sender = { sessionId: string };
 
 /** Raise it when the shape of a task or a message changes. */
 const REVISION = 2;

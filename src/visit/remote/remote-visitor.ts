@@ -3,10 +3,11 @@ import { RenderCrawlError } from '../../model/errors.ts';
 import { LIMITS } from '../../model/limits.ts';
 import type { Capacity, Visit, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { createSpacing } from '../spacing.ts';
-import { Dispatcher, type PendingVisit } from './dispatcher.ts';
+import { Dispatcher } from './dispatcher.ts';
 import { CrawlKeys } from './keys.ts';
 import { HEARTBEAT_MS, MAX_MISSED_HEARTBEATS } from './protocol.ts';
 import { nameOfRedis, RedisConnection } from './redis-connection.ts';
+import type { PendingVisit } from './remote-worker.ts';
 import { WorkerPool, type WorkerPoolOptions } from './worker-pool.ts';
 
 /** A worker that has received the announcement replies sooner than this, unless its machine is very busy. */
@@ -30,14 +31,14 @@ export class RemoteVisitor implements Visitor {
   readonly #closing = new AbortController();
   readonly #dispatcher: Dispatcher;
   readonly #poolOptions: WorkerPoolOptions;
-  readonly #options: RemoteOptions;
+  readonly #options: Required<RemoteOptions>;
   readonly #timer: NodeJS.Timeout;
 
   private constructor(connection: RedisConnection, settings: VisitSettings, options: RemoteOptions) {
     const { info, warn } = options;
     const needsOneBrowser = settings.session !== undefined || settings.login !== undefined;
     if (needsOneBrowser) info('A session lives in one browser, so this crawl uses one worker at a time.');
-    this.#options = options;
+    this.#options = { ...options, waitForWorkersMs: options.waitForWorkersMs ?? LIMITS.waitForWorkersMs };
     this.#dispatcher = new Dispatcher(needsOneBrowser);
     const onProgress = (): void => {
       this.#starvedHeartbeats = 0;
@@ -95,10 +96,10 @@ export class RemoteVisitor implements Visitor {
   }
 
   async #reconnect(broken: RedisConnection): Promise<void> {
-    const { redis, warn, info } = this.#options;
+    const { redis, warn, info, waitForWorkersMs } = this.#options;
     const { signal } = this.#closing;
     if (signal.aborted) return;
-    warn(`${nameOfRedis(redis)} ${broken.ended.reason}. Trying again for up to ${this.#waitForWorkersMs / 1000} s.`);
+    warn(`${nameOfRedis(redis)} ${broken.ended.reason}. Trying again for up to ${waitForWorkersMs / 1000} s.`);
     const connection = await RedisConnection.reopen(redis, signal);
     if (!connection) return;
     info(`${nameOfRedis(redis)} answers again.`);
@@ -107,7 +108,7 @@ export class RemoteVisitor implements Visitor {
 
   #heartbeat(): void {
     const { connection, hasSubscribers } = this.#pool;
-    const { redis, warn } = this.#options;
+    const { redis, warn, waitForWorkersMs } = this.#options;
     if (!connection.ended.aborted) connection.watch(this.#pool.heartbeat());
     if (!this.#dispatcher.isStarved) return;
 
@@ -115,20 +116,15 @@ export class RemoteVisitor implements Visitor {
     const problem = connection.ended.aborted
       ? `${nameOfRedis(redis)} ${connection.ended.reason}`
       : `No worker is ${this.#hasHadWorkers ? 'left' : 'running'} on ${nameOfRedis(redis)}`;
-    if (heartbeats * HEARTBEAT_MS > this.#waitForWorkersMs && (!hasSubscribers || heartbeats > MAX_MISSED_HEARTBEATS)) {
+    if (heartbeats * HEARTBEAT_MS > waitForWorkersMs && (!hasSubscribers || heartbeats > MAX_MISSED_HEARTBEATS)) {
       const outcome = this.#poolOptions.settings.inspect
         ? 'the check has stopped'
         : 'nothing was published; --resume continues';
       this.#failure = new RenderCrawlError('workers', `${problem}, so ${outcome}.`);
       this.#dispatcher.rejectWaiting(this.#failure);
     } else if (!connection.ended.aborted && (!hasSubscribers || heartbeats > HEARTBEATS_BEFORE_WARNING)) {
-      warn(
-        `${problem}. Waiting up to ${this.#waitForWorkersMs / 1000} s for one; start it with "render-crawl worker --redis URL".`,
-      );
+      const advice = 'start it with "render-crawl worker --redis URL"';
+      warn(`${problem}. Waiting up to ${waitForWorkersMs / 1000} s for one; ${advice}.`);
     }
-  }
-
-  get #waitForWorkersMs(): number {
-    return this.#options.waitForWorkersMs ?? LIMITS.waitForWorkersMs;
   }
 }

@@ -1,9 +1,8 @@
 import type { UrlRules } from '../../model/url-rules.ts';
-import type { VisitSettings } from '../../model/visit.ts';
+import type { Visit, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { Queue } from '../../vendor/bullmq.ts';
-import type { PendingVisit, Worker } from './dispatcher.ts';
 import type { CrawlKeys } from './keys.ts';
-import { type ControlMessage, type Heartbeat, MAX_MISSED_HEARTBEATS, type Task } from './protocol.ts';
+import { type ControlMessage, type Heartbeat, MAX_MISSED_HEARTBEATS, type Sender, type Task } from './protocol.ts';
 import type { RedisConnection } from './redis-connection.ts';
 import { shareSettings } from './schemas.ts';
 
@@ -12,47 +11,45 @@ const MAX_MISSES = 10;
 /** The length of a queue's BullMQ event stream, which nothing reads. */
 const EVENTS_KEPT = 10;
 
-interface SentTask {
-  pending: PendingVisit;
-  misses: number;
+/** A visit that has been asked for and has not ended. */
+export interface PendingVisit {
+  readonly request: VisitRequest;
+  readonly signal: AbortSignal;
+  resolve(visit: Visit): void;
+  reject(reason: unknown): void;
 }
 
 /** The crawl's end of a `WorkerSession`: its queue, and the tasks that are open in it. */
-export class RemoteWorker implements Worker {
+export class RemoteWorker {
   readonly id: string;
   readonly name: string;
   readonly tabs: number;
   isLeaving = false;
   #missedHeartbeats = 0;
   #serial = 0;
-  readonly #sent = new Map<string, SentTask>();
+  readonly #sent = new Map<string, { pending: PendingVisit; misses: number }>();
   readonly #configIds = new WeakMap<UrlRules, number>();
-  #unsent: [id: string, task: Task][] = [];
+  readonly #unsent = new Map<string, Task>();
   readonly #queue: Queue<Task>;
   readonly #connection: RedisConnection;
   readonly #keys: CrawlKeys;
   readonly #settings: VisitSettings;
 
-  constructor(
-    { sessionId, name, tabs }: Heartbeat & { sessionId: string },
-    connection: RedisConnection,
-    keys: CrawlKeys,
-    settings: VisitSettings,
-  ) {
-    this.id = sessionId;
-    this.name = name;
-    this.tabs = tabs;
+  constructor(first: Heartbeat & Sender, connection: RedisConnection, keys: CrawlKeys, settings: VisitSettings) {
+    this.id = first.sessionId;
+    this.name = first.name;
+    this.tabs = first.tabs;
     this.#connection = connection;
     this.#keys = keys;
     this.#settings = settings;
-    this.#queue = new Queue<Task>(sessionId, {
+    this.#queue = new Queue<Task>(this.id, {
       connection: connection.commands,
       prefix: keys.prefix,
       skipVersionCheck: true,
       streams: { events: { maxLen: EVENTS_KEPT } },
       defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
     }).on('error', (error) => connection.fail(error));
-    connection.watch(this.#queue.waitUntilReady().then(() => keys.renewQueue(sessionId, [])));
+    connection.watch(this.#queue.waitUntilReady().then(() => keys.renewQueue(this.id, [])));
   }
 
   get openTasks(): number {
@@ -68,8 +65,8 @@ export class RemoteWorker implements Worker {
     // BullMQ keeps plain numbers for ids of its own.
     const id = `task-${serial}`;
     this.#sent.set(id, { pending, misses: 0 });
-    if (this.#unsent.push([id, { request, configId, config }]) === 1)
-      setImmediate(() => this.#connection.watch(this.#flush()));
+    this.#unsent.set(id, { request, configId, config });
+    if (this.#unsent.size === 1) setImmediate(() => this.#connection.watch(this.#flush()));
   }
 
   cancel(pending: PendingVisit): void {
@@ -123,7 +120,7 @@ export class RemoteWorker implements Worker {
   }
 
   async close(): Promise<void> {
-    this.#unsent = [];
+    this.#unsent.clear();
     this.#sent.clear();
     this.send({ type: 'dismiss' });
     await this.#queue.close();
@@ -131,12 +128,9 @@ export class RemoteWorker implements Worker {
 
   /** The tasks of one turn of the event loop go in one write. */
   async #flush(): Promise<void> {
-    const tasks = this.#unsent.splice(0);
-    if (tasks.length === 0) return;
-    await this.#queue.addBulk(tasks.map(([jobId, data]) => ({ name: 'visit', data, opts: { jobId } })));
-    await this.#keys.renewQueue(
-      this.id,
-      tasks.map(([id]) => id),
-    );
+    const jobs = [...this.#unsent].map(([jobId, data]) => ({ name: 'visit', data, opts: { jobId } }));
+    const ids = [...this.#unsent.keys()];
+    this.#unsent.clear();
+    if (jobs.length > 0) await this.#queue.addBulk(jobs).then(() => this.#keys.renewQueue(this.id, ids));
   }
 }

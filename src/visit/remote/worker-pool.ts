@@ -8,10 +8,11 @@ import { unpackVisit } from './packed-visit.ts';
 import {
   type Announcement,
   type Heartbeat,
-  type InboxMessage,
   parseMessage,
   protocolVersion,
+  type Sender,
   type VersionMismatch,
+  type WorkerMessage,
 } from './protocol.ts';
 import type { RedisConnection } from './redis-connection.ts';
 import { RemoteWorker } from './remote-worker.ts';
@@ -88,13 +89,13 @@ export class WorkerPool {
     while (!this.connection.ended.aborted) {
       const texts = (await redis.lpop(inbox, INBOX_BATCH_SIZE)) ?? (await redis.blpop(inbox, MAX_BLOCK_S))?.slice(1);
       for (const text of texts ?? []) {
-        const message = parseMessage<InboxMessage>(text);
+        const message = parseMessage<WorkerMessage & Sender>(text);
         if (message && !this.connection.ended.aborted) this.#receive(message);
       }
     }
   }
 
-  #receive(message: InboxMessage): void {
+  #receive(message: WorkerMessage & Sender): void {
     const worker = this.#workers.get(message.sessionId);
     if (!worker) return message.type === 'heartbeat' ? this.#register(message) : undefined;
     const { warn, info, onProgress } = this.#options;
@@ -122,7 +123,7 @@ export class WorkerPool {
     }
   }
 
-  #register(heartbeat: Heartbeat & { sessionId: string }): void {
+  #register(heartbeat: Heartbeat & Sender): void {
     if (this.#isClosing || this.#dismissed.has(heartbeat.sessionId) || heartbeat.isLeaving) return;
     const { settings, dispatcher, info } = this.#options;
     const worker = new RemoteWorker(heartbeat, this.connection, this.#keys, settings);
@@ -156,7 +157,7 @@ export class WorkerPool {
     this.#mismatched.add(mismatch.name);
     const { name, version } = mismatch;
     this.#options.warn(
-      `Worker ${name} is not used: it runs render-crawl ${version}, and this is ${this.#announcement.version}.`,
+      `Worker ${name} is not used: it runs render-crawl ${version}, and this is ${protocolVersion()}.`,
     );
   }
 }

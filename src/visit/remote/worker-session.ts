@@ -4,7 +4,7 @@ import type { Visit, Visitor, VisitRequest } from '../../model/visit.ts';
 import { Worker } from '../../vendor/bullmq.ts';
 import type { Spacing } from '../spacing.ts';
 import { CrawlKeys } from './keys.ts';
-import { packVisit } from './packed-visit.ts';
+import { crashedVisit, packVisit } from './packed-visit.ts';
 import {
   type ControlMessage,
   type Heartbeat,
@@ -65,9 +65,7 @@ export class WorkerSession {
       // A stalled job would return to this same queue. The crawl's `Dispatcher` reassigns it; see docs/architecture.md.
       skipStalledCheck: true,
     }).on('error', () => this.end());
-    this.closed = new Promise<void>((resolve) => {
-      this.#end = resolve;
-    }).then(() => this.#close());
+    this.closed = new Promise<void>((resolve) => (this.#end = resolve)).then(() => this.#close());
   }
 
   sendHeartbeat(status: Omit<Heartbeat, 'type' | 'taskIds'>): void {
@@ -183,7 +181,6 @@ export class WorkerSession {
 }
 
 function failureOf(task: unknown, error: unknown): Visit {
-  const { url = '', path = 'full' } = (task as { request?: Partial<VisitRequest> } | null)?.request ?? {};
-  const reason = `the worker could not read it (${messageOf(error).split('\n')[0]})`;
-  return { url, path, hops: [], durationMs: 0, kind: 'failed', rule: 'crash', reason };
+  const request = (task as { request?: Partial<VisitRequest> } | null)?.request ?? {};
+  return crashedVisit(request, `the worker could not read it (${messageOf(error).split('\n')[0]})`);
 }

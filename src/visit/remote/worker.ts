@@ -55,10 +55,8 @@ class SessionManager {
     );
     const ready = `Worker ${NAME} is ready on ${nameOfRedis(redis)}, with ${formatCount(tabs, 'tab')}.`;
     connection.watch(connection.subscriber.subscribe(announcements).then(() => log('info', ready)));
-    const heartbeats = setInterval(
-      () => this.#sessions.forEach((session) => connection.watch(session.heartbeat())),
-      HEARTBEAT_MS,
-    );
+    const heartbeat = (): void => this.#sessions.forEach((session) => connection.watch(session.heartbeat()));
+    const heartbeats = setInterval(heartbeat, HEARTBEAT_MS);
 
     const wake = (): void => this.#wake();
     this.#stop.addEventListener('abort', wake);
@@ -79,20 +77,16 @@ class SessionManager {
   }
 
   async #until(isDone: () => boolean): Promise<void> {
-    while (!isDone()) {
-      await new Promise<void>((resolve) => {
-        this.#wake = resolve;
-      });
-    }
+    while (!isDone()) await new Promise<void>((resolve) => (this.#wake = resolve));
   }
 
   #onAnnouncement(text: string): void {
     const announcement = announcementSchema.safeParse(parseMessage(text)).data;
     if (!announcement) return;
-    if (announcement.version !== protocolVersion()) return this.#decline(announcement.crawl, announcement.version);
+    const { crawl, version } = announcement;
+    if (version !== protocolVersion()) return this.#decline(crawl, version);
     const isLeaving = this.#stop.aborted || this.#fatalError !== undefined;
-    const session =
-      this.#sessions.get(announcement.crawl) ?? (isLeaving ? undefined : this.#openSession(announcement.crawl));
+    const session = this.#sessions.get(crawl) ?? (isLeaving ? undefined : this.#openSession(crawl));
     session?.sendHeartbeat({ name: NAME, tabs: this.#options.tabs, isLeaving });
   }
 

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CDPSession } from 'playwright';
 import type { Inspection, PageError } from '../../../model/inspection.ts';
-import type { VisitSettings } from '../../../model/visit.ts';
 import type { Tab } from '../tab.ts';
 import { pageErrorOf } from './page-error.ts';
 import { RequestLog } from './request-log.ts';
@@ -27,13 +26,12 @@ export class Inspector {
   readonly #tab: Tab;
   readonly #idleTimeoutMs: number;
 
-  constructor(tab: Tab, { trustOrigins, timeoutMs }: VisitSettings) {
+  constructor(tab: Tab, timeoutMs: number) {
     const { on, cancel } = subscriptionsOf(tab.cdp);
-    const isOwn = (url: string): boolean => [tab.origin, ...trustOrigins].some((own) => url.startsWith(`${own}/`));
     this.#tab = tab;
     this.#idleTimeoutMs = timeoutMs / 6;
     this.#stopListening = cancel;
-    this.#requests = new RequestLog(on, isOwn, () => this.#address !== undefined);
+    this.#requests = new RequestLog(on, tab.isOwn, () => this.#address !== undefined);
 
     on('Page.frameNavigated', ({ frame }) => {
       if (frame.parentId === undefined && frame.url.startsWith('http')) this.#address = frame.url;
