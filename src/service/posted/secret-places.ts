@@ -25,7 +25,7 @@ interface Place {
   recipients(context: SecretContext): string[];
 }
 
-export interface SecretLocation {
+export interface Slot {
   place: Place;
   path: Path;
   /** What the secret is for, such as a header of one name. */
@@ -108,17 +108,11 @@ const PLACES: Place[] = [
 ];
 
 /** Where content, valid or not, has a value that may hold a secret. */
-export function secretLocationsIn(content: unknown): SecretLocation[] {
+export function slotsIn(content: unknown): Slot[] {
   return PLACES.flatMap((place) => follow(place, content, ['config', ...place.at.split('.')], [], undefined));
 }
 
-function follow(
-  place: Place,
-  holder: unknown,
-  [step = '', ...rest]: string[],
-  above: Path,
-  params: unknown,
-): SecretLocation[] {
+function follow(place: Place, holder: unknown, [step = '', ...rest]: string[], above: Path, params: unknown): Slot[] {
   if (typeof holder !== 'object' || holder === null) return [];
   const isMatch = (key: string): boolean =>
     (step === key && step[0] !== '*') || step === '*' || step === `*${String(childOf(childOf(holder, key), 'kind'))}`;

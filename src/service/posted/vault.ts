@@ -2,7 +2,7 @@ import { childOf } from '../../job/manifest/outline.ts';
 import type { Manifest } from '../../job/manifest/schema.ts';
 import { newId } from '../new-id.ts';
 import { invalid } from '../service-error.ts';
-import { type SecretLocation, secretLocationsIn } from './secret-places.ts';
+import { type Slot, slotsIn } from './secret-places.ts';
 
 /** What each placeholder of a manifest stands for, and what it was given for. */
 export type Vault = Record<string, { secret: unknown; use: string; recipients: string[] }>;
@@ -23,7 +23,7 @@ const AGAIN = 'give the secret again';
 export function reveal(given: unknown, vault: Vault): { content: unknown; kept: Map<string, string> } {
   const content: unknown = structuredClone(given);
   const kept = new Map<string, string>();
-  for (const { place, path, use, holder, key } of secretLocationsIn(content)) {
+  for (const { place, path, use, holder, key } of slotsIn(content)) {
     const value = childOf(holder, key);
     const [placeholder] = (typeof value === 'string' && PLACEHOLDER.exec(value)) || [];
     if (placeholder === undefined) continue;
@@ -42,27 +42,22 @@ export function conceal(revealed: Manifest, kept: Map<string, string>, before: V
   const manifest = structuredClone(revealed);
   const vault: Vault = {};
   // All secrets are described before any is replaced: a webhook's URL is both a secret and the recipient of others.
-  const secrets = secretLocationsIn(manifest).flatMap((location) => describe(location, manifest));
-  for (const { location, part, recipients } of secrets) {
-    const old = kept.get(JSON.stringify(location.path));
+  const secrets = slotsIn(manifest).flatMap((slot) => describe(slot, manifest));
+  for (const { slot, part, recipients } of secrets) {
+    const old = kept.get(JSON.stringify(slot.path));
     const known = new Set(old === undefined ? recipients : before[old]?.recipients);
     if (!recipients.every((recipient) => known.has(recipient))) {
-      throw invalid(
-        location.path,
-        `keeps a secret that would now go to another destination, or by another way; ${AGAIN}`,
-      );
+      throw invalid(slot.path, `keeps a secret that would now go to another destination, or by another way; ${AGAIN}`);
     }
     const placeholder = old ?? newId('REDACTED');
-    vault[placeholder] = { secret: part.secret, use: location.use, recipients: [...known] };
-    Reflect.set(location.holder, location.key, part.around(placeholder));
+    vault[placeholder] = { secret: part.secret, use: slot.use, recipients: [...known] };
+    Reflect.set(slot.holder, slot.key, part.around(placeholder));
   }
   return { manifest, vault };
 }
 
-function describe(location: SecretLocation, { config }: Manifest) {
-  const value = childOf(location.holder, location.key);
-  const part = location.place.partOf(value);
-  return part
-    ? [{ location, part, recipients: location.place.recipients({ value, params: location.params, config }) }]
-    : [];
+function describe(slot: Slot, { config }: Manifest) {
+  const value = childOf(slot.holder, slot.key);
+  const part = slot.place.partOf(value);
+  return part ? [{ slot, part, recipients: slot.place.recipients({ value, params: slot.params, config }) }] : [];
 }
