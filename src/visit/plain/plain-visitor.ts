@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { LIMITS } from '../../model/limits.ts';
-import type { Validator, Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
+import type { Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { BodyTooLargeError } from '../../net/byte-stream.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
 import { DeadlineError, withDeadline } from '../../net/deadline.ts';
@@ -36,14 +36,14 @@ export class PlainVisitor implements Visitor {
   /** A 304 to the request's validator is returned only if it is shown to stand for the same file. */
   visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
     return this.#limit(async () => {
-      const { validator } = request;
+      const { validator, ...unconditional } = request;
       if (!validator || (validator.etag === undefined && this.#hashOnlyOrigins.has(new URL(request.url).origin))) {
-        return this.#fetch(request, signal);
+        return this.#fetch(unconditional, signal);
       }
-      const visit = await this.#fetch(request, signal, validator);
+      const visit = await this.#fetch(request, signal);
       if (visit.kind !== 'answered' || visit.status !== 304) return visit;
       const isSame = await isSameFile(validator, visit, () => this.#askDate(request, signal));
-      return isSame ? visit : this.#fetch(request, signal);
+      return isSame ? visit : this.#fetch(unconditional, signal);
     });
   }
 
@@ -51,13 +51,11 @@ export class PlainVisitor implements Visitor {
     return this.#fetcher.close();
   }
 
-  async #fetch(request: VisitRequest, signal: AbortSignal, validator?: Validator): Promise<Visit> {
-    // Not a copy of the request: a worker finds its task by the object's identity.
+  async #fetch(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
     await this.#spacing.wait(request, signal);
     const startedAt = performance.now();
     const hops = new Hops(request, this.#settings.trustOrigins);
-    const follow = (deadline: AbortSignal): Promise<VisitEnd> =>
-      this.#follow({ ...request, validator }, hops, deadline);
+    const follow = (deadline: AbortSignal): Promise<VisitEnd> => this.#follow(request, hops, deadline);
     const end = await withDeadline(this.#settings.timeoutMs, signal, follow).catch((error: unknown) => {
       signal.throwIfAborted();
       return failureOf(error);
