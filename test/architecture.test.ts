@@ -3,36 +3,160 @@ import { join, posix, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 
-const BASE = ['model', 'runtime', 'gates', 'net'];
-const STAGES = ['discover', 'visit', 'extract', 'finalize', 'store', 'meili', 'publish', 'search', 'export', 'checks'];
-const LIBRARY = [...BASE, ...STAGES, 'in-page', 'crawl', 'job', 'report', 'service', 'server'];
+/** Every folder may import these, and each of them those before it. */
+const BASE = ['model', 'runtime', 'url'];
 
-/** What each part of src/ may import besides its own files. `NAME types` allows `import type` only. */
+/**
+ * What each folder of src/ may import besides the base, its own subfolders and the folders that it lies in. A name
+ * stands for that folder alone, without its subfolders. `NAME types` allows `import type` only.
+ */
 const MAY_IMPORT: Record<string, string[]> = {
+  '.': ['check/reports', 'job', 'job/manifest', 'run', 'search'],
+  auth: ['load/rules types', 'net', 'store', 'visit/browser'],
+  'auth/guard': ['gates'],
+  check: [
+    'auth',
+    'crawl',
+    'crawl/hosts',
+    'discover',
+    'extract',
+    'finalize',
+    'gates',
+    'load',
+    'load/rules',
+    'net',
+    'store',
+  ],
+  'check/reports': ['export', 'report'],
+  cli: [
+    'check/reports',
+    'export',
+    'export/postgres',
+    'job',
+    'job/docs-scraper',
+    'job/manifest',
+    'publish/meili',
+    'report',
+    'run',
+    'search',
+    'server',
+    'store',
+    'visit',
+    'visit/browser',
+    'visit/remote',
+  ],
+  'cli/export': [
+    'export',
+    'export/folder',
+    'export/markdown',
+    'export/pdf',
+    'export/postgres',
+    'job',
+    'report',
+    'store',
+  ],
+  'cli/wizard': ['export', 'job'],
+  crawl: ['load', 'load/shortcuts', 'store'],
+  'crawl/frontier': ['crawl/hosts', 'crawl/recrawl', 'discover', 'gates', 'load', 'net', 'store', 'visit'],
+  'crawl/hosts': ['auth', 'discover', 'gates', 'net'],
+  'crawl/recrawl': ['load', 'load/shortcuts'],
+  discover: ['net'],
+  export: ['extract', 'extract/article', 'net', 'report', 'store'],
+  'export/folder': ['extract/article'],
+  'export/markdown': ['export/folder', 'extract/article'],
+  'export/pdf': ['extract/article', 'vendor', 'visit/browser'],
+  'export/pipelines': [
+    'export/folder',
+    'export/markdown',
+    'export/pdf',
+    'export/postgres',
+    'export/webhook',
+    'gates',
+    'publish',
+    'publish/meili',
+    'publish/plan',
+    'store',
+    'visit/browser',
+  ],
+  'export/postgres': ['net', 'publish/plan', 'store'],
+  'export/webhook': ['net', 'store'],
+  extract: ['gates'],
+  'extract/article': [],
+  'extract/raw': [],
+  'extract/scrape': [],
+  finalize: ['extract/article', 'load/rules'],
+  gates: [],
+  'in-page': [],
+  'in-page/read': [],
+  'in-page/watch': [],
+  job: ['extract', 'net'],
+  'job/docs-scraper': ['extract/scrape'],
+  'job/manifest': [],
+  load: ['crawl/hosts', 'extract', 'extract/raw', 'finalize', 'gates', 'net', 'visit', 'visit/remote'],
+  'load/rules': [],
+  'load/shortcuts': [
+    'crawl/hosts',
+    'extract',
+    'extract/article',
+    'extract/raw',
+    'net',
+    'store',
+    'visit',
+    'visit/browser',
+    'visit/plain',
+  ],
+  meili: ['net'],
   model: [],
+  net: ['auth/guard'],
+  publish: ['finalize', 'gates'],
+  'publish/embedded': ['finalize', 'publish/plan', 'store'],
+  'publish/meili': ['meili', 'publish/plan', 'store'],
+  'publish/meili/docsearch': ['publish/plan', 'store'],
+  'publish/plan': [],
+  report: [],
+  run: [
+    'auth',
+    'check',
+    'crawl',
+    'crawl/frontier',
+    'crawl/hosts',
+    'crawl/recrawl',
+    'discover',
+    'export/pipelines',
+    'extract',
+    'finalize',
+    'gates',
+    'load',
+    'load/shortcuts',
+    'net',
+    'publish',
+    'publish/embedded',
+    'publish/meili',
+    'publish/plan',
+    'search',
+    'store',
+    'visit',
+  ],
   runtime: [],
+  search: ['meili', 'store'],
+  server: ['job', 'meili', 'net', 'search', 'service', 'service/posted', 'store'],
+  'server/v1': ['job', 'job/manifest', 'service'],
+  service: ['auth', 'job', 'job/manifest', 'report', 'run', 'store'],
+  'service/posted': ['job', 'job/manifest'],
+  'service/store': ['service/posted', 'store'],
+  store: [],
+  url: [],
   vendor: [],
-  'in-page': ['model'],
-  gates: ['model'],
-  net: ['model', 'gates'],
-  discover: BASE,
-  visit: [...BASE, 'vendor', 'in-page types'],
-  extract: BASE,
-  finalize: [...BASE, 'extract'],
-  store: BASE,
-  job: [...BASE, 'extract'],
-  meili: BASE,
-  publish: ['model', 'runtime', 'store', 'meili'],
-  search: ['model', 'store', 'meili'],
-  export: [...BASE, 'vendor', 'extract', 'store', 'publish', 'report', 'visit'],
-  checks: [...BASE, 'extract', 'finalize'],
-  report: ['model', 'runtime'],
-  web: ['model', 'service types'],
-  service: [...BASE, ...STAGES, 'crawl', 'job', 'report'],
-  server: [...BASE, ...STAGES, 'crawl', 'job', 'report', 'service'],
-  crawl: [...BASE, ...STAGES],
-  'index.ts': LIBRARY,
-  cli: [...LIBRARY, 'index.ts'],
+  visit: ['gates', 'net'],
+  'visit/browser': ['auth/guard', 'in-page types', 'net'],
+  'visit/browser/inspect': ['auth/guard', 'net'],
+  'visit/plain': ['net'],
+  'visit/remote': ['net', 'vendor', 'visit/browser'],
+  web: [],
+  'web/jobs': ['service types'],
+  'web/map': [],
+  'web/search': [],
+  'web/sign-in': [],
 };
 
 /** These run in pages, where there are no packages and no Node. */
@@ -62,9 +186,12 @@ function partOf(file: string): string {
 }
 
 function isAllowed({ file, target, local, typesOnly }: Import): boolean {
-  const [from, to] = [partOf(file), partOf(target)];
-  if (!local) return !SELF_CONTAINED.includes(from);
-  const allowed = [from, ...(MAY_IMPORT[from] ?? [])];
+  if (!local) return !SELF_CONTAINED.includes(partOf(file));
+  const [from, to] = [posix.dirname(file), posix.dirname(target)];
+  if (`${from}/`.startsWith(`${to}/`) || to.startsWith(`${from}/`)) return true;
+  const runsInBrowser = ['in-page', 'web'].includes(partOf(file));
+  const base = runsInBrowser ? ['model'] : BASE.slice(0, BASE.includes(from) ? BASE.indexOf(from) : undefined);
+  const allowed = [...base, ...(MAY_IMPORT[from] ?? [])];
   return allowed.includes(to) || (typesOnly && allowed.includes(`${to} types`));
 }
 
@@ -87,8 +214,22 @@ const files = readdirSync(SRC, { recursive: true, encoding: 'utf8' })
   .map((file) => file.replaceAll(sep, '/'));
 const imports = files.flatMap((file) => importsOf(file, readFileSync(join(SRC, file), 'utf8')));
 
-test('the table names exactly the parts of src/', () => {
-  expect(new Set(files.map(partOf))).toEqual(new Set(Object.keys(MAY_IMPORT)));
+test('the table names exactly the folders of src/, and allows nothing that is not used', () => {
+  expect(new Set(files.map((file) => posix.dirname(file)))).toEqual(new Set(Object.keys(MAY_IMPORT)));
+  const used = new Set(imports.map(({ file, target }) => `${posix.dirname(file)} → ${posix.dirname(target)}`));
+  const allowed = Object.entries(MAY_IMPORT).flatMap(([from, all]) =>
+    all.map((to) => `${from} → ${to.replace(/ types$/, '')}`),
+  );
+  expect(allowed.filter((edge) => !used.has(edge))).toEqual([]);
+});
+
+test('only the front ends import run/, and publishing imports nothing that loads a page', () => {
+  const importing = (parts: string[]): Set<string> =>
+    new Set(
+      imports.filter(({ local, target }) => local && parts.includes(partOf(target))).map(({ file }) => partOf(file)),
+    );
+  expect(importing(['run'])).toEqual(new Set(['run', 'index.ts', 'cli', 'service']));
+  expect(importing(['crawl', 'load', 'visit'])).not.toContain('publish');
 });
 
 test('imports point one way', () => {
@@ -108,10 +249,12 @@ test('no file imports itself by way of others', () => {
 });
 
 test.for([
-  ['visit/a.ts', "import type { A } from '../in-page/a.ts';", true],
-  ['visit/a.ts', "import {\n  a,\n  type B,\n} from '../in-page/a.ts';", false],
+  ['visit/browser/a.ts', "import type { A } from '../../in-page/a.ts';", true],
+  ['visit/browser/a.ts', "import {\n  a,\n  type B,\n} from '../../in-page/a.ts';", false],
   ['index.ts', "export * from './cli/main.ts';", false],
   ['gates/a.ts', "const a = await import('../store/a.ts');", false],
+  ['publish/plan/a.ts', "import { a } from '../meili/a.ts';", false],
+  ['model/a.ts', "import { a } from '../url/a.ts';", false],
   ['model/a.ts', "import 'node:fs';", false],
 ] as const)('the rule judges an import in %s: %j', ([file, source, allowed]) => {
   expect(importsOf(file, source).map(isAllowed)).toEqual([allowed]);

@@ -173,7 +173,7 @@ test('the changes of the last run are listed, accessibly in the light and the da
   Object.assign(site.pages, {
     '/hub': 410,
     '/missing': html('Found'),
-    '/guide': html('Guide', { links: ['/missing'] }),
+    '/guide': html(`${MARKUP.replace('<', '&lt;')} again`, { links: ['/missing'] }),
   });
   await site.crawl();
   await page.goto(`${await serve(dataDir)}/map`);
