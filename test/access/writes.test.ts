@@ -186,7 +186,7 @@ test.for([
 
 test('what the browser refused is not sent by a shortcut, a revalidation or a redirect either', async () => {
   const marking = (title: string, links?: string[]): string =>
-    page(title, { links, head: `<script>fetch('/mail/mark-all-read'); fetch('/hop')</script>` });
+    page(title, { links, head: `<script>fetch('/mail/mark-all-read'); fetch('/hop').then((r) => r.text())</script>` });
   const { site, crawl } = await subject(
     {
       '/': marking('Home', numbered(14)),

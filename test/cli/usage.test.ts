@@ -27,7 +27,7 @@ test.each([
 test.each([
   [[], /Give a URL to crawl/],
   [['serach'], /no command "serach"; try "search"/],
-  [['crawl', 'localhost:1'], /no command "crawl"/],
+  [['crawl', 'localhost:1'], /Leave "crawl" out/],
   [['seeds.txt'], /write --seeds "seeds.txt"/],
   [['search'], /Missing required argument 'query'/],
   [['--json', 'search', 'x'], /Put --json after the command/],

@@ -185,5 +185,6 @@ test('a Meilisearch that dies during the crawl leaves the embedded index as it w
   await expect(crawl({ meiliUrl, meiliKey })).rejects.toMatchObject({ code: 'index' });
   expect(await heldIn(dataDir, sites)).toEqual(held);
   expect((await crawl({ resume: true })).heldPaths).toEqual(['/', '/p1']);
-  expect(site.hits('/p1')).toBe(2);
+  // Once in each of the two crawls, and once as the canary of the second look.
+  expect(site.hits('/p1')).toBe(3);
 });

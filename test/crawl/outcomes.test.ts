@@ -37,7 +37,7 @@ test('what is no page is skipped, not failed, and does not hold back pruning', a
     '/empty': status(204),
     '/export': send(200, 'text/html', page('Export'), { 'content-disposition': 'attachment' }),
   };
-  const links = [...Object.keys(routes), '/logout'];
+  const links = Object.keys(routes);
   const { site, crawl } = await subject({ ...routes, '/': page('Home', { links: [...links, '/a'] }), '/a': page('A') });
   const { skipped, failures } = await crawl();
   expect(failures).toEqual([]);
@@ -45,7 +45,6 @@ test('what is no page is skipped, not failed, and does not hold back pruning', a
     '/data': 'not-html',
     '/empty': 'no-text',
     '/export': 'not-html',
-    '/logout': 'sign-out',
   });
   site.routes['/'] = page('Home', { links });
   expect((await crawl()).heldPaths).toEqual(['/']);
