@@ -23,7 +23,7 @@ export function defineExplain(command: Command): void {
       ...shared.SCOPE_FLAGS,
     ],
     Politeness: shared.POLITENESS_FLAGS,
-    PageContent: shared.READING_FLAGS,
+    Reading: shared.READING_FLAGS,
     Access: shared.ACCESS_FLAGS,
     'State and output': [
       shared.SITE_FLAG,

@@ -106,7 +106,7 @@ export const VERBOSITY_FLAGS: Flag[] = [
 export const WALK_FLAG_GROUPS: Record<string, Flag[]> = {
   Bounds: BOUNDS_FLAGS,
   Politeness: POLITENESS_FLAGS,
-  PageContent: READING_FLAGS,
+  Reading: READING_FLAGS,
   Access: ACCESS_FLAGS,
   Workers: WORKER_FLAGS,
 };
