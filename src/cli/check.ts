@@ -47,7 +47,7 @@ export function defineCheck(command: Command): void {
       ...shared.VERBOSITY_FLAGS,
     ],
     ...shared.WALK_FLAG_GROUPS,
-    Reading: shared.READING_FLAGS.filter(({ long }) => long !== '--render'),
+    Reading: shared.READING_FLAGS.filter(({ long }) => long !== '--render' && long !== '--files'),
   })
     .summary('load every page in full and report what is broken')
     .description('Load every page in full and report what a visitor would find broken. No index is touched.')

@@ -17,6 +17,13 @@ export const SCOPE_FLAGS: Flag[] = [
 const BOUNDS_FLAGS: Flag[] = [
   new Flag('--seeds <file>', 'start from the URLs in this file; repeatable').sets('seedFiles').repeatable(),
   ...SCOPE_FLAGS,
+  new Flag('--strip-param <name>', 'drop this query parameter from links (a * at the end is anything); repeatable')
+    .sets('sanitize')
+    .argParser(addStrippedParam),
+  new Flag(
+    '--visit-all <regex>',
+    'visit every URL that matches, even if its pattern adds nothing; repeatable',
+  ).repeatable(),
   new Flag('--max-pages <n>', `stop after this many pages; 0 is no cap (default: ${DEFAULTS.maxPages})`).numeric(),
   new Flag('--max-depth <n>', 'follow this many links from a seed').numeric(),
   new Flag('--max-time <duration>', 'stop after this long'),
@@ -42,6 +49,8 @@ export const READING_FLAGS: Flag[] = [
   new Flag('--content <selector>', 'take the text from these elements'),
   new Flag('--remove <selector>', 'leave these elements out; repeatable').repeatable(),
   new Flag('--explore', 'click what looks like navigation to find routes'),
+  new Flag('--locale <tag>', 'ask for this language, such as de; without it none is asked for'),
+  new Flag('--files <pdf>', 'index the text of linked PDF files too').repeatable(),
   new Flag('--block <pattern>', 'withhold requests whose URL contains this (* is anything); repeatable').repeatable(),
   new Flag('--no-block-telemetry', 'let known analytics and error trackers through'),
   BROWSER_PATH_FLAG,
@@ -113,6 +122,10 @@ export const WALK_FLAG_GROUPS: Record<string, Flag[]> = {
 
 function addHeader(line: string, earlier: Record<string, string> = {}): Record<string, string> {
   return addHeaderLine(earlier, line, '--header must have the form "Name: value", in quotes.');
+}
+
+function addStrippedParam(name: string, earlier?: { stripParams: string[] }): { stripParams: string[] } {
+  return { stripParams: [...(earlier?.stripParams ?? []), name] };
 }
 
 function addMapping(mapping: string, earlier: Record<string, string> = {}): Record<string, string> {

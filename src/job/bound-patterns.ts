@@ -7,7 +7,7 @@ import { usageError } from './usage-error.ts';
 const SHOWN_LENGTH = 80;
 
 /** Where a job holds a pattern: the name of an option, or `pipelines`. */
-export type PatternField = 'include' | 'exclude' | 'allowRequests' | 'sitemapInclude' | 'pipelines';
+export type PatternField = 'include' | 'exclude' | 'visitAll' | 'allowRequests' | 'sitemapInclude' | 'pipelines';
 
 /**
  * The job with patterns that cannot stall the process. Throws a `usage` error that names the first pattern which is
@@ -39,7 +39,7 @@ function patternsOf(job: Job): { field: PatternField; source: string }[] {
   const steps = job.pipelines?.flatMap((pipeline) => pipeline.steps) ?? [];
   const conditions = steps.flatMap((step) => (step.kind === 'condition' ? (step.url ?? []) : []));
   return [
-    ...(['include', 'exclude', 'allowRequests', 'sitemapInclude'] as const).flatMap((field) =>
+    ...(['include', 'exclude', 'visitAll', 'allowRequests', 'sitemapInclude'] as const).flatMap((field) =>
       (job[field] ?? []).map((source) => ({ field, source })),
     ),
     ...conditions.map((source) => ({ field: 'pipelines' as const, source })),

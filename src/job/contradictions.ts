@@ -4,7 +4,9 @@ import { usageError } from './usage-error.ts';
 
 /** Options that cannot all be honoured are refused, so that none is silently dropped. */
 export function refuseContradictions(options: CheckedOptions, { nameOf }: FrontEnd): void {
-  const needsBrowser = (['waitFor', 'explore', 'headed', 'login'] as const).find((option) => options[option]);
+  const needsBrowser = (['waitFor', 'explore', 'headed', 'login', 'files'] as const).find((option) =>
+    option === 'files' ? options.files?.length : options[option],
+  );
   if (options.render === 'never' && needsBrowser !== undefined) {
     throw usageError(`${nameOf(needsBrowser)} needs a browser, which ${nameOf('render')} rules out.`);
   }

@@ -39,6 +39,7 @@ const ownOptions = {
 export const checkSchema = crawlSchema
   .omit({ render: true, dataDir: true, resume: true, forcePrune: true, publishPrivate: true, dryRun: true, site: true })
   .omit({ meili: true, meiliUrl: true, meiliKey: true, index: true, format: true, expect: true, revisit: true })
+  .omit({ files: true })
   .extend(ownOptions);
 
 const baselineSchema = z.object({ version: z.literal(1), findings: z.array(z.object({ rule, subject: z.string() })) });

@@ -50,6 +50,7 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     scope: options.scope,
     include: options.include,
     exclude: options.exclude,
+    visitAll: options.visitAll,
 
     concurrency: options.concurrency,
     delayMs: options.delay === undefined ? undefined : durationMs(options.delay),
@@ -63,6 +64,8 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     content: options.content,
     remove: options.remove,
     explore: options.explore,
+    locale: options.locale,
+    files: options.files,
     blockTelemetry: options.blockTelemetry,
     block: options.block,
     browserPath: options.browserPath,

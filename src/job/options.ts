@@ -24,6 +24,16 @@ function parseExpectation(input: string): Expectation | undefined {
   return at < 0 ? undefined : { query: line.slice(0, at).trim(), page: line.slice(at + 1).trim() };
 }
 
+/** Also takes a tag as POSIX writes it: `pt_BR.UTF-8`. */
+function parseLocale(input: string): string | undefined {
+  try {
+    const { language, baseName } = new Intl.Locale(input.trim().replace(/\..*/, '').replaceAll('_', '-'));
+    return language.length <= 3 ? baseName : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 const indexOptions = {
   /** `false` keeps to the embedded index. */
   meili: toggle.default(true),
@@ -67,6 +77,8 @@ export const crawlSchema = z.strictObject({
   /** Regular expressions, searched for in the whole URL. */
   include: list(pattern).default([]),
   exclude: list(pattern).default([]),
+  /** Regular expressions: URLs that match are all visited, even if their pattern adds nothing. */
+  visitAll: list(pattern).optional(),
 
   concurrency: count(1).optional(),
   /** Between two page loads on one origin; a duration such as `500ms`. */
@@ -88,6 +100,10 @@ export const crawlSchema = z.strictObject({
   content: text.optional(),
   remove: list(text).default([]),
   explore: toggle.default(false),
+  /** The language to ask the site for, such as `de` or `pt-BR`. By default none is asked for. */
+  locale: parsed(parseLocale, 'must be a language tag, such as de or pt-BR').optional(),
+  /** The kinds of linked file whose text is indexed. */
+  files: list(z.enum(['pdf'], 'must be pdf')).optional(),
   /** Requests to withhold: text that the URL contains, with `*` for anything. */
   block: list(text).default([]),
   /** `false` lets requests to known analytics and error trackers through. */

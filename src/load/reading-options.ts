@@ -6,5 +6,6 @@ import type { Job } from '../model/job.ts';
  */
 export function readingOptionsOf(job: Job): Partial<Job> {
   const { render, waitFor, content, remove, select, scrape, explore, block, blockTelemetry, ignoreRobots } = job;
-  return { render, waitFor, content, remove, select, scrape, explore, block, blockTelemetry, ignoreRobots };
+  const { locale } = job;
+  return { render, waitFor, content, remove, select, scrape, explore, block, blockTelemetry, ignoreRobots, locale };
 }

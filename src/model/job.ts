@@ -53,6 +53,8 @@ export interface Bounds {
   /** Sources of regular expressions, searched for in the whole URL. Seeds always pass. */
   include: string[];
   exclude: string[];
+  /** URLs that match one of these are all visited, even if their pattern adds nothing. */
+  visitAll?: string[];
   /** Sitemaps to read besides those that the site declares. */
   sitemaps?: string[];
   /** Like `include`, for the entries of sitemaps alone. */
@@ -105,6 +107,10 @@ export interface ReadingOptions {
   /** From a docs-scraper config: what to make section records of. */
   scrape?: ScrapeRules;
   explore: boolean;
+  /** The language to ask for, as a BCP 47 tag. Left out, none is asked for. */
+  locale?: string;
+  /** The kinds of linked file whose text is indexed. */
+  files?: 'pdf'[];
   /** Whether requests to known analytics and error trackers are withheld. */
   blockTelemetry: boolean;
   /** Further requests to withhold: text that the URL contains, with `*` for anything. */

@@ -19,6 +19,8 @@ export interface CrawlResult {
   complete: boolean;
   /** Why the crawl is not complete, one phrase for each cause. */
   incompleteBecause: string[];
+  /** What the crawl left unread although it knew of it. */
+  omissions: Omission[];
   failures: PageNote[];
   gone: PageNote[];
   /** URLs of the crawled origins that a rule kept out. */
@@ -44,6 +46,17 @@ export interface ExpectationReport extends Expectation {
   met: boolean;
   /** The URLs of the first three pages that the query finds. */
   hits: string[];
+}
+
+/** One kind of thing that was not read, and how to have it read. */
+export interface Omission {
+  kind: 'closed-pattern' | 'pdf-files' | 'frames' | 'partly-read' | 'one-page';
+  /** What was left out, as a phrase. */
+  reason: string;
+  /** What to do about it, as a sentence. */
+  remedy: string;
+  /** The pages or files that it is about. */
+  urls: string[];
 }
 
 export interface PageNote {

@@ -34,6 +34,7 @@ export type VisitSettings = NetworkSettings &
     | 'concurrency'
     | 'waitFor'
     | 'explore'
+    | 'locale'
     | 'blockTelemetry'
     | 'block'
     | 'browserPath'

@@ -35,6 +35,7 @@ export function formatSummary(result: CrawlResult, view: SummaryView): string {
     result.targets.flatMap((target) => formatTarget(target, targetView)),
     ...formatHolds(result.holds, targetView.listsAll ? Infinity : HELD_LISTED, palette),
     formatDeliveries(result.deliveries ?? [], palette),
+    omissions(result, view),
     incompleteness(result, palette),
     expectations(result, palette),
     [
@@ -78,6 +79,14 @@ function skipped(notes: PageNote[], { verbose, palette }: SummaryView): string[]
     `${palette.bold(`Skipped (${notes.length}):`)} ${counts}`,
     ...indent(listed.map(({ url, reason }) => `${inert(url)} (${inert(reason)})`)),
   ];
+}
+
+function omissions({ omissions: all }: CrawlResult, { verbose, palette }: SummaryView): string[] {
+  if (all.length === 0) return [];
+  const entries = all.map(({ reason, remedy, urls }) =>
+    [`${inert(reason)}. ${inert(remedy)}`, ...(verbose ? urls.map(inert) : [])].join('\n    '),
+  );
+  return [palette.bold('Not read:'), ...indent(bounded(entries, verbose ? Infinity : LISTED))];
 }
 
 function incompleteness({ complete, incompleteBecause, status }: CrawlResult, palette: Palette): string[] {

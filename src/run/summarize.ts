@@ -3,6 +3,7 @@ import { HOLD_CAUSES, type Hold, type HoldCause } from '../model/hold.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { CrawlResult, PageNote, RunSummary } from '../model/result.ts';
 import type { Plan } from '../publish/plan/plan.ts';
+import { omissionsOf } from './omissions.ts';
 import type { Plans } from './planner.ts';
 import type { Run } from './run.ts';
 
@@ -40,6 +41,7 @@ export function summarize({ job: { dryRun } }: Run, { final, byTarget, incomplet
     removed: indexed > 0 && refusal === undefined ? removed.size : 0,
     complete: incompleteBecause.length === 0,
     incompleteBecause,
+    omissions: omissionsOf(pages),
     failures: notes('failed'),
     gone: notes('gone'),
     skipped: notes('skipped'),

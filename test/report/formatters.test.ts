@@ -28,6 +28,7 @@ function summary(fields: Partial<CrawlResult>, verbose = false): string {
     removed: 1,
     complete: true,
     incompleteBecause: [],
+    omissions: [],
     failures: [],
     gone: [],
     skipped: [],

@@ -52,6 +52,7 @@ const filter = z.discriminatedUnion('kind', [
     {
       allow: key(option.include, 'Visit only URLs that match one of these.'),
       deny: key(option.exclude, 'Leave out, and remove, URLs that match one of these.'),
+      visit_all: key(option.visitAll, 'Visit every URL that matches one of these, even if its pattern adds nothing.'),
     },
     'Regular expressions, searched for in the whole URL.',
   ),
@@ -102,6 +103,8 @@ const reading = z.strictObject({
   content: key(option.content, 'Take the text from the elements that match this selector.'),
   remove: key(option.remove, 'Selectors for elements to leave out.'),
   explore: key(option.explore, 'Click what looks like navigation to find routes.'),
+  locale: key(option.locale, 'The language to ask the site for, such as de.'),
+  files: key(option.files, 'The kinds of linked file whose text is indexed.'),
   block: key(option.block, 'Withhold requests whose URL contains one of these; * is anything.'),
   block_telemetry: key(option.blockTelemetry, 'false lets known analytics and error trackers through.'),
 });

@@ -89,6 +89,7 @@ function partSettings(config: Config, list: 'stopping_criteria' | 'filters' | 'm
         return [
           { option: 'include', value: part.params.allow, path: [...path, 'params', 'allow'] },
           { option: 'exclude', value: part.params.deny, path: [...path, 'params', 'deny'] },
+          { option: 'visitAll', value: part.params.visit_all, path: [...path, 'params', 'visit_all'] },
         ];
       case 'robots_txt':
         return [{ option: 'ignoreRobots', value: part.params?.enabled === false, path }];

@@ -92,6 +92,7 @@ function withBoundPatterns(job: Job, { filters = [] }: Config): Job {
   const filter = ['config', 'filters', filters.findIndex(({ kind }) => kind === 'regex_patterns'), 'params'];
   const paths: Record<PatternField, Path> = {
     include: [...filter, 'allow'],
+    visitAll: [...filter, 'visit_all'],
     sitemapInclude: [...filter, 'allow'],
     exclude: [...filter, 'deny'],
     allowRequests: ['config', 'access', 'allow_requests'],

@@ -83,7 +83,7 @@ const config = keys('scope', {
     max_empty_evaluations: keys('max_empty_evaluations'),
   }),
   filters: parts({
-    regex_patterns: keys('allow deny'),
+    regex_patterns: keys('allow deny visit_all'),
     max_depth: keys('max_depth'),
     budget: keys('max_urls'),
     robots_txt: keys('enabled'),
@@ -93,7 +93,7 @@ const config = keys('scope', {
   fetcher: keys('timeout max_retries concurrency delay own_site user_agent proxy', {
     client: keys('kind', { params: keys('') }),
   }),
-  reading: keys('wait_for content remove explore block block_telemetry'),
+  reading: keys('wait_for content remove explore locale files block block_telemetry'),
   access: keys('headers basic_auth allow_requests wait_for_server trust_origins insecure map_origins public_url', {
     storage_state: only((state) => typeof state === 'object', 'must be the storage state itself, not a file'),
   }),

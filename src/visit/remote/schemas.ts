@@ -49,6 +49,7 @@ const settings = z.object({
   timeoutMs: z.number().positive(),
   waitFor: z.string().optional(),
   explore: z.boolean(),
+  locale: z.string().optional(),
   blockTelemetry: z.boolean(),
   block: strings,
   session: session.optional(),
