@@ -2,7 +2,7 @@ import { realNow, toJson, uncurry } from './natives.ts';
 import type { Agent, ReadOptions, Reply } from './protocol.ts';
 import { readPage } from './read/read-page.ts';
 import { TooLargeError } from './read/snapshot.ts';
-import { readCookies, readStorage, writeStorage } from './storage.ts';
+import { writeStorage } from './storage.ts';
 import type { Tracker } from './tracker.ts';
 
 const pushState = uncurry<History, [unknown, string, string], void>(History.prototype, 'pushState');
@@ -23,7 +23,7 @@ export function createAgent(tracker: Tracker): Agent {
   const sync = (): Promise<boolean> =>
     new Promise((resolve) => {
       resumeReading = resolve;
-      reply({ kind: 'sync', ready: tracker.ready, clicking: tracker.clicking });
+      reply({ kind: 'sync', ready: tracker.ready, pressing: tracker.pressing, extraMs: tracker.extraMs });
     });
 
   tracker.size.onTooManyNodes = () => reply({ kind: 'too-large' });
@@ -37,11 +37,9 @@ export function createAgent(tracker: Tracker): Agent {
       tracker.work.know(options.background);
       if (options.navigateTo !== undefined) navigateInApp(tracker, options.navigateTo);
       const reading = await readPage(tracker, sync, options);
-      reply({
-        kind: 'done',
-        ...reading,
-        state: { storage: readStorage(), cookies: readCookies(), usedDatabase: tracker.usedDatabase },
-      });
+      // A signed-in page may have renewed its token meanwhile.
+      const state = (options.controls.isSignedIn ? undefined : tracker.stateBeforePresses) ?? tracker.state;
+      reply({ kind: 'done', ...reading, state });
     } catch (error) {
       if (error instanceof TooLargeError) reply({ kind: 'too-large' });
       else caller?.reject(error);
@@ -55,7 +53,8 @@ export function createAgent(tracker: Tracker): Agent {
       if (!tracker.size.hasTooManyNodes) void run(options);
       return await first;
     },
-    async resume(loaded) {
+    async resume(loaded, refusedWrites) {
+      tracker.actions += refusedWrites;
       const next = nextReply();
       if (tracker.size.hasTooManyNodes) return await next;
       if (resumeReading) resumeReading(loaded);

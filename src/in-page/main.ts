@@ -6,6 +6,7 @@ import { defineProperty, listen } from './natives.ts';
 import { blockServiceWorkers } from './service-worker.ts';
 import { SizeGuard } from './size-guard.ts';
 import { Tracker } from './tracker.ts';
+import { watchActions } from './watch/actions.ts';
 import { watchBrowserWork } from './watch/browser-work.ts';
 import { watchDocument } from './watch/document.ts';
 import { watchLeaving } from './watch/leaving.ts';
@@ -41,6 +42,7 @@ if (tracker && (window as Watched).__renderCrawl) {
   watchViewport(tracker);
   watchAnimations(tracker);
   watchLeaving(tracker);
+  watchActions(tracker);
   blockServiceWorkers();
 } else {
   // A frame of another origin is not read, but its layout could block the page's renderer.

@@ -1,13 +1,14 @@
+import type { PressReport, Unread } from '../model/controls.ts';
 import type { OriginStorage } from '../model/session.ts';
-import type { Snapshot } from '../model/snapshot.ts';
+import type { Snapshot, SnapshotElement } from '../model/snapshot.ts';
 import type { WaitReport } from '../model/visit.ts';
 
 /** What the host calls in a page, as `window.__renderCrawl`. A `Promise<string>` holds a `Reply` as JSON. */
 export interface Agent {
   /** Starts a capture. */
   read(options: ReadOptions): Promise<string>;
-  /** Answers a `sync` once no script, style or frame is loading. `loaded`: one arrived since the last answer. */
-  resume(loaded: boolean): Promise<string>;
+  /** Answers a `sync` once no script, style or frame is loading. The arguments tell what happened since the last answer. */
+  resume(loaded: boolean, refusedWrites: number): Promise<string>;
   /** Hands over a closed shadow root that the parser made, which no script can reach. */
   adopt(root: unknown): void;
   /** Has the size guard look for documents that have arrived in frames without our code running again. */
@@ -29,14 +30,44 @@ export interface ReadOptions {
   background: string[];
   ownOrigins: string[];
   waitFor?: string;
-  explore: boolean;
+  controls: ControlsKnown;
   /** Moves the running app to this address first, without a load. */
   navigateTo?: string;
 }
 
+/** What the host knows of a site's controls. */
+export interface ControlsKnown {
+  /** Only what is marked as a disclosure may be pressed. */
+  isSignedIn: boolean;
+  /** Every control that does not look like an action is pressed, on every page. */
+  pressesAll: boolean;
+  /** The keys of trials that need not be made again. */
+  settled: string[];
+  /** The shapes of controls that have replaced a page with another view. They are pressed last, and only for links. */
+  leavers: string[];
+  /** Kinds of control that have made a page hang or crash. */
+  harmful: string[];
+}
+
+/** What one menu, or all controls of one kind, led to on a page. */
+export interface Trial {
+  key: string;
+  /** Where else that holds: on every page, once several pages have agreed, or on no other, since it added text. */
+  holds: 'everywhere' | 'if-repeated' | 'nowhere';
+  links: SnapshotElement[];
+  routes: string[];
+}
+
+export interface ControlLessons {
+  trials: Trial[];
+  /** The settled keys that this page has. */
+  recalled: string[];
+  leavers: string[];
+}
+
 export type Reply =
-  /** `ready`: the page has loaded, and is being scrolled. `clicking`: the host must refuse requests that could write. */
-  | { kind: 'sync'; ready: boolean; clicking: boolean }
+  /** `ready`: the page has loaded, and is being scrolled. With `pressing`, the host must refuse requests that could write. */
+  | { kind: 'sync'; ready: boolean; pressing?: string; extraMs: number }
   | { kind: 'too-large' }
   /** The document that was being read has given way to this one. */
   | { kind: 'new-document' }
@@ -59,6 +90,11 @@ export interface CaptureResult {
   gaveText: string[];
   routes: string[];
   errors: string[];
+  presses: PressReport[];
+  lessons: ControlLessons;
+  /** A press replaced the page before all of it was read. */
+  wasCutShort: boolean;
+  unread: Unread;
   /** The page was clicked, or its timers took something away, so it is no base for another route. */
   disturbed: boolean;
   /** The page has read the empty stand-in answer to a refused request. */

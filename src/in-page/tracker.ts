@@ -1,8 +1,10 @@
 import { graceMs, shapeOf } from '../model/work-key.ts';
 import { Clock } from './clock.ts';
 import { realNow } from './natives.ts';
+import type { PageState } from './protocol.ts';
 import { Repeats } from './repeats.ts';
 import { SizeGuard } from './size-guard.ts';
+import { readCookies, readStorage } from './storage.ts';
 import { TextWatch } from './text-watch.ts';
 import { Work, type WorkKind } from './work.ts';
 
@@ -39,7 +41,14 @@ export class Tracker {
   needsFrame = false;
   /** The page's own loading is over. Later work is caused by our scrolls and clicks. */
   ready = false;
-  clicking = false;
+  /** The kind of control that was pressed last. From the first press on, nothing may be written. */
+  pressing: string | undefined;
+  /** What the page had stored by then. A press may store a choice, such as a language, that no other page is to see. */
+  stateBeforePresses: PageState | undefined;
+  /** How often a press has tried to write, to copy or to submit a form. */
+  actions = 0;
+  /** How far the deadline has moved, for the time that scrolls and presses took. */
+  extraMs = 0;
   usedDatabase = false;
   usedWorker = false;
   hasReadStandIn = false;
@@ -95,10 +104,20 @@ export class Tracker {
     });
   }
 
+  get state(): PageState {
+    return { storage: readStorage(), cookies: readCookies(), usedDatabase: this.usedDatabase };
+  }
+
+  beginPressing(kind: string): void {
+    this.stateBeforePresses ??= this.state;
+    this.pressing = kind;
+  }
+
   /** Starts afresh for another route of the same app. */
   restart(): void {
     this.readingSince = realNow();
     this.ready = false;
+    this.extraMs = 0;
     this.errors = [];
     this.answered.clear();
     this.routes = new Set();

@@ -1,3 +1,4 @@
+import type { PressReport, Unread } from './controls.ts';
 import type { Section } from './document.ts';
 import type { LoadPath, Outcome } from './outcome.ts';
 import type { Hop, WaitReport } from './visit.ts';
@@ -18,6 +19,8 @@ export interface Explanation {
     durationMs: number;
     wait?: WaitReport;
     failedRequests: string[];
+    presses?: PressReport[];
+    unread?: Unread;
   };
   page?: {
     title: string;

@@ -1,3 +1,4 @@
+import type { PressReport, Unread } from './controls.ts';
 import type { Inspection } from './inspection.ts';
 import type { Job } from './job.ts';
 import type { LoadPath } from './outcome.ts';
@@ -127,6 +128,8 @@ export interface LoadedPage {
   /** Addresses that the page went for by script, or when something was clicked. */
   routes: string[];
   wait?: WaitReport;
+  presses?: PressReport[];
+  unread?: Unread;
   session?: Session;
   /** With `inspect`. */
   inspection?: Inspection;

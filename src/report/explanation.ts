@@ -1,3 +1,4 @@
+import { PARTLY_READ, type PressEffect, type PressReport, type Unread } from '../model/controls.ts';
 import { formatCount } from '../model/count.ts';
 import type { Explanation } from '../model/explanation.ts';
 import type { WaitReport } from '../model/visit.ts';
@@ -8,6 +9,13 @@ import { formatOutcome, PATH_PHRASES } from './outcome.ts';
 import type { Palette } from './palette.ts';
 
 const LISTED = 15;
+const EFFECT_PHRASES: Record<PressEffect, string> = {
+  added: '',
+  nothing: 'showed nothing new',
+  popup: 'opened a popup',
+  action: 'tried an action, which was refused',
+  left: 'led elsewhere',
+};
 
 export function formatExplanation(explanation: Explanation, view: { verbose: boolean; palette: Palette }): string {
   const { url, key, gates, outcome, load, page, lastCrawl } = explanation;
@@ -29,6 +37,11 @@ export function formatExplanation(explanation: Explanation, view: { verbose: boo
     ],
     section('Gates', gateLines(gates)),
     section('Load', load ? loadLines(load) : []),
+    section(
+      'Pressed',
+      load?.presses?.toSorted((a, b) => b.characters - a.characters || b.links - a.links).map(pressLine) ?? [],
+    ),
+    section('Not read', load?.unread ? unreadLines(load.unread) : []),
     section('Page', page ? pageLines(page) : []),
     section(
       'Sections',
@@ -75,6 +88,23 @@ function waitLines({ awaited, skippedMs, open }: WaitReport): string[] {
     `waited for ${work.join(', ') || 'nothing'}`,
     ...(skippedMs > 0 ? [`ran timers ${formatDuration(skippedMs)} early`] : []),
     ...open.map((item) => `left in the background: ${item}`),
+  ];
+}
+
+function pressLine({ label, effect, presses, characters, links }: PressReport): string {
+  const gains = [
+    characters > 0 && formatCount(characters, 'character'),
+    links > 0 && formatCount(links, 'link'),
+  ].filter(Boolean);
+  const result = [EFFECT_PHRASES[effect], gains.length > 0 && `added ${gains.join(' and ')}`].filter(Boolean);
+  return `${label ? `"${label}"` : '(no label)'}${presses > 1 ? ` and its like, ${presses} times` : ''}: ${result.join(', ')}`;
+}
+
+function unreadLines({ partly, frames = [], controls }: Unread): string[] {
+  return [
+    ...(partly ? [`the rest of the page: ${PARTLY_READ[partly]}`] : []),
+    ...frames.map((origin) => `a frame of ${origin}`),
+    ...(controls ? [`${formatCount(controls, 'control')} that a signed-in crawl does not press`] : []),
   ];
 }
 

@@ -94,6 +94,8 @@ function describe({ visit, extraction }: LoadResult, job: Job, rules: UrlRules):
     status: 'status' in visit ? visit.status : undefined,
     wait: loaded?.wait,
     failedRequests: failed,
+    presses: loaded?.presses,
+    unread: loaded?.unread,
   };
   if (!extraction) return { load };
 

@@ -14,7 +14,7 @@ const LONG_ID = /(?<![\w-])(?=[\w-]{0,64}\d)[\w-]{16,}/g;
 type Problem = Pick<Fault, 'kind' | 'reason'>;
 
 /** All that went wrong on a page, on any origin, the site's own first. A later success makes up for a failure. */
-export function faultsOf({ resources, withheld = [], boot, errors, address }: LoadedPage): Fault[] {
+export function faultsOf({ resources, withheld = [], boot, errors, address, unread }: LoadedPage): Fault[] {
   const { origin } = new URL(address);
   const byRequest = new Map<string, Fault>();
   const answered = new Set<string>();
@@ -36,10 +36,11 @@ export function faultsOf({ resources, withheld = [], boot, errors, address }: Lo
   }
 
   const requests = [...byRequest.values()].sort((a, b) => Number(!a.ownPath) - Number(!b.ownPath));
-  const faults = [...requests, ...errors.map(exceptionFault)];
+  const faults = [...(unread?.partly ? [PARTLY_READ] : []), ...requests, ...errors.map(exceptionFault)];
   return [...new Map(faults.map((fault) => [fault.id, fault])).values()].slice(0, MAX_FAULTS);
 }
 
+const PARTLY_READ: Fault = { id: 'partly', kind: 'withheld', reason: 'the page was only partly read' };
 const WITHHELD: Problem = { kind: 'withheld', reason: 'not sent' };
 
 function problemOf({ type, status, error, refused, isHtml, isStalled }: Resource): Problem | undefined {

@@ -215,7 +215,8 @@ describe('scrolling reads', () => {
     const home =
       scripted(`let n = 0; const more = () => { for (let i = 0; i < 3; i++) say('Row ' + n++).style.height = '400px'; }; more();
       onscroll = () => scrollY + innerHeight > document.body.offsetHeight - 50 && more()`);
-    expect(await linesOf(home)).toEqual(['Intro', ...numbered(63)]);
+    const { lines, visit } = await read(await serve({ '/': home }));
+    expect([lines, visit.unread?.partly]).toEqual([['Intro', ...numbered(303)], 'scrolling']);
   });
 
   test('sections that load as they come into view', async () => {

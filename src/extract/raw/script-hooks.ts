@@ -1,4 +1,6 @@
+import { labelStem } from '../../model/controls.ts';
 import type { SnapshotElement } from '../../model/snapshot.ts';
+import { textOf } from '../tree.ts';
 
 /** Only a browser can say what these show. */
 const BROWSER_TAGS = new Set(['iframe', 'frame', 'slot']);
@@ -70,12 +72,14 @@ export function namedFolders(url: string, names: ReadonlySet<string>): string[] 
 }
 
 /** Adds what a script could take hold of in this element. A page whose hooks are all known holds no surprise. */
-export function addHooks({ tag, attrs, children }: SnapshotElement, mentions: Mentions, hooks: Set<string>): void {
+export function addHooks(element: SnapshotElement, mentions: Mentions, hooks: Set<string>): void {
+  const { tag, attrs, children } = element;
   const { sought, tags, quoted, words } = mentions;
   if (BROWSER_TAGS.has(tag)) hooks.add(BROWSER_ONLY);
   if (tag.includes('-') || sought.has(tag) || tags.has(tag)) hooks.add(`<${tag}>`);
-  // A button may be a tab, and what it shows may not be in the page until it is pressed.
-  if (tag === 'button' || tag === 'select') hooks.add(`<${tag} ${attrs.class ?? ''}>`);
+  // What a control shows may not be in the page until it is pressed.
+  if (isControl(element))
+    hooks.add(`<${tag} ${attrs.class ?? ''}> ${labelStem(attrs['aria-label'] ?? textOf(element))}`);
   // An empty box is where a widget goes, so there a vaguer mention counts.
   const isMount =
     children.length < 2 &&
@@ -101,4 +105,9 @@ export function addHooks({ tag, attrs, children }: SnapshotElement, mentions: Me
       hooks.add(`[${name}]`);
     }
   }
+}
+
+function isControl({ tag, attrs: { role, href } }: SnapshotElement): boolean {
+  if (tag === 'a') return href?.startsWith('javascript:') === true || role === 'button';
+  return tag === 'button' || tag === 'select' || role === 'button';
 }

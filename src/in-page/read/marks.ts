@@ -1,11 +1,9 @@
 import { Mark } from '../../model/snapshot.ts';
-import { getComputedStyle } from '../natives.ts';
 
 const OFF_SCREEN_PX = { left: -999, top: -8999 };
 
 /** What layout says about an element. `revealsOnScroll`: a transparent element may be waiting for its turn. */
-export function marksOf(element: Element, revealsOnScroll: boolean): number {
-  const style = getComputedStyle(element);
+export function marksOf(element: Element, style: CSSStyleDeclaration, revealsOnScroll: boolean): number {
   const { display, position } = style;
   if (display === 'none') return Mark.hidden | Mark.box | Mark.block;
 

@@ -1,8 +1,14 @@
 import { isPlaceholder } from '../../model/placeholder.ts';
 import { Mark, type SnapshotElement, type SnapshotNode } from '../../model/snapshot.ts';
+import { lengthOf } from './shown-text.ts';
 import { haveOneSource } from './snapshot.ts';
 
 const UNSEEN = Mark.hidden | Mark.invisible;
+/** A shorter text with no ellipsis may start another by chance, as `npm install` does. */
+const MIN_TEASER_CHARS = 60;
+const MAX_UNFOLDED_SIBLINGS = 200;
+/** For each result of a merge, the later element that went into it. Merging that one again would add nothing. */
+const lastMerged = new WeakMap<SnapshotElement, SnapshotElement>();
 const texts = new WeakMap<SnapshotElement, string>();
 const runLists = new WeakMap<SnapshotElement, string[]>();
 
@@ -11,12 +17,17 @@ const runLists = new WeakMap<SnapshotElement, string[]>();
  * panel of another tab. Nodes are matched by their text, since frameworks reuse elements for other content.
  */
 export function merge(earlier: SnapshotElement, later: SnapshotElement): SnapshotElement {
+  if (earlier === later || lastMerged.get(earlier) === later) return earlier;
   // What pops up over the page on a scroll or a click is no part of it.
   const marks = later.marks & Mark.fixed ? earlier.marks : earlier.marks & UNSEEN ? later.marks : earlier.marks;
-  return { ...later, marks, children: mergeChildren(earlier.children, later.children) };
+  const children = mergeChildren(earlier.children, later.children);
+  const merged = { ...later, marks, children };
+  lastMerged.set(merged, later);
+  return merged;
 }
 
-function mergeChildren(earlier: SnapshotNode[], later: SnapshotNode[]): SnapshotNode[] {
+function mergeChildren(all: SnapshotNode[], later: SnapshotNode[]): SnapshotNode[] {
+  const earlier = withoutTeasers(all, later);
   const partners = pair(earlier, later);
   const paired = new Set(partners);
   const merged: SnapshotNode[] = [];
@@ -42,6 +53,22 @@ function mergeChildren(earlier: SnapshotNode[], later: SnapshotNode[]): Snapshot
   return merged;
 }
 
+/** A teaser is the start of a text, which a page shows until it is asked for all of it. */
+function withoutTeasers(earlier: SnapshotNode[], later: SnapshotNode[]): SnapshotNode[] {
+  const isShown = (node: SnapshotNode): boolean => typeof node === 'string' || !(node.marks & UNSEEN);
+  const shownBefore = new Set(earlier.filter(isShown).map(textOf));
+  const shownNow = later.filter(isShown).map(textOf);
+  const fresh = shownNow.filter((text) => !shownBefore.has(text));
+  if (fresh.length === 0 || fresh.length > MAX_UNFOLDED_SIBLINGS) return earlier;
+  const stayed = new Set(shownNow);
+  return earlier.filter((node) => {
+    if (stayed.has(textOf(node)) || (typeof node !== 'string' && holdsBlocks(node))) return true;
+    const start = textOf(node).replace(/\s*(…|\.{3})[^.…]{0,25}$/, '');
+    const isCut = start.length >= (start === textOf(node) ? MIN_TEASER_CHARS : 1);
+    return !isCut || !fresh.some((text) => text.length > start.length && text.startsWith(start));
+  });
+}
+
 /** For each later node, the index of the earlier node that it continues. */
 function pair(earlier: SnapshotNode[], later: SnapshotNode[]): (number | undefined)[] {
   const free = new Map<string, number[]>();
@@ -55,6 +82,12 @@ function pair(earlier: SnapshotNode[], later: SnapshotNode[]): (number | undefin
 
   const left = [...free.values()].flat().sort((a, b) => a - b);
   const isList = left.length > 4;
+  const byOwnText = left.length > 0 && partners.includes(undefined) ? pairByOwnText(earlier, later) : [];
+  for (const [index, match] of byOwnText.entries()) {
+    if (match === undefined || partners[index] !== undefined || !left.includes(match)) continue;
+    partners[index] = match;
+    left.splice(left.indexOf(match), 1);
+  }
   for (const [index, node] of later.entries()) {
     if (partners[index] !== undefined || typeof node === 'string') continue;
     const sameTag = left.filter((at) => (earlier[at] as Partial<SnapshotElement>).tag === node.tag);
@@ -65,6 +98,34 @@ function pair(earlier: SnapshotNode[], later: SnapshotNode[]): (number | undefin
     left.splice(left.indexOf(match), 1);
   }
   return partners;
+}
+
+/**
+ * Pairs the sections of a page that have changed inside, by the runs that no sibling has. Rows that only resemble each
+ * other share none of those.
+ */
+function pairByOwnText(earlier: SnapshotNode[], later: SnapshotNode[]): (number | undefined)[] {
+  if (Math.max(earlier.length, later.length) < 2) return [];
+  const [ownersBefore, ownersNow] = [ownersOf(earlier), ownersOf(later)];
+  return later.map((node, index) => {
+    if (typeof node === 'string' || !holdsBlocks(node)) return undefined;
+    const own = runsOf(node).filter((run) => ownersNow.get(run) === index);
+    const at = own.map((run) => ownersBefore.get(run)).find((owner) => owner !== undefined && owner >= 0);
+    const partner = earlier[at ?? -1];
+    if (typeof partner !== 'object' || partner.tag !== node.tag) return undefined;
+    const shared = own.filter((run) => ownersBefore.get(run) === at);
+    const hasSameTitle = shared[0] === runsOf(node)[0] && shared[0] === runsOf(partner)[0];
+    return (hasSameTitle && haveOneSource(partner, node)) || 2 * lengthOf(shared) > lengthOf(own) ? at : undefined;
+  });
+}
+
+/** For each run, the index of the one node that has it, or -1 if several do. */
+function ownersOf(nodes: SnapshotNode[]): Map<string, number> {
+  const owners = new Map<string, number>();
+  for (const [index, node] of nodes.entries()) {
+    for (const run of runsOf(node)) owners.set(run, (owners.get(run) ?? index) === index ? index : -1);
+  }
+  return owners;
 }
 
 interface Place {

@@ -1,96 +1,132 @@
+import type { Unread } from '../../model/controls.ts';
 import type { SnapshotElement } from '../../model/snapshot.ts';
-import { withoutFragment } from '../../model/url-parts.ts';
 import { realNow } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 import { merge } from './merge.ts';
 import { type Sync, settle } from './settle.ts';
-import { lengthOf, shownText } from './shown-text.ts';
-import { takeSnapshot } from './snapshot.ts';
+import { sourceOf, takeSnapshot } from './snapshot.ts';
+import type { Run } from './view.ts';
 
-/** How far the clock may be moved for what one scroll or click has started. */
+/** How far the clock may be moved for what one scroll or press has started. */
 const ACTION_BUDGET_MS = 2500;
+/** Scrolls and presses that have ended do not count against a page's deadline, up to this many times its timeout. */
+const MAX_EXTRA_TIMEOUTS = 3;
 
 export interface Effect {
   added: boolean;
   removed: boolean;
-  /** The action made the page go for another address. */
-  departed: boolean;
 }
 
 /** Does to a loaded page what a person would, and gathers all that it shows meanwhile. */
 export class PageDriver {
   readonly tracker: Tracker;
+  /** The first budget that ran out. */
+  exhausted: Unread['partly'];
   #gathered: SnapshotElement;
-  #mutations: number;
-  readonly #unfoldingRoutes = new Set<string>();
+  #latest: { root: SnapshotElement; mutations: number; isGathered: boolean };
+  /** Text that stays out of the page's, by the element that holds it. */
+  readonly #passedOver = new Map<Element, Set<string>>();
+  readonly #copies = new WeakMap<Element, SnapshotElement>();
+  readonly #unlinked = new Set<string>();
+  readonly #first: SnapshotElement;
   readonly #sync: Sync;
+  readonly #startedAt = realNow();
   readonly #stopsAt: number;
 
   constructor(tracker: Tracker, sync: Sync, first: SnapshotElement, stopsAt: number) {
     this.tracker = tracker;
     this.#sync = sync;
-    this.#gathered = first;
-    this.#mutations = tracker.text.counts.mutations;
+    this.#gathered = this.#first = first;
+    this.#latest = { root: first, mutations: tracker.text.counts.mutations, isGathered: true };
     this.#stopsAt = stopsAt;
     tracker.holdsPage = () => true;
   }
 
-  get hasTime(): boolean {
-    return realNow() < this.#stopsAt;
+  /** Asked when there is more to do. If time or the budget has run out, the page counts as partly read. */
+  mayGoOn(budget: 'presses' | 'scrolling', isLeft: boolean): boolean {
+    const hasTime = realNow() < this.#stopsAt + this.tracker.extraMs;
+    if (!hasTime || !isLeft) this.exhausted ??= hasTime ? budget : 'time';
+    return hasTime && isLeft;
+  }
+
+  scroll(action: () => void): Promise<Effect> {
+    return this.#act('scroll', () => {
+      action();
+      this.tracker.needsFrame = true;
+    });
+  }
+
+  /** The host hears of each kind of control first: it has to refuse writes, and to know which press hung a page. */
+  async press(kind: string, action: () => void): Promise<void> {
+    if (this.tracker.pressing !== kind) {
+      this.tracker.beginPressing(kind);
+      await this.#sync();
+    }
+    await this.#act('click', action);
+  }
+
+  /** The page as it is now. */
+  look(): SnapshotElement {
+    const { mutations } = this.tracker.text.counts;
+    if (mutations !== this.#latest.mutations)
+      this.#latest = { root: takeSnapshot(this.tracker, this.#copies), mutations, isGathered: false };
+    return this.#latest.root;
+  }
+
+  /** Adds what the page shows now to what it has shown. */
+  gather(): void {
+    const root = this.look();
+    if (this.#latest.isGathered) return;
+    this.#latest.isGathered = true;
+    this.#gathered = merge(this.#gathered, this.#passedOver.size > 0 ? this.#withoutPassedOver(root) : root);
+  }
+
+  /** Keeps text out of all that is gathered from now on, such as a message that a press has left on the page. */
+  passOver(runs: Run[]): void {
+    for (const { holder, text } of runs)
+      this.#passedOver.set(holder, (this.#passedOver.get(holder) ?? new Set()).add(text));
+  }
+
+  /** Drops the links to these addresses. */
+  unlink(routes: string[]): void {
+    for (const route of routes) this.#unlinked.add(route);
+  }
+
+  /** All that was gathered, under the head that the page came with. */
+  result(): SnapshotElement {
+    const isHead = (node: SnapshotElement | string): boolean => typeof node !== 'string' && node.tag === 'head';
+    if (this.#unlinked.size > 0) unlink(this.#gathered, this.#unlinked);
+    const children = [
+      ...this.#first.children.filter(isHead),
+      ...this.#gathered.children.filter((node) => !isHead(node)),
+    ];
+    return { ...this.#first, children };
   }
 
   /** Does something to the page and waits for all that follows from it. */
-  async act(kind: 'scroll' | 'click', action: () => void): Promise<Effect> {
+  async #act(kind: 'scroll' | 'click', action: () => void): Promise<Effect> {
     const { tracker } = this;
-    if (kind === 'click' && !tracker.clicking) {
-      tracker.clicking = true;
-      await this.#sync();
-    }
-    const before = { ...tracker.text.counts, departures: tracker.departures };
+    const before = tracker.text.counts;
     tracker.clock.renew(ACTION_BUDGET_MS);
     tracker.repeats.forget();
     tracker.work.stir(kind);
     action();
     await settle(tracker, this.#sync);
+    tracker.extraMs = Math.min(realNow() - this.#startedAt, MAX_EXTRA_TIMEOUTS * tracker.timeoutMs);
     const after = tracker.text.counts;
-    return {
-      added: after.additions !== before.additions,
-      removed: after.removals !== before.removals,
-      departed: tracker.departures !== before.departures,
-    };
+    return { added: after.additions !== before.additions, removed: after.removals !== before.removals };
   }
 
-  /** Adds what the page shows now to what it has shown. */
-  gather(): void {
-    const { mutations } = this.tracker.text.counts;
-    if (mutations !== this.#mutations) this.#gathered = merge(this.#gathered, takeSnapshot(this.tracker));
-    this.#mutations = mutations;
-  }
-
-  /** All that the page has shown. */
-  result(): SnapshotElement {
-    this.gather();
-    if (this.#unfoldingRoutes.size > 0) unlink(this.#gathered, this.#unfoldingRoutes);
-    return this.#gathered;
-  }
-
-  /** A hash route that has only unfolded a part of this page is no page, so links to it are dropped. */
-  recordUnfolding(route: string): void {
-    if (withoutFragment(route) !== withoutFragment(location.href)) return;
-    this.tracker.routes.delete(route);
-    this.#unfoldingRoutes.add(route);
-  }
-
-  /** Whether nearly all that was gathered is still there, as when a "route" has only unfolded a part of the page. */
-  stillShowsPage(): boolean {
-    const { runs } = shownText(this.#gathered);
-    const shown = new Set(shownText(takeSnapshot(this.tracker)).runs);
-    return lengthOf(runs.filter((run) => shown.has(run))) >= 0.95 * lengthOf(runs);
-  }
-
-  /** Passes over what the page shows now. */
-  ignore(): void {
-    this.#mutations = this.tracker.text.counts.mutations;
+  #withoutPassedOver(element: SnapshotElement): SnapshotElement {
+    const source = sourceOf(element);
+    const texts = source && this.#passedOver.get(source);
+    const children = element.children
+      .filter((child) => typeof child !== 'string' || !texts?.has(child.trim()))
+      .map((child) => (typeof child === 'string' ? child : this.#withoutPassedOver(child)));
+    const isSame =
+      children.length === element.children.length &&
+      children.every((child, index) => child === element.children[index]);
+    return isSame ? element : { ...element, children };
   }
 }
 

@@ -3,17 +3,20 @@ import { realNow } from '../natives.ts';
 import type { CaptureResult, ReadOptions } from '../protocol.ts';
 import type { Tracker } from '../tracker.ts';
 import { Checkpoint } from './checkpoint.ts';
-import { explore } from './explore.ts';
+import { MenuOpener } from './menus.ts';
 import { PageDriver } from './page-driver.ts';
+import { Presser } from './presser.ts';
 import { scrollThrough } from './scroll.ts';
 import { type Sync, settle } from './settle.ts';
 import { shownText } from './shown-text.ts';
-import { unfold } from './unfold.ts';
+import { Trials } from './trials.ts';
+import { Unfolder } from './unfold.ts';
 
 /** How long a blank page with nothing pending gets, in case it waits for something that we do not track. */
 const BLANK_GRACE_MS = 1500;
 /** A page whose content is still missing has nothing to lose to a far timer. */
 const BLANK_HORIZON_MS = 20_000;
+const ANNOTATIONS = '[class*=annotation][tabindex]';
 
 /** Waits until the page is done, then scrolls and unfolds it. The deadline itself is the host's. */
 export async function readPage(tracker: Tracker, sync: Sync, options: ReadOptions): Promise<CaptureResult> {
@@ -32,12 +35,18 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
   tracker.ready = true;
   const skippedMs = tracker.clock.offsetMs - offsetMs;
 
+  const driver = new PageDriver(tracker, sync, snapshot.root, startedAt + 0.6 * options.remainingMs);
+  const presser = new Presser(driver);
+  const trials = new Trials(options.controls);
+  let wasCutShort = false;
   if (!checkpoint.overrules) {
-    const driver = new PageDriver(tracker, sync, snapshot.root, startedAt + 0.6 * options.remainingMs);
     await scrollThrough(driver);
-    await unfold(driver);
+    // The text of a code annotation is in the DOM only during a hover, or after `beforeprint`.
+    if (document.querySelector(ANNOTATIONS)) await driver.press('print', () => dispatchEvent(new Event('beforeprint')));
+    driver.gather();
+    wasCutShort = !(await new Unfolder(driver, presser, trials).run());
     snapshot.root = driver.result();
-    if (options.explore) await explore(driver);
+    await new MenuOpener(presser, trials).run();
   }
 
   const { work } = tracker;
@@ -48,11 +57,28 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
     background: [...work.learned],
     gaveText: tracker.requestsThatGaveText(),
     routes: [...tracker.routes],
+    presses: presser.reports,
+    lessons: trials.lessons,
+    wasCutShort,
+    unread: {
+      partly: driver.exhausted ?? (trials.hasAvoidedHang ? 'hang' : undefined),
+      frames: foreignFrames(tracker),
+      controls: trials.withheld,
+    },
     errors: tracker.errors,
-    disturbed: tracker.clicking || tracker.departures > 0 || checkpoint.overrules,
+    disturbed: tracker.pressing !== undefined || tracker.departures > 0 || checkpoint.overrules,
     hasReadStandIn: tracker.hasReadStandIn,
     usedWorker: tracker.usedWorker,
   };
+}
+
+/** The origins of the frames that a visitor sees and that a crawl leaves empty. */
+function foreignFrames(tracker: Tracker): string[] {
+  const frames = tracker.liveRoots().flatMap((root) => [...root.querySelectorAll<HTMLIFrameElement>('iframe, frame')]);
+  const shown = frames.filter(
+    ({ src, contentDocument, offsetHeight }) => src.startsWith('http') && !contentDocument && offsetHeight > 1,
+  );
+  return [...new Set(shown.map(({ src }) => new URL(src).origin))];
 }
 
 /** Settles the page. While it looks unfinished, background work and far timers get their chance too. */

@@ -2,8 +2,8 @@ import { getComputedStyle } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 import type { PageDriver } from './page-driver.ts';
 
-/** The budget of one page: how often a feed may grow, how many screens of a virtual list, how many watched elements. */
-const BUDGET = { growths: 20, screens: 400, targets: 60 };
+/** The budget of one page: how often a feed may grow, how many screens of a virtual list, how many watched elements in a row may add nothing. */
+const BUDGET = { growths: 100, screens: 1000, targets: 60 };
 /** A page that keeps all its content needs no stop at every screen. */
 const STOPS = 6;
 /** IntersectionObservers watch these tags to prefetch, to load pictures or to follow the table of contents. */
@@ -40,16 +40,14 @@ function scrollersOf(tracker: Tracker): Set<Element> {
 
 async function scrollDown(driver: PageDriver, scroller: Element, budget: typeof BUDGET): Promise<void> {
   let recycles = false;
-  for (let top = scroller.scrollTop; driver.hasTime && budget.growths > 0 && budget.screens-- > 0; ) {
+  for (let top = scroller.scrollTop; ; ) {
     const { clientHeight, scrollHeight } = scroller;
     if (top + clientHeight >= scrollHeight - 1) return;
+    if (!driver.mayGoOn('scrolling', budget.growths > 0 && budget.screens-- > 0)) return;
     const stride = recycles ? clientHeight : Math.max(clientHeight, scrollHeight / STOPS);
     const to = Math.min(top + stride, scrollHeight - clientHeight);
 
-    const effect = await driver.act('scroll', () => {
-      scroller.scrollTo({ top: to, behavior: 'instant' });
-      driver.tracker.needsFrame = true;
-    });
+    const effect = await driver.scroll(() => scroller.scrollTo({ top: to, behavior: 'instant' }));
     if (effect.removed && !recycles) {
       recycles = true;
       // The long stride has passed over rows: go back for them.
@@ -69,16 +67,14 @@ async function visitObserved(driver: PageDriver, budget: typeof BUDGET): Promise
   };
 
   passOverThoseInView();
-  while (driver.hasTime && budget.growths > 0 && budget.targets-- > 0) {
+  while (budget.targets-- > 0) {
     for (const target of observed.keys()) if (!target.isConnected) observed.delete(target);
     const waiting = [...observed.keys()].filter((target) => !done.has(target) && target.checkVisibility());
     const target = waiting.find((element) => !RARELY_FRUITFUL.test(element.localName)) ?? waiting.at(-1);
-    if (!target) return;
+    if (!target || !driver.mayGoOn('scrolling', budget.growths > 0)) return;
 
-    const effect = await driver.act('scroll', () => {
-      target.scrollIntoView({ block: 'start', behavior: 'instant' });
-      driver.tracker.needsFrame = true;
-    });
+    const effect = await driver.scroll(() => target.scrollIntoView({ block: 'start', behavior: 'instant' }));
+    if (effect.added) budget.targets = BUDGET.targets;
     if (effect.added || effect.removed) driver.gather();
     if (effect.added && observed.has(target)) {
       // The end of a feed: it has moved down and may give more.

@@ -26,9 +26,20 @@ const documentElement = uncurry<Document, [], Element | null>(Document.prototype
 const ELEMENT = 1;
 const TEXT = 3;
 
-/** A symbol, so that it stays out of the JSON. */
+// Symbols, so that they stay out of the JSON.
 const SOURCE = Symbol('source');
-type Copy = SnapshotElement & { [SOURCE]?: Element };
+const POINTER = Symbol('pointer');
+type Copy = SnapshotElement & { [SOURCE]?: Element; [POINTER]?: boolean };
+
+/** The element of the page that this was taken from. */
+export function sourceOf(copy: Copy): Element | undefined {
+  return copy[SOURCE];
+}
+
+/** Whether the cursor turns into a hand over this element, and not yet over its parent. */
+export function showsPointer(copy: Copy): boolean {
+  return copy[POINTER] === true;
+}
 
 /** Whether both were taken from one element of the page. */
 export function haveOneSource(a: Copy, b: Copy): boolean {
@@ -37,10 +48,14 @@ export function haveOneSource(a: Copy, b: Copy): boolean {
 
 export class TooLargeError extends Error {}
 
-/** The composed tree of the page as it is now. */
-export function takeSnapshot(tracker: Tracker): SnapshotElement {
+/**
+ * The composed tree of the page as it is now. With the `earlier` copies of its elements, it shares each part that has
+ * not changed with the snapshot before, so that comparing the two costs only as much as has changed.
+ */
+export function takeSnapshot(tracker: Tracker, earlier?: WeakMap<Element, SnapshotElement>): SnapshotElement {
   const revealsOnScroll = tracker.observed.size > 0 || tracker.scrollListeners.size > 0;
   let nodes = 0;
+  let isUnderPointer = false;
 
   function add(node: Node, into: SnapshotNode[], depth: number): void {
     if (++nodes > LIMITS.domNodes) throw new TooLargeError();
@@ -57,6 +72,9 @@ export function takeSnapshot(tracker: Tracker): SnapshotElement {
   function copy(element: Element, depth: number): Copy {
     const tag = localName(element);
     const children: SnapshotNode[] = [];
+    const style = getComputedStyle(element);
+    const isPointer = !isUnderPointer && style.cursor === 'pointer';
+    if (isPointer) isUnderPointer = true;
     const assigned = tag === 'slot' ? (element as HTMLSlotElement).assignedNodes?.() : undefined;
 
     if (tag === 'iframe' || tag === 'frame') {
@@ -72,20 +90,36 @@ export function takeSnapshot(tracker: Tracker): SnapshotElement {
       if (rows) for (const row of rows) add(row, children, depth + 1);
       else for (let node = firstChild(parent); node; node = nextSibling(node)) add(node, children, depth + 1);
     }
-    const marks = marksOf(element, revealsOnScroll);
+    if (isPointer) isUnderPointer = false;
+    const marks = marksOf(element, style, revealsOnScroll);
     // A page that hides itself until it is ready has hidden nothing from its reader.
     const isCloak = depth <= 1 && tag !== 'head';
-    return {
+    const fresh = {
       tag,
       attrs: attributesOf(element, tag),
       children,
       marks: isCloak ? marks & ~Mark.hidden : marks,
       [SOURCE]: element,
+      [POINTER]: isPointer,
     };
+    const known = earlier?.get(element);
+    if (known && isUnchanged(known, fresh)) return known;
+    earlier?.set(element, fresh);
+    return fresh;
   }
 
   const root = documentElement(document);
   return root ? copy(root, 0) : { tag: 'html', attrs: {}, children: [], marks: 0 };
+}
+
+function isUnchanged(known: SnapshotElement, { marks, attrs, children }: SnapshotElement): boolean {
+  if (known.marks !== marks || known.children.length !== children.length) return false;
+  const names = Object.keys(attrs);
+  return (
+    children.every((child, index) => child === known.children[index]) &&
+    names.length === Object.keys(known.attrs).length &&
+    names.every((name) => attrs[name] === known.attrs[name])
+  );
 }
 
 function attributesOf(element: Element, tag: string): Record<string, string> {

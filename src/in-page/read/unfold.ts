@@ -1,109 +1,175 @@
-import { isPlaceholder } from '../../model/placeholder.ts';
-import type { Tracker } from '../tracker.ts';
-import { click, eachControl, looksLikeAction } from './click.ts';
+import type { Control } from './controls.ts';
 import type { PageDriver } from './page-driver.ts';
+import type { Change, Presser } from './presser.ts';
+import type { Trials } from './trials.ts';
 
-const MAX_CLICKS = 200;
-const MAX_OPTIONS = 12;
-const UNMARKED_TABS =
-  ':is([class*=tab i], [class*=switch i]) > button, button[class*=tab i], button[data-tab], button[data-lang]';
-const CONTROLS = `[role=tab], [aria-expanded], summary, ${UNMARKED_TABS}`;
-const ANNOTATIONS = '[class*=annotation][tabindex]';
-const TAB_WORD = /(^|[^a-z])(tabs?|tablist|tabbar|switcher)([^a-z]|$)/i;
-const BOILERPLATE =
-  'nav:not([role=tablist]), [role=navigation], [role=menu], [role=dialog], dialog, [data-render-crawl-ignore]';
-const OPENS_A_MENU = '[aria-haspopup]:not([aria-haspopup=false]), [role=combobox], input, select';
+/** How often one control, such as "Load more", is pressed. */
+const MAX_REPEATS = 200;
+/** This many of a kind are pressed one by one, which shows whether each closes the one before. */
+const SOLO_PRESSES = 2;
+/** What a browser has open to one host. */
+const MAX_REQUESTS_AT_ONCE = 6;
 
-/** Opens the tabs, accordions and `<details>` whose content is not in the page until they are. */
-export async function unfold(driver: PageDriver): Promise<void> {
-  let clicks = 0;
-  for (const open of openers(driver.tracker)) {
-    if (!driver.hasTime || clicks++ >= MAX_CLICKS) return;
-    driver.gather();
-    const known = driver.tracker.routes.size;
-    const { departed } = await driver.act('click', open);
-    if (!departed) continue;
-    // The control was a link after all, and the page now shows another route.
-    if (!driver.stillShowsPage()) return driver.ignore();
-    for (const route of [...driver.tracker.routes].slice(known)) driver.recordUnfolding(route);
-  }
+/** What has been done with one control. */
+interface Progress {
+  control: Control;
+  /** `again`: its last press added something, and so may the next. */
+  state: 'new' | 'again' | 'done';
+  presses: number;
 }
 
-function* openers(tracker: Tracker): Generator<() => void> {
-  for (const control of eachControl(tracker, CONTROLS, needsClick)) yield () => click(control);
-  // The text of a code annotation is in the DOM only during a hover, or after `beforeprint`.
-  if (document.querySelector(ANNOTATIONS)) yield () => dispatchEvent(new Event('beforeprint'));
-  for (const list of eachControl(tracker, 'select', switchesCode)) {
-    for (const option of [...list.querySelectorAll('option')].filter(({ selected }) => !selected)) {
-      yield () => {
-        option.selected = true;
-        for (const type of ['input', 'change']) list.dispatchEvent(new Event(type, { bubbles: true }));
-      };
+/** How the controls of one kind behave on this page. */
+interface Behaviour {
+  fruitfulPresses: number;
+  /** Each takes away what the one before has added, as page numbers do. */
+  isExclusive: boolean;
+  makesRequests: boolean;
+  lastAdded: string[];
+}
+
+/** Presses the controls in the content, such as tabs, "Load more" and pagers, until none adds anything. */
+export class Unfolder {
+  readonly #byElement = new WeakMap<Element, Progress>();
+  readonly #byName = new Map<string, Progress>();
+  readonly #behaviours = new Map<string, Behaviour>();
+  /** The last page number that was pressed. */
+  #pageNumber = Number.NaN;
+  readonly #driver: PageDriver;
+  readonly #presser: Presser;
+  readonly #trials: Trials;
+
+  constructor(driver: PageDriver, presser: Presser, trials: Trials) {
+    this.#driver = driver;
+    this.#presser = presser;
+    this.#trials = trials;
+  }
+
+  /** Resolves to false if a press replaced the page while other controls were still waiting. */
+  async run(): Promise<boolean> {
+    for (let waiting = this.#survey(); ; ) {
+      const [next] = waiting.toSorted((a, b) => this.#rankOf(a) - this.#rankOf(b));
+      if (!next || !this.#presser.mayPress()) return true;
+      const batch = this.#batchOf(next, waiting);
+      const change = await this.#presser.press([next.control, ...batch.slice(1).map(({ control }) => control)]);
+      this.#learn(next, change);
+      this.#pageNumber = Number(next.control.label) || this.#pageNumber;
+      if (this.#presser.hasLostPage) {
+        this.#trials.recordLeaver(next.control);
+        return waiting.every(({ control }) => control.shape === next.control.shape);
+      }
+      const repeats = change.effect === 'added' && next.control.type === 'unmarked';
+      for (const progress of batch) {
+        progress.presses += 1;
+        progress.state = repeats && this.#driver.mayGoOn('presses', progress.presses < MAX_REPEATS) ? 'again' : 'done';
+      }
+      // The control has folded what was open, with any controls in it.
+      if (change.effect === 'nothing' && change.hasFolded && next.control.type === 'unmarked')
+        await this.#pressAgain(next.control);
+      if (batch.length > 1 && next.control.element.matches('[aria-expanded]')) this.#retryClosed(batch);
+      waiting = this.#survey(change, next.control);
     }
   }
-}
 
-/** A short list of options right at a code sample. */
-function switchesCode(list: Element): boolean {
-  if (list.closest(`form, ${BOILERPLATE}`) || list.querySelectorAll('option').length > MAX_OPTIONS) return false;
-  return [list, list.parentElement].some((near) => near?.nextElementSibling?.matches('pre, :has(> pre)'));
-}
-
-function needsClick(control: Element): boolean {
-  if (control.closest(BOILERPLATE) || control.matches(OPENS_A_MENU) || leadsElsewhere(control)) return false;
-  if (control.closest('header, footer, aside') && !control.closest('main, article, [role=main]')) return false;
-  if (control.matches('[aria-selected=true], [aria-expanded=true]')) return false;
-
-  if (control.localName === 'summary') {
-    const details = control.parentElement as HTMLDetailsElement;
-    return (
-      !details.open &&
-      !isText((details.textContent ?? '').replace(control.textContent ?? '', '')) &&
-      !details.querySelector('slot, img')
+  /** Finds the controls that wait for a press, after the `pressed` one has made this `change`. */
+  #survey(change?: Change, pressed?: Control): Progress[] {
+    const turnedPage = change?.effect === 'added' && change.hasFolded && pressed?.type === 'unmarked';
+    const cameInVain = change !== undefined && (change.effect === 'popup' || change.effect === 'action');
+    const all = this.#presser.controls
+      .filter(({ isMenu }) => !isMenu)
+      .map((control) => {
+        const known = this.#progressOf(control);
+        const progress = known ?? { control, state: cameInVain ? 'done' : 'new', presses: 0 };
+        // A turned page has other rows under the same buttons.
+        const isInOtherRow =
+          turnedPage && control.follows !== progress.control.follows && control.kind !== pressed.kind;
+        if (isInOtherRow && this.#onlyAdds(control)) progress.state = 'new';
+        if (control.isOpen) progress.state = 'done';
+        this.#byElement.set(control.element, Object.assign(progress, { control }));
+        return progress;
+      });
+    for (const progress of all) this.#byName.set(progress.control.name, progress);
+    return all.filter(
+      (progress) =>
+        progress.state !== 'done' &&
+        !this.#trials.leavesPage(progress.control) &&
+        this.#trials.admits(progress.control, sampleOf(progress)),
     );
   }
-  const panelId = control.getAttribute('aria-controls');
-  const panel = panelId ? (control.getRootNode() as Document).getElementById(panelId) : null;
-  // Tabs may share one panel, and swap its content.
-  if (panel) return !hasText(panel) || (control.matches('[role=tab]') && panel.checkVisibility());
-  if (control.matches('[role=tab]'))
-    return !hasAllPanels(control.closest('[role=tablist]') ?? control.parentElement, '[role=tab]');
-  if (control.matches('[aria-expanded]')) return foldedAfter(control, 1) === 0;
-  return isUnmarkedTab(control) && !looksLikeAction(control) && !hasAllPanels(control.parentElement, ':scope > button');
-}
 
-function leadsElsewhere(control: Element): boolean {
-  const href = control.closest('a[href]')?.getAttribute('href');
-  return href !== undefined && href !== null && !/^(#(?![/!])|javascript:)/.test(href);
-}
-
-function isUnmarkedTab(button: Element): boolean {
-  const group = button.parentElement;
-  if (!group || group.querySelectorAll(':scope > button').length < 2) return false;
-  return button.matches('[data-tab], [data-lang]') || TAB_WORD.test(`${group.className} ${button.className}`);
-}
-
-function hasAllPanels(tabs: Element | null, tab: string): boolean {
-  const closed = Math.max(1, (tabs?.querySelectorAll(tab).length ?? 0) - 1);
-  return foldedAfter(tabs, closed) >= closed;
-}
-
-/** How many hidden panels with text follow the element. Those are read without a click. */
-function foldedAfter(element: Element | null, expected: number): number {
-  const isFolded = (node: Element): boolean =>
-    !node.checkVisibility() && !node.matches('script, style') && hasText(node);
-  const start = element?.nextElementSibling ?? element?.parentElement?.nextElementSibling;
-  let count = 0;
-  for (let node = start, left = expected + 2; node && left > 0; node = node.nextElementSibling, left--) {
-    count += isFolded(node) ? 1 : [...node.children].filter(isFolded).length;
+  /** A control is known by its element, or by its name if a press has replaced that or given it another page number. */
+  #progressOf({ element, name, label }: Control): Progress | undefined {
+    const [own, namesake] = [this.#byElement.get(element), this.#byName.get(name)];
+    if (label !== own?.control.label && Number(label) > 0) return namesake;
+    return own ?? (namesake?.control.element.isConnected ? undefined : namesake);
   }
-  return count;
+
+  /** What is in view is unfolded before the page is turned, and a pager runs to its end before anything turns it back. */
+  #rankOf({ control, state }: Progress): number {
+    if (state === 'again') return 3;
+    if (control.type === 'tab') return 2;
+    if (this.#onlyAdds(control)) return 1;
+    return Number(control.label) > this.#pageNumber ? 4 : 5;
+  }
+
+  #onlyAdds({ type, kind, label }: Control): boolean {
+    const { fruitfulPresses, isExclusive } = this.#behaviourOf(kind);
+    return type !== 'unmarked' || (fruitfulPresses > 0 && !isExclusive && !Number(label));
+  }
+
+  /** A large page takes long to draw and to read, so controls that do not undo each other are pressed together. */
+  #batchOf(next: Progress, waiting: Progress[]): Progress[] {
+    const { kind, type } = next.control;
+    const { fruitfulPresses, isExclusive, makesRequests } = this.#behaviourOf(kind);
+    // Tabs of one kind have one label, and so stand in different bars.
+    const isSafe = !isExclusive && fruitfulPresses >= (type === 'tab' ? 1 : SOLO_PRESSES);
+    if (!isSafe || next.state === 'again') return [next];
+    const alike = waiting.filter(({ control, state }) => control.kind === kind && state === 'new');
+    return makesRequests ? alike.slice(0, MAX_REQUESTS_AT_ONCE) : alike;
+  }
+
+  #learn(progress: Progress, change: Change): void {
+    const { kind, type } = progress.control;
+    const isFruitful = change.effect === 'added' || (type !== 'unmarked' && change.effect === 'nothing');
+    const behaviour = this.#behaviourOf(kind);
+    behaviour.makesRequests ||= change.madeRequests;
+    if (isFruitful) {
+      behaviour.fruitfulPresses += 1;
+      behaviour.isExclusive ||= behaviour.lastAdded.some((text) => change.lost.has(text));
+      behaviour.lastAdded = change.added;
+    }
+    this.#trials.sample(sampleOf(progress), isFruitful ? { ...change, effect: 'added' } : change);
+    // The links of a press that added text are in the page's snapshot.
+    this.#trials.record(kind, isFruitful ? 'nowhere' : 'if-repeated', { ...change, ...(isFruitful && { links: [] }) });
+  }
+
+  async #pressAgain({ name, element }: Control): Promise<void> {
+    const control = this.#presser.controls.find((other) => other.element === element || other.name === name);
+    if (control) await this.#presser.press([control]);
+  }
+
+  /** Disclosures that are closed after they were pressed together have closed each other, so each gets its own turn. */
+  #retryClosed(batch: Progress[]): void {
+    for (const control of this.#presser.controls) {
+      const progress = this.#progressOf(control);
+      if (!progress || control.isOpen || !batch.includes(progress)) continue;
+      progress.state = 'new';
+      this.#behaviourOf(control.kind).isExclusive = true;
+    }
+  }
+
+  #behaviourOf(kind: string): Behaviour {
+    const behaviour = this.#behaviours.get(kind) ?? {
+      fruitfulPresses: 0,
+      isExclusive: false,
+      makesRequests: false,
+      lastAdded: [],
+    };
+    this.#behaviours.set(kind, behaviour);
+    return behaviour;
+  }
 }
 
-function hasText(element: Element): boolean {
-  return isText(element.textContent ?? '') || element.querySelector('slot') !== null;
-}
-
-function isText(text: string): boolean {
-  return text.trim() !== '' && !isPlaceholder(text.trim());
+/** Repeats are sampled apart: a toggle adds text on its first press, and never on its second. */
+function sampleOf({ control: { kind }, state }: Progress): string {
+  return state === 'again' ? `${kind} again` : kind;
 }

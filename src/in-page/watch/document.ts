@@ -39,7 +39,7 @@ export function watchDocument(tracker: Tracker): void {
   });
 
   const record = (error: unknown): void => {
-    if (tracker.errors.length >= MAX_ERRORS || tracker.clicking) return;
+    if (tracker.errors.length >= MAX_ERRORS || tracker.pressing !== undefined) return;
     tracker.errors.push((error instanceof Error ? `${error.name}: ${error.message}` : String(error)).slice(0, 500));
   };
   listen(window, 'error', (event: ErrorEvent) => record(event.error ?? event.message));

@@ -34,7 +34,7 @@ export function watchSockets(tracker: Tracker): void {
 
   interceptCall(WebSocket.prototype, 'send', (proceed, socket: WebSocket) => {
     // What a click sends down a socket could write, and the host cannot refuse it.
-    if (tracker.clicking) return;
+    if (tracker.pressing !== undefined) return;
     proceed();
     feeds.get(socket)?.expect();
   });

@@ -2,8 +2,9 @@ import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { LoadPath } from '../../model/outcome.ts';
 import type { Hop, Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import type { Spacing } from '../spacing.ts';
+import { ControlMemory } from './control-memory.ts';
 import { IgnoredRequests } from './ignored-requests.ts';
-import { PageLoad, RELOAD } from './page-load.ts';
+import { PageLoad, RELOAD, type SiteMemory } from './page-load.ts';
 import type { Tab } from './tab.ts';
 import { TabPool } from './tab-pool.ts';
 import { canShowRoute } from './warm-tab.ts';
@@ -13,7 +14,7 @@ export class BrowserVisitor implements Visitor {
   readonly #settings: VisitSettings;
   readonly #spacing: Spacing;
   readonly #pool: TabPool;
-  readonly #ignoredByOrigin = new Map<string, IgnoredRequests>();
+  readonly #memories = new Map<string, SiteMemory>();
 
   constructor(settings: VisitSettings, spacing: Spacing, onNotice: (message: string) => void) {
     this.#settings = settings;
@@ -23,8 +24,8 @@ export class BrowserVisitor implements Visitor {
 
   async visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
     const { origin } = new URL(request.url);
-    const ignored = this.#ignoredByOrigin.get(origin) ?? new IgnoredRequests();
-    this.#ignoredByOrigin.set(origin, ignored);
+    const memory = this.#memories.get(origin) ?? { ignored: new IgnoredRequests(), controls: new ControlMemory() };
+    this.#memories.set(origin, memory);
 
     // A full load prefers a tab with no running app, to keep the warm tabs for in-app routes.
     const prefers = (tab: Tab): boolean => (request.path === 'in-app' ? canShowRoute(tab, request) : !tab.app);
@@ -40,7 +41,7 @@ export class BrowserVisitor implements Visitor {
           await this.#spacing.wait(request, signal);
           signal.throwIfAborted();
           startedAt ??= performance.now();
-          const load = new PageLoad(tab, request, this.#settings, ignored, startedAt + this.#settings.timeoutMs);
+          const load = new PageLoad(tab, request, this.#settings, memory, startedAt + this.#settings.timeoutMs);
           hops = load.hops.taken;
           path = load.path;
           return load.run(signal);

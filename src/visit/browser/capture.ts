@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Reply } from '../../in-page/protocol.ts';
+import type { Session } from '../../model/session.ts';
 import type { Resource, VisitEnd, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { hashOf, sourceHash } from '../validator.ts';
 import type { IgnoredRequests } from './ignored-requests.ts';
@@ -16,12 +17,15 @@ export async function capturePage(
   request: VisitRequest,
   html: string | undefined,
   earlierResources: number,
+  cookiesBeforePresses: Session['cookies'] | undefined,
 ): Promise<Omit<Extract<VisitEnd, { kind: 'loaded' }>, 'kind' | 'status' | 'headers'>> {
-  const { snapshot, wait, errors, routes, usedWorker, state } = done;
+  const { snapshot, wait, errors, routes, usedWorker, state, presses, unread } = done;
   const { captureSession, captureSource } = request;
   const context = tab.page.context();
   if (captureSource) await hashBodies(tab);
-  const session = captureSession ? { cookies: await context.cookies(), origins: [state.storage] } : undefined;
+  const session = captureSession
+    ? { cookies: cookiesBeforePresses ?? (await context.cookies()), origins: [state.storage] }
+    : undefined;
 
   if (captureSource && tab.traffic.gotCookie) {
     tab.traffic.gotCookie = false;
@@ -36,7 +40,20 @@ export async function capturePage(
   const resources = tab.traffic.snapshot();
   const boot = tab.app && { id: tab.app.boot, fetchedBefore: resources.splice(0, earlierResources) };
   if (resources.some(hasFailed) || !leftStateClean(done, session ?? request.session)) tab.app = undefined;
-  return { address: snapshot.url, snapshot, source, boot, resources, usedWorker, errors, routes, wait, session };
+  return {
+    address: snapshot.url,
+    snapshot,
+    source,
+    boot,
+    resources,
+    usedWorker,
+    errors,
+    routes,
+    wait,
+    session,
+    presses,
+    unread,
+  };
 }
 
 /** The blocked requests that may have carried text for the page. Telemetry and prefetches never do. */

@@ -33,6 +33,7 @@ const EMPTY_PAGE = { responseCode: 200, body: '', responseHeaders: [{ name: 'con
 export class Interceptor {
   policy: NavigationPolicy | undefined;
   #refusesWrites = false;
+  #refusedWrites = 0;
   #hung: string[] = [];
   readonly #cdp: CDPSession;
   readonly #settings: VisitSettings;
@@ -71,6 +72,13 @@ export class Interceptor {
     await this.enable();
   }
 
+  /** How many writes were refused since this was last asked. */
+  takeRefusedWrites(): number {
+    const count = this.#refusedWrites;
+    this.#refusedWrites = 0;
+    return count;
+  }
+
   async interceptHung(hung: string[]): Promise<void> {
     if (hung.every((url) => this.#hung.includes(url))) return;
     this.#hung = hung;
@@ -107,7 +115,9 @@ export class Interceptor {
     // A prefetch would ask for pages that have not passed the gates.
     if (Object.entries(request.headers).some(([name, value]) => /purpose$/i.test(name) && value.includes('prefetch')))
       return true;
-    return this.policy?.isHung(request.url) === true || (this.#refusesWrites && couldWrite(request, this.#settings));
+    const isWrite = this.#refusesWrites && couldWrite(request, this.#settings);
+    if (isWrite) this.#refusedWrites += 1;
+    return isWrite || this.policy?.isHung(request.url) === true;
   }
 
   /** Whether a frame's URL is an action. The write guard takes a frame for a page that has passed the URL gates. */

@@ -6,11 +6,13 @@ import { BODY_TOO_LARGE, DOM_TOO_LARGE, holdsPage, recordedHeaders } from '../an
 import { Hops } from '../hops.ts';
 import { capturePage, type Done, withheldContent } from './capture.ts';
 import { adoptClosedRoots, declaresClosedRoots } from './closed-roots.ts';
+import type { ControlMemory } from './control-memory.ts';
 import { whyNotConnected } from './egress-proxy.ts';
 import type { IgnoredRequests } from './ignored-requests.ts';
 import { Inspector } from './inspect/inspector.ts';
 import type { NavigationPolicy } from './interceptor.ts';
 import { crashFailure, networkFailure, TAB_CRASHED, timeoutFailure } from './load-failures.ts';
+import { PressPhase } from './press-phase.ts';
 import { authenticateFailedSockets } from './socket-auth.ts';
 import type { Tab } from './tab.ts';
 import { canShowRoute } from './warm-tab.ts';
@@ -18,7 +20,16 @@ import { canShowRoute } from './warm-tab.ts';
 const DOCUMENT_REPLACED =
   /navigated|context was destroyed|Cannot find (default execution )?context|Promise was collected/i;
 
-/** Load the page again: without a hung third-party script, with it after all, or with a web socket's password. */
+/** What the earlier pages of an origin have shown. */
+export interface SiteMemory {
+  ignored: IgnoredRequests;
+  controls: ControlMemory;
+}
+
+/**
+ * Load the page again: without a hung third-party script, with it after all, with a web socket's password, or to press
+ * the rest of its controls after one has replaced it.
+ */
 export const RELOAD = Symbol('reload');
 
 /** One attempt at a page in a tab, from the request to the snapshot. The first call of `#end` decides the result. */
@@ -43,13 +54,17 @@ export class PageLoad implements NavigationPolicy {
   readonly #request: VisitRequest;
   readonly #settings: VisitSettings;
   readonly #ignored: IgnoredRequests;
+  readonly #presses: PressPhase;
   readonly #endsAt: number;
+  /** Moves the deadline to this long after `#endsAt`. */
+  #extendBy: (extraMs: number) => void = () => {};
 
-  constructor(tab: Tab, request: VisitRequest, settings: VisitSettings, ignored: IgnoredRequests, endsAt: number) {
+  constructor(tab: Tab, request: VisitRequest, settings: VisitSettings, site: SiteMemory, endsAt: number) {
     this.#tab = tab;
     this.#request = request;
     this.#settings = settings;
-    this.#ignored = ignored;
+    this.#ignored = site.ignored;
+    this.#presses = new PressPhase(tab, settings, site.controls);
     this.#endsAt = endsAt;
     this.hops = new Hops(request, settings.trustOrigins);
     this.path = canShowRoute(tab, request) ? 'in-app' : 'full';
@@ -65,7 +80,12 @@ export class PageLoad implements NavigationPolicy {
     });
     const crash = (): void => this.#end(TAB_CRASHED);
     const timeOut = async (): Promise<void> => this.#end(await timeoutFailure(tab, this.#shown !== undefined));
-    const deadline = setTimeout(() => void timeOut(), this.#endsAt - performance.now());
+    let deadline: NodeJS.Timeout | undefined;
+    this.#extendBy = (extraMs) => {
+      clearTimeout(deadline);
+      if (!this.#isOver) deadline = setTimeout(() => void timeOut(), this.#endsAt + extraMs - performance.now());
+    };
+    this.#extendBy(0);
     signal.addEventListener('abort', crash);
     tab.onCrash = crash;
 
@@ -75,6 +95,7 @@ export class PageLoad implements NavigationPolicy {
     const end = await ended;
 
     clearTimeout(deadline);
+    if (end !== RELOAD && end.kind === 'failed' && !signal.aborted) this.#presses.fail();
     const inspection = await this.#inspector?.close({
       hung: this.#withheld,
       mayLackAnswer: this.#hasReadStandIn || (end !== RELOAD && end.kind === 'failed'),
@@ -185,10 +206,11 @@ export class PageLoad implements NavigationPolicy {
     }
   }
 
-  async #resume({ ready, clicking }: { ready: boolean; clicking: boolean }): Promise<string> {
+  async #resume(sync: Extract<Reply, { kind: 'sync' }>): Promise<string> {
     const tab = this.#tab;
-    this.#inspector?.setPhase({ ready, clicking });
-    await tab.interceptor.refuseWrites(clicking);
+    this.#inspector?.setPhase(sync);
+    if (sync.extraMs > 0) this.#extendBy(sync.extraMs);
+    await this.#presses.announce(sync.pressing, this.#request);
     const loaded = await tab.traffic.idle();
     const requestId = tab.traffic.pageRequestId;
     if (this.path === 'full' && requestId !== undefined && requestId !== this.#source?.requestId) {
@@ -196,15 +218,16 @@ export class PageLoad implements NavigationPolicy {
       this.#source = { requestId, html };
       if (html === undefined || declaresClosedRoots(html)) await adoptClosedRoots(tab.cdp);
     }
-    return tab.call('resume', loaded);
+    return tab.call('resume', loaded, tab.interceptor.takeRefusedWrites());
   }
 
   #options(): ReadOptions {
-    const { timeoutMs, waitFor, explore, trustOrigins } = this.#settings;
+    const { timeoutMs, waitFor, trustOrigins } = this.#settings;
     const remainingMs = this.#endsAt - performance.now();
     const { background } = this.#ignored;
     const { minWaitMs = 0 } = this.#request;
-    return { timeoutMs, remainingMs, minWaitMs, waitFor, explore, ownOrigins: trustOrigins, background };
+    const controls = this.#presses.known;
+    return { timeoutMs, remainingMs, minWaitMs, waitFor, controls, ownOrigins: trustOrigins, background };
   }
 
   async #finish(done: Done): Promise<void> {
@@ -215,10 +238,22 @@ export class PageLoad implements NavigationPolicy {
     const { page, traffic } = this.#tab;
     if (await authenticateFailedSockets(page.context(), traffic.resources, this.#settings.credentials, this.#startedAt))
       return this.#end(RELOAD);
+    this.#presses.finish(done);
+    if (done.wasCutShort) {
+      if (this.#endsAt - performance.now() > this.#settings.timeoutMs / 2) return this.#end(RELOAD);
+      done.unread.partly ??= 'time';
+    }
     this.#hasReadStandIn = done.hasReadStandIn || done.isBlank;
     this.#ignored.markUseful(done.gaveText);
     this.#ignored.addBackground(done.background);
-    const captured = await capturePage(this.#tab, done, this.#request, this.#source?.html, this.#earlierResources);
+    const captured = await capturePage(
+      this.#tab,
+      done,
+      this.#request,
+      this.#source?.html,
+      this.#earlierResources,
+      this.#presses.cookies,
+    );
     const { status = 200, headers = {} } = this.#shown ?? {};
     const withheld = withheldContent(this.#tab, this.#settings, this.#ignored);
     this.#end({ kind: 'loaded', status, headers, ...captured, withheld });

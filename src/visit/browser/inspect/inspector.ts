@@ -65,9 +65,9 @@ export class Inspector {
   }
 
   /** While the crawler clicks, writes are refused, so the errors that scripts then report are not recorded. */
-  setPhase({ ready, clicking }: { ready: boolean; clicking: boolean }): void {
+  setPhase({ ready, pressing }: { ready: boolean; pressing?: string }): void {
     this.#requests.countsWaits = !ready;
-    this.#isClicking = clicking;
+    this.#isClicking = pressing !== undefined;
   }
 
   /** Returns `undefined` if no page was shown. */
