@@ -44,7 +44,7 @@ export class InspectingVisitor implements Visitor {
     if (visit.kind !== 'loaded' || !visit.snapshot)
       return this.#store.put(asked, { title: '', links: [], inspection }, []);
 
-    const { anchors, ...notes } = survey(visit.snapshot, visit.routes, this.#mapOrigins);
+    const { anchors, ...notes } = survey(visit.snapshot, visit.routes, this.#mapOrigins, visit.headers.link);
     // After a redirect, the crawl may record the page under either address.
     const arrived = urlKey(parseHttpUrl(visit.address) ?? visit.url);
     for (const key of new Set([asked, arrived])) this.#store.put(key, { ...notes, inspection }, anchors);

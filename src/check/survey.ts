@@ -1,9 +1,11 @@
 import { readLinks } from '../extract/links.ts';
-import { readMetadata } from '../extract/metadata.ts';
+import { readLanguageTags, readMetadata } from '../extract/metadata.ts';
 import { find } from '../extract/tree.ts';
 import type { NotedLink } from '../model/inspection.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Snapshot } from '../model/snapshot.ts';
+import { originOf } from '../model/url-parts.ts';
+import { alternatesInHeader } from '../url/link-header.ts';
 import { mapOrigin } from '../url/map-origin.ts';
 import { isHashRoute, parseHttpUrl, requestUrl } from '../url/normalize.ts';
 
@@ -15,7 +17,12 @@ export interface Survey {
 }
 
 /** What a check needs of a snapshot. Unlike a crawl, it cares for downloads and fragments. */
-export function survey(snapshot: Snapshot, routes: string[], mapOrigins: Record<string, string>): Survey {
+export function survey(
+  snapshot: Snapshot,
+  routes: string[],
+  mapOrigins: Record<string, string>,
+  linkHeader?: string,
+): Survey {
   const anchors = new Set<string>();
   const links = new Map<string, { fragments: Set<string>; isDownload?: boolean }>();
   const followed = new Map(readLinks(snapshot).map((link) => [mapOrigin(link.url, mapOrigins), link]));
@@ -38,6 +45,12 @@ export function survey(snapshot: Snapshot, routes: string[], mapOrigins: Record<
     return false;
   });
   for (const route of routes) note(route, {});
+  // A staging site names its translations by their addresses in production, where new pages do not exist yet.
+  for (const { url } of [
+    ...readLanguageTags(snapshot.root).alternates,
+    ...alternatesInHeader(linkHeader, snapshot.url),
+  ])
+    if (originOf(mapOrigin(url, mapOrigins)) === originOf(snapshot.url)) note(url, {});
 
   return {
     title: readMetadata(snapshot.root).title,

@@ -10,7 +10,14 @@ export async function* parseSitemap(body: ByteStream): AsyncGenerator<SitemapEnt
   const found: SitemapEntry[] = [];
   let parser: SitemapParser | undefined;
   let entries = 0;
+  // Each translation of a page repeats the list of all. The limit on bytes bounds them.
+  const alternates = new Set<string>();
   const onEntry = (entry: SitemapEntry): void => {
+    if (entry.isAlternate) {
+      if (!alternates.has(entry.location)) found.push(entry);
+      alternates.add(entry.location);
+      return;
+    }
     if (++entries > LIMITS.sitemapEntries) throw new Error(`more than ${LIMITS.sitemapEntries} entries`);
     found.push(entry);
   };

@@ -20,6 +20,8 @@ export interface SitemapContext extends DiscoverContext {
   /** The origins that are crawled. */
   origins: string[];
   mapOrigins: Record<string, string>;
+  /** Leaves out the translations that entries name. */
+  skipsAlternates?: boolean;
 }
 
 export type SitemapFinding =
@@ -116,9 +118,11 @@ class SitemapWalk {
   }
 
   async *#findings(sitemap: Sitemap, body: ByteStream, base: string): AsyncGenerator<SitemapFinding> {
-    for await (const { location, isSitemap, modifiedAt } of parseSitemap(body)) {
+    for await (const { location, isSitemap, isAlternate, modifiedAt } of parseSitemap(body)) {
       const address = this.#resolve(location, base);
       if (!address) continue;
+      // A translation on another domain is another site, not a sign that the sitemap has the wrong origin.
+      if (isAlternate && (this.#context.skipsAlternates || !this.#isOwn(address))) continue;
       const url = address.href;
       if (!(isSitemap ? this.#mayFollow(base, address) : this.#isOwn(address)))
         yield { kind: 'foreign', url, isSitemap };

@@ -2,6 +2,8 @@ export interface SitemapEntry {
   /** As written, so it may be relative or no URL at all. */
   location: string;
   isSitemap: boolean;
+  /** It is only named as a translation of an entry. */
+  isAlternate?: boolean;
   /** The latest moment that its `lastmod` may mean, as Unix time in milliseconds. */
   modifiedAt?: number;
 }

@@ -1,4 +1,5 @@
 import { Parser } from 'htmlparser2';
+import { namesTranslation } from '../model/language.ts';
 import { MAX_ENTRY_LENGTH, NotASitemapError, type SitemapEntry, type SitemapParser } from './sitemap-format.ts';
 
 const ROOTS = new Set(['urlset', 'sitemapindex', 'rss', 'rdf', 'feed']);
@@ -26,7 +27,8 @@ export function createXmlParser(onEntry: (entry: SitemapEntry) => void): Sitemap
   let isInLastmod = false;
   let writtenLength = 0;
 
-  function onopentag(tag: string, { href, rel = 'alternate' }: Record<string, string>): void {
+  function onopentag(tag: string, attributes: Record<string, string>): void {
+    const { href, rel = 'alternate' } = attributes;
     const name = nameOf(tag);
     if (!hasRoot && !ROOTS.has(name.local)) throw new NotASitemapError();
     if (open.length >= MAX_DEPTH) throw new Error(`elements nested more than ${MAX_DEPTH} deep`);
@@ -40,6 +42,9 @@ export function createXmlParser(onEntry: (entry: SitemapEntry) => void): Sitemap
     if (place === 'url/loc' || place === 'item/link') entry = { location: '', isSitemap: false };
     if (place === 'sitemap/loc') entry = { location: '', isSitemap: true };
     if (place === 'entry/link' && href && rel === 'alternate') entry = { location: href, isSitemap: false };
+    const isAlternate = parent?.local === 'url' && name.local === 'link' && namesTranslation(attributes);
+    if (isAlternate && href && href.length <= MAX_ENTRY_LENGTH)
+      onEntry({ location: href.trim(), isSitemap: false, isAlternate });
   }
 
   function ontext(text: string): void {

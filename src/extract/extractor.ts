@@ -1,16 +1,23 @@
 import type { ReadingOptions } from '../model/job.ts';
+import { languageTag } from '../model/language.ts';
 import type { Link, PageContent } from '../model/page-content.ts';
 import { Mark, type Snapshot, type SnapshotElement, type SnapshotNode } from '../model/snapshot.ts';
+import { ownLanguage } from '../url/url-language.ts';
 import { type Choice, readBlocks } from './blocks.ts';
 import { isPermalink } from './boilerplate.ts';
 import { hasErrorOverlay } from './error-overlay.ts';
-import { readLinks } from './links.ts';
-import { readMetadata } from './metadata.ts';
+import { createLanguageGuesser } from './language.ts';
+import { readLinks, withAlternates } from './links.ts';
+import { readLanguageTags, readMetadata } from './metadata.ts';
 import { tidy } from './tree.ts';
 
 export interface Extraction {
   reading: PageContent;
   links: Link[];
+  /** The job follows no links, so none are given. */
+  isLeaf?: boolean;
+  /** For a page that states no `lang`: what other tags of its head say, or else what its address and text suggest. */
+  impliedLang?: { tag: string; isGuess: boolean };
 }
 
 export type ExtractorOptions = Pick<ReadingOptions, 'content' | 'remove' | 'select' | 'scrape'>;
@@ -18,15 +25,16 @@ export type ExtractorOptions = Pick<ReadingOptions, 'content' | 'remove' | 'sele
 /** Pure. It does not know whether a browser or a parser made the snapshot. */
 export type Extractor = (snapshot: Snapshot) => Extraction;
 
-/** Asynchronous only because the selector engine is loaded for the jobs that have a selector. */
+/** Asynchronous only because it loads code, such as the selector engine for the jobs that have a selector. */
 export async function createExtractor(options: ExtractorOptions): Promise<Extractor> {
   const { content, remove, select: wanted = [], scrape } = options;
   const hasSelectors = content !== undefined || remove.length > 0 || wanted.length > 0;
   const select = hasSelectors ? (await import('./selector.ts')).select : undefined;
   const scraper = scrape && (await (await import('./scrape/scraper.ts')).createScraper(scrape));
+  const guessLanguage = await createLanguageGuesser();
 
   return (snapshot) => {
-    const { root } = snapshot;
+    const { root, url } = snapshot;
     const chosen = content === undefined ? undefined : select?.(root, content);
     const choice: Choice = {
       // A page that lacks the element, as a landing page may, is read the usual way.
@@ -43,7 +51,18 @@ export async function createExtractor(options: ExtractorOptions): Promise<Extrac
       reading.article.selected = Object.fromEntries(matches.filter(([, texts]) => texts.length > 0));
     }
     if (scraper) reading.scraped = scraper(snapshot);
-    return { reading, links: scrape?.startUrls.length === 0 ? [] : readLinks(snapshot) };
+
+    const { alternates, contentLanguage } = readLanguageTags(root);
+    const extraction: Extraction =
+      scrape?.startUrls.length === 0
+        ? { reading, links: [], isLeaf: true }
+        : { reading, links: withAlternates(readLinks(snapshot), alternates) };
+    if (reading.lang === '') {
+      const declared = ownLanguage(alternates, url) ?? languageTag(contentLanguage);
+      const tag = declared ?? guessLanguage(url, reading.blocks);
+      if (tag) extraction.impliedLang = { tag, isGuess: declared === undefined };
+    }
+    return extraction;
   };
 }
 

@@ -1,4 +1,5 @@
 import { isLabelledAsAction } from '../gates/action.ts';
+import type { Alternate } from '../model/language.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Link } from '../model/page-content.ts';
 import type { Snapshot, SnapshotElement } from '../model/snapshot.ts';
@@ -64,6 +65,15 @@ export function readLinks({ url, root }: Snapshot): Link[] {
   visit(root);
   if (recentAddresses.size > MAX_RECENT.addresses) recentAddresses.clear();
   return [...links.values()];
+}
+
+/** The links, and after them the translations that are not among them. */
+export function withAlternates(links: Link[], alternates: Alternate[]): Link[] {
+  if (alternates.length === 0) return links;
+  const added = new Set(alternates.map(({ url }) => url));
+  // Language menus are often `nofollow`, which does not take back what the head says.
+  const linked = links.map((link) => (added.delete(link.url) ? { ...link, nofollow: false } : link));
+  return [...linked, ...[...added].map((url) => ({ url, nofollow: false, isAction: false }))];
 }
 
 function usesOtherMethod({ attrs }: SnapshotElement): boolean {

@@ -1,5 +1,8 @@
+import { type Alternate, namesTranslation } from '../model/language.ts';
+import { LIMITS } from '../model/limits.ts';
 import type { PageContent } from '../model/page-content.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
+import { parseHttpUrl, requestUrl } from '../url/normalize.ts';
 import { hasToken, isFrame, textOf, tidy } from './tree.ts';
 
 export type Metadata = Pick<
@@ -13,7 +16,8 @@ const MAX_LENGTH = { title: 1000, description: 2000, facet: 200 };
 /** The tags of the head, wherever a framework has put them. Those of frames and drawings are not the page's. */
 export function readMetadata(root: SnapshotElement): Metadata {
   const named = new Map<string, string>();
-  const metadata: Metadata = { title: '', description: '', lang: cut(root.attrs.lang, 35), facets: {}, robots: [] };
+  const lang = cut(root.attrs.lang || root.attrs['xml:lang'], 35);
+  const metadata: Metadata = { title: '', description: '', lang, facets: {}, robots: [] };
   let title: string | undefined;
 
   function visit(element: SnapshotElement): void {
@@ -39,6 +43,25 @@ export function readMetadata(root: SnapshotElement): Metadata {
   metadata.title = cut(title, MAX_LENGTH.title);
   metadata.description = cut(named.get('description') ?? named.get('og:description'), MAX_LENGTH.description);
   return metadata;
+}
+
+/** What the head says of languages, besides the page's own `lang`. */
+export function readLanguageTags(root: SnapshotElement): { alternates: Alternate[]; contentLanguage?: string } {
+  const alternates: Alternate[] = [];
+  let contentLanguage: string | undefined;
+
+  function visit(element: SnapshotElement): void {
+    const { tag, attrs } = element;
+    if (tag === 'link' && namesTranslation(attrs) && alternates.length <= LIMITS.linksPerPage) {
+      const url = parseHttpUrl(attrs.href ?? '');
+      if (url) alternates.push({ url: requestUrl(url), hreflang: attrs.hreflang ?? '' });
+    } else if (tag === 'meta' && hasToken(attrs['http-equiv'], 'content-language')) contentLanguage ??= attrs.content;
+    else if (tag !== 'svg' && !isFrame(element))
+      for (const child of element.children) if (typeof child !== 'string') visit(child);
+  }
+
+  visit(root);
+  return { alternates, contentLanguage };
 }
 
 function cut(text: string | undefined, length: number): string {

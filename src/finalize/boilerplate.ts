@@ -1,3 +1,4 @@
+import { primaryLanguage } from '../model/language.ts';
 import type { Block, PageContent } from '../model/page-content.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import { originOf } from '../model/url-parts.ts';
@@ -7,9 +8,10 @@ const MIN_PAGES = 3;
 /** The share of pages that makes a block boilerplate. A menu may belong to one section of the site. */
 const SHARE = { text: 0.5, links: 0.1 };
 const SAMPLE_PAGES = 1000;
+const ALL = '*';
 
 /** Drops from a page's blocks those that its site repeats around the content. */
-export type BoilerplateFilter = (page: PageRecord, blocks: Block[]) => Block[];
+export type BoilerplateFilter = (page: PageRecord, reading: PageContent) => Block[];
 
 export function createBoilerplateFilter(
   pages: PageRecord[],
@@ -23,10 +25,10 @@ export function createBoilerplateFilter(
   }
   const repeatedByGroup = new Map([...groups].map(([group, keys]) => [group, repeatedIn(sampleOf(keys), readingOf)]));
 
-  return (page, blocks) => {
-    const repeated = repeatedByGroup.get(groupOf(page));
+  return (page, { blocks, lang }) => {
+    const repeated = [ALL, primaryLanguage(lang)].map((language) => repeatedByGroup.get(groupOf(page))?.get(language));
     const isRepeated = (block: Block | undefined): boolean =>
-      block?.outside !== undefined && repeated?.has(block.text) === true;
+      block?.outside !== undefined && repeated.some((texts) => texts?.has(block.text));
     // "Parameters" heads a section of every page of a reference, and that does not make it boilerplate.
     const headsContent = (block: Block, next: Block | undefined): boolean =>
       (block.level ?? 0) > 1 && next?.outside !== undefined && next.level === undefined && !isRepeated(next);
@@ -35,19 +37,43 @@ export function createBoilerplateFilter(
   };
 }
 
-function repeatedIn(keys: string[], readingOf: (key: string) => PageContent): Set<string> {
-  const counts = new Map<string, number>();
-  const repeated = new Set<string>();
+/** The texts that `ALL` of the pages repeat. Pages that state no language may be of several, each with its own. */
+function repeatedIn(keys: string[], readingOf: (key: string) => PageContent): Map<string, Set<string>> {
+  const tallies = new Map<string, Tally>();
   for (const key of keys) {
-    const outside = new Map(readingOf(key).blocks.flatMap(({ text, outside }) => (outside ? [[text, outside]] : [])));
-    for (const [text, kind] of outside) {
-      const name = text.length > 64 ? sha256(text) : text;
-      const count = (counts.get(name) ?? 0) + 1;
-      counts.set(name, count);
-      if (count >= MIN_PAGES && count > SHARE[kind] * keys.length) repeated.add(text);
+    const { blocks, lang } = readingOf(key);
+    const outside = new Map(blocks.flatMap(({ text, outside }) => (outside ? [[text, outside]] : [])));
+    for (const language of lang === '' ? [ALL] : [ALL, primaryLanguage(lang)]) {
+      const tally = tallies.get(language) ?? new Tally();
+      tallies.set(language, tally);
+      tally.add(outside);
     }
   }
-  return repeated;
+  return new Map([...tallies].map(([language, tally]) => [language, tally.repeated()]));
+}
+
+/** Counts the pages that have each text. */
+class Tally {
+  #pages = 0;
+  readonly #counts = new Map<string, number>();
+  /** Only texts that recur are held whole. */
+  readonly #recurring = new Map<string, { count: number; share: number }>();
+
+  add(outside: Map<string, keyof typeof SHARE>): void {
+    this.#pages += 1;
+    for (const [text, kind] of outside) {
+      const name = text.length > 64 ? sha256(text) : text;
+      const count = (this.#counts.get(name) ?? 0) + 1;
+      this.#counts.set(name, count);
+      if (count < MIN_PAGES) continue;
+      this.#recurring.set(text, { count, share: Math.min(SHARE[kind], this.#recurring.get(text)?.share ?? 1) });
+    }
+  }
+
+  repeated(): Set<string> {
+    const texts = [...this.#recurring].filter(([, { count, share }]) => count > share * this.#pages);
+    return new Set(texts.map(([text]) => text));
+  }
 }
 
 /** The sample does not depend on the order of visits, and changes little when the site grows. */

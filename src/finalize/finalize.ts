@@ -62,9 +62,16 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
       amend(key, { outcome: { kind: 'skipped', rule: 'duplicate', reason: `${relation} ${pages.get(winner)?.url}` } });
     }
   };
-  giveWay([...outages.values()].flatMap(losersOf), 'reads as');
   giveWay(
-    findDuplicates(indexed(), (key) => naming.siteOf(key)),
+    [...outages.values()].flatMap((group) => losersOf(group)),
+    'reads as',
+  );
+  giveWay(
+    findDuplicates(
+      indexed(),
+      (key) => naming.siteOf(key),
+      (key) => readingOf(key).lang,
+    ),
     'a duplicate of',
   );
   const unfolded = findUnfoldedRoutes(indexed(), readingOf);
@@ -86,7 +93,7 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
     const page = pages.get(key);
     if (!page?.text) throw new Error(`${key} was not read`);
     const reading = readingOf(key);
-    const own = { reading, blocks: withoutBoilerplate(page, reading.blocks) };
+    const own = { reading, blocks: withoutBoilerplate(page, reading) };
     return { page, textHash: page.text.hash, own, added: unfolded.sharesOf.get(key) ?? [] };
   }
   function articleOf(key: string): Article {

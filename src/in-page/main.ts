@@ -2,6 +2,7 @@
 
 import { createAgent } from './agent.ts';
 import { interceptCall } from './intercept.ts';
+import { adoptPageLanguage } from './language.ts';
 import { defineProperty, listen } from './natives.ts';
 import { blockServiceWorkers } from './service-worker.ts';
 import { SizeGuard } from './size-guard.ts';
@@ -25,6 +26,8 @@ function trackerOfTop(): Tracker | undefined {
     return undefined; // A frame of another origin is not read.
   }
 }
+
+adoptPageLanguage();
 
 const tracker = window === window.top ? (trackerOfTop() ?? new Tracker()) : trackerOfTop();
 

@@ -1,15 +1,19 @@
 import { withoutAnchorParameter } from '../extract/anchors.ts';
 import type { Extraction } from '../extract/extractor.ts';
+import { withAlternates } from '../extract/links.ts';
 import { textFacts } from '../finalize/text-facts.ts';
 import { createUrlGate } from '../gates/admit.ts';
 import { isOwnForm } from '../gates/scope.ts';
+import { languageTag } from '../model/language.ts';
 import type { Outcome } from '../model/outcome.ts';
 import { type Link, type PageContent, STUB_CHARS } from '../model/page-content.ts';
 import type { Redirect, TextFacts } from '../model/page-record.ts';
 import { withoutQuery } from '../model/url-parts.ts';
 import type { UrlRules } from '../model/url-rules.ts';
 import type { LoadedPage, Visit } from '../model/visit.ts';
+import { alternatesInHeader } from '../url/link-header.ts';
 import { parseHttpUrl, requestUrl, urlKey } from '../url/normalize.ts';
+import { ownLanguage } from '../url/url-language.ts';
 import { faultsOf } from '../visit/faults.ts';
 import { blankGate } from './rules/blank.ts';
 import { readDirectives } from './rules/directives.ts';
@@ -78,9 +82,10 @@ export function classify(visit: Visit, extraction: Extraction | undefined, optio
 function classifyPage(
   url: string,
   page: LoadedPage,
-  { reading, links: linked }: Extraction,
+  extraction: Extraction,
   { ignoreRobots }: ClassifyOptions,
 ): Classification {
+  const { reading, links: linked } = withHeaders(extraction, page);
   const refresh = refreshTarget(reading, page.headers.refresh, url);
   if (refresh && urlKey(refresh) !== urlKey(url)) return redirect(url, refresh.href, false);
   const headingIds = new Set(reading.blocks.flatMap(({ anchor }) => anchor?.replace(/.*=/s, '') ?? []));
@@ -100,11 +105,23 @@ function classifyPage(
   const blank = blankGate(reading, page);
   // A broken app's shell may say noindex until the app takes that back.
   if (blank && (blank.kind === 'failed' || !noindex)) return { url, outcome: blank, links };
-  const text = textFacts(reading, faultsOf(page));
+  // Only a stated language makes an edition: one that is inferred may be missing from a site's short pages.
+  const text = textFacts(extraction.reading, faultsOf(page));
   const outcome: Outcome = noindex
     ? { kind: 'skipped', rule: 'noindex', reason: 'marked noindex' }
     : { kind: 'indexed' };
   return { url, outcome, links, reading, text };
+}
+
+/** The page with the translations that its headers name, and with its language inferred if it states none. */
+export function withHeaders({ reading, links, isLeaf, impliedLang }: Extraction, page: LoadedPage): Extraction {
+  const { headers, address } = page;
+  const alternates = alternatesInHeader(headers.link, address);
+  const lang =
+    reading.lang ||
+    (impliedLang?.isGuess === false ? impliedLang.tag : undefined) ||
+    (ownLanguage(alternates, address) ?? languageTag(headers['content-language']) ?? impliedLang?.tag ?? '');
+  return { reading: { ...reading, lang }, links: isLeaf ? links : withAlternates(links, alternates) };
 }
 
 function redirect(url: string, target: string, permanent: boolean, refusal?: string): Classification {

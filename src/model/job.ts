@@ -59,6 +59,8 @@ export interface Bounds {
   sitemaps?: string[];
   /** Like `include`, for the entries of sitemaps alone. */
   sitemapInclude?: string[];
+  /** Leaves out the translations that the entries of sitemaps name. */
+  skipsSitemapAlternates?: boolean;
 }
 
 /** The options that can end a crawl before it has seen every page. */

@@ -5,6 +5,7 @@ import type { Scraped } from './docsearch.ts';
 export interface PageContent {
   title: string;
   description: string;
+  /** As the page states it. Where it states none, classification fills in what can be inferred. */
   lang: string;
   canonical?: string;
   facets: Record<string, string>;

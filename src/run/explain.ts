@@ -4,7 +4,7 @@ import { composeText } from '../finalize/document.ts';
 import { finalize } from '../finalize/finalize.ts';
 import { foldersToProbe } from '../finalize/soft-404.ts';
 import { createUrlGate, traceUrlGates } from '../gates/admit.ts';
-import type { Classification } from '../load/classify.ts';
+import { type Classification, withHeaders } from '../load/classify.ts';
 import type { LoadResult } from '../load/page-loader.ts';
 import { Probes } from '../load/probes.ts';
 import type { RunControls } from '../model/events.ts';
@@ -99,9 +99,10 @@ function describe({ visit, extraction }: LoadResult, job: Job, rules: UrlRules):
   };
   if (!extraction) return { load };
 
-  const { title, description, lang, blocks } = extraction.reading;
+  const { reading, links: linked } = loaded ? withHeaders(extraction, loaded) : extraction;
+  const { title, description, lang, blocks } = reading;
   const gate = createUrlGate(rules);
-  const found = [...extraction.links, ...(loaded?.routes ?? []).map((url) => ({ url, nofollow: false }))];
+  const found = [...linked, ...(loaded?.routes ?? []).map((url) => ({ url, nofollow: false }))];
   const links = found.map(({ url, nofollow }) => ({
     url,
     refusal: nofollow && !job.ignoreRobots ? 'marked nofollow' : gate(mapOrigin(url, job.mapOrigins))?.reason,

@@ -1,10 +1,12 @@
 import { LIMITS } from '../model/limits.ts';
 import type { VisitFailure } from '../model/visit.ts';
+import { onlyTranslations } from '../url/link-header.ts';
 
 /** The response headers that later stages read. The others may hold secrets, and are not recorded. */
 const RECORDED = [
   'content-type',
   'content-disposition',
+  'content-language',
   'x-robots-tag',
   'retry-after',
   'refresh',
@@ -32,5 +34,8 @@ export function holdsPage(status: number, headers: Record<string, string>): bool
 }
 
 export function recordedHeaders(headers: Record<string, string>): Record<string, string> {
-  return Object.fromEntries(RECORDED.flatMap((name) => (headers[name] === undefined ? [] : [[name, headers[name]]])));
+  const recorded = RECORDED.flatMap((name) => (headers[name] === undefined ? [] : [[name, headers[name]] as const]));
+  // Its other entries, such as preloads, may hold one-time values.
+  const link = onlyTranslations(headers.link ?? '');
+  return { ...Object.fromEntries(recorded), ...(link && { link }) };
 }

@@ -92,3 +92,13 @@ it('throws when it is aborted', async () => {
   const site = await serve({ '/map': () => stop.abort(new Error('stop')) });
   await expect(read(site, [DECLARED], { signal: stop.signal })).rejects.toThrow('stop');
 });
+
+it('finds each translation that entries name once, unless it is told to skip them', async () => {
+  const link = '<x:link rel="alternate" hreflang="de" href="/de"/>';
+  const site = await serve({
+    '/map': xml(`<urlset><url>${link}<loc>/a</loc></url><url><loc>/b</loc>${link}</url></urlset>`),
+  });
+  const pages = (...paths: string[]) => paths.map((path) => ({ kind: 'page', url: site.url(path) }));
+  expect(await read(site)).toMatchObject(pages('/de', '/a', '/b'));
+  expect(await read(site, [DECLARED], { skipsAlternates: true })).toMatchObject(pages('/a', '/b'));
+});

@@ -18,7 +18,7 @@ import { locked, moduleFile } from '../access/locks.ts';
 import { numbered, pageRequests, star, subject } from '../crawl/harness.ts';
 import { runCli } from '../support/cli.ts';
 import { startRedis } from '../support/redis.ts';
-import { after, app, json, linksTo, page, serve } from '../support/site.ts';
+import { after, app, html, json, linksTo, page, serve } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
 import { Lines, nearbyWorker } from './fleet.ts';
 
@@ -249,4 +249,13 @@ test('a plain crawl loads nothing of the workers or the service', async () => {
   expect(loaded).not.toMatch(
     /dist\/(service|server|visit\/remote)\/|node_modules\/(bullmq|ioredis|hono|pino|croner)\//,
   );
+});
+
+test('a worker asks for the crawl’s language, and hands back the translations that a header names', async () => {
+  const redis = await startRedis();
+  await nearbyWorker(redis);
+  const home = html(page('Home'), { link: '</fr/>; rel=alternate; hreflang=fr' });
+  const { site, crawl } = await subject({ '/': home, '/fr/': page('Accueil') });
+  expect((await crawl({ redis: redis.url, render: 'always', locale: 'de' })).heldPaths).toEqual(['/', '/fr/']);
+  expect((await site.requested(({ path }) => path === '/fr/')).headers['accept-language']).toBe('de');
 });

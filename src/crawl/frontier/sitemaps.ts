@@ -59,6 +59,7 @@ async function admitListed(
     ...context,
     origins: [...scope.hosts.keys()],
     mapOrigins: job.mapOrigins,
+    skipsAlternates: job.skipsSitemapAlternates,
     beforeRequest: async (url) => scope.hostOf(url)?.throttle.acquire(context.signal),
   });
 

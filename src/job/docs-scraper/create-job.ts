@@ -17,7 +17,6 @@ type Overrides = Partial<CrawlOptions>;
 const HARMLESS: Record<string, unknown> = {
   strict_redirect: true,
   remove_get_params: false,
-  sitemap_alternate_links: false,
 };
 
 /** What the user calls the options that come from a config or from docs-scraper's environment. */
@@ -83,7 +82,11 @@ export async function createScraperJob(
   }
   const scrape = await scrapeRulesOf(config, { startUrls, exclude: job.remove }, file);
   const { custom_settings: customSettings, extra_records: extraRecords } = config;
-  return { job: { ...job, scrape, sitemaps, sitemapInclude, customSettings, extraRecords }, warnings: file.warnings };
+  const skipsSitemapAlternates = !config.sitemap_alternate_links;
+  return {
+    job: { ...job, scrape, sitemaps, sitemapInclude, skipsSitemapAlternates, customSettings, extraRecords },
+    warnings: file.warnings,
+  };
 }
 
 function sitemapsOf({ sitemap_urls }: Config, file: ConfigFile): string[] {

@@ -68,6 +68,7 @@ export const configSchema = z.looseObject({
   scrap_start_urls: toggle.optional(),
   sitemap_urls: list(text),
   sitemap_urls_regexs: list(text),
+  sitemap_alternate_links: toggle.default(false),
   force_sitemap_urls_crawling: toggle.default(false),
   selectors: object.optional(),
   selectors_exclude: list(text),

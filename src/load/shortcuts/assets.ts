@@ -2,11 +2,12 @@ import pLimit from 'p-limit';
 import type { Host } from '../../crawl/hosts/host.ts';
 import type { Dependency } from '../../model/cache-entry.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { Validator } from '../../model/visit.ts';
+import type { Validator, VisitSettings } from '../../model/visit.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
 import { withDeadline } from '../../net/deadline.ts';
 import { type Fetcher, type FetchOptions, followFile } from '../../net/fetcher.ts';
 import { isRedirect } from '../../net/http-response.ts';
+import { acceptLanguage, orAnyLanguage } from '../../visit/accept-language.ts';
 import { PLAIN_REQUESTS } from '../../visit/capacity.ts';
 import { conditionalHeaders, fileDateOf, hashOf, isSameFile } from '../../visit/validator.ts';
 
@@ -26,11 +27,17 @@ export class Assets {
   readonly #host: Host;
   readonly #client: Fetcher;
   readonly #timeoutMs: number;
+  readonly #locale: string | undefined;
 
-  constructor(host: Host, client: Fetcher, { timeoutMs, concurrency }: { timeoutMs: number; concurrency?: number }) {
+  constructor(
+    host: Host,
+    client: Fetcher,
+    { timeoutMs, concurrency, locale }: Pick<VisitSettings, 'timeoutMs' | 'concurrency' | 'locale'>,
+  ) {
     this.#host = host;
     this.#client = client;
     this.#timeoutMs = timeoutMs;
+    this.#locale = locale;
     this.#limit = pLimit(
       host.throttle.delayMs > 0
         ? MAX_THROTTLED_REQUESTS
@@ -61,9 +68,12 @@ export class Assets {
   }
 
   #get(first: string, validator: Validator | undefined, stop: AbortSignal): Promise<Answer | undefined> {
-    const follow = async (signal: AbortSignal): Promise<Answer | undefined> => {
+    const follow = async (
+      signal: AbortSignal,
+      language = acceptLanguage(this.#locale),
+    ): Promise<Answer | undefined> => {
       const jar = await CookieJar.of(this.#host.session?.cookies);
-      const headersFor = (url: string) => ({ accept: '*/*', 'accept-language': 'en-US', ...jar.headersFor(url) });
+      const headersFor = (url: string) => ({ accept: '*/*', 'accept-language': language, ...jar.headersFor(url) });
       let asked = validator ?? {};
       const response = await this.#client.fetch(first, {
         signal,
@@ -77,6 +87,8 @@ export class Assets {
       const { status, headers } = response;
       if (isRedirect(status, headers)) return undefined;
       const body = await response.bytes(LIMITS.pageBytes);
+      const anyLanguage = orAnyLanguage(this.#locale);
+      if (status === 406 && language !== anyLanguage) return follow(signal, anyLanguage);
       const askDate = () => this.#askDate(first, { signal, headers: headersFor(first) });
       if (status === 304) return (await isSameFile(asked, response, askDate)) ? { status, body } : undefined;
       // Some servers give an ETag and yet never answer 304.

@@ -6,6 +6,7 @@ import { isSignedIn, type Job } from '../../model/job.ts';
 import type { Session } from '../../model/session.ts';
 import type { Resource, Visit } from '../../model/visit.ts';
 import type { SitePages } from '../../store/site-pages.ts';
+import { alternatesInHeader } from '../../url/link-header.ts';
 import type { Naming } from '../../url/naming.ts';
 import { urlKey } from '../../url/normalize.ts';
 import { inPageScript } from '../../visit/browser/in-page-script.ts';
@@ -90,13 +91,14 @@ export function revalidationOf(
 }
 
 /** Whether the answer to a conditional request is the document that the entry was made from. */
-export function isSameDocument({ revalidation, outcome }: CacheEntry, answer: Visit): boolean {
+export function isSameDocument({ revalidation, outcome, links }: CacheEntry, answer: Visit): boolean {
   if (answer.hops.length > 0) return false;
   // A header can add or lift `noindex`, or lead elsewhere, while the file stays the same.
   if (answer.kind === 'answered')
     return (
       answer.status === 304 &&
       (answer.headers['x-robots-tag'] ?? answer.headers.refresh) === undefined &&
+      alternatesInHeader(answer.headers.link, answer.url).every(({ url }) => links.some((link) => link.url === url)) &&
       outcome.kind === 'indexed'
     );
   return answer.kind === 'loaded' && answerHash(answer.source ?? '', answer.headers) === revalidation?.validator.hash;
@@ -113,7 +115,8 @@ export function stateHashOf(session: Session | undefined): string {
 }
 
 function answerHash(source: string, headers: Record<string, string>): string {
-  return `${sourceHash(source)} ${headers['x-robots-tag'] ?? ''} ${headers.refresh ?? ''}`;
+  const heeded = ['x-robots-tag', 'refresh', 'link', 'content-language'].map((name) => headers[name] ?? '');
+  return `${sourceHash(source)} ${hashOf(heeded.join('\n'))}`;
 }
 
 function dependenciesOf(resources: Resource[]): Dependency[] | undefined {

@@ -4,6 +4,7 @@ import type { Hop, Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from 
 import type { Spacing } from '../spacing.ts';
 import { ControlMemory } from './control-memory.ts';
 import { IgnoredRequests } from './ignored-requests.ts';
+import { LanguageAttempts } from './language-attempts.ts';
 import { PageLoad, RELOAD, type SiteMemory } from './page-load.ts';
 import type { Tab } from './tab.ts';
 import { TabPool } from './tab-pool.ts';
@@ -35,6 +36,7 @@ export class BrowserVisitor implements Visitor {
     let hops: Hop[] = [];
     let path: LoadPath = 'full';
     let end: VisitEnd | typeof RELOAD = RELOAD;
+    const attempts = new LanguageAttempts(request.url, this.#settings);
     while (end === RELOAD) {
       end = await this.#pool
         .withTab({ origin, session: request.session, prefers }, async (tab) => {
@@ -44,7 +46,7 @@ export class BrowserVisitor implements Visitor {
           const load = new PageLoad(tab, request, this.#settings, memory, startedAt + this.#settings.timeoutMs);
           hops = load.hops.taken;
           path = load.path;
-          return load.run(signal);
+          return attempts.run(tab, load, signal);
         })
         .catch((error: unknown): VisitEnd => {
           signal.throwIfAborted();

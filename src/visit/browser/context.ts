@@ -1,6 +1,8 @@
 import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
+import { languageTag } from '../../model/language.ts';
 import type { Session } from '../../model/session.ts';
 import type { VisitSettings } from '../../model/visit.ts';
+import { acceptLanguage } from '../accept-language.ts';
 
 /** A browser context for the pages of one origin, with the cookies to start from. */
 export async function openContext(
@@ -13,8 +15,8 @@ export async function openContext(
   const context = await browser.newContext({
     userAgent: settings.userAgent || undefined,
     viewport: null,
-    // Fixed, so that a page reads the same on every machine.
-    locale: 'en-US',
+    // Never the machine's own, so that a page reads the same on every machine.
+    locale: acceptLanguage(settings.locale ?? localeInHeader(settings, origin)),
     timezoneId: 'UTC',
     acceptDownloads: false,
     ignoreHTTPSErrors: settings.insecure,
@@ -25,6 +27,11 @@ export async function openContext(
   });
   if (session?.cookies.length) await context.addCookies(session.cookies);
   return context;
+}
+
+/** Scripts are told the language that the user's own `Accept-Language` puts first. */
+function localeInHeader({ credentials }: VisitSettings, origin: string): string | undefined {
+  return languageTag(credentials[origin]?.['accept-language']?.split(/[,;]/)[0]);
 }
 
 function proxyOf({ proxy, publicOnly }: VisitSettings, origin: string): BrowserContextOptions['proxy'] {

@@ -1,4 +1,5 @@
 import type { Browser, BrowserContext, Page } from 'playwright';
+import { FALLBACK_LANGUAGE } from '../../model/language.ts';
 import type { Session, StorageItem } from '../../model/session.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { openContext } from './context.ts';
@@ -31,6 +32,8 @@ export class SignInWindow {
       const { session } = settings;
       const context = await openContext(browser, settings, new URL(url).origin, session, {
         baseURL: url,
+        // A login module finds its fields by their labels, so they must stay in the language that it was written for.
+        locale: settings.locale ?? FALLBACK_LANGUAGE,
         storageState: session,
         viewport: settings.headed ? null : { width: 1280, height: 800 },
       });

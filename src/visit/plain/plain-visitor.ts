@@ -8,14 +8,12 @@ import { Fetcher } from '../../net/fetcher.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 import { PrivateAddressError } from '../../net/public-only.ts';
 import { requestUrl } from '../../url/normalize.ts';
+import { acceptLanguage, nextAcceptLanguage } from '../accept-language.ts';
 import { BODY_TOO_LARGE, holdsPage, recordedHeaders } from '../answer.ts';
 import { PLAIN_REQUESTS } from '../capacity.ts';
 import { Hops } from '../hops.ts';
 import type { Spacing } from '../spacing.ts';
 import { conditionalHeaders, fileDateOf, isSameFile } from '../validator.ts';
-
-/** As the browser sends it, so that both get the same page. */
-const LANGUAGE = { 'accept-language': 'en-US' };
 
 /** Reads pages over plain HTTP: no script runs. */
 export class PlainVisitor implements Visitor {
@@ -51,15 +49,21 @@ export class PlainVisitor implements Visitor {
     return this.#fetcher.close();
   }
 
-  async #fetch(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
+  async #fetch(
+    request: VisitRequest,
+    signal: AbortSignal,
+    language = acceptLanguage(this.#settings.locale),
+  ): Promise<Visit> {
     await this.#spacing.wait(request, signal);
     const startedAt = performance.now();
     const hops = new Hops(request, this.#settings.trustOrigins);
-    const follow = (deadline: AbortSignal): Promise<VisitEnd> => this.#follow(request, hops, deadline);
+    const follow = (deadline: AbortSignal): Promise<VisitEnd> => this.#follow(request, hops, language, deadline);
     const end = await withDeadline(this.#settings.timeoutMs, signal, follow).catch((error: unknown) => {
       signal.throwIfAborted();
       return failureOf(error);
     });
+    const next = nextAcceptLanguage(language, this.#settings.locale, { url: request.url, hops: hops.taken, end });
+    if (next !== undefined) return this.#fetch(request, signal, next);
     return { url: request.url, path: 'plain', hops: hops.taken, durationMs: performance.now() - startedAt, ...end };
   }
 
@@ -69,7 +73,8 @@ export class PlainVisitor implements Visitor {
     const { origin } = new URL(url);
     // On a throttled site, a second request for every page would double the crawl's time.
     if (spacingMs === 0) {
-      const headers = { ...LANGUAGE, ...(await CookieJar.of(session?.cookies)).headersFor(url) };
+      const jar = await CookieJar.of(session?.cookies);
+      const headers = { 'accept-language': acceptLanguage(this.#settings.locale), ...jar.headersFor(url) };
       const date = await withDeadline(this.#settings.timeoutMs, signal, (deadline) =>
         this.#fetcher.fetchHeaders(url, { method: 'HEAD', signal: deadline, headers, isAdmitted: true }),
       ).then(fileDateOf, () => undefined);
@@ -79,7 +84,7 @@ export class PlainVisitor implements Visitor {
     return undefined;
   }
 
-  async #follow(request: VisitRequest, hops: Hops, signal: AbortSignal): Promise<VisitEnd> {
+  async #follow(request: VisitRequest, hops: Hops, language: string, signal: AbortSignal): Promise<VisitEnd> {
     const jar = await CookieJar.of(request.session?.cookies);
     let refused: VisitEnd | undefined;
     const response = await this.#fetcher.fetch(request.url, {
@@ -87,7 +92,7 @@ export class PlainVisitor implements Visitor {
       isAdmitted: true,
       beforeHop(url, redirects) {
         const conditions = conditionalHeaders(redirects === 0 ? request.validator : undefined);
-        return { headers: { ...LANGUAGE, ...conditions, ...jar.headersFor(url) } };
+        return { headers: { 'accept-language': language, ...conditions, ...jar.headersFor(url) } };
       },
       async onRedirect(target, { url: from, status, headers: { location = '' }, setCookies }) {
         await jar.store(from, setCookies);

@@ -1,0 +1,37 @@
+/**
+ * For each language, some of its most frequent words. Prose is full of them, and code and lists of names are not.
+ * A language that franc does not know has a row so that it is not taken for a neighbour, as Catalan is for Spanish.
+ */
+export const COMMON_WORDS: Record<string, string> = {
+  af: 'die en van het nie is vir met wat word te op om ook sal kan',
+  ar: 'في من على إلى أن التي هذا هذه الذي عن مع أو',
+  bg: 'да се за от са ще това като който която може или че',
+  ca: 'el els i amb és per les del dels que una es com aquest aquesta però són pot més als també',
+  cs: 'je na v z k se pro jsou nebo který které jako že při také může být jak pokud',
+  da: 'og af ikke til er på det som kan med vil hvis nogle efter at',
+  de: 'der die und das ist nicht mit für von werden wird sie auf eine ein zu wir im',
+  en: 'the and of that with this are you from which your can it be to is we our',
+  es: 'el los las y por con para una que es del puede como más su',
+  fa: 'از به که را این است با برای در یک',
+  fi: 'ja on ei että tai ovat myös kun jos voi tämä sekä mutta joka',
+  fr: 'le les des et est une pour dans vous du sur pas qui avec sont nous au',
+  gl: 'os do da dos das unha que é para con non por ao máis como pode ou',
+  hi: 'है के में की और से को का हैं लिए',
+  hr: 'je se za na su ili koji koje kao biti će od što može',
+  hu: 'az és hogy nem egy vagy meg van csak már kell ha ez',
+  id: 'yang dan untuk dengan ini dari tidak akan pada dalam anda adalah',
+  it: 'il di del un le che è per della sono non gli con una essere nel più dei questo',
+  mk: 'да се за од ќе ова како кој која може или со во дека',
+  nb: 'og av ikke til er på det som kan med vil hvis noen etter å',
+  nl: 'het een van en dat niet voor zijn wordt met op worden te ook',
+  pl: 'się nie jest na że dla oraz przez lub jak są może być w z',
+  pt: 'não é uma com em são ao os do da para que um você mais',
+  ro: 'și şi în este cu pentru să care sau sunt din pe nu',
+  ru: 'и в на не что это для как или если при из быть его также с по',
+  sk: 'je na v z k sa pre sú alebo ktorý ktoré ako že pri tiež môže byť aj ak',
+  sl: 'je se za na in so ali ki kot lahko bo od tudi če v z',
+  sv: 'och att är inte för till på det som av kan med ett om',
+  tr: 've bir bu için ile olarak veya daha olan gibi çok değil',
+  uk: 'і в на не та що це для як або якщо від бути його також з до',
+  vi: 'và của là các có không được trong cho một những này để với',
+};
