@@ -93,7 +93,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   'job/docs-scraper': ['extract/scrape'],
   'job/manifest': [],
   load: ['crawl/hosts', 'extract', 'extract/raw', 'finalize', 'gates', 'net', 'visit', 'visit/remote'],
-  'load/rules': [],
+  'load/rules': ['visit/pdf'],
   'load/shortcuts': [
     'crawl/hosts',
     'extract',
@@ -103,11 +103,14 @@ const MAY_IMPORT: Record<string, string[]> = {
     'store',
     'visit',
     'visit/browser',
+    'visit/pdf',
     'visit/plain',
   ],
   meili: ['net'],
   model: [],
   net: ['auth/guard'],
+  'pdf-reader': [],
+  'pdf-reader/layout': [],
   publish: ['finalize', 'gates'],
   'publish/embedded': ['finalize', 'publish/plan', 'store'],
   'publish/meili': ['meili', 'publish/plan', 'store'],
@@ -150,8 +153,9 @@ const MAY_IMPORT: Record<string, string[]> = {
   visit: ['gates', 'net'],
   'visit/browser': ['auth/guard', 'in-page types', 'net'],
   'visit/browser/inspect': ['auth/guard', 'net'],
+  'visit/pdf': ['net', 'visit/browser', 'visit/plain'],
   'visit/plain': ['net'],
-  'visit/remote': ['net', 'vendor', 'visit/browser'],
+  'visit/remote': ['net', 'vendor', 'visit/browser', 'visit/pdf'],
   web: [],
   'web/jobs': ['service types'],
   'web/map': [],
@@ -189,7 +193,7 @@ function isAllowed({ file, target, local, typesOnly }: Import): boolean {
   if (!local) return !SELF_CONTAINED.includes(partOf(file));
   const [from, to] = [posix.dirname(file), posix.dirname(target)];
   if (`${from}/`.startsWith(`${to}/`) || to.startsWith(`${from}/`)) return true;
-  const runsInBrowser = ['in-page', 'web'].includes(partOf(file));
+  const runsInBrowser = ['in-page', 'pdf-reader', 'web'].includes(partOf(file));
   const base = runsInBrowser ? ['model'] : BASE.slice(0, BASE.includes(from) ? BASE.indexOf(from) : undefined);
   const allowed = [...base, ...(MAY_IMPORT[from] ?? [])];
   return allowed.includes(to) || (typesOnly && allowed.includes(`${to} types`));
@@ -240,7 +244,7 @@ test('a package that users do not install is imported only where the build bundl
   const { dependencies } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
   const packageOf = (target: string): string => /^(@[^/]+\/)?[^/]+/.exec(target)?.[0] ?? '';
   const loaded = imports.filter(({ local, typesOnly, target }) => !local && !typesOnly && !target.startsWith('node:'));
-  const unbundled = loaded.filter(({ file }) => !['vendor', 'web'].includes(partOf(file)));
+  const unbundled = loaded.filter(({ file }) => !['pdf-reader', 'vendor', 'web'].includes(partOf(file)));
   expect(unbundled.filter(({ target }) => !(packageOf(target) in dependencies))).toEqual([]);
 });
 

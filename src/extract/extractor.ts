@@ -20,14 +20,14 @@ export interface Extraction {
   impliedLang?: { tag: string; isGuess: boolean };
 }
 
-export type ExtractorOptions = Pick<ReadingOptions, 'content' | 'remove' | 'select' | 'scrape'>;
+export type ExtractorOptions = Pick<ReadingOptions, 'content' | 'remove' | 'select' | 'scrape' | 'files'>;
 
 /** Pure. It does not know whether a browser or a parser made the snapshot. */
 export type Extractor = (snapshot: Snapshot) => Extraction;
 
 /** Asynchronous only because it loads code, such as the selector engine for the jobs that have a selector. */
 export async function createExtractor(options: ExtractorOptions): Promise<Extractor> {
-  const { content, remove, select: wanted = [], scrape } = options;
+  const { content, remove, select: wanted = [], scrape, files = [] } = options;
   const hasSelectors = content !== undefined || remove.length > 0 || wanted.length > 0;
   const select = hasSelectors ? (await import('./selector.ts')).select : undefined;
   const scraper = scrape && (await (await import('./scrape/scraper.ts')).createScraper(scrape));
@@ -56,7 +56,7 @@ export async function createExtractor(options: ExtractorOptions): Promise<Extrac
     const extraction: Extraction =
       scrape?.startUrls.length === 0
         ? { reading, links: [], isLeaf: true }
-        : { reading, links: withAlternates(readLinks(snapshot), alternates) };
+        : { reading, links: withAlternates(readLinks(snapshot, files.length > 0), alternates) };
     if (reading.lang === '') {
       const declared = ownLanguage(alternates, url) ?? languageTag(contentLanguage);
       const tag = declared ?? guessLanguage(url, reading.blocks);

@@ -18,7 +18,7 @@ const MAX_RECENT = { addresses: 5000, length: 500 };
  * Every address that the page links to, hidden menus, drawings and image maps included, once each and in order.
  * The list ends one link past the limit, which is how the crawl knows that there were more.
  */
-export function readLinks({ url, root }: Snapshot): Link[] {
+export function readLinks({ url, root }: Snapshot, followsDownloads = false): Link[] {
   const links = new Map<string, Link>();
   const ownAddresses = new Map<string, string | undefined>();
   const commands = new Set<string>();
@@ -50,7 +50,10 @@ export function readLinks({ url, root }: Snapshot): Link[] {
 
   function visit(element: SnapshotElement): void {
     const { tag, attrs } = element;
-    if (attrs.href !== undefined && (tag === 'a' || tag === 'area') && attrs.download === undefined) {
+    // A link to a PDF file is counted even where it is not followed.
+    const isWanted =
+      attrs.download === undefined || followsDownloads || /^[^?#]*\.pdf(?:[?#]|$)/i.test(attrs.href ?? '');
+    if (attrs.href !== undefined && (tag === 'a' || tag === 'area') && isWanted) {
       // An index links to thousands of places in a few pages.
       const href = attrs.href.replace(/#(?![/!]).*/s, '');
       // A link with a fragment may resolve differently on each page, so it is cached for this page only.

@@ -3,7 +3,7 @@ import type { Refusal, UrlRule, UrlRules } from '../model/url-rules.ts';
 import { parseHttpUrl } from '../url/normalize.ts';
 import { actionGate, signOutGate } from './action.ts';
 import { type Candidate, type Gate, toCandidate } from './candidate.ts';
-import { fileGate } from './file.ts';
+import { extensionOf, fileGate } from './file.ts';
 import { excludeGate, includeGate } from './patterns.ts';
 import { robotsGate } from './robots.ts';
 import { scopeGate } from './scope.ts';
@@ -23,7 +23,7 @@ function compile(rules: UrlRules): NamedGate[] {
     ['include', unlessSeed(includeGate(rules.include, rules.linearPatterns))],
     ['exclude', unlessSeed(excludeGate(rules.exclude, rules.linearPatterns))],
     ['robots', robotsGate(rules.robots)],
-    ['file', fileGate],
+    ['file', fileGate(rules.files)],
     ['trap', unlessSeed(trapGate)],
   ];
   return rules.signedIn ? [...gates, ['sign-out', unlessSeed(signOutGate)], ['action', unlessSeed(actionGate)]] : gates;
@@ -46,7 +46,8 @@ export function createUrlGate(rules: UrlRules): (url: string) => Refusal | undef
     const candidate = toCandidate(parsed);
     for (const [rule, gate] of gates) {
       const reason = gate(candidate);
-      if (reason !== undefined) return { rule, reason };
+      if (reason === undefined) continue;
+      return rule === 'file' && extensionOf(candidate) === 'pdf' ? { rule, reason, file: 'pdf' } : { rule, reason };
     }
     return undefined;
   };

@@ -1,4 +1,5 @@
-import type { Candidate } from './candidate.ts';
+import type { UrlRules } from '../model/url-rules.ts';
+import type { Candidate, Gate } from './candidate.ts';
 
 /** Endings that routes have too (`/docs/next.js`, `/guide/package.json`) are left for the content type to settle. */
 const EXTENSIONS_BY_KIND = {
@@ -16,8 +17,16 @@ const KIND_BY_EXTENSION = new Map(
   ),
 );
 
-export function fileGate({ path }: Candidate): string | undefined {
-  const extension = path.slice(path.lastIndexOf('.') + 1).toLowerCase();
-  const kind = KIND_BY_EXTENSION.get(extension);
-  return kind && `${kind} (.${extension})`;
+/** Refuses the files that are known by their ending, but for the kinds that are read. */
+export function fileGate(files: UrlRules['files'] = []): Gate {
+  const read = new Set<string>(files);
+  return (candidate) => {
+    const extension = extensionOf(candidate);
+    const kind = read.has(extension) ? undefined : KIND_BY_EXTENSION.get(extension);
+    return kind && `${kind} (.${extension})`;
+  };
+}
+
+export function extensionOf({ path }: Candidate): string {
+  return path.slice(path.lastIndexOf('.') + 1).toLowerCase();
 }

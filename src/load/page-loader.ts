@@ -1,6 +1,6 @@
 import type { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
 import type { Host } from '../crawl/hosts/host.ts';
-import type { Extraction, Extractor } from '../extract/extractor.ts';
+import { createExtractor, type Extraction, type Extractor } from '../extract/extractor.ts';
 import type { Revalidation } from '../model/cache-entry.ts';
 import type { Job } from '../model/job.ts';
 import type { Visit, Visitor, VisitRequest } from '../model/visit.ts';
@@ -71,7 +71,11 @@ export class PageLoader {
 
   async classifyVisit(visit: Visit): Promise<LoadResult> {
     if (visit.kind !== 'loaded') return this.classify(visit, undefined);
-    if (visit.snapshot) return this.classify(visit, this.#extract(visit.snapshot));
+    if (visit.snapshot) {
+      // The job's selectors describe the site's HTML, and would match the tree of a PDF file only by chance.
+      const extract = visit.pdf ? await createExtractor({ remove: [] }) : this.#extract;
+      return this.classify(visit, extract(visit.snapshot));
+    }
     const extraction = await this.#parsers.run('read', { html: visit.source ?? '', url: visit.address });
     return this.classify(extraction ? visit : { ...visit, ...DOM_TOO_LARGE }, extraction);
   }

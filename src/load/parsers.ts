@@ -12,8 +12,8 @@ export class Parsers {
   #pool: Promise<Tinypool> | undefined;
   readonly #options: ExtractorOptions;
 
-  constructor({ content, remove, select, scrape }: ExtractorOptions) {
-    this.#options = { content, remove, select, scrape };
+  constructor({ content, remove, select, scrape, files }: ExtractorOptions) {
+    this.#options = { content, remove, select, scrape, files };
   }
 
   async run<Name extends keyof Tasks>(

@@ -6,6 +6,6 @@ import type { Job } from '../model/job.ts';
  */
 export function readingOptionsOf(job: Job): Partial<Job> {
   const { render, waitFor, content, remove, select, scrape, explore, block, blockTelemetry, ignoreRobots } = job;
-  const { locale } = job;
-  return { render, waitFor, content, remove, select, scrape, explore, block, blockTelemetry, ignoreRobots, locale };
+  const later = { locale: job.locale, files: job.files?.length ? job.files : undefined };
+  return { render, waitFor, content, remove, select, scrape, explore, block, blockTelemetry, ignoreRobots, ...later };
 }

@@ -3,7 +3,8 @@ import type { UrlRule } from './url-rules.ts';
 /** How an admitted URL ended. Each has exactly one. `reason` is a phrase for a person, and `status` the HTTP status that it is due to. */
 export type Outcome =
   | { kind: 'indexed' }
-  | { kind: 'skipped'; rule: SkipRule; reason: string }
+  /** `file`: it is a kind of file that `--files` would read. */
+  | { kind: 'skipped'; rule: SkipRule; reason: string; file?: 'pdf' }
   | { kind: 'gone'; rule: 'status' | 'soft-404'; reason: string; status?: number }
   | { kind: 'failed'; rule: FailureRule; reason: string; status?: number };
 

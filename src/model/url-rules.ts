@@ -11,6 +11,8 @@ export interface UrlRules {
   robots: Record<string, string>;
   /** Links that look like actions (delete, revoke) are refused too. */
   signedIn: boolean;
+  /** The kinds of file that pass the `file` gate. */
+  files?: 'pdf'[];
 }
 
 export type UrlRule =
@@ -20,4 +22,6 @@ export interface Refusal<Rule extends string = UrlRule> {
   rule: Rule;
   /** A phrase for a person, such as "barred by robots.txt". */
   reason: string;
+  /** It is refused only for being a kind of file that `--files` would read. */
+  file?: 'pdf';
 }

@@ -2,6 +2,7 @@ import type { PressReport, Unread } from './controls.ts';
 import type { Inspection } from './inspection.ts';
 import type { Job } from './job.ts';
 import type { LoadPath } from './outcome.ts';
+import type { PdfProblem } from './pdf.ts';
 import type { Session } from './session.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { Refusal, UrlRules } from './url-rules.ts';
@@ -113,6 +114,8 @@ export interface LoadedPage {
   address: string;
   /** From a browser. A plain visit has only `source`, which is parsed off the main thread. */
   snapshot?: Snapshot;
+  /** It is a PDF file, and the snapshot is made of its text. */
+  pdf?: { problem?: PdfProblem };
   /** The HTML that the server sent. */
   source?: string;
   /** Names the full load that started the app. `fetchedBefore` is what the app asked for before this route. */

@@ -53,6 +53,7 @@ export function gatherEvidence(
     if (redirect) return { kind: 'redirect', to: idOf(redirect.to), permanent: redirect.permanent };
     if (outcome.kind === 'indexed') return { kind: 'read', content: contentOf(key, links) };
     const { reason } = outcome;
+    if (outcome.kind === 'skipped' && outcome.file) return { kind: 'barred', reason };
     if (outcome.rule === 'soft-404')
       return { kind: 'gone', reason, isSoft: true, content: text && contentOf(key, links) };
     if (outcome.kind === 'gone') return { kind: 'gone', reason };
@@ -103,6 +104,6 @@ export function gatherEvidence(
   return { evidence, keys, seeds, sitemaps: sitemapStates, sourcesOf };
 }
 
-function evidenceOfRefusal({ rule, reason }: Refusal): Evidence {
-  return rule === 'robots' || rule === 'exclude' ? { kind: 'barred', reason } : { kind: 'outside' };
+function evidenceOfRefusal({ rule, reason, file }: Refusal): Evidence {
+  return rule === 'robots' || rule === 'exclude' || file ? { kind: 'barred', reason } : { kind: 'outside' };
 }

@@ -5,10 +5,7 @@ import type { Omission } from '../model/result.ts';
 /** What the pages of a run show that it has not read. */
 export function omissionsOf(pages: PageRecord[]): Omission[] {
   const urls = pages
-    .filter(
-      ({ url, outcome }) =>
-        outcome?.kind === 'skipped' && outcome.rule === 'file' && /\.pdf$/i.test(new URL(url).pathname),
-    )
+    .filter(({ outcome }) => outcome?.kind === 'skipped' && outcome.file === 'pdf')
     .map(({ url }) => url)
     .sort();
   if (urls.length === 0) return [];

@@ -1,5 +1,6 @@
 import type { Visitor, VisitSettings } from '../model/visit.ts';
 import { BrowserVisitor } from './browser/browser-visitor.ts';
+import { PdfVisitor } from './pdf/pdf-visitor.ts';
 import { PlainVisitor } from './plain/plain-visitor.ts';
 import { createSpacing, type Spacing } from './spacing.ts';
 
@@ -10,7 +11,7 @@ export function createLocalVisitor(
   spacing: Spacing = createSpacing(),
 ): Visitor {
   const plain = new PlainVisitor(settings, spacing);
-  const browser = new BrowserVisitor(settings, spacing, onNotice);
+  const browser = new PdfVisitor(settings, spacing, new BrowserVisitor(settings, spacing, onNotice));
   return {
     visit: (request, signal) => (request.path === 'plain' ? plain : browser).visit(request, signal),
     async close() {

@@ -49,6 +49,7 @@ export class CrawlScope {
       linearPatterns: job.linearPatterns,
       robots: {},
       signedIn: isSignedIn(job),
+      files: job.files,
     };
   }
 

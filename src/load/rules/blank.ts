@@ -1,13 +1,21 @@
 import type { Outcome } from '../../model/outcome.ts';
 import type { PageContent } from '../../model/page-content.ts';
+import type { PdfProblem } from '../../model/pdf.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import type { LoadedPage } from '../../model/visit.ts';
+
+const UNREADABLE_PDF: Record<PdfProblem, Outcome> = {
+  encrypted: { kind: 'skipped', rule: 'no-text', reason: 'a PDF file that needs a password' },
+  'no-text': { kind: 'skipped', rule: 'no-text', reason: 'a PDF file without text, such as a scan' },
+  damaged: { kind: 'failed', rule: 'blank', reason: 'a damaged PDF file' },
+};
 
 /** Refuses a page with nothing to read. It has failed, unless it shows something else and nothing went wrong. */
 export function blankGate(
   { blocks, showsOtherThanText }: PageContent,
-  { errors, resources }: LoadedPage,
+  { errors, resources, pdf }: LoadedPage,
 ): Outcome | undefined {
+  if (pdf && blocks.length === 0) return UNREADABLE_PDF[pdf.problem ?? 'no-text'];
   if (blocks.some(({ text, level }) => !isPlaceholder(text) || (level !== undefined && blocks.length > 1)))
     return undefined;
 

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { Outcome } from '../../model/outcome.ts';
+import { declaresPdf } from '../../visit/pdf/recognize.ts';
 
 /** The outcome of an answer that holds no page. Only 404 and 410 are evidence that a page is gone. */
 export function judgeStatus(status: number, headers: Record<string, string>): Outcome {
@@ -12,5 +13,6 @@ export function judgeStatus(status: number, headers: Record<string, string>): Ou
     kind: 'skipped',
     rule: 'not-html',
     reason: type && !type.includes('html') ? `not HTML (${type})` : 'a download',
+    ...(declaresPdf(headers) && { file: 'pdf' }),
   };
 }

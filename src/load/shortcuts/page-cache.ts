@@ -10,6 +10,7 @@ import { alternatesInHeader } from '../../url/link-header.ts';
 import type { Naming } from '../../url/naming.ts';
 import { urlKey } from '../../url/normalize.ts';
 import { inPageScript } from '../../visit/browser/in-page-script.ts';
+import { READER_BUNDLE } from '../../visit/pdf/reader-script.ts';
 import { hashOf, sourceHash, validatorOf } from '../../visit/validator.ts';
 import type { Classification } from '../classify.ts';
 import type { LoadResult } from '../page-loader.ts';
@@ -77,15 +78,17 @@ export function revalidationOf(
   { visit, classifications: [{ text }] }: LoadResult,
   session: Session | undefined,
 ): Revalidation | undefined {
-  if (visit.kind !== 'loaded' || visit.source === undefined || visit.hops.length > 0 || visit.usedWorker)
-    return undefined;
+  if (visit.kind !== 'loaded' || visit.hops.length > 0 || visit.usedWorker) return undefined;
+  // A file is not downloaded just to be compared, so it needs a validator of the server's.
+  if (visit.source === undefined && !(visit.pdf && validatorOf(visit.headers))) return undefined;
   const dependencies = dependenciesOf([...(visit.boot?.fetchedBefore ?? []), ...visit.resources]);
   if (!text || text.faults?.some(isTransient) || !dependencies) return undefined;
   return {
     expiresAt: Date.now() + LIFETIME_MS,
-    validator: { ...validatorOf(visit.headers), hash: answerHash(visit.source, visit.headers) },
+    validator: { ...validatorOf(visit.headers), hash: visit.source && answerHash(visit.source, visit.headers) },
     dependencies,
-    leftNoState: visit.path === 'plain' || (visit.session !== undefined && isEmpty(visit.session)),
+    leftNoState:
+      visit.path === 'plain' || visit.pdf !== undefined || (visit.session !== undefined && isEmpty(visit.session)),
     stateHash: stateHashOf(session),
   };
 }
@@ -145,8 +148,9 @@ function isEmpty({ cookies, origins }: Session): boolean {
 
 function fingerprintOf(job: Job): string {
   const options = [readingOptionsOf(job), job.userAgent, job.timeoutMs, job.trustOrigins, job.allowRequests];
-  // The two bundles hold the code that reads a page. What judges it changes with the package's version.
+  // The bundles hold the code that reads a page. What judges it changes with the package's version.
   const code = [inPageScript(), readFileSync(PARSER_BUNDLE), readFileSync(PACKAGE_FILE)].map(hashOf);
+  if (job.files?.includes('pdf')) code.push(hashOf(readFileSync(READER_BUNDLE)));
   // Links are stored by the origin that was crawled.
   const plain = hashOf(JSON.stringify([options, code, job.publicUrl && job.seeds]));
   // The fingerprint is stored, so a password must not be cheap to guess from it.

@@ -4,6 +4,7 @@ import type { CacheEntry, Revalidation } from '../../model/cache-entry.ts';
 import type { Job } from '../../model/job.ts';
 import type { Capacity, LoadedPage, Visit, VisitRequest } from '../../model/visit.ts';
 import type { Fetcher } from '../../net/fetcher.ts';
+import { hasPdfPath, startsAsPdf } from '../../visit/pdf/recognize.ts';
 import type { LoadResult, PageLoader } from '../page-loader.ts';
 import type { Parsers } from '../parsers.ts';
 import type { AppShell, RouteResult } from './app-shell.ts';
@@ -116,7 +117,7 @@ export class Shortcuts {
     if (known && isOverloaded(known)) return loader.classifyVisit(known);
 
     const site = this.#siteOf(host);
-    if (request.isRetry || !this.#isWorthwhile(host)) return this.#tabs(() => this.#load(request));
+    if (request.isRetry || hasPdfPath(url) || !this.#isWorthwhile(host)) return this.#tabs(() => this.#load(request));
 
     const answer = await ask();
     if (isOverloaded(answer)) return loader.classifyVisit(answer);
@@ -134,7 +135,8 @@ export class Shortcuts {
   }
 
   async #follow(request: LoadRequest, answer: Visit, site: SiteShortcuts): Promise<LoadResult> {
-    if (answer.kind !== 'loaded' || answer.hops.length > 0) return this.#tabs(() => this.#load(request));
+    if (answer.kind !== 'loaded' || answer.hops.length > 0 || startsAsPdf(answer.source ?? ''))
+      return this.#tabs(() => this.#load(request));
     const isUnknown = ({ shell, template }: Match): boolean => !shell && !template;
     let match = await site.match(answer, request.signal);
     if (isUnknown(match)) {

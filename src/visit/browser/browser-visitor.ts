@@ -1,3 +1,4 @@
+import type { Browser } from 'playwright';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { LoadPath } from '../../model/outcome.ts';
 import type { Hop, Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
@@ -57,6 +58,11 @@ export class BrowserVisitor implements Visitor {
     }
     const durationMs = startedAt === undefined ? 0 : performance.now() - startedAt;
     return { url: request.url, path, hops, durationMs, ...end };
+  }
+
+  /** For work that needs a page, but none of the site's. It counts as a tab. */
+  withBrowser<T>(work: (browser: Browser) => Promise<T>): Promise<T> {
+    return this.#pool.withBrowser(work);
   }
 
   close(): Promise<void> {

@@ -170,7 +170,10 @@ export class PageLoad implements NavigationPolicy {
     tab.traffic.on('pageTooLarge', () => this.#end(BODY_TOO_LARGE));
     tab.traffic.on('hung', (resource) => this.#onHung(resource));
 
-    const { errorText } = await tab.cdp.send('Page.navigate', { url });
+    const { errorText, isDownload } = await tab.cdp.send('Page.navigate', { url });
+    // An answer that names no type may turn out to be a file.
+    if (isDownload && this.#shown)
+      return this.#end({ kind: 'answered', status: this.#shown.status, headers: this.#shown.headers });
     if (errorText) return this.#failWith(errorText);
     await this.#read();
   }

@@ -57,6 +57,10 @@ export class TabPool {
     });
   }
 
+  withBrowser<T>(work: (browser: Browser) => Promise<T>): Promise<T> {
+    return this.#limit(async () => work(await this.#running()));
+  }
+
   async close(): Promise<void> {
     this.#isClosed = true;
     const browser = await this.#browser?.catch(() => undefined);
@@ -86,10 +90,13 @@ export class TabPool {
     return tab;
   }
 
-  async #open({ origin, session }: TabRequest): Promise<Tab> {
+  #running(): Promise<Browser> {
     if (this.#isClosed) throw new Error('the browser has been closed');
-    this.#browser ??= this.#launch();
-    const browser = await this.#browser;
+    return (this.#browser ??= this.#launch());
+  }
+
+  async #open({ origin, session }: TabRequest): Promise<Tab> {
+    const browser = await this.#running();
     const sharesSession = isSignedIn(this.#settings);
     const open = (): Promise<BrowserContext> => openContext(browser, this.#settings, origin, session);
     if (sharesSession) this.#sharedContext ??= open();

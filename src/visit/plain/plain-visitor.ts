@@ -5,6 +5,7 @@ import { BodyTooLargeError } from '../../net/byte-stream.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
 import { DeadlineError, withDeadline } from '../../net/deadline.ts';
 import { Fetcher } from '../../net/fetcher.ts';
+import type { HttpResponse } from '../../net/http-response.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 import { PrivateAddressError } from '../../net/public-only.ts';
 import { requestUrl } from '../../url/normalize.ts';
@@ -103,11 +104,15 @@ export class PlainVisitor implements Visitor {
         return refused ? undefined : url;
       },
     });
+    return refused ?? this.readAnswer(response, request);
+  }
+
+  protected async readAnswer(response: HttpResponse, _request: VisitRequest): Promise<VisitEnd> {
     const { status, url: address } = response;
     const headers = recordedHeaders(response.headers);
     if (!holdsPage(status, headers)) {
       response.discard();
-      return refused ?? { kind: 'answered', status, headers };
+      return { kind: 'answered', status, headers };
     }
     const bytes = await response.bytes(LIMITS.pageBytes);
     const { decodeHtml } = await import('./decode-html.ts');

@@ -1,8 +1,10 @@
+import { readFileSync } from 'node:fs';
 import { parseJson } from '../../model/parse-json.ts';
 import type { UrlRules } from '../../model/url-rules.ts';
 import type { VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { VERSION } from '../../runtime/version.ts';
 import { inPageScript } from '../browser/in-page-script.ts';
+import { READER_BUNDLE } from '../pdf/reader-script.ts';
 import { hashOf } from '../validator.ts';
 import type { PackedVisit } from './packed-visit.ts';
 
@@ -70,12 +72,12 @@ export type WorkerMessage =
 export type Sender = { sessionId: string };
 
 /** Raise it when the shape of a task or a message changes. */
-const REVISION = 2;
+const REVISION = 3;
 let version: string | undefined;
 
-/** Includes a hash of the in-page script, which can change in a checkout while the package's version stays. */
+/** Includes a hash of the scripts that read pages and files, which can change in a checkout while the package's version stays. */
 export function protocolVersion(): string {
-  version ??= `${VERSION}+${hashOf(`${REVISION}${inPageScript()}`).slice(0, 7)}`;
+  version ??= `${VERSION}+${hashOf(`${REVISION}${inPageScript()}${hashOf(readFileSync(READER_BUNDLE))}`).slice(0, 7)}`;
   return version;
 }
 

@@ -66,6 +66,7 @@ const rules = z.object({
   exclude: strings,
   robots: z.record(z.string(), z.string()),
   signedIn: z.boolean(),
+  files: z.array(z.literal('pdf')).optional(),
   linearPatterns: flag,
 } satisfies Fields<UrlRules>);
 
