@@ -48,7 +48,7 @@ export const READING_FLAGS: Flag[] = [
   new Flag('--wait-for <selector>', 'read a page only once this matches'),
   new Flag('--content <selector>', 'take the text from these elements'),
   new Flag('--remove <selector>', 'leave these elements out; repeatable').repeatable(),
-  new Flag('--explore', 'click what looks like navigation to find routes'),
+  new Flag('--explore', 'press every control that is no action, on every page and also when signed in'),
   new Flag('--locale <tag>', 'ask for this language, such as de; without it none is asked for'),
   new Flag('--files <pdf>', 'index the text of linked PDF files too').repeatable(),
   new Flag('--block <pattern>', 'withhold requests whose URL contains this (* is anything); repeatable').repeatable(),

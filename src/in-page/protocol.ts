@@ -94,7 +94,7 @@ export interface CaptureResult {
   lessons: ControlLessons;
   /** A press replaced the page before all of it was read. */
   wasCutShort: boolean;
-  unread: Unread;
+  unread?: Unread;
   /** The page was clicked, or its timers took something away, so it is no base for another route. */
   disturbed: boolean;
   /** The page has read the empty stand-in answer to a refused request. */

@@ -107,6 +107,7 @@ function classifyPage(
   if (blank && (blank.kind === 'failed' || !noindex)) return { url, outcome: blank, links };
   // Only a stated language makes an edition: one that is inferred may be missing from a site's short pages.
   const text = textFacts(extraction.reading, faultsOf(page));
+  if (page.unread) text.unread = page.unread;
   const outcome: Outcome = noindex
     ? { kind: 'skipped', rule: 'noindex', reason: 'marked noindex' }
     : { kind: 'indexed' };

@@ -32,7 +32,7 @@ export interface Unread {
   partly?: keyof typeof PARTLY_READ;
   /** The origins of frames that show another site. */
   frames?: string[];
-  /** How many of its controls were not pressed. */
+  /** How many controls it has, if none of them showed more or led to an address. */
   controls?: number;
 }
 

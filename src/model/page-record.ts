@@ -1,3 +1,4 @@
+import type { Unread } from './controls.ts';
 import type { Scraped } from './docsearch.ts';
 import type { Fault } from './fault.ts';
 import type { LoadPath, Outcome } from './outcome.ts';
@@ -40,6 +41,7 @@ export interface TextFacts {
   /** The key of the canonical URL that it declares. */
   canonical?: string;
   faults?: Fault[];
+  unread?: Unread;
   /** Its words, or a 404 for its data, suggest that it is an error page. */
   seemsMissing?: boolean;
   asksForPassword?: boolean;

@@ -100,11 +100,10 @@ function pressLine({ label, effect, presses, characters, links }: PressReport): 
   return `${label ? `"${label}"` : '(no label)'}${presses > 1 ? ` and its like, ${presses} times` : ''}: ${result.join(', ')}`;
 }
 
-function unreadLines({ partly, frames = [], controls }: Unread): string[] {
+function unreadLines({ partly, frames = [] }: Unread): string[] {
   return [
     ...(partly ? [`the rest of the page: ${PARTLY_READ[partly]}`] : []),
     ...frames.map((origin) => `a frame of ${origin}`),
-    ...(controls ? [`${formatCount(controls, 'control')} that a signed-in crawl does not press`] : []),
   ];
 }
 

@@ -8,7 +8,7 @@ import type { Plans } from './planner.ts';
 import type { Run } from './run.ts';
 
 /** What a run comes to, and with that whether its plans may be applied. */
-export function summarize({ job: { dryRun } }: Run, { final, byTarget, incompleteBecause }: Plans): RunSummary {
+export function summarize({ job }: Run, { final, byTarget, incompleteBecause }: Plans): RunSummary {
   const plans = [...byTarget.values()];
   const pages = [...final.pages.values()];
   const notes = (kind: Outcome['kind']): PageNote[] =>
@@ -24,7 +24,7 @@ export function summarize({ job: { dryRun } }: Run, { final, byTarget, incomplet
   const refusal = plans.find((plan) => plan.refusal !== undefined)?.refusal;
   const problem = plans.find((plan) => plan.problem !== undefined)?.problem;
   let verdict: Pick<RunSummary, 'status' | 'problem'> = {
-    status: dryRun ? 'dry-run' : 'published',
+    status: job.dryRun ? 'dry-run' : 'published',
     ...(problem && { problem }),
   };
   if (indexed === 0)
@@ -41,7 +41,7 @@ export function summarize({ job: { dryRun } }: Run, { final, byTarget, incomplet
     removed: indexed > 0 && refusal === undefined ? removed.size : 0,
     complete: incompleteBecause.length === 0,
     incompleteBecause,
-    omissions: omissionsOf(pages),
+    omissions: omissionsOf(pages, job),
     failures: notes('failed'),
     gone: notes('gone'),
     skipped: notes('skipped'),

@@ -279,7 +279,6 @@ describe('signed in,', () => {
       '<div><button aria-expanded="false">Open</button></div><div><button>Go</button></div><select><option>A<option>B</select>',
       `onclick = onchange = ({ target }) => target.insertAdjacentHTML('afterend', '<p>After ' + target.textContent + '</p>')`,
     );
-    const { lines, visit } = await signedIn.read(await serve({ '/': home }));
-    expect([lines, visit.unread?.controls]).toEqual([['Title', 'Open', 'After Open', 'Go'], 2]);
+    expect(await signedIn.linesOf(home)).toEqual(['Title', 'Open', 'After Open', 'Go']);
   });
 });

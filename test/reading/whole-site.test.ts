@@ -100,7 +100,7 @@ test('a page that stays blank fails with its cause', async () => {
   expect(failures).toMatchObject([{ url: site.url('/app'), reason: 'stayed blank (Error: no config)' }]);
 });
 
-test('exploring finds routes that only a click reaches, and writes nothing', async () => {
+test('routes that only a press reaches are found, signed in only by exploring, and nothing is written', async () => {
   const site = await serve({
     '/': app(
       'Home',
@@ -112,9 +112,45 @@ test('exploring finds routes that only a click reaches, and writes nothing', asy
     ...Object.fromEntries(['/reports', '/team', '/help'].map((path) => [path, page(path)])),
   });
 
-  const { texts } = await crawlSite(site, { explore: true });
-  expect(Object.keys(texts).sort()).toEqual(['/', '/help', '/reports', '/team']);
+  const all = ['/', '/help', '/reports', '/team'];
+  const headers = { authorization: 'Bearer open-sesame' };
+  expect(Object.keys((await crawlSite(site)).texts).sort()).toEqual(all);
+  expect(Object.keys((await crawlSite(site, { headers, explore: true })).texts).sort()).toEqual(all);
+  expect(Object.keys((await crawlSite(site, { headers })).texts)).toEqual(['/']);
   expect(site.requests.filter(({ method, path }) => method !== 'GET' || path === '/write')).toEqual([]);
+});
+
+test("what a press stores on the first page is not seen by the site's other pages", async () => {
+  const greeting = `main.append(localStorage.lang ?? 'en', document.cookie)`;
+  const picker = `main.innerHTML = '<a href="/next">Next</a> <button>Français</button>';
+    main.lastChild.onclick = () => { localStorage.lang = 'fr'; document.cookie = 'lang=fr'; }`;
+  const { texts } = await crawlSite(await serve({ '/': app('Home', picker), '/next': app('Next', greeting) }));
+  expect(texts['/next']).toBe('en');
+});
+
+test('the result says what was not read, with the remedy', async () => {
+  const other = await serve({ '/': page('Widget') });
+  const buttons = ['Inbox', 'Team', 'Files', 'Reports'].map((label) => `<button>${label}</button>`).join('');
+  const site = await serve({ '/': page('App', { body: `${buttons}<iframe src="${other.url()}"></iframe>` }) });
+  expect((await crawlSite(site)).omissions).toMatchObject([
+    { kind: 'one-page', reason: expect.stringContaining('4 controls'), remedy: expect.stringContaining('--explore') },
+    { kind: 'frames', reason: `Frames of ${other.origin}, on 1 page`, urls: [site.url()] },
+  ]);
+
+  const feed = await serve({
+    '/': scripted(`const more = () => { say('Row').style.height = '900px'; }; more(); onscroll = more`),
+  });
+  expect((await crawlSite(feed)).omissions).toMatchObject([{ kind: 'partly-read', urls: [feed.url()] }]);
+});
+
+test('explain tells what was pressed and what it added', async () => {
+  const site = await serve({
+    '/': scripted(
+      `main.innerHTML += '<button>More</button>'; main.lastChild.onclick = ({ target }) => target.outerHTML = '<a href="/a">Rest</a>'`,
+    ),
+  });
+  const { load } = await explain({ url: site.url(), dataDir: tempDir() });
+  expect(load?.presses).toEqual([{ label: 'More', effect: 'added', presses: 1, characters: 4, links: 1 }]);
 });
 
 test('explain tells the gates, the load, the wait, the text and the links', async () => {

@@ -26,6 +26,14 @@ test('server-rendered pages are read without a browser, with the marks that thei
   expect((await bothWays(routes, 31)).paths.plain).toBeGreaterThan(20);
 });
 
+test('a button that shows more sends its page to the browser, though one that is built alike shows nothing', async () => {
+  const bodies = Object.fromEntries(
+    PAGES.map((path) => [path, `<button>${path === '/p25' ? 'More' : 'Share'}</button>`]),
+  );
+  const code = `onclick = ({ target }) => { if (target.textContent === 'More') target.outerHTML = '<p>The rest</p>'; }`;
+  expect((await bothWays(site(bodies, '', code), 31)).paths.plain).toBeGreaterThan(20);
+});
+
 test('whatever is new in a page sends that page to the browser', async () => {
   const bodies = {
     '/p8': '<p class="draft">hidden by a class</p>',

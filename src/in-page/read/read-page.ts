@@ -1,3 +1,4 @@
+import type { Unread } from '../../model/controls.ts';
 import type { Snapshot } from '../../model/snapshot.ts';
 import { realNow } from '../natives.ts';
 import type { CaptureResult, ReadOptions } from '../protocol.ts';
@@ -39,14 +40,17 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
   const presser = new Presser(driver);
   const trials = new Trials(options.controls);
   let wasCutShort = false;
+  let controls = 0;
   if (!checkpoint.overrules) {
     await scrollThrough(driver);
     // The text of a code annotation is in the DOM only during a hover, or after `beforeprint`.
     if (document.querySelector(ANNOTATIONS)) await driver.press('print', () => dispatchEvent(new Event('beforeprint')));
     driver.gather();
+    controls = presser.controls.length;
     wasCutShort = !(await new Unfolder(driver, presser, trials).run());
     snapshot.root = driver.result();
     await new MenuOpener(presser, trials).run();
+    if (presser.reports.some(({ effect, links }) => effect === 'added' || links > 0)) controls = 0;
   }
 
   const { work } = tracker;
@@ -60,16 +64,18 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
     presses: presser.reports,
     lessons: trials.lessons,
     wasCutShort,
-    unread: {
-      partly: driver.exhausted ?? (trials.hasAvoidedHang ? 'hang' : undefined),
-      frames: foreignFrames(tracker),
-      controls: trials.withheld,
-    },
+    unread: unreadOf(tracker, { partly: driver.exhausted ?? (trials.hasAvoidedHang ? 'hang' : undefined), controls }),
     errors: tracker.errors,
     disturbed: tracker.pressing !== undefined || tracker.departures > 0 || checkpoint.overrules,
     hasReadStandIn: tracker.hasReadStandIn,
     usedWorker: tracker.usedWorker,
   };
+}
+
+function unreadOf(tracker: Tracker, { partly, controls }: Unread): Unread | undefined {
+  const frames = foreignFrames(tracker);
+  if (!partly && !controls && frames.length === 0) return undefined;
+  return { partly, controls: controls || undefined, frames: frames.length > 0 ? frames : undefined };
 }
 
 /** The origins of the frames that a visitor sees and that a crawl leaves empty. */

@@ -16,7 +16,6 @@ export class Trials {
   /** By kind: how many more presses may do nothing. */
   readonly #chances = new Map<string, number>();
   readonly #leavers: string[] = [];
-  readonly #withheld = new Set<string>();
 
   constructor(known: ControlsKnown) {
     this.#known = known;
@@ -27,18 +26,10 @@ export class Trials {
     return { trials: [...this.#trials.values()], recalled: [...this.#recalled], leavers: this.#leavers };
   }
 
-  /** How many controls the crawl was not allowed to press. */
-  get withheld(): number {
-    return this.#withheld.size;
-  }
-
   /** `kind` is given for presses that are sampled apart from the control's first. */
   admits(control: Control, kind: string = control.kind): boolean {
     const { isSignedIn, pressesAll, harmful } = this.#known;
-    if (isSignedIn && !pressesAll && (control.type === 'unmarked' || control.type === 'picker')) {
-      this.#withheld.add(control.name);
-      return false;
-    }
+    if (isSignedIn && !pressesAll && (control.type === 'unmarked' || control.type === 'picker')) return false;
     if (harmful.includes(control.kind)) {
       this.hasAvoidedHang = true;
       return false;

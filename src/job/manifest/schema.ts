@@ -102,7 +102,7 @@ const reading = z.strictObject({
   wait_for: key(option.waitFor, 'Read a page only once this selector matches.'),
   content: key(option.content, 'Take the text from the elements that match this selector.'),
   remove: key(option.remove, 'Selectors for elements to leave out.'),
-  explore: key(option.explore, 'Click what looks like navigation to find routes.'),
+  explore: key(option.explore, 'Press every control that is no action, on every page and also when signed in.'),
   locale: key(option.locale, 'The language to ask the site for, such as de.'),
   files: key(option.files, 'The kinds of linked file whose text is indexed.'),
   block: key(option.block, 'Withhold requests whose URL contains one of these; * is anything.'),

@@ -244,7 +244,7 @@ export class PageLoad implements NavigationPolicy {
     this.#presses.finish(done);
     if (done.wasCutShort) {
       if (this.#endsAt - performance.now() > this.#settings.timeoutMs / 2) return this.#end(RELOAD);
-      done.unread.partly ??= 'time';
+      done.unread = { ...done.unread, partly: 'time' };
     }
     this.#hasReadStandIn = done.hasReadStandIn || done.isBlank;
     this.#ignored.markUseful(done.gaveText);
