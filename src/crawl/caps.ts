@@ -26,6 +26,11 @@ export class Caps {
     return cap && `${capName(this.#bounds, cap)} ${this.#bounds[cap]}`;
   }
 
+  /** How many more pages `maxPages` allows. */
+  get pagesLeft(): number {
+    return (this.#bounds.maxPages || Number.POSITIVE_INFINITY) - this.#started;
+  }
+
   get failed(): number {
     return this.#failed;
   }

@@ -93,7 +93,8 @@ export class Crawler {
     for (;;) {
       this.#requeueRevoked();
       const isFull = signal.aborted || scheduler.open.size >= this.#maxOpen;
-      const next = isFull ? Number.POSITIVE_INFINITY : scheduler.next({ depth, newPages }, performance.now());
+      const filter = { depth, newPages, waitsForNewShapes: this.#isCapNear };
+      const next = isFull ? Number.POSITIVE_INFINITY : scheduler.next(filter, performance.now());
       if (typeof next === 'object') {
         void this.#visit(next, signal)
           .catch((error: unknown) => halt.abort(error))
@@ -117,6 +118,13 @@ export class Crawler {
   get #maxOpen(): number {
     const { job, capacity } = this.#parts;
     return job.concurrency ?? capacity[takesShortcuts(job) ? 'requests' : 'tabs'];
+  }
+
+  /** What starts side by side now would use up most of what `--max-pages` leaves. */
+  get #isCapNear(): boolean {
+    const { job, frontier } = this.#parts;
+    const { pagesLeft } = this.caps;
+    return job.ranker === 'breadth' && pagesLeft <= 2 * this.#maxOpen && pagesLeft < frontier.queued;
   }
 
   /** Queues the revoked pages again. One that is not recorded yet waits for a later call. */

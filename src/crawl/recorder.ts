@@ -10,7 +10,7 @@ import { mapOrigin } from '../url/map-origin.ts';
 import type { Naming } from '../url/naming.ts';
 import { urlKey } from '../url/normalize.ts';
 import { sanitizeUrl } from '../url/sanitize.ts';
-import type { Frontier } from './frontier/frontier.ts';
+import type { DiscoveredUrl, Frontier } from './frontier/frontier.ts';
 import { Ranker } from './frontier/ranker.ts';
 import type { Revisits } from './recrawl/revisits.ts';
 
@@ -27,12 +27,12 @@ interface RecorderParts {
 
 /** Writes down what a visit found, and admits the URLs that it leads to. */
 export class Recorder {
-  readonly ranker: Ranker;
+  readonly #ranker: Ranker;
   readonly #parts: RecorderParts;
 
   constructor(parts: RecorderParts) {
     this.#parts = parts;
-    this.ranker = new Ranker(parts.job, parts.frontier, (page) => this.#storedLinks(page));
+    this.#ranker = new Ranker(parts.job, parts.frontier, (page) => this.#storedLinks(page));
   }
 
   /** Whether a page had more links than the limit, also before the run was resumed. */
@@ -51,6 +51,18 @@ export class Recorder {
     frontier.save(contents);
   }
 
+  /** Works out again, from the pages that an interrupted run has visited, what is known of those that wait. */
+  resume(visited: PageRecord[]): void {
+    const { frontier, store } = this.#parts;
+    for (const page of visited) {
+      const isVariant = frontier.patterns.weigh(page, page.text && store.reading(page.key));
+      const targets = this.#storedLinks(page);
+      if (!isVariant) for (const target of targets) frontier.noteLink(target, page.redirect && page);
+      this.#ranker.visited(page, targets);
+    }
+    frontier.save();
+  }
+
   #settle(
     page: PageRecord,
     classification: Classification,
@@ -59,14 +71,14 @@ export class Recorder {
     const { job, frontier, naming, store, cache, revisits } = this.#parts;
     const { outcome, links, redirect, reading, text } = classification;
     const targets = new Map<string, PageRecord>();
-    const follow = (url: string, depth: number, foundOn: string | undefined, refusal?: Outcome): string => {
+    const follow = (url: string, how: Omit<DiscoveredUrl, 'url'>): string => {
       const mapped = mapOrigin(url, job.mapOrigins);
-      const known = frontier.admit({ url: mapped, depth, foundOn, refusal });
+      const known = frontier.admit({ url: mapped, ...how });
       if (known) targets.set(naming.publicKey(known.key), known);
       return known?.key ?? mapped;
     };
 
-    const to = redirect && urlKey(follow(redirect.to, page.depth, page.foundOn));
+    const to = redirect && urlKey(follow(redirect.to, { depth: page.depth, foundOn: page.foundOn, via: page }));
     frontier.settle(page, {
       outcome,
       path,
@@ -76,11 +88,13 @@ export class Recorder {
     });
 
     if (links.length > LIMITS.linksPerPage) store.setFact('dropped_links', page.key);
+    const via = frontier.patterns.weigh(page, reading) ? 'variant' : undefined;
     const sparesActions = isSignedIn(job);
     for (const { url, isAction } of links.slice(0, LIMITS.linksPerPage)) {
-      follow(sanitizeUrl(url, job.sanitize), page.depth + 1, page.key, isAction && sparesActions ? ACTION : undefined);
+      const refusal = isAction && sparesActions ? ACTION : undefined;
+      follow(sanitizeUrl(url, job.sanitize), { depth: page.depth + 1, foundOn: page.key, refusal, via });
     }
-    this.ranker.visited(page, targets.values());
+    this.#ranker.visited(page, targets.values());
     return {
       key: page.key,
       links: [...targets.keys()],

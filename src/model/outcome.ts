@@ -9,7 +9,15 @@ export type Outcome =
   | { kind: 'failed'; rule: FailureRule; reason: string; status?: number };
 
 export type SkipRule =
-  UrlRule | 'not-html' | 'noindex' | 'no-text' | 'redirect' | 'duplicate' | 'max-depth' | 'refused-request';
+  | UrlRule
+  | 'not-html'
+  | 'noindex'
+  | 'no-text'
+  | 'redirect'
+  | 'duplicate'
+  | 'max-depth'
+  | 'closed-pattern'
+  | 'refused-request';
 
 export type FailureRule =
   | 'status'

@@ -57,7 +57,7 @@ export function gatherEvidence(
     if (outcome.rule === 'soft-404')
       return { kind: 'gone', reason, isSoft: true, content: text && contentOf(key, links) };
     if (outcome.kind === 'gone') return { kind: 'gone', reason };
-    const isUnwanted = text !== undefined && (outcome.rule === 'noindex' || outcome.rule === 'exclude');
+    const isUnwanted = text !== undefined && ['noindex', 'exclude', 'closed-pattern'].includes(outcome.rule);
     return isUnwanted ? { kind: 'unwanted', content: contentOf(key, links), reason } : { kind: 'unread', reason };
   }
 

@@ -6,6 +6,7 @@ import { inheritedPageNamer } from '../publish/coverage.ts';
 import { type Findings, gatherEvidence } from '../publish/evidence.ts';
 import { type IndexedPage, type Plan, type PlanInput, planChanges } from '../publish/plan/plan.ts';
 import type { Target } from '../publish/target.ts';
+import { ClosedPatterns } from './closed-patterns.ts';
 import { finalizeRun } from './finalize.ts';
 import type { Run } from './run.ts';
 
@@ -29,6 +30,7 @@ export class Planner {
   readonly #targets: Target[];
   readonly #sites: string[];
   readonly #runId: string;
+  readonly #closed: ClosedPatterns;
   /** When each time in another run's states was first listed. */
   readonly #listedAt = new Map<number, number>();
 
@@ -36,6 +38,7 @@ export class Planner {
     this.#run = run;
     this.#targets = targets;
     this.#sites = sites;
+    this.#closed = new ClosedPatterns(run);
     this.#runId = run.store.fact('id') ?? '';
   }
 
@@ -48,6 +51,8 @@ export class Planner {
         return { target, indexed, newerReadingAt: this.#newestReading(indexed) };
       }),
     );
+    const allIndexed = listings.flatMap(({ indexed }) => indexed);
+    await this.#closed.settle(allIndexed, (key) => [...sitemaps.sources.values()].some(({ keys }) => keys.has(key)));
     const { final, probes, caps, limits } = await finalizeRun(
       run,
       listings.some(({ indexed }) => indexed.length > 1),
@@ -57,7 +62,6 @@ export class Planner {
       incompleteBecause.push(`${capName(run.job, 'maxTime')} stopped it before its error pages were told apart`);
     const complete = incompleteBecause.length === 0;
 
-    const allIndexed = listings.flatMap(({ indexed }) => indexed);
     const crawled = { final, linksOf: (key: string) => run.store.links(key), sitemaps: sitemaps.sources };
     const findings = gatherEvidence(crawled, coverage, allIndexed);
     const unseen = allIndexed.filter(({ id }) => !findings.evidence.has(id));
@@ -67,6 +71,7 @@ export class Planner {
       access: accessOf(run),
       forcePrune: run.job.forcePrune,
       notDue: notDueIds(run, unseen),
+      behindClosed: this.#closed.behindClosed,
     };
     const input = { ...findings, ...ofRun, complete, confirmed, askedDirectly };
     const byTarget = new Map(

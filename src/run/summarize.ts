@@ -1,14 +1,17 @@
 import { type Failure, whyNothing } from '../crawl/why-nothing.ts';
+import { formatCount } from '../model/count.ts';
 import { HOLD_CAUSES, type Hold, type HoldCause } from '../model/hold.ts';
 import type { Outcome } from '../model/outcome.ts';
-import type { CrawlResult, PageNote, RunSummary } from '../model/result.ts';
+import type { PageRecord } from '../model/page-record.ts';
+import type { CrawlResult, Omission, PageNote, RunSummary } from '../model/result.ts';
 import type { Plan } from '../publish/plan/plan.ts';
+import { patternSource } from '../url/shape.ts';
 import { omissionsOf } from './omissions.ts';
 import type { Plans } from './planner.ts';
 import type { Run } from './run.ts';
 
 /** What a run comes to, and with that whether its plans may be applied. */
-export function summarize({ job }: Run, { final, byTarget, incompleteBecause }: Plans): RunSummary {
+export function summarize({ job, frontier }: Run, { final, byTarget, incompleteBecause }: Plans): RunSummary {
   const plans = [...byTarget.values()];
   const pages = [...final.pages.values()];
   const notes = (kind: Outcome['kind']): PageNote[] =>
@@ -41,7 +44,7 @@ export function summarize({ job }: Run, { final, byTarget, incompleteBecause }: 
     removed: indexed > 0 && refusal === undefined ? removed.size : 0,
     complete: incompleteBecause.length === 0,
     incompleteBecause,
-    omissions: omissionsOf(pages, job),
+    omissions: [...closedPatternsOf(frontier.patterns.closed()), ...omissionsOf(pages, job)],
     failures: notes('failed'),
     gone: notes('gone'),
     skipped: notes('skipped'),
@@ -61,6 +64,18 @@ export function endRun(
   if (job.dryRun || !isWorthResuming) store.discard();
   const { 'not-due': notDue, ...paths } = crawler.paths;
   return { ...summary, paths, ...(job.revisit && { notDue }) };
+}
+
+/** A key has no quote and no control character, so the flag can be pasted into a shell as it stands. */
+export function closedPatternsOf(closed: Map<string, PageRecord[]>): Omission[] {
+  return [...closed]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([pattern, pages]) => ({
+      kind: 'closed-pattern',
+      reason: `${formatCount(pages.length, 'URL')} like ${pattern}, since a sample of such pages added nothing`,
+      remedy: `To visit them all, add --visit-all '${patternSource(pattern)}'`,
+      urls: pages.map(({ url }) => url).sort(),
+    }));
 }
 
 /** The largest group comes first. */

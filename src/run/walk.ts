@@ -25,7 +25,7 @@ export async function walk(run: Run): Promise<Sitemaps> {
 
   const visited = frontier.restore(saved);
   crawler.countVisited(visited);
-  recorder.ranker.resume(visited);
+  recorder.resume(visited);
   const resumed = visited.length;
   if (resumed > 0)
     notices.info(`Resuming: ${resumed === 1 ? '1 page has' : `${resumed} pages have`} been visited already.`);

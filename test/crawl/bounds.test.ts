@@ -8,7 +8,8 @@ test('pages in a row that find nothing new stop the crawl, which then prunes not
   const { site, crawl } = await subject(routes, { concurrency: 1 });
   await crawl();
   const result = await crawl({ maxEmptyEvaluations: 3 });
-  expect(pageRequests(site).slice(8)).toEqual(['/p1', '/p2', '/p3', '/p4', '/p5', '/p6']);
+  expect(pageRequests(site).slice(8)).toEqual(['/p1', '/p2', '/p3', '/p4', '/p5']);
+  expect(site.hits('/new')).toBe(2);
   expect(result).toMatchObject({
     removed: 0,
     incompleteBecause: ['maxEmptyEvaluations 3 stopped it with 3 URLs left'],

@@ -42,13 +42,13 @@ test('URLs past a limit are not requested', async () => {
   expect(site.requests.filter(({ target }) => target in links)).toEqual([]);
 });
 
-test('endless queries and links end at their limits', async () => {
+test('endless links end at their limit, and many queries on one path are no trap', async () => {
   const links = Array.from({ length: LIMITS.linksPerPage + 1 }, (_, index) =>
-    index <= LIMITS.queryVariantsPerPath ? `/day?n=${index}` : `//elsewhere.invalid/${index}`,
+    index <= 6000 ? `/day?n=${index}` : `//elsewhere.invalid/${index}`,
   );
   const { crawl } = await subject({ '/': page('Home', { links }) });
   const { skipped, incompleteBecause } = await crawl({ maxPages: 1 });
-  expect(skipped.length).toBe(1);
+  expect(skipped).toEqual([]);
   expect(incompleteBecause).toContain(`a page has more than ${LIMITS.linksPerPage} links`);
 });
 

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { createUrlGate, traceUrlGates } from '../../src/gates/admit.ts';
 import { isOwnForm, scopeOf } from '../../src/gates/scope.ts';
-import { QueryVariants } from '../../src/gates/trap.ts';
 import { LIMITS } from '../../src/model/limits.ts';
 import type { UrlRule, UrlRules } from '../../src/model/url-rules.ts';
 import { awkwardUrl, SEEDED } from './arbitraries.ts';
@@ -121,11 +120,4 @@ it('judges any text without throwing', () => {
     expect(() => gate(text)).not.toThrow();
   });
   fc.assert(property, SEEDED);
-});
-
-it('caps the queries of each path separately', () => {
-  const variants = new QueryVariants();
-  const days = Array.from({ length: LIMITS.queryVariantsPerPath + 2 }, (_, day) => `${SITE}/calendar?day=${day}`);
-  expect(days.filter((key) => variants.admit(key))).toEqual(days.slice(-2));
-  expect([variants.admit(`${SITE}/calendar`), variants.admit(`${SITE}/news?day=1`)]).toEqual([undefined, undefined]);
 });

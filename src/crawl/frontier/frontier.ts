@@ -1,6 +1,5 @@
 import { createUrlGate } from '../../gates/admit.ts';
-import { QueryVariants } from '../../gates/trap.ts';
-import type { Bounds } from '../../model/job.ts';
+import type { Job } from '../../model/job.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import type { PageRecord } from '../../model/page-record.ts';
 import type { Refusal } from '../../model/url-rules.ts';
@@ -9,8 +8,11 @@ import { documentUrl, urlKey } from '../../url/normalize.ts';
 import { capName } from '../caps.ts';
 import type { CrawlScope } from '../hosts/crawl-scope.ts';
 import type { Host } from '../hosts/host.ts';
-import { LevelQueue, type Queue } from './queue.ts';
 import { RankedQueue } from './ranked-queue.ts';
+import { isOfClosedPattern, UrlPatterns, type Via } from './url-patterns.ts';
+
+/** More than any depth or turn, so that one of them only breaks the ties of the other. */
+const RANK_STEP = 2 ** 24;
 
 export interface DiscoveredUrl {
   url: string;
@@ -18,23 +20,25 @@ export interface DiscoveredUrl {
   foundOn?: string;
   /** Refuses it whatever the gates say. */
   refusal?: Outcome;
+  via?: Via;
 }
 
 /** Every URL that a run has met, and which of them wait for a visit. Changes reach the store with `save`. */
 export class Frontier {
   readonly pages: Map<string, PageRecord> = new Map();
-  readonly #queues = new Map<string, Queue>();
+  readonly patterns: UrlPatterns;
+  readonly #queues = new Map<string, RankedQueue>();
   readonly #unsaved = new Set<PageRecord>();
-  readonly #variants = new QueryVariants();
   readonly #store: RunStore;
   readonly #scope: CrawlScope;
-  readonly #bounds: Bounds;
+  readonly #job: Job;
   #admitted = 0;
 
-  constructor(store: RunStore, scope: CrawlScope, bounds: Bounds) {
+  constructor(store: RunStore, scope: CrawlScope, job: Job) {
     this.#store = store;
     this.#scope = scope;
-    this.#bounds = bounds;
+    this.#job = job;
+    this.patterns = new UrlPatterns(job, (page) => this.putBack(page));
   }
 
   /** How many URLs have passed the gates so far. */
@@ -61,7 +65,9 @@ export class Frontier {
     for (const page of saved) {
       const { outcome, path } = page;
       const isAction = outcome?.kind === 'skipped' && outcome.rule === 'action';
-      const known = this.admit({ ...page, refusal: isAction ? outcome : undefined });
+      // Which links came from more than a variant shows once the visited pages are weighed again.
+      const via = page.depth > 0 && this.pages.has(page.foundOn ?? '') ? 'variant' : undefined;
+      const known = this.admit({ ...page, via, refusal: isAction ? outcome : undefined });
       const wasVisited = path !== undefined && outcome?.kind !== 'failed';
       if (!known || !wasVisited || this.#gate(page.url) || !this.take(known)) continue;
       this.settle(known, page);
@@ -85,13 +91,14 @@ export class Frontier {
     const known = this.pages.get(key);
     if (known && !mayPassNow(known, discovered)) return this.#meetAgain(known, discovered);
 
-    const outcome = discovered.refusal ?? this.#refuse(discovered, key);
+    const outcome = discovered.refusal ?? this.#refuse(discovered);
     if (known && outcome) return known;
     const page: PageRecord = { key, url, depth, foundOn, outcome };
     this.pages.set(key, page);
     this.#unsaved.add(page);
     if (outcome) return page;
     this.#admitted += 1;
+    this.patterns.meet(page, found.via);
     this.#queueOf(page).add(page);
     return page;
   }
@@ -101,8 +108,22 @@ export class Frontier {
     this.pages.set(urlKey(url), { key: urlKey(url), url, depth: 0, outcome });
   }
 
+  /** The page to visit next. Those before it whose patterns have stopped adding anything are closed on the way. */
   peek(host: Host): PageRecord | undefined {
-    return this.#queues.get(host.origin)?.peek();
+    const queue = this.#queues.get(host.origin);
+    for (let page = queue?.peek(); page; page = queue?.peek()) {
+      if (!this.patterns.close(page)) return page;
+      queue?.delete(page);
+    }
+    return undefined;
+  }
+
+  /** Takes note of one more link to a known page. */
+  noteLink(page: PageRecord, via: Via | undefined): void {
+    if (wasRefused(page)) return;
+    const wasDoubted = this.patterns.isDoubted(page);
+    this.patterns.meet(page, via);
+    if (wasDoubted) this.rerank(page);
   }
 
   /** Takes a page out of its queue. Says whether it was still waiting there. */
@@ -115,7 +136,7 @@ export class Frontier {
   }
 
   rerank(page: PageRecord): void {
-    this.#queueOf(page).rerank?.(page);
+    this.#queueOf(page).rerank(page);
   }
 
   /** Takes note of a shorter way to a page, visited or not. One that only its depth kept out may pass now. */
@@ -149,21 +170,23 @@ export class Frontier {
     return createUrlGate(this.#scope.rules)(url);
   }
 
-  #refuse({ url, depth }: DiscoveredUrl, key: string): Outcome | undefined {
+  #refuse({ url, depth }: DiscoveredUrl): Outcome | undefined {
     const refusal = this.#gate(url);
     if (refusal) return { kind: 'skipped', ...refusal };
-    if (depth > (this.#bounds.maxDepth ?? depth)) {
-      return { kind: 'skipped', rule: 'max-depth', reason: `deeper than ${capName(this.#bounds, 'maxDepth')}` };
+    if (depth > (this.#job.maxDepth ?? depth)) {
+      return { kind: 'skipped', rule: 'max-depth', reason: `deeper than ${capName(this.#job, 'maxDepth')}` };
     }
-    const trap = this.#variants.admit(key);
-    return trap && { kind: 'skipped', ...trap };
+    return undefined;
   }
 
-  #meetAgain(page: PageRecord, { url, depth, foundOn }: DiscoveredUrl): PageRecord {
+  #meetAgain(page: PageRecord, { url, depth, foundOn, via }: DiscoveredUrl): PageRecord {
+    this.noteLink(page, via);
     if (depth < page.depth && this.take(page)) {
       Object.assign(page, { depth, foundOn });
       this.putBack(page);
       this.#unsaved.add(page);
+    } else if (depth < page.depth && page.path === undefined && isOfClosedPattern(page)) {
+      this.#unsaved.add(Object.assign(page, { depth, foundOn }));
     }
     // A page is a better answer to "what links here" than a sitemap is.
     if (foundOn && page.foundOn && !this.pages.has(page.foundOn) && this.pages.has(foundOn)) {
@@ -176,21 +199,27 @@ export class Frontier {
     return page;
   }
 
-  #queueOf({ key }: PageRecord): Queue {
+  #queueOf({ key }: PageRecord): RankedQueue {
     const origin = this.#scope.hostOf(key)?.origin ?? '';
-    const queue = this.#queues.get(origin) ?? createQueue(this.#bounds.ranker);
+    const queue = this.#queues.get(origin) ?? new RankedQueue((page) => this.#rankOf(page));
     this.#queues.set(origin, queue);
     return queue;
   }
-}
 
-function createQueue(ranker: Bounds['ranker']): Queue {
-  if (ranker === 'breadth') return new LevelQueue();
-  return new RankedQueue(ranker === 'depth' ? (page) => page.depth : (page) => page.importance ?? 0);
+  #rankOf(page: PageRecord): number {
+    const { ranker, maxDepth } = this.#job;
+    if (ranker !== 'breadth') return ranker === 'depth' ? page.depth : (page.importance ?? 0);
+    const turn = this.patterns.turnOf(page);
+    // Under a depth limit each level ends before the next begins.
+    return -(maxDepth === undefined ? turn * RANK_STEP + page.depth : page.depth * RANK_STEP + turn);
+  }
 }
 
 /** A refused URL may pass at less depth or in another spelling: robots.txt can bar `/a?utm_source=x` and allow `/a`. */
 function mayPassNow(known: PageRecord, { url, depth }: DiscoveredUrl): boolean {
-  const wasRefused = known.outcome !== undefined && known.path === undefined;
-  return wasRefused && (url !== known.url || depth < known.depth);
+  return wasRefused(known) && (url !== known.url || depth < known.depth);
+}
+
+function wasRefused(page: PageRecord): boolean {
+  return page.outcome !== undefined && page.path === undefined && !isOfClosedPattern(page);
 }

@@ -1,5 +1,4 @@
 import type { PageRecord } from '../../model/page-record.ts';
-import type { Queue } from './queue.ts';
 
 interface Entry {
   page: PageRecord;
@@ -9,8 +8,11 @@ interface Entry {
   at: number;
 }
 
-/** Seeds first, then the highest rank, then the order they were found in. A binary heap that can move any entry. */
-export class RankedQueue implements Queue {
+/**
+ * The pages of one origin that wait for a visit: seeds first, then the highest rank, then the order they were found in.
+ * A binary heap that can move any entry.
+ */
+export class RankedQueue {
   readonly #heap: Entry[] = [];
   readonly #entries = new Map<PageRecord, Entry>();
   readonly #rankOf: (page: PageRecord) => number;
@@ -32,6 +34,7 @@ export class RankedQueue implements Queue {
     this.#sift(entry);
   }
 
+  /** Says whether the page was there. */
   delete(page: PageRecord): boolean {
     const entry = this.#entries.get(page);
     if (!entry) return false;
@@ -49,6 +52,7 @@ export class RankedQueue implements Queue {
     return this.#heap[0]?.page;
   }
 
+  /** Moves a page, if it is there, to where its rank now puts it. */
   rerank(page: PageRecord): void {
     const entry = this.#entries.get(page);
     if (!entry) return;

@@ -5,7 +5,7 @@ import type { Frontier } from './frontier.ts';
 /** As in PageRank: the part of a page's importance that its links pass on. */
 const DAMPING = 0.85;
 
-/** Keeps each page's depth and importance up to date, for the orders other than breadth-first. */
+/** Keeps each page's depth and importance up to date. Breadth first needs it only for a page that was closed for a while. */
 export class Ranker {
   readonly #bounds: Bounds;
   readonly #frontier: Frontier;
@@ -20,7 +20,7 @@ export class Ranker {
   /** `targets` are the distinct pages that a visit of `page` led to. */
   visited(page: PageRecord, targets: Iterable<PageRecord>): void {
     const { ranker, maxDepth } = this.#bounds;
-    if (ranker === 'breadth') return;
+    if (ranker !== 'page_rank' && maxDepth === undefined) return;
     const others = [...targets].filter((target) => target !== page);
     if (maxDepth !== undefined) this.#shortenWays(page, others);
     if (ranker !== 'page_rank') return;
@@ -32,13 +32,6 @@ export class Ranker {
       target.importance = (target.importance ?? 0) + share;
       this.#frontier.rerank(target);
     }
-  }
-
-  /** Works out again, from the pages that an interrupted run has visited, what is known of those that wait. */
-  resume(visited: PageRecord[]): void {
-    if (this.#bounds.ranker === 'breadth') return;
-    for (const page of visited) this.visited(page, this.#storedLinks(page));
-    this.#frontier.save();
   }
 
   /** A page may be visited before its shortest way is found. All behind it then moves up, maybe within `maxDepth`. */

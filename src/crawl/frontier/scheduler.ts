@@ -24,6 +24,8 @@ export interface TaskFilter {
   depth: number;
   /** Whether a page that has not been tried yet may start there. */
   newPages: (host: Host) => boolean;
+  /** More URLs of known shapes wait for the open pages of newer ones, whose links may deserve the visit more. */
+  waitsForNewShapes: boolean;
 }
 
 /** Picks the next task: origins alternate, each under its own throttle, and retries go first once they are due. */
@@ -78,6 +80,7 @@ export class Scheduler {
     for (const host of this.#inTurn(hosts).filter(filter.newPages)) {
       const page = this.#frontier.peek(host);
       if (!page || page.depth > depth) continue;
+      if (filter.waitsForNewShapes && this.#hasNewerShapeOpen(page)) continue;
       const cached = this.#revisits?.restore(page);
       if (!cached && !isDue(host, now)) continue;
       this.#lastHost = hosts.indexOf(host);
@@ -111,6 +114,11 @@ export class Scheduler {
   #inTurn(hosts: Host[]): Host[] {
     const first = this.#lastHost + 1;
     return [...hosts.slice(first), ...hosts.slice(0, first)].sort((a, b) => a.open - b.open);
+  }
+
+  #hasNewerShapeOpen(page: PageRecord): boolean {
+    const { patterns } = this.#frontier;
+    return [...this.open].some((task) => patterns.turnOf(task.page) < patterns.turnOf(page));
   }
 
   #start(task: Task, now: number): Task {

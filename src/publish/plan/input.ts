@@ -28,6 +28,8 @@ export interface PlanInput {
   confirmed: ReadonlySet<string>;
   /** Pages that nothing led to, and that were asked for because an earlier plan of this run held them. */
   askedDirectly: ReadonlySet<string>;
+  /** Pages that were asked for because what led to them may lie behind a closed URL pattern. */
+  behindClosed?: ReadonlySet<string>;
   /** Names this run in the states that it writes. */
   run: string;
   /** Another run has published what it read at this time, so a reading from before may be out of date. */

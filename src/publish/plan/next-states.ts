@@ -47,7 +47,9 @@ export function nextStates(
     const isOrphan = page !== undefined && askedDirectly.has(id);
     const former = isOrphan ? [...sources.of(page)] : (page?.state.sources ?? []);
     const mayStillLead = (source: string): boolean =>
-      found.some((other) => other.startsWith(source)) || (isOrphan && sources.isDoubtful(source));
+      found.some((other) => other.startsWith(source)) ||
+      (isOrphan && sources.isDoubtful(source)) ||
+      input.behindClosed?.has(id) === true;
     const exists = (source: string): boolean => sources.idOf(source) !== undefined;
     const ranked = [
       ...former.filter(mayStillLead),
