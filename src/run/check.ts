@@ -18,12 +18,14 @@ import type { RunControls } from '../model/events.ts';
 import { type CheckJob, type CheckReport, type CheckResult, type Finding, failsOn } from '../model/finding.ts';
 import type { PageNotes } from '../model/inspection.ts';
 import type { PageRecord } from '../model/page-record.ts';
+import type { Visitor } from '../model/visit.ts';
 import { createTempDir } from '../runtime/temp-dir.ts';
 import { NotesStore } from '../store/notes-store.ts';
 import { openPublishedStore } from '../store/published-store.ts';
 import { type RunContext, withContext } from './context.ts';
 import { type FinalizedRun, finalizeRun } from './finalize.ts';
 import { openRun, type Run } from './run.ts';
+import { closedPatternsOf } from './summarize.ts';
 import { walk } from './walk.ts';
 
 interface Examination extends Pick<FinalizedRun, 'caps' | 'limits'> {
@@ -41,8 +43,8 @@ export function runCheck(job: CheckJob, controls: RunControls = {}): Promise<Che
     const notes = hold(new NotesStore(dataDir));
     const browser = hold(await openVisitor({ ...context.job, inspect: true }, notices, stops.run));
     const retrying = job.crawl.maxRetries > 0 ? withSecondTry(browser, job.slowPageMs) : browser;
-    const visitor = new InspectingVisitor(retrying, notes, secrets, job.crawl.mapOrigins);
-    const run = await openRun(context, visitor, hold(openPublishedStore(dataDir)));
+    const inspect = (visitor: Visitor): Visitor => new InspectingVisitor(visitor, notes, secrets, job.crawl.mapOrigins);
+    const run = await openRun(context, retrying, hold(openPublishedStore(dataDir)), inspect);
 
     const startedAt = new Date();
     const report = await check(run, notes, job, startedAt).catch((error: unknown) => {
@@ -93,6 +95,8 @@ async function examine(run: Run, notes: NotesStore, job: CheckJob): Promise<Exam
 async function check(run: Run, notes: NotesStore, job: CheckJob, startedAt: Date): Promise<CheckReport> {
   const { stops } = run;
   const { gaps } = await walk(run);
+  for (const { reason, remedy } of closedPatternsOf(run.frontier.patterns.closed()))
+    run.notices.info(`Not checked: ${reason}. ${remedy}`);
   const { records, pages, found, caps, limits } = await examine(run, notes, job);
 
   if (stops.probes.aborted) caps.push('--max-time stopped it before every link was judged');
@@ -164,6 +168,15 @@ function leftAlone(records: PageRecord[]): CheckResult['skipped'] {
       ? [{ url, rule: outcome.rule, reason: outcome.reason }]
       : [],
   );
-  const untold = ['robots', 'action', 'sign-out', 'refused-request', 'trap', 'url-length', 'too-large'];
+  const untold = [
+    'robots',
+    'action',
+    'sign-out',
+    'refused-request',
+    'trap',
+    'closed-pattern',
+    'url-length',
+    'too-large',
+  ];
   return notes.filter(({ rule }) => untold.includes(rule)).sort((a, b) => (a.url < b.url ? -1 : 1));
 }

@@ -11,6 +11,7 @@ import { PageLoader } from '../load/page-loader.ts';
 import { Parsers } from '../load/parsers.ts';
 import { Probes } from '../load/probes.ts';
 import { readingOptionsOf } from '../load/reading-options.ts';
+import { withoutSessionIds } from '../load/session-id-visitor.ts';
 import { PageCache } from '../load/shortcuts/page-cache.ts';
 import { Shortcuts } from '../load/shortcuts/shortcuts.ts';
 import { isSignedIn, type Job } from '../model/job.ts';
@@ -52,7 +53,12 @@ export interface Run extends RunContext, Loading {
   coverage: () => Coverage;
 }
 
-export async function openLoading(context: RunContext, visitor: Visitor): Promise<Loading> {
+/** `observe` wraps the visitor, and so sees each visit as the crawl does. */
+export async function openLoading(
+  context: RunContext,
+  visitor: Visitor,
+  observe: (visitor: Visitor) => Visitor = (same) => same,
+): Promise<Loading> {
   const { job, credentials, secrets, notices, stops, hold } = context;
   const { timeoutMs, maxRetries } = job;
   const login = (job.session ?? job.login) === undefined ? undefined : new Login(job, secrets, notices, stops.visits);
@@ -70,13 +76,18 @@ export async function openLoading(context: RunContext, visitor: Visitor): Promis
     discovery,
     parsers,
     scope,
-    loader: new PageLoader(job, scope, visitor, await createExtractor(job), parsers),
+    loader: new PageLoader(job, scope, observe(withoutSessionIds(visitor, job)), await createExtractor(job), parsers),
   };
 }
 
-export async function openRun(context: RunContext, visitor: Visitor, published: PublishedStore): Promise<Run> {
+export async function openRun(
+  context: RunContext,
+  visitor: Visitor,
+  published: PublishedStore,
+  observe?: (visitor: Visitor) => Visitor,
+): Promise<Run> {
   const { job, notices, hold } = context;
-  const loading = await openLoading(context, visitor);
+  const loading = await openLoading(context, visitor, observe);
   const { scope, loader, parsers, discovery } = loading;
   const capacity = visitor.capacity ?? localCapacity();
   const naming = new Naming(job);
