@@ -34,6 +34,7 @@ export interface CrawlParts {
 
 /** What was wrong for a moment, as during a deploy, gets this long to pass before the second look. */
 const SECOND_LOOK_GAP_MS = 2000;
+const NEAR_CAP_BATCHES = 8;
 
 /** The loop: it starts visits while the scheduler has tasks and no cap is hit, and records each as it ends. */
 export class Crawler {
@@ -120,11 +121,9 @@ export class Crawler {
     return job.concurrency ?? capacity[takesShortcuts(job) ? 'requests' : 'tabs'];
   }
 
-  /** What starts side by side now would use up most of what `--max-pages` leaves. */
+  /** What starts side by side now would use up much of what `--max-pages` leaves. */
   get #isCapNear(): boolean {
-    const { job, frontier } = this.#parts;
-    const { pagesLeft } = this.caps;
-    return job.ranker === 'breadth' && pagesLeft <= 2 * this.#maxOpen && pagesLeft < frontier.queued;
+    return this.#parts.job.ranker === 'breadth' && this.caps.pagesLeft <= NEAR_CAP_BATCHES * this.#maxOpen;
   }
 
   /** Queues the revoked pages again. One that is not recorded yet waits for a later call. */

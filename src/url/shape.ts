@@ -6,6 +6,8 @@ export interface UrlShape {
   shape: string;
   /** The path of a URL with a query, and else its folder. */
   parent: string;
+  /** The folder above `parent`. */
+  grandparent: string;
   /** Wider than the shape: all queries on a path (`/shop?*`), or all that lies below a folder (`/calendar/*`). */
   pattern: string;
   hasQuery: boolean;
@@ -20,11 +22,23 @@ export function shapeOf(key: string): UrlShape {
   const upTo = (end?: number): string => originOf(key) + segments.slice(0, end).join('/');
   if (query !== undefined) {
     const names = [...new Set(query.split('&').map((pair) => pair.replace(/=.*/, '')))].join('&');
-    return { shape: `${upTo()}?${names}`, parent: upTo(), pattern: `${upTo()}?*`, hasQuery: true };
+    return {
+      shape: `${upTo()}?${names}`,
+      parent: upTo(),
+      grandparent: `${upTo(-1)}/`,
+      pattern: `${upTo()}?*`,
+      hasQuery: true,
+    };
   }
   // Without a number nothing tells where the varying part begins, so the pattern is the top folder.
   const varying = segments.includes('*') ? segments.indexOf('*') : Math.min(2, segments.length - 1);
-  return { shape: upTo(), parent: `${upTo(-1)}/`, pattern: `${upTo(varying)}/*`, hasQuery: false };
+  return {
+    shape: upTo(),
+    parent: `${upTo(-1)}/`,
+    grandparent: `${upTo(-2)}/`,
+    pattern: `${upTo(varying)}/*`,
+    hasQuery: false,
+  };
 }
 
 /** A regular expression for the keys of a pattern, which RE2 takes too. */

@@ -183,3 +183,13 @@ test('a cap is spent on new shapes first, and a depth limit keeps to the levels'
   expect((await crawl({ maxPages: 4, maxDepth: 2, concurrency: 1 })).heldPaths).toEqual(['/', sorts[0], '/repo']);
   expect((await crawl({ maxPages: 5, concurrency: 8 })).heldPaths).toContain('/repo/wiki');
 });
+
+test('the first URL of a shape that has many goes before other new shapes, and the rest after them', async () => {
+  const tabs = ['/wiki', '/stars', '/forks'];
+  const { site, crawl } = await subject({
+    '/': page('Home', { links: [...tabs, ...range(9).map((number) => `/issue/${number}`)] }),
+  });
+  await crawl({ maxPages: 5, concurrency: 1 });
+  const pages = site.requests.map(({ path }) => path).filter((path) => !path.includes('.'));
+  expect(pages.slice(0, 5)).toEqual(['/', '/issue/1', ...tabs]);
+});

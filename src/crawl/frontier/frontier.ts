@@ -38,7 +38,7 @@ export class Frontier {
     this.#store = store;
     this.#scope = scope;
     this.#job = job;
-    this.patterns = new UrlPatterns(job, (page) => this.putBack(page));
+    this.patterns = new UrlPatterns(job, this);
   }
 
   /** How many URLs have passed the gates so far. */

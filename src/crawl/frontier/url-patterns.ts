@@ -11,12 +11,21 @@ const SAMPLE = { base: 40, perUsefulPage: 8, max: 1000 };
 /** How often a page may be repeated before each further repeat is a variant. Versions of a manual repeat in paths. */
 const MAX_REPEATS = { suspect: 16, other: 100 };
 /** How many URLs with one parent count as one more of the same shape. */
-const SIBLINGS_PER_TURN = { query: 2, path: 8 };
+const SIBLINGS_PER_TURN = { query: 2, path: 32 };
+/** The same for the shapes with one grandparent. */
+const COUSINS_PER_TURN = 32;
+/** A path shape with this many URLs is a main route of the site, so its first one goes before other new shapes. */
+const MAIN_ROUTE_URLS = 8;
 /** How many turns later a URL comes that only variants link to. */
 const DOUBT_TURNS = 4;
 
 /** How a URL was met: on a variant, or at the end of the redirect from this page. Left out, it is to be visited. */
 export type Via = 'variant' | PageRecord;
+
+interface Queue {
+  putBack(page: PageRecord): void;
+  rerank(page: PageRecord): void;
+}
 
 interface Pattern {
   name: string;
@@ -29,7 +38,7 @@ interface Pattern {
 
 interface Member {
   pattern: Pattern;
-  shape: { size: number; usefulPages: number };
+  shape: { first: PageRecord; size: number; usefulPages: number };
   turn: number;
   /** Only variants link to it. */
   isDoubted: boolean;
@@ -48,19 +57,19 @@ export class UrlPatterns {
   readonly #patterns = new Map<string, Pattern>();
   readonly #shapes = new Map<string, Member['shape']>();
   readonly #siblings = new Map<string, number>();
+  readonly #cousins = new Map<string, number>();
   readonly #members = new Map<string, Member>();
   readonly #repeats = new Map<number, number>();
   readonly #text = new SeenText();
   readonly #matchesVisitAll: (page: PageRecord) => boolean;
-  readonly #requeue: (page: PageRecord) => void;
+  readonly #queue: Queue;
   #isRequired: (key: string) => boolean = () => false;
 
-  /** `requeue` gets each page that was closed and is open again. */
-  constructor(job: Pick<Job, 'visitAll' | 'linearPatterns'>, requeue: (page: PageRecord) => void) {
+  constructor(job: Pick<Job, 'visitAll' | 'linearPatterns'>, queue: Queue) {
     const { visitAll = [], linearPatterns } = job;
     const [byKey, byUrl] = [textMatcher(visitAll, linearPatterns), urlMatcher(visitAll, linearPatterns)];
     this.#matchesVisitAll = ({ key, url }) => visitAll.length > 0 && (byKey(key) ?? byUrl(url)) !== undefined;
-    this.#requeue = requeue;
+    this.#queue = queue;
   }
 
   /** The URLs that are closed now, by pattern. */
@@ -177,17 +186,26 @@ export class UrlPatterns {
   #reopen(page: PageRecord, { closed }: Pattern): void {
     if (!closed.delete(page)) return;
     page.outcome = undefined;
-    this.#requeue(page);
+    this.#queue.putBack(page);
   }
 
-  #add({ key, foundOn = '' }: PageRecord, isDoubted: boolean, redirecting: Member | undefined): Member {
-    const { shape: shapeName, parent, pattern: name, hasQuery } = shapeOf(key);
-    const shape = this.#shapes.get(shapeName) ?? { size: 0, usefulPages: 0 };
+  #add(page: PageRecord, isDoubted: boolean, redirecting: Member | undefined): Member {
+    const { key, foundOn = '' } = page;
+    const { shape: shapeName, parent, grandparent, pattern: name, hasQuery } = shapeOf(key);
+    const shape = this.#shapes.get(shapeName) ?? { first: page, size: 0, usefulPages: 0 };
     const siblings = this.#siblings.get(parent) ?? 0;
-    const turn = Math.floor(Math.log2(1 + shape.size + siblings / SIBLINGS_PER_TURN[hasQuery ? 'query' : 'path']));
+    const cousins = this.#cousins.get(grandparent) ?? 0;
+    const earlier = shape.size + siblings / SIBLINGS_PER_TURN[hasQuery ? 'query' : 'path'] + cousins / COUSINS_PER_TURN;
+    const turn = Math.floor(Math.log2(1 + earlier));
+    if (shape.size === 0 && !hasQuery) this.#cousins.set(grandparent, cousins + 1);
     shape.size += 1;
     this.#shapes.set(shapeName, shape);
     this.#siblings.set(parent, siblings + 1);
+    const first = shape.size === MAIN_ROUTE_URLS && !hasQuery ? this.#members.get(shape.first.key) : undefined;
+    if (first) {
+      first.turn = -1;
+      this.#queue.rerank(shape.first);
+    }
 
     // What a doubted URL redirects to counts for that URL's pattern, since that is the one to close.
     const pattern = isDoubted && redirecting ? redirecting.pattern : this.#patternOf(name);
