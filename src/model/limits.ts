@@ -21,7 +21,6 @@ export const LIMITS = {
   /** How often one run of path segments may stand in a path. */
   segmentRepeats: 3,
   queryParameters: 24,
-  queryVariantsPerPath: 5000,
   crawlDelayMs: 60_000,
   retryAfterMs: 60_000,
   /** Unless the job says otherwise. */
