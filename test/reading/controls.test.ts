@@ -119,6 +119,15 @@ describe('each piece of text stands once, in its place:', () => {
     expect((await readHome(home)).lines.slice(2)).toEqual(['get', 'put', 'list'].flatMap(section));
   });
 
+  test('on a page so large that only its changed parts are read again', async () => {
+    const part = (name: string) => `<section><button>${name}</button><div><p>Row ${name}</p></div></section>`;
+    const home = withScript(
+      `<style>button:not(.on) + div p { display: none }</style>${['A', 'B', 'C'].map(part).join('')}<div>${'<i></i>'.repeat(12_000)}</div>`,
+      `onclick = ({ target }) => target.className = 'on'`,
+    );
+    expect((await readHome(home)).lines).toEqual(['Title', 'A', 'Row A', 'B', 'Row B', 'C', 'Row C']);
+  });
+
   test('accordions that close each other only within their group', async () => {
     const home = withScript(
       '<div id="all"></div>',

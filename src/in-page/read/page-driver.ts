@@ -2,6 +2,7 @@ import type { Unread } from '../../model/controls.ts';
 import type { SnapshotElement } from '../../model/snapshot.ts';
 import { realNow } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
+import { CopyCache } from './copy-cache.ts';
 import { merge } from './merge.ts';
 import { type Sync, settle } from './settle.ts';
 import { sourceOf, takeSnapshot } from './snapshot.ts';
@@ -10,7 +11,7 @@ import type { Run } from './view.ts';
 /** How far the clock may be moved for what one scroll or press has started. */
 const ACTION_BUDGET_MS = 2500;
 /** Scrolls and presses that have ended do not count against a page's deadline, up to this many times its timeout. */
-const MAX_EXTRA_TIMEOUTS = 3;
+const MAX_EXTRA_TIMEOUTS = 10;
 
 export interface Effect {
   added: boolean;
@@ -26,7 +27,7 @@ export class PageDriver {
   #latest: { root: SnapshotElement; mutations: number; isGathered: boolean };
   /** Text that stays out of the page's, by the element that holds it. */
   readonly #passedOver = new Map<Element, Set<string>>();
-  readonly #copies = new WeakMap<Element, SnapshotElement>();
+  readonly #copies = new CopyCache();
   readonly #unlinked = new Set<string>();
   readonly #first: SnapshotElement;
   readonly #sync: Sync;

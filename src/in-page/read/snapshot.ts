@@ -9,6 +9,7 @@ import {
 } from '../../model/snapshot.ts';
 import { getComputedStyle, uncurry } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
+import type { CopyCache } from './copy-cache.ts';
 import { marksOf } from './marks.ts';
 
 const MIN_ROWS = 3;
@@ -46,80 +47,76 @@ export function haveOneSource(a: Copy, b: Copy): boolean {
   return a[SOURCE] !== undefined && a[SOURCE] === b[SOURCE];
 }
 
+/** What an element's ancestors pass down to it. */
+interface Place {
+  depth: number;
+  isUnderPointer: boolean;
+  /** Its style may have changed since its copy in the cache was made. */
+  isRestyled: boolean;
+}
+
 export class TooLargeError extends Error {}
 
-/**
- * The composed tree of the page as it is now. With the `earlier` copies of its elements, it shares each part that has
- * not changed with the snapshot before, so that comparing the two costs only as much as has changed.
- */
-export function takeSnapshot(tracker: Tracker, earlier?: WeakMap<Element, SnapshotElement>): SnapshotElement {
+/** The composed tree of the page as it is now. With a `cache`, it shares what has not changed with the snapshot before. */
+export function takeSnapshot(tracker: Tracker, cache?: CopyCache): SnapshotElement {
   const revealsOnScroll = tracker.observed.size > 0 || tracker.scrollListeners.size > 0;
   let nodes = 0;
-  let isUnderPointer = false;
 
-  function add(node: Node, into: SnapshotNode[], depth: number): void {
+  function add(node: Node, into: SnapshotNode[], place: Place): void {
     if (++nodes > LIMITS.domNodes) throw new TooLargeError();
     const type = nodeType(node);
-    if (type === TEXT || (type === ELEMENT && depth > LIMITS.domDepth)) {
+    if (type === TEXT || (type === ELEMENT && place.depth > LIMITS.domDepth)) {
       const last = into.length - 1;
       if (typeof into[last] === 'string') into[last] += textContent(node);
       else into.push(textContent(node));
     } else if (type === ELEMENT && !OMITTED.has(localName(node as Element))) {
-      into.push(copy(node as Element, depth));
+      into.push(copy(node as Element, place));
     }
   }
 
-  function copy(element: Element, depth: number): Copy {
+  function copy(element: Element, place: Place): Copy {
     const tag = localName(element);
-    const children: SnapshotNode[] = [];
     const style = getComputedStyle(element);
-    const isPointer = !isUnderPointer && style.cursor === 'pointer';
-    if (isPointer) isUnderPointer = true;
+    // A page that hides itself until it is ready has hidden nothing from its reader.
+    const cloak = place.depth <= 1 && tag !== 'head' ? Mark.hidden : 0;
+    const marks = marksOf(element, style, revealsOnScroll) & ~cloak;
+    const isRestyled = place.isRestyled || !cache || cache.mayBeRestyled(element);
+    const unchanged = isRestyled ? undefined : cache?.unchanged(element, marks);
+    if (unchanged) return unchanged;
+
+    const isPointer = !place.isUnderPointer && style.cursor === 'pointer';
+    const inner = { depth: place.depth + 1, isUnderPointer: place.isUnderPointer || isPointer, isRestyled };
+    const children = childrenOf(element, tag, inner);
+    const fresh = { tag, attrs: attributesOf(element, tag), children, marks, [SOURCE]: element, [POINTER]: isPointer };
+    return cache?.share(element, fresh) ?? fresh;
+  }
+
+  function childrenOf(element: Element, tag: string, place: Place): SnapshotNode[] {
+    const children: SnapshotNode[] = [];
     const assigned = tag === 'slot' ? (element as HTMLSlotElement).assignedNodes?.() : undefined;
 
     if (tag === 'iframe' || tag === 'frame') {
       const body = (element as HTMLIFrameElement).contentDocument?.body;
-      if (body) children.push({ ...copy(body, depth + 1), tag: 'div' });
+      if (body) children.push({ ...copy(body, place), tag: 'div' });
     } else if (assigned?.length) {
-      for (const node of assigned) add(node, children, depth + 1);
+      for (const node of assigned) add(node, children, place);
     } else if (!CHILDLESS.has(tag)) {
       const shadowRoot = tracker.shadowRoots.get(element) ?? openShadowRoot(element);
       if (shadowRoot) tracker.addShadowRoot(shadowRoot);
       const parent = shadowRoot ?? element;
       const rows = tracker.scrollListeners.size > 0 ? placedRows(parent) : undefined;
-      if (rows) for (const row of rows) add(row, children, depth + 1);
-      else for (let node = firstChild(parent); node; node = nextSibling(node)) add(node, children, depth + 1);
+      if (rows) for (const row of rows) add(row, children, place);
+      else for (let node = firstChild(parent); node; node = nextSibling(node)) add(node, children, place);
     }
-    if (isPointer) isUnderPointer = false;
-    const marks = marksOf(element, style, revealsOnScroll);
-    // A page that hides itself until it is ready has hidden nothing from its reader.
-    const isCloak = depth <= 1 && tag !== 'head';
-    const fresh = {
-      tag,
-      attrs: attributesOf(element, tag),
-      children,
-      marks: isCloak ? marks & ~Mark.hidden : marks,
-      [SOURCE]: element,
-      [POINTER]: isPointer,
-    };
-    const known = earlier?.get(element);
-    if (known && isUnchanged(known, fresh)) return known;
-    earlier?.set(element, fresh);
-    return fresh;
+    return children;
   }
 
   const root = documentElement(document);
-  return root ? copy(root, 0) : { tag: 'html', attrs: {}, children: [], marks: 0 };
-}
-
-function isUnchanged(known: SnapshotElement, { marks, attrs, children }: SnapshotElement): boolean {
-  if (known.marks !== marks || known.children.length !== children.length) return false;
-  const names = Object.keys(attrs);
-  return (
-    children.every((child, index) => child === known.children[index]) &&
-    names.length === Object.keys(known.attrs).length &&
-    names.every((name) => attrs[name] === known.attrs[name])
-  );
+  if (!root) return { tag: 'html', attrs: {}, children: [], marks: 0 };
+  cache?.begin(tracker.liveRoots().length === 1);
+  const snapshot = copy(root, { depth: 0, isUnderPointer: false, isRestyled: false });
+  cache?.end();
+  return snapshot;
 }
 
 function attributesOf(element: Element, tag: string): Record<string, string> {

@@ -7,8 +7,8 @@ import type { Trials } from './trials.ts';
 const MAX_REPEATS = 200;
 /** This many of a kind are pressed one by one, which shows whether each closes the one before. */
 const SOLO_PRESSES = 2;
-/** What a browser has open to one host. */
-const MAX_REQUESTS_AT_ONCE = 6;
+/** How many are pressed together: few enough for the page to draw in time, or as many as a browser has connections. */
+const MAX_BATCH = { local: 40, requesting: 6 };
 
 /** What has been done with one control. */
 interface Progress {
@@ -124,7 +124,7 @@ export class Unfolder {
     const isSafe = !isExclusive && fruitfulPresses >= (type === 'tab' ? 1 : SOLO_PRESSES);
     if (!isSafe || next.state === 'again') return [next];
     const alike = waiting.filter(({ control, state }) => control.kind === kind && state === 'new');
-    return makesRequests ? alike.slice(0, MAX_REQUESTS_AT_ONCE) : alike;
+    return alike.slice(0, makesRequests ? MAX_BATCH.requesting : MAX_BATCH.local);
   }
 
   #learn(progress: Progress, change: Change): void {
