@@ -1,6 +1,7 @@
 import { graceMs, shapeOf } from '../model/work-key.ts';
 import { Clock } from './clock.ts';
 import { realNow } from './natives.ts';
+import { PrintedTimes } from './printed-times.ts';
 import type { PageState } from './protocol.ts';
 import { Repeats } from './repeats.ts';
 import { SizeGuard } from './size-guard.ts';
@@ -17,6 +18,7 @@ export class Tracker {
     this.work.wake();
   });
   readonly clock: Clock = new Clock(this.work, this.text);
+  readonly printedTimes: PrintedTimes = new PrintedTimes();
   readonly repeats: Repeats = new Repeats(this.text);
 
   /** Every document and shadow root, closed ones included. */

@@ -227,6 +227,11 @@ describe('scrolling reads', () => {
   });
 });
 
+test('a time stamp that a page takes from its clock is read the same on every run, and any other as it stands', async () => {
+  const home = scripted(`say(JSON.stringify({ at: new Date() })); say(new Date('2020-05-06').toISOString())`);
+  expect(await linesOf(home)).toEqual(['Intro', '{"at":"1970-01-01T00:00:00.000Z"}', '2020-05-06T00:00:00.000Z']);
+});
+
 test('metadata is read after hydration', async () => {
   const tags = `<link rel="canonical" href="/one"><meta name="robots" content="NoFollow"><meta name="description" content="Fresh">`;
   const source = `await get('/'); document.title = 'Hydrated'; document.documentElement.lang = 'fr'; document.head.insertAdjacentHTML('beforeend', '${tags}')`;

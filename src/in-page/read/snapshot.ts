@@ -67,8 +67,9 @@ export function takeSnapshot(tracker: Tracker, cache?: CopyCache): SnapshotEleme
     const type = nodeType(node);
     if (type === TEXT || (type === ELEMENT && place.depth > LIMITS.domDepth)) {
       const last = into.length - 1;
-      if (typeof into[last] === 'string') into[last] += textContent(node);
-      else into.push(textContent(node));
+      const text = tracker.printedTimes.mask(textContent(node));
+      if (typeof into[last] === 'string') into[last] += text;
+      else into.push(text);
     } else if (type === ELEMENT && !OMITTED.has(localName(node as Element))) {
       into.push(copy(node as Element, place));
     }

@@ -11,7 +11,7 @@ type Callback = (...args: unknown[]) => void;
 type TimerArgs = [handler: unknown, delay?: unknown, ...rest: unknown[]];
 
 /** Puts timers, frame callbacks and idle callbacks on the tracker's clock, and has the page read that clock. */
-export function watchTimers({ clock }: Tracker): void {
+export function watchTimers({ clock, printedTimes }: Tracker): void {
   const timers = new Map<number, Timer>();
   let lastId = 0;
 
@@ -66,5 +66,16 @@ export function watchTimers({ clock }: Tracker): void {
   interceptCall(Date, 'now', ahead);
   const now = performance.now.bind(performance);
   const dateNow = Date.now;
-  interceptNew<Date, unknown[]>('Date', (proceed, args) => proceed(args.length > 0 ? args : [dateNow()]));
+  const readFromClock = new WeakSet<Date>();
+  interceptNew<Date, unknown[]>('Date', (proceed, args) => {
+    if (args.length > 0) return proceed();
+    const date = proceed([dateNow()]);
+    readFromClock.add(date);
+    return date;
+  });
+  interceptCall(Date.prototype, 'toISOString', (proceed: () => string, date: Date) => {
+    const time = proceed();
+    if (readFromClock.has(date)) printedTimes.add(time);
+    return time;
+  });
 }
