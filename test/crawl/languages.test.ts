@@ -157,7 +157,7 @@ test.each([
   [{ locale: 'de-AT' }, 'de-AT', 'de-AT 1. Jänner 1970'],
   [{ headers: { 'Accept-Language': 'es,it;q=0.5' } }, 'es,it;q=0.5', 'es 1 de enero de 1970'],
 ])('with %j, browser and plain requests ask for %s', async (options, header, shown) => {
-  const source = `await fetch('/data');
+  const source = `await (await fetch('/data')).json();
     main.textContent = navigator.language + ' ' + new Date(0).toLocaleDateString(undefined, { dateStyle: 'long' })`;
   const { site, crawl, dataDir } = await subject({ '/': inLang('fr', app('Date', source)), '/data': json(1) });
   await crawl({ render: 'auto', ...options });

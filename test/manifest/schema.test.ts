@@ -26,7 +26,7 @@ test('it accepts the examples and refuses a mistake', () => {
 });
 
 test('every flag of the crawl and every option of the library has a place in the manifest', () => {
-  const part = (kind: string): object => ({ kind, params: { value: 1, allow: [], deny: [] } });
+  const part = (kind: string): object => ({ kind, params: { value: 1, allow: [], deny: [], visit_all: [] } });
   const config: Record<string, object | string> = {
     scope: 'seed',
     ranker: { kind: 'depth' },

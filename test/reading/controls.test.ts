@@ -186,6 +186,7 @@ test('what looks like an action is not pressed, and an address that looks like o
     '/': withScript(
       `<button onclick="fetch('/a')">Konto löschen</button> <button title="Delete" onclick="fetch('/b')">×</button>
        <form><button onclick="fetch('/c')">Go</button></form> <button onclick="location = '/orders/7/delete'">→</button>
+       <div style="position: fixed; bottom: 0">We use cookies <button onclick="fetch('/d')">Einverstanden</button></div>
        <button onclick="location = '/orders'">Orders</button>`,
       '',
     ),
@@ -257,6 +258,11 @@ describe("a site's later pages", () => {
   test('go on pressing a control whose request has failed', async () => {
     const home = withScript(`<button onclick="fetch('/pressed')">More</button>`, '');
     expect((await readAll(home, { '/pressed': status(503) })).presses).toBe(5);
+  });
+
+  test('go on pressing a control that has run out on the first ones', async () => {
+    const home = withScript(`<button onclick="fetch('/pressed').then(() => this.remove())">More</button>`, '');
+    expect((await readAll(home, { '/pressed': text('') })).presses).toBe(5);
   });
 
   test('get the links of a menu that the first has opened', async () => {

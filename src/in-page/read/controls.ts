@@ -48,6 +48,8 @@ interface Place {
   inContent: boolean;
   inSurroundings: boolean;
   inNavigation: boolean;
+  /** In a box that is pinned over the page, such as a consent notice or a chat. */
+  isPinned: boolean;
 }
 
 /** The controls that a snapshot shows and that may show more, in reading order. */
@@ -84,12 +86,13 @@ export function findControls(root: SnapshotElement): Control[] {
     if (marks & Mark.hidden || OFF_LIMITS.has(tag) || OFF_LIMITS.has(role) || 'data-render-crawl-ignore' in attrs)
       return;
     isPastTitle ||= tag === 'h1';
-    const place = enter(role, outer);
     const element = sourceOf(node);
     if (!element || (tag === 'a' && leadsElsewhere(element, role))) return;
+    const place = enter(role, marks & Mark.fixed && !isLayout(element) ? { ...outer, isPinned: true } : outer);
 
     const type = marks & Mark.invisible ? undefined : typeOf(node, element);
-    if (type) {
+    const answersNotice = type === 'unmarked' && place.isPinned && !place.inNavigation && !place.inSurroundings;
+    if (type && !answersNotice) {
       const shape = `${tag}.${attrs.class ?? ''} in ${parent?.tag}.${parent?.attrs.class ?? ''}`;
       // Navigation under the page's title may be a pager.
       const isNavigation = place.inNavigation && type !== 'tab' && (type !== 'unmarked' || !isPastTitle);
@@ -105,15 +108,20 @@ export function findControls(root: SnapshotElement): Control[] {
     }
   }
 
-  walk(root, undefined, { inContent: false, inSurroundings: false, inNavigation: false });
+  walk(root, undefined, { inContent: false, inSurroundings: false, inNavigation: false, isPinned: false });
   return withLabelsInKinds(found);
 }
 
 function enter(role: string, outer: Place): Place {
-  if (role === 'main') return { inContent: true, inSurroundings: false, inNavigation: false };
+  if (role === 'main') return { inContent: true, inSurroundings: false, inNavigation: false, isPinned: false };
   if (role === 'article') return { ...outer, inContent: true };
   if (SURROUNDINGS.has(role) && !outer.inContent) return { ...outer, inSurroundings: true };
   return NAVIGATION.has(role) ? { ...outer, inNavigation: true } : outer;
+}
+
+/** An app may pin its whole layout, or a sidebar with its links. */
+function isLayout(box: Element): boolean {
+  return box.querySelector('main, [role=main], h1') !== null || 2 * box.clientHeight > innerHeight;
 }
 
 function typeOf(node: SnapshotElement, element: Element): Control['type'] | undefined {
@@ -135,8 +143,9 @@ function withLabelsInKinds(controls: Control[]): Control[] {
   for (const { kind } of controls) counts.set(kind, (counts.get(kind) ?? 0) + 1);
   return controls.map((control) => {
     const { kind, type, label } = control;
-    const stem = type === 'tab' ? label : labelStem(label);
-    const isRow = type !== 'tab' && stem !== '0' && (counts.get(kind) ?? 0) >= MIN_ROWS;
+    // The only button of a short list's pager says nothing of the other page numbers.
+    const stem = type === 'tab' || label === '1' ? label : labelStem(label);
+    const isRow = type !== 'tab' && !/^[01]$/.test(stem) && (counts.get(kind) ?? 0) >= MIN_ROWS;
     return isRow ? control : { ...control, kind: `${kind} ${stem}` };
   });
 }

@@ -74,7 +74,9 @@ export class Presser {
     this.#remember(before);
     const known = { routes: tracker.routes.size, actions: tracker.actions, requests: tracker.work.awaited.request };
     this.#rounds += 1;
-    await driver.press(first.kind, () => [first, ...rest].forEach(({ element }) => click(element)));
+    await driver.press(first.kind, () => {
+      for (const { element } of [first, ...rest]) click(element);
+    });
 
     const after = this.#look();
     const routes = [...tracker.routes].slice(known.routes);

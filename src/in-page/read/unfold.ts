@@ -47,7 +47,7 @@ export class Unfolder {
   /** Resolves to false if a press replaced the page while other controls were still waiting. */
   async run(): Promise<boolean> {
     for (let waiting = this.#survey(); ; ) {
-      const [next] = waiting.toSorted((a, b) => this.#rankOf(a) - this.#rankOf(b));
+      const [next] = waiting.sort((a, b) => this.#rankOf(a) - this.#rankOf(b));
       if (!next || !this.#presser.mayPress()) return true;
       const batch = this.#batchOf(next, waiting);
       const change = await this.#presser.press([next.control, ...batch.slice(1).map(({ control }) => control)]);
@@ -63,8 +63,9 @@ export class Unfolder {
         progress.state = repeats && this.#driver.mayGoOn('presses', progress.presses < MAX_REPEATS) ? 'again' : 'done';
       }
       // The control has folded what was open, with any controls in it.
-      if (change.effect === 'nothing' && change.hasFolded && next.control.type === 'unmarked')
-        await this.#pressAgain(next.control);
+      const isToggle = change.effect === 'nothing' && change.hasFolded && next.control.type === 'unmarked';
+      const toggle = isToggle ? this.#find(next.control) : undefined;
+      if (toggle) await this.#presser.press([toggle]);
       if (batch.length > 1 && next.control.element.matches('[aria-expanded]')) this.#retryClosed(batch);
       waiting = this.#survey(change, next.control);
     }
@@ -138,13 +139,15 @@ export class Unfolder {
       behaviour.lastAdded = change.added;
     }
     this.#trials.sample(sampleOf(progress), isFruitful ? { ...change, effect: 'added' } : change);
+    // A "Load more" that has asked in vain, and gone, may well have more to show on another page.
+    const hasRunOut = change.effect === 'nothing' && change.madeRequests && !this.#find(progress.control);
     // The links of a press that added text are in the page's snapshot.
-    this.#trials.record(kind, isFruitful ? 'nowhere' : 'if-repeated', { ...change, ...(isFruitful && { links: [] }) });
+    this.#trials.record(kind, isFruitful || hasRunOut ? 'nowhere' : 'if-repeated', { ...change, ...(isFruitful && { links: [] }) });
   }
 
-  async #pressAgain({ name, element }: Control): Promise<void> {
-    const control = this.#presser.controls.find((other) => other.element === element || other.name === name);
-    if (control) await this.#presser.press([control]);
+  /** The control as the page shows it now. */
+  #find({ name, element }: Control): Control | undefined {
+    return this.#presser.controls.find((other) => other.element === element || other.name === name);
   }
 
   /** Disclosures that are closed after they were pressed together have closed each other, so each gets its own turn. */
