@@ -50,6 +50,13 @@ describe('a list is read to its end', () => {
       `$('nav').onclick = (e) => { e.preventDefault(); const n = e.target.textContent - 1; $('ul').innerHTML = three(n);
          [...$('nav').children].forEach((a, i) => a.textContent = Math.min(Math.max(n, 1), 8) + i); }`,
     ],
+    [
+      'by page numbers that are named in words, after a way back',
+      '<div><button id="back">‹</button></div><nav></nav>',
+      `let n = 0; const show = (to) => $('ul').innerHTML = three(n = to);
+       $('nav').innerHTML = Array.from({ length: 10 }, (_, i) => '<button aria-label="page ' + (i + 1) + '">' + (i + 1) + '</button>').join('');
+       $('nav').onclick = (e) => show(e.target.textContent - 1); back.onclick = () => show((n + 9) % 10)`,
+    ],
   ] as const)('%s', async ([, control, source]) => {
     const home = withScript(`<ul></ul>${control}`, `${ROW} $('ul').innerHTML = three(0); ${source}`);
     const { lines, visit } = await readHome(home, { '/d': text('') });
@@ -68,6 +75,16 @@ describe('a list is read to its end', () => {
     );
     const about = (await readHome(home)).lines.filter((line) => line.startsWith('About'));
     expect(about).toEqual(['Ash', 'Birch', 'Cedar', 'Elm', 'Fir', 'Hazel'].map((name) => `About ${name}`));
+  });
+
+  test('in its own order, and without the status line of each page', async () => {
+    const home = withScript(
+      '<table><thead><tr><th style="cursor: pointer">Name<tbody></table><p role="status"></p><button>›</button>',
+      `let n = 0; const all = Array.from({ length: 9 }, (_, i) => '<tr><td>Row ' + i);
+       const draw = () => { $('tbody').innerHTML = all.slice(3 * n, 3 * n + 3).join(''); $('p').textContent = 'Page ' + (n + 1); };
+       draw(); $('th').onclick = () => { all.reverse(); draw(); }; $('button').onclick = () => { n = Math.min(2, n + 1); draw(); }`,
+    );
+    expect((await readHome(home)).lines).toEqual(['Title', 'Name', ...rows(9), 'Page 1', '›']);
   });
 
   test('or as far as the budget goes, and then the page counts as partly read', async () => {
@@ -126,6 +143,16 @@ describe('each piece of text stands once, in its place:', () => {
       `onclick = ({ target }) => target.className = 'on'`,
     );
     expect((await readHome(home)).lines).toEqual(['Title', 'A', 'Row A', 'B', 'Row B', 'C', 'Row C']);
+  });
+
+  test('parts that unfold to the same text, or to one that differs by a number', async () => {
+    const home = withScript(
+      ['GET', 'PUT', 'POST'].map((verb) => `<section><button>${verb}</button></section>`).join(''),
+      `onclick = ({ target }) => target.nextSibling ? target.nextSibling.remove() :
+         target.insertAdjacentHTML('afterend', '<p>Answers ' + (target.textContent == 'POST' ? 201 : 200) + '</p>')`,
+    );
+    const { lines } = await readHome(home);
+    expect(lines).toEqual(['Title', 'GET', 'Answers 200', 'PUT', 'Answers 200', 'POST', 'Answers 201']);
   });
 
   test('accordions that close each other only within their group', async () => {
@@ -195,6 +222,18 @@ test('what looks like an action is not pressed, and an address that looks like o
   expect(site.requests.map(({ path }) => path)).toEqual(['/']);
 });
 
+test('a button that another brings without any text is the next step of an action, and is not pressed', async () => {
+  const site = await serve({
+    '/': withScript(
+      '<div><button>Try it out</button></div><section></section>',
+      `$('button').onclick = () => $('section').innerHTML = '<button onclick="fetch(\\'/live\\')">Execute</button>'`,
+    ),
+  });
+  const { lines, visit } = await read(site);
+  expect([lines, visit.presses?.map(({ label }) => label)]).toEqual([['Title', 'Try it out'], ['Try it out']]);
+  expect(site.hits('/live')).toBe(0);
+});
+
 test('a router that a button sends elsewhere is brought back', async () => {
   const home = app(
     'App',
@@ -227,7 +266,7 @@ describe('menus give their links and no text:', () => {
     ],
     [
       'a list of options',
-      '<div><select><option>en<option>ja<option>ko</select></div>',
+      '<label><select><option>en<option>ja<option>ko</select></label>',
       `$('select').onchange = ({ target }) => location.pathname = target.value`,
       ['/ja', '/ko'],
     ],

@@ -68,7 +68,8 @@ export class CrawlScope {
 
     const { scopes, seeds } = this.rules;
     const keys = new Set([urlKey(seed), urlKey(this.secrets.maskUrl(seed))]);
-    if (scope !== `${origin}/` && !scopes.includes(scope)) {
+    const hasWholeSite = this.#job.seeds.some((other) => scopeOf(other, this.#job.scope) === `${origin}/`);
+    if (scope !== `${origin}/` && !hasWholeSite && !scopes.includes(scope)) {
       this.#notices.info(`Crawling only below ${scope}. Add --scope origin for the whole site.`);
     }
     this.rules = { ...this.rules, scopes: [...new Set([...scopes, scope])], seeds: [...seeds, ...keys] };

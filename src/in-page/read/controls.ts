@@ -12,17 +12,7 @@ const SURROUNDINGS = new Set(['header', 'footer', 'aside', 'banner', 'contentinf
 const NAVIGATION = new Set(['nav', 'navigation', 'menu', 'menubar']);
 const CONTROL_ROLES = new Set(['button', 'link', 'menuitem', 'menuitemradio', 'option', 'treeitem']);
 /** Nothing in these is pressed: it would fill in a form, or answer a question. */
-const OFF_LIMITS = new Set([
-  'head',
-  'input',
-  'textarea',
-  'label',
-  'dialog',
-  'alertdialog',
-  'checkbox',
-  'radio',
-  'switch',
-]);
+const OFF_LIMITS = new Set(['head', 'input', 'textarea', 'dialog', 'alertdialog', 'checkbox', 'radio', 'switch']);
 
 /** Something on the page that a visitor can press. */
 export interface Control {
@@ -34,6 +24,8 @@ export interface Control {
   /** Its markup says that it shows its part already. */
   isOpen: boolean;
   label: string;
+  /** The number that it shows, if it shows nothing else, as in a pager. */
+  pageNumber: number | undefined;
   /** Its tag and classes, with its parent's. */
   shape: string;
   /** The same for the controls that do the same, on every page of a site. */
@@ -73,6 +65,7 @@ export function findControls(root: SnapshotElement): Control[] {
       isMenu,
       isOpen,
       label,
+      pageNumber: pageNumberOf(element),
       shape,
       kind: `${type} ${shape}`,
       name: `${name} ${ordinal}`,
@@ -142,11 +135,11 @@ function withLabelsInKinds(controls: Control[]): Control[] {
   const counts = new Map<string, number>();
   for (const { kind } of controls) counts.set(kind, (counts.get(kind) ?? 0) + 1);
   return controls.map((control) => {
-    const { kind, type, label } = control;
+    const { kind, type, label, pageNumber } = control;
     // The only button of a short list's pager says nothing of the other page numbers.
-    const stem = type === 'tab' || label === '1' ? label : labelStem(label);
-    const isRow = type !== 'tab' && !/^[01]$/.test(stem) && (counts.get(kind) ?? 0) >= MIN_ROWS;
-    return isRow ? control : { ...control, kind: `${kind} ${stem}` };
+    if (type === 'tab' || pageNumber === 1) return { ...control, kind: `${kind} ${label}` };
+    const isRow = pageNumber === undefined && (counts.get(kind) ?? 0) >= MIN_ROWS;
+    return isRow ? control : { ...control, kind: `${kind} ${labelStem(label)}` };
   });
 }
 
@@ -164,10 +157,18 @@ function isSafe(element: Element, type: Control['type']): boolean {
   if (form && (buttonType === 'submit' || buttonType === 'reset')) return false;
   if (!element.isConnected || element.matches(':disabled, [aria-disabled=true], [aria-pressed], [download]'))
     return false;
-  return type === 'tab' || type === 'disclosure' || type === 'picker' || !looksLikeAction(element);
+  if (type === 'picker' || element.localName === 'option') return true;
+  // A label passes the press on to its field, and the head of a column only sorts the rows.
+  if (element.closest(type === 'unmarked' ? 'label, thead, [role=columnheader]' : 'label')) return false;
+  return type === 'tab' || type === 'disclosure' || !looksLikeAction(element);
+}
+
+function pageNumberOf({ textContent }: Element): number | undefined {
+  return /^\s*[1-9]\d*\s*$/.test(textContent ?? '') ? Number(textContent) : undefined;
 }
 
 function labelOf(element: Element): string {
+  if (element.localName === 'select') return element.ariaLabel ?? element.querySelector('option')?.label ?? '';
   return labelsOf(element).find((label) => label !== '') ?? '';
 }
 

@@ -66,8 +66,11 @@ export class Presser {
     return this.#driver.mayGoOn('presses', this.#rounds < MAX_ROUNDS);
   }
 
-  /** Presses controls of one kind. The text that they add joins the page's, unless they are menus. */
-  async press([first, ...rest]: [Control, ...Control[]]): Promise<Change> {
+  /**
+   * Presses controls of one kind. The text that they add joins the page's, unless they are menus.
+   * `isFirst`: they have not been pressed before.
+   */
+  async press([first, ...rest]: [Control, ...Control[]], { isFirst = false } = {}): Promise<Change> {
     const driver = this.#driver;
     const { tracker } = driver;
     const before = this.#look();
@@ -81,9 +84,12 @@ export class Presser {
     const after = this.#look();
     const routes = [...tracker.routes].slice(known.routes);
     for (const route of routes) tracker.routes.delete(route);
-    const fresh = after.runs.filter(({ text }) => !this.#seenTexts.has(text));
-    const added = fresh.filter(({ isLabel, holder }) => !isLabel && holder !== first.element);
     const lost = before.lostBy(after).filter(({ holder }) => holder !== first.element);
+    // What unfolds counts even if it stands elsewhere too, as the fields of a schema do under each operation.
+    const hasUnfolded = isFirst && lost.length === 0;
+    const unfolded = new Set(hasUnfolded ? before.gainedBy(after) : []);
+    const fresh = after.runs.filter((run) => !this.#seenTexts.has(run.text) || unfolded.has(run));
+    const added = fresh.filter(({ isLabel, holder }) => !isLabel && holder !== first.element);
     const change: Change = {
       effect: 'nothing',
       added: added.map(({ text }) => text),
@@ -99,7 +105,7 @@ export class Presser {
     const isPopup = added.length > 0 && added.every((run) => before.isCoveredBy(run));
     if (hasLeft) change.effect = 'left';
     else if (isPopup && !first.isMenu) change.effect = 'popup';
-    else change.effect = this.#judge(change, first, tracker.actions > known.actions);
+    else change.effect = this.#judge(change, first, { triedAction: tracker.actions > known.actions, hasUnfolded });
 
     const isKept = !first.isMenu && (change.effect === 'added' || (first.type !== 'unmarked' && !hasLeft && !isPopup));
     if (isKept) this.#keep(change, fresh, first.element);
@@ -111,19 +117,25 @@ export class Presser {
     return change;
   }
 
-  #judge({ added, links, routes, lost }: Change, { type, isMenu }: Control, triedAction: boolean): PressEffect {
+  #judge(
+    { added, links, routes, lost }: Change,
+    { type, isMenu }: Control,
+    { triedAction, hasUnfolded }: { triedAction: boolean; hasUnfolded: boolean },
+  ): PressEffect {
     const length = isMenu ? 0 : lengthOf(added);
     if (triedAction && links.length < 2 && length < MIN_CHARS_AFTER_ACTION) return 'action';
     if (links.length > 0 || (length > 0 && type !== 'unmarked')) return 'added';
-    const isCounter = added.every((text) => this.#seenGists.has(withoutNumbers(text)));
+    const isCounter = !hasUnfolded && added.every((text) => this.#seenGists.has(withoutNumbers(text)));
     const isRemark = lost.size > 0 && length < MIN_PANEL_CHARS;
     if (length > 0 && (added.length >= MIN_ROWS || !(isCounter || isRemark))) return 'added';
     return routes.length > 0 ? 'left' : 'nothing';
   }
 
   #keep(change: Change, fresh: Run[], pressed: Element): void {
-    // "Show less" is no text of the page.
-    this.#driver.passOver(fresh.filter(({ holder, isLabel }) => isLabel && pressed.contains(holder)));
+    // Neither "Show less" nor "Showing 11 to 20" is text of the page.
+    this.#driver.passOver(
+      fresh.filter(({ holder, isLabel }) => (isLabel && pressed.contains(holder)) || holder.matches('[role=status]')),
+    );
     this.#driver.gather();
     // A hash route that has only unfolded a part of this page is no page.
     const unfolded = change.routes.filter((route) => withoutFragment(route) === withoutFragment(location.href));

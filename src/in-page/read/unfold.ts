@@ -31,9 +31,10 @@ interface Behaviour {
 export class Unfolder {
   readonly #byElement = new WeakMap<Element, Progress>();
   readonly #byName = new Map<string, Progress>();
+  readonly #shapes = new Set<string>();
   readonly #behaviours = new Map<string, Behaviour>();
   /** The last page number that was pressed. */
-  #pageNumber = Number.NaN;
+  #pageNumber = 1;
   readonly #driver: PageDriver;
   readonly #presser: Presser;
   readonly #trials: Trials;
@@ -50,9 +51,10 @@ export class Unfolder {
       const [next] = waiting.sort((a, b) => this.#rankOf(a) - this.#rankOf(b));
       if (!next || !this.#presser.mayPress()) return true;
       const batch = this.#batchOf(next, waiting);
-      const change = await this.#presser.press([next.control, ...batch.slice(1).map(({ control }) => control)]);
+      const others = batch.slice(1).map(({ control }) => control);
+      const change = await this.#presser.press([next.control, ...others], { isFirst: next.presses === 0 });
       this.#learn(next, change);
-      this.#pageNumber = Number(next.control.label) || this.#pageNumber;
+      this.#pageNumber = next.control.pageNumber ?? this.#pageNumber;
       if (this.#presser.hasLostPage) {
         this.#trials.recordLeaver(next.control);
         return waiting.every(({ control }) => control.shape === next.control.shape);
@@ -74,12 +76,16 @@ export class Unfolder {
   /** Finds the controls that wait for a press, after the `pressed` one has made this `change`. */
   #survey(change?: Change, pressed?: Control): Progress[] {
     const turnedPage = change?.effect === 'added' && change.hasFolded && pressed?.type === 'unmarked';
-    const cameInVain = change !== undefined && (change.effect === 'popup' || change.effect === 'action');
+    // New buttons that come without any text are the next step of an action, as "Execute" is after "Try it out".
+    const cameInVain = ({ shape }: Control): boolean =>
+      change?.effect === 'popup' ||
+      change?.effect === 'action' ||
+      (change?.effect === 'nothing' && pressed?.type === 'unmarked' && !this.#shapes.has(shape));
     const all = this.#presser.controls
       .filter(({ isMenu }) => !isMenu)
       .map((control) => {
         const known = this.#progressOf(control);
-        const progress = known ?? { control, state: cameInVain ? 'done' : 'new', presses: 0 };
+        const progress = known ?? { control, state: cameInVain(control) ? 'done' : 'new', presses: 0 };
         // A turned page has other rows under the same buttons.
         const isInOtherRow =
           turnedPage && control.follows !== progress.control.follows && control.kind !== pressed.kind;
@@ -88,7 +94,10 @@ export class Unfolder {
         this.#byElement.set(control.element, Object.assign(progress, { control }));
         return progress;
       });
-    for (const progress of all) this.#byName.set(progress.control.name, progress);
+    for (const progress of all) {
+      this.#byName.set(progress.control.name, progress);
+      if (progress.state !== 'done') this.#shapes.add(progress.control.shape);
+    }
     return all.filter(
       (progress) =>
         progress.state !== 'done' &&
@@ -98,9 +107,9 @@ export class Unfolder {
   }
 
   /** A control is known by its element, or by its name if a press has replaced that or given it another page number. */
-  #progressOf({ element, name, label }: Control): Progress | undefined {
+  #progressOf({ element, name, pageNumber }: Control): Progress | undefined {
     const [own, namesake] = [this.#byElement.get(element), this.#byName.get(name)];
-    if (label !== own?.control.label && Number(label) > 0) return namesake;
+    if (pageNumber !== undefined && pageNumber !== own?.control.pageNumber) return namesake;
     return own ?? (namesake?.control.element.isConnected ? undefined : namesake);
   }
 
@@ -109,12 +118,12 @@ export class Unfolder {
     if (state === 'again') return 3;
     if (control.type === 'tab') return 2;
     if (this.#onlyAdds(control)) return 1;
-    return Number(control.label) > this.#pageNumber ? 4 : 5;
+    return (control.pageNumber ?? 0) > this.#pageNumber ? 4 : 5;
   }
 
-  #onlyAdds({ type, kind, label }: Control): boolean {
+  #onlyAdds({ type, kind, pageNumber }: Control): boolean {
     const { fruitfulPresses, isExclusive } = this.#behaviourOf(kind);
-    return type !== 'unmarked' || (fruitfulPresses > 0 && !isExclusive && !Number(label));
+    return type !== 'unmarked' || (fruitfulPresses > 0 && !isExclusive && pageNumber === undefined);
   }
 
   /** A large page takes long to draw and to read, so controls that do not undo each other are pressed together. */
@@ -142,7 +151,10 @@ export class Unfolder {
     // A "Load more" that has asked in vain, and gone, may well have more to show on another page.
     const hasRunOut = change.effect === 'nothing' && change.madeRequests && !this.#find(progress.control);
     // The links of a press that added text are in the page's snapshot.
-    this.#trials.record(kind, isFruitful || hasRunOut ? 'nowhere' : 'if-repeated', { ...change, ...(isFruitful && { links: [] }) });
+    this.#trials.record(kind, isFruitful || hasRunOut ? 'nowhere' : 'if-repeated', {
+      ...change,
+      ...(isFruitful && { links: [] }),
+    });
   }
 
   /** The control as the page shows it now. */

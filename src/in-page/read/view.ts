@@ -35,6 +35,14 @@ export class View {
     return this.runs.filter(({ text, isLabel }) => !isLabel && !shown.has(text));
   }
 
+  /** The runs of a later view that stand in a new place, with a text that it shows more often. */
+  gainedBy(later: View): Run[] {
+    const surplus = new Map<string, number>();
+    for (const { text } of later.runs) surplus.set(text, (surplus.get(text) ?? 0) + 1);
+    for (const { text } of this.runs) surplus.set(text, (surplus.get(text) ?? 0) - 1);
+    return later.runs.filter(({ text, holder }) => (surplus.get(text) ?? 0) > 0 && !this.#holders.has(holder));
+  }
+
   /** Whether another language or another view has taken the page's place. A pager keeps the page's heading. */
   isReplacedBy(later: View): boolean {
     if (this.root.attrs.lang !== later.root.attrs.lang) return true;
