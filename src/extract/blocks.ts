@@ -1,9 +1,9 @@
 import type { Block, PageContent } from '../model/page-content.ts';
 import { Mark, type Snapshot, type SnapshotElement } from '../model/snapshot.ts';
-import { anchorOf } from './anchors.ts';
 import { ArticleWriter, type Heading } from './article/article-writer.ts';
 import { keepBlocks } from './article/markup.ts';
 import { isBoilerplate, isNavigation } from './boilerplate.ts';
+import { headingOf } from './headings.ts';
 import { controlledIds, isFoldedPanel } from './panels.ts';
 import { tabsOf } from './tab-labels.ts';
 import { isFrame, isMain, isUnseen, textOf, tidy } from './tree.ts';
@@ -143,9 +143,8 @@ class BlockWriter {
   }
 
   #headingOf(element: SnapshotElement, { inFrame }: Context): Heading | undefined {
-    const level = levelOf(element);
-    if (level === undefined) return undefined;
-    return { level, anchor: inFrame ? '' : anchorOf(element, this.#ancestors, this.#snapshot.url) };
+    const heading = headingOf(element, this.#ancestors, this.#snapshot.url);
+    return heading && inFrame ? { ...heading, anchor: '' } : heading;
   }
 
   #isChosen({ inMain }: Context): boolean {
@@ -210,9 +209,4 @@ class BlockWriter {
     this.#article.endBlock();
     return block;
   }
-}
-
-function levelOf({ tag, attrs }: SnapshotElement): number | undefined {
-  if (tag.length === 2 && /h[1-6]/.test(tag)) return Number(tag[1]);
-  return attrs.role === 'heading' ? Math.min(6, Math.max(1, Number(attrs['aria-level']) || 2)) : undefined;
 }

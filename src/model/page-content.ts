@@ -34,6 +34,8 @@ export interface Block {
   anchor?: string;
   /** Outside the main content, so it is boilerplate if the site repeats it. `links`: it holds nothing else. */
   outside?: 'text' | 'links';
+  /** It is likely no part of the page's own text, as comments and teasers are not. */
+  isSecondary?: true;
 }
 
 export interface Link {
