@@ -10,8 +10,8 @@ import type { Run } from './view.ts';
 
 /** How far the clock may be moved for what one scroll or press has started. */
 const ACTION_BUDGET_MS = 2500;
-/** Scrolls and presses that have ended do not count against a page's deadline, up to this many times its timeout. */
-const MAX_EXTRA_TIMEOUTS = 10;
+/** Each scroll and press renews the page's deadline, until they have taken this many times its timeout. */
+const MAX_TIMEOUTS = 10;
 
 export interface Effect {
   added: boolean;
@@ -32,20 +32,21 @@ export class PageDriver {
   readonly #first: SnapshotElement;
   readonly #sync: Sync;
   readonly #startedAt = realNow();
-  readonly #stopsAt: number;
+  /** The deadline that the visit began with. */
+  readonly #deadline: number;
 
-  constructor(tracker: Tracker, sync: Sync, first: SnapshotElement, stopsAt: number) {
+  constructor(tracker: Tracker, sync: Sync, first: SnapshotElement, deadline: number) {
     this.tracker = tracker;
     this.#sync = sync;
     this.#gathered = this.#first = first;
     this.#latest = { root: first, mutations: tracker.text.counts.mutations, isGathered: true };
-    this.#stopsAt = stopsAt;
+    this.#deadline = deadline;
     tracker.holdsPage = () => true;
   }
 
   /** Asked when there is more to do. If time or the budget has run out, the page counts as partly read. */
   mayGoOn(budget: 'presses' | 'scrolling', isLeft: boolean): boolean {
-    const hasTime = realNow() < this.#stopsAt + this.tracker.extraMs;
+    const hasTime = realNow() < this.#startedAt + MAX_TIMEOUTS * this.tracker.timeoutMs;
     if (!hasTime || !isLeft) this.exhausted ??= hasTime ? budget : 'time';
     return hasTime && isLeft;
   }
@@ -61,6 +62,7 @@ export class PageDriver {
   async press(kind: string, action: () => void): Promise<void> {
     if (this.tracker.pressing !== kind) {
       this.tracker.beginPressing(kind);
+      this.#renewDeadline();
       await this.#sync();
     }
     await this.#act('click', action);
@@ -108,14 +110,18 @@ export class PageDriver {
   async #act(kind: 'scroll' | 'click', action: () => void): Promise<Effect> {
     const { tracker } = this;
     const before = tracker.text.counts;
+    this.#renewDeadline();
     tracker.clock.renew(ACTION_BUDGET_MS);
     tracker.repeats.forget();
     tracker.work.stir(kind);
     action();
     await settle(tracker, this.#sync);
-    tracker.extraMs = Math.min(realNow() - this.#startedAt, MAX_EXTRA_TIMEOUTS * tracker.timeoutMs);
     const after = tracker.text.counts;
     return { added: after.additions !== before.additions, removed: after.removals !== before.removals };
+  }
+
+  #renewDeadline(): void {
+    this.tracker.extraMs = realNow() + this.tracker.timeoutMs - this.#deadline;
   }
 
   #withoutPassedOver(element: SnapshotElement): SnapshotElement {

@@ -36,7 +36,7 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
   tracker.ready = true;
   const skippedMs = tracker.clock.offsetMs - offsetMs;
 
-  const driver = new PageDriver(tracker, sync, snapshot.root, startedAt + 0.6 * options.remainingMs);
+  const driver = new PageDriver(tracker, sync, snapshot.root, startedAt + options.remainingMs);
   const presser = new Presser(driver);
   const trials = new Trials(options.controls);
   let wasCutShort = false;
