@@ -1,5 +1,5 @@
 import { primaryLanguage } from '../model/language.ts';
-import type { Block, PageContent } from '../model/page-content.ts';
+import type { Block, BlockRole, PageContent } from '../model/page-content.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import { originOf } from '../model/url-parts.ts';
 import { sha256 } from '../runtime/sha256.ts';
@@ -10,8 +10,8 @@ const SHARE = { text: 0.5, links: 0.1 };
 const SAMPLE_PAGES = 1000;
 const ALL = '*';
 
-/** Drops from a page's blocks those that its site repeats around the content. */
-export type BoilerplateFilter = (page: PageRecord, reading: PageContent) => Block[];
+/** The role of each of a page's blocks, in order. Boilerplate is what its site repeats around the content. */
+export type BoilerplateFilter = (page: PageRecord, reading: PageContent) => BlockRole[];
 
 export function createBoilerplateFilter(
   pages: PageRecord[],
@@ -32,8 +32,12 @@ export function createBoilerplateFilter(
     // "Parameters" heads a section of every page of a reference, and that does not make it boilerplate.
     const headsContent = (block: Block, next: Block | undefined): boolean =>
       (block.level ?? 0) > 1 && next?.outside !== undefined && next.level === undefined && !isRepeated(next);
-    const kept = blocks.filter((block, index) => !isRepeated(block) || headsContent(block, blocks[index + 1]));
-    return kept.length > 0 ? kept : blocks;
+    const kept = blocks.map((block, index) => !isRepeated(block) || headsContent(block, blocks[index + 1]));
+    const keepsAny = kept.includes(true);
+    return blocks.map(({ isSecondary }, index) => {
+      if (keepsAny && !kept[index]) return 'boilerplate';
+      return isSecondary ? 'secondary' : 'main';
+    });
   };
 }
 

@@ -88,12 +88,13 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
     else amend(key, { redirect: end });
   }
 
-  const withoutBoilerplate = createBoilerplateFilter(indexed(), readingOf);
+  const rolesOf = createBoilerplateFilter(indexed(), readingOf);
   function partsOf(key: string): { page: PageRecord; textHash: string; own: Share; added: Share[] } {
     const page = pages.get(key);
     if (!page?.text) throw new Error(`${key} was not read`);
     const reading = readingOf(key);
-    const own = { reading, blocks: withoutBoilerplate(page, reading) };
+    const roles = rolesOf(page, reading);
+    const own = { reading, blocks: reading.blocks.filter((_, index) => roles[index] !== 'boilerplate') };
     return { page, textHash: page.text.hash, own, added: unfolded.sharesOf.get(key) ?? [] };
   }
   function articleOf(key: string): Article {

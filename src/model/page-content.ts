@@ -38,6 +38,9 @@ export interface Block {
   isSecondary?: true;
 }
 
+/** Where a block goes: into the document's `content`, into its `secondary`, or nowhere. */
+export type BlockRole = 'main' | 'secondary' | 'boilerplate';
+
 export interface Link {
   /** As it is to be requested. */
   url: string;
