@@ -4,7 +4,9 @@ import { ArticleWriter, type Heading } from './article/article-writer.ts';
 import { keepBlocks } from './article/markup.ts';
 import { isBoilerplate, isNavigation } from './boilerplate.ts';
 import { headingOf } from './headings.ts';
+import { type Outline, OutlineBuilder, type Part } from './outline.ts';
 import { controlledIds, isFoldedPanel } from './panels.ts';
+import { partOf } from './parts.ts';
 import { tabsOf } from './tab-labels.ts';
 import { isFrame, isMain, isUnseen, textOf, tidy } from './tree.ts';
 
@@ -22,7 +24,7 @@ interface Context {
   /** In `main`, or in what the user chose. */
   inMain: boolean;
   inArticle: boolean;
-  inLink: boolean;
+  part: Part;
   inFrame: boolean;
   inHeading: boolean;
   /** In a panel that was hidden as a whole, so its invisible text counts. */
@@ -32,13 +34,13 @@ interface Context {
 const OUTSIDE: Context = {
   inMain: false,
   inArticle: false,
-  inLink: false,
+  part: 'text',
   inFrame: false,
   inHeading: false,
   unfolded: false,
 };
 
-type Text = Pick<PageContent, 'blocks' | 'article' | 'asksForPassword' | 'showsOtherThanText'>;
+type Text = Pick<PageContent, 'blocks' | 'article' | 'asksForPassword' | 'showsOtherThanText'> & { outline: Outline };
 
 /** What a reader can read, in reading order, as blocks and as an article. Lines and words end where layout ends them. */
 export function readBlocks(snapshot: Snapshot, choice: Choice): Text {
@@ -46,11 +48,12 @@ export function readBlocks(snapshot: Snapshot, choice: Choice): Text {
 }
 
 class BlockWriter {
-  readonly #text: Omit<Text, 'article'> = { blocks: [], asksForPassword: false, showsOtherThanText: false };
+  readonly #text: Omit<Text, 'article' | 'outline'> = { blocks: [], asksForPassword: false, showsOtherThanText: false };
   readonly #ancestors: SnapshotElement[] = [];
   readonly #snapshot: Snapshot;
   readonly #choice: Choice;
   readonly #article: ArticleWriter;
+  readonly #outline: OutlineBuilder;
   #line = '';
   #isLineInMain = false;
   #hasUnlinkedText = false;
@@ -64,6 +67,7 @@ class BlockWriter {
     this.#snapshot = snapshot;
     this.#choice = choice;
     this.#article = new ArticleWriter(snapshot, this.#ancestors);
+    this.#outline = new OutlineBuilder(snapshot.root);
   }
 
   write(): Text {
@@ -75,7 +79,12 @@ class BlockWriter {
       this.#choice.content ? !outside : !this.#hasMain || outside !== 'links' || level !== undefined,
     );
     const html = keepBlocks(this.#article.draft(this.#hasMain), kept, false);
-    return { ...this.#text, blocks: blocks.filter((_, index) => kept[index]), article: { html } };
+    return {
+      ...this.#text,
+      blocks: blocks.filter((_, index) => kept[index]),
+      article: { html },
+      outline: this.#outline.outline,
+    };
   }
 
   #element(element: SnapshotElement, outer: Context): void {
@@ -97,7 +106,11 @@ class BlockWriter {
     const endsLine =
       !outer.inHeading && (heading !== undefined || (marks & Mark.block) !== 0 || context.inMain !== outer.inMain);
     const gap = marks & Mark.box || REPLACED.has(tag) ? ' ' : '';
-    if (endsLine) this.#endLine();
+    if (endsLine) {
+      this.#endLine();
+      this.#outline.open(element);
+    }
+    this.#outline.pass(element, this.#ancestors.at(-1));
     this.#line += gap;
 
     const inner = heading ? { ...context, inHeading: true } : context;
@@ -110,6 +123,7 @@ class BlockWriter {
 
     this.#line += gap;
     const block = endsLine ? this.#endLine() : undefined;
+    if (endsLine) this.#outline.close();
     if (block && heading) Object.assign(block, heading);
   }
 
@@ -173,7 +187,7 @@ class BlockWriter {
     }
     // What the user chose may well stand inside what we would take for boilerplate.
     if (!content || outer.inMain) {
-      if (isNavigation(element, parent, this.#snapshot.url)) {
+      if (isNavigation(element)) {
         this.#text.showsOtherThanText ||= outer.inMain;
         return undefined;
       }
@@ -186,7 +200,8 @@ class BlockWriter {
       )
         return undefined;
     }
-    if (tag === 'a' && attrs.href !== undefined) return { ...context, inLink: true };
+    const part = partOf(element, context.part, this.#snapshot.url);
+    if (part !== context.part) context = { ...context, part };
     if (tag === 'article' || tag === 'section') return { ...context, inArticle: true };
     return isFrame(element) ? { ...context, inFrame: true } : context;
   }
@@ -195,7 +210,9 @@ class BlockWriter {
     this.#line += text;
     if (this.#isChosen(context)) this.#article.text(text);
     this.#isLineInMain = context.inMain;
-    if (!context.inMain && !context.inLink) this.#hasUnlinkedText ||= /[\p{L}\p{N}]/u.test(text);
+    this.#outline.text(text, context.part);
+    if (!context.inMain && context.part !== 'link' && context.part !== 'jump')
+      this.#hasUnlinkedText ||= /[\p{L}\p{N}]/u.test(text);
   }
 
   #endLine(): Block | undefined {
@@ -206,6 +223,7 @@ class BlockWriter {
     if (text === '') return undefined;
     const block: Block = this.#isLineInMain ? { text } : { text, outside };
     this.#text.blocks.push(block);
+    this.#outline.endLine(block);
     this.#article.endBlock();
     return block;
   }

@@ -9,6 +9,8 @@ import { hasErrorOverlay } from './error-overlay.ts';
 import { createLanguageGuesser } from './language.ts';
 import { readLinks, withAlternates } from './links.ts';
 import { readLanguageTags, readMetadata } from './metadata.ts';
+import { markPlaces } from './own-text/places.ts';
+import { markSecondary } from './own-text/secondary.ts';
 import { tidy } from './tree.ts';
 
 export interface Extraction {
@@ -41,11 +43,12 @@ export async function createExtractor(options: ExtractorOptions): Promise<Extrac
       content: chosen?.size ? chosen : undefined,
       removed: remove.length > 0 ? select?.(root, remove.join(', ')) : undefined,
     };
-    const reading: PageContent = {
-      ...readMetadata(root),
-      ...readBlocks(snapshot, choice),
-      hasErrorOverlay: hasErrorOverlay(root),
-    };
+    const { outline, ...text } = readBlocks(snapshot, choice);
+    const reading: PageContent = { ...readMetadata(root), ...text, hasErrorOverlay: hasErrorOverlay(root) };
+    if (!choice.content) {
+      markSecondary(outline, reading);
+      markPlaces(outline);
+    }
     if (select && wanted.length > 0) {
       const matches = wanted.map((selector) => [selector, [...select(root, selector)].map(selectedText)] as const);
       reading.article.selected = Object.fromEntries(matches.filter(([, texts]) => texts.length > 0));

@@ -4,14 +4,19 @@ import type { PageRecord } from '../model/page-record.ts';
 import { originOf } from '../model/url-parts.ts';
 import { sha256 } from '../runtime/sha256.ts';
 
+/** A line is repeated if this many pages have it in the same place. */
 const MIN_PAGES = 3;
-/** The share of pages that makes a block boilerplate. A menu may belong to one section of the site. */
-const SHARE = { text: 0.5, links: 0.1 };
+/** It is fixed if this share of the pages that have the place have it there. Otherwise it is one of the place's values. */
+const FIXED_SHARE = 0.9;
 const SAMPLE_PAGES = 1000;
+const EDGE_BLOCKS = 300;
 const ALL = '*';
 
-/** The role of each of a page's blocks, in order. Boilerplate is what its site repeats around the content. */
+/** The role of each of a page's blocks, in order. Boilerplate is what its site has in one place around the text. */
 export type BoilerplateFilter = (page: PageRecord, reading: PageContent) => BlockRole[];
+
+/** What the site's other pages have in a block's place: nearly always its text, often its text, its form, or neither. */
+type Recurrence = 'fixed' | 'repeated' | 'alike' | 'own';
 
 export function createBoilerplateFilter(
   pages: PageRecord[],
@@ -23,60 +28,87 @@ export function createBoilerplateFilter(
     keys.push(page.key);
     groups.set(groupOf(page), keys);
   }
-  const repeatedByGroup = new Map([...groups].map(([group, keys]) => [group, repeatedIn(sampleOf(keys), readingOf)]));
+  const talliesByGroup = new Map([...groups].map(([group, keys]) => [group, tally(sampleOf(keys), readingOf)]));
 
   return (page, { blocks, lang }) => {
-    const repeated = [ALL, primaryLanguage(lang)].map((language) => repeatedByGroup.get(groupOf(page))?.get(language));
-    const isRepeated = (block: Block | undefined): boolean =>
-      block?.outside !== undefined && repeated.some((texts) => texts?.has(block.text));
-    // "Parameters" heads a section of every page of a reference, and that does not make it boilerplate.
-    const headsContent = (block: Block, next: Block | undefined): boolean =>
-      (block.level ?? 0) > 1 && next?.outside !== undefined && next.level === undefined && !isRepeated(next);
-    const kept = blocks.map((block, index) => !isRepeated(block) || headsContent(block, blocks[index + 1]));
-    const keepsAny = kept.includes(true);
-    return blocks.map(({ isSecondary }, index) => {
-      if (keepsAny && !kept[index]) return 'boilerplate';
-      return isSecondary ? 'secondary' : 'main';
-    });
+    const tallies = [ALL, primaryLanguage(lang)].flatMap(
+      (language) => talliesByGroup.get(groupOf(page))?.get(language) ?? [],
+    );
+    return rolesOf(
+      blocks,
+      blocks.map((block) => recurrenceOf(block, tallies)),
+    );
   };
 }
 
-/** The texts that `ALL` of the pages repeat. Pages that state no language may be of several, each with its own. */
-function repeatedIn(keys: string[], readingOf: (key: string) => PageContent): Map<string, Set<string>> {
+/** The text runs from the first to the last line that is the page's alone. Whatever stands in between belongs to it. */
+function rolesOf(blocks: Block[], recurrences: Recurrence[]): BlockRole[] {
+  const isOwn = blocks.map(({ isSecondary }, index) => !isSecondary && recurrences[index] === 'own');
+  const ownPlaces = new Set(blocks.flatMap(({ place }, index) => (isOwn[index] ? [place] : [])));
+  const hasMain = blocks.some(({ outside }) => !outside);
+  const [first, last] = [isOwn.indexOf(true), isOwn.lastIndexOf(true)];
+
+  return blocks.map(({ isSecondary, outside, level = 0, place, form }, index) => {
+    const recurrence = recurrences[index];
+    const role = isSecondary ? 'secondary' : 'main';
+    if (first < 0 || recurrence === 'own') return role;
+    const looksLikeText = ownPlaces.has(place);
+    const isBesideMain = hasMain && outside !== undefined;
+    if (recurrence === 'fixed' && !looksLikeText && (isSecondary || isBesideMain)) return 'boilerplate';
+    // "Parameters" may open every page of a reference.
+    if ((first < index && index < last) || (level > 1 && index + 1 === first)) return role;
+    if (recurrence === 'fixed' && outside) return looksLikeText ? 'secondary' : 'boilerplate';
+    return form === 'date' || (!looksLikeText && (form === 'links' || isBesideMain)) ? 'secondary' : role;
+  });
+}
+
+function recurrenceOf(block: Block, tallies: Tally[]): Recurrence {
+  const [place, text, form] = namesOf(block);
+  const repeating = tallies.filter((tally) => tally.pagesWith(text) >= MIN_PAGES);
+  if (repeating.some((tally) => tally.pagesWith(text) >= FIXED_SHARE * tally.pagesWith(place))) return 'fixed';
+  if (repeating.length > 0) return 'repeated';
+  return form !== undefined && tallies.some((tally) => tally.pagesWith(form) >= MIN_PAGES) ? 'alike' : 'own';
+}
+
+/** Names a block's place, its text in that place, and its form in that place. A date is told by the word before it. */
+function namesOf({ place = '', text, form }: Block): [place: string, text: string, form?: string] {
+  const name = `${place} ${text.length > 64 ? sha256(text) : text}`;
+  if (!form) return [place, name];
+  return [place, name, `${place}:${form === 'date' ? `${form} ${/^\p{L}*/u.exec(text)?.[0]}` : form}`];
+}
+
+/** For `ALL` of the pages, and for each language. Pages that state no language may be of several. */
+function tally(keys: string[], readingOf: (key: string) => PageContent): Map<string, Tally> {
   const tallies = new Map<string, Tally>();
   for (const key of keys) {
     const { blocks, lang } = readingOf(key);
-    const outside = new Map(blocks.flatMap(({ text, outside }) => (outside ? [[text, outside]] : [])));
+    const names = new Set(nearEdges(blocks).flatMap(namesOf));
     for (const language of lang === '' ? [ALL] : [ALL, primaryLanguage(lang)]) {
       const tally = tallies.get(language) ?? new Tally();
       tallies.set(language, tally);
-      tally.add(outside);
+      for (const name of names) if (name !== undefined) tally.add(name);
     }
   }
-  return new Map([...tallies].map(([language, tally]) => [language, tally.repeated()]));
+  return tallies;
 }
 
-/** Counts the pages that have each text. */
-class Tally {
-  #pages = 0;
-  readonly #counts = new Map<string, number>();
-  /** Only texts that recur are held whole. */
-  readonly #recurring = new Map<string, { count: number; share: number }>();
+/** The middle of a long text is no one's boilerplate, and would only fill the memory. */
+function nearEdges(blocks: Block[]): Block[] {
+  return blocks.filter(
+    ({ isSecondary }, index) => isSecondary || index < EDGE_BLOCKS || index >= blocks.length - EDGE_BLOCKS,
+  );
+}
 
-  add(outside: Map<string, keyof typeof SHARE>): void {
-    this.#pages += 1;
-    for (const [text, kind] of outside) {
-      const name = text.length > 64 ? sha256(text) : text;
-      const count = (this.#counts.get(name) ?? 0) + 1;
-      this.#counts.set(name, count);
-      if (count < MIN_PAGES) continue;
-      this.#recurring.set(text, { count, share: Math.min(SHARE[kind], this.#recurring.get(text)?.share ?? 1) });
-    }
+/** Counts the pages that have each name. */
+class Tally {
+  readonly #counts = new Map<string, number>();
+
+  add(name: string): void {
+    this.#counts.set(name, this.pagesWith(name) + 1);
   }
 
-  repeated(): Set<string> {
-    const texts = [...this.#recurring].filter(([, { count, share }]) => count > share * this.#pages);
-    return new Set(texts.map(([text]) => text));
+  pagesWith(name: string): number {
+    return this.#counts.get(name) ?? 0;
   }
 }
 

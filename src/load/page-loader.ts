@@ -73,7 +73,8 @@ export class PageLoader {
     if (visit.kind !== 'loaded') return this.classify(visit, undefined);
     if (visit.snapshot) {
       // The job's selectors describe the site's HTML, and would match the tree of a PDF file only by chance.
-      const extract = visit.pdf ? await createExtractor({ remove: [] }) : this.#extract;
+      // All of that tree is the file's own text.
+      const extract = visit.pdf ? await createExtractor({ content: 'main', remove: [] }) : this.#extract;
       return this.classify(visit, extract(visit.snapshot));
     }
     const extraction = await this.#parsers.run('read', { html: visit.source ?? '', url: visit.address });

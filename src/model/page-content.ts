@@ -32,10 +32,14 @@ export interface Block {
   /** For a heading: 1 to 6, and what follows `#` in a link to it. */
   level?: number;
   anchor?: string;
-  /** Outside the main content, so it is boilerplate if the site repeats it. `links`: it holds nothing else. */
+  /** Outside the main content, as all of a page is that marks none. `links`: it holds nothing else. */
   outside?: 'text' | 'links';
   /** It is likely no part of the page's own text, as comments and teasers are not. */
   isSecondary?: true;
+  /** Names where it stands in the page's structure. The blocks of a site that stand in the same place share it. */
+  place?: string;
+  /** It is a short line with a date, or a row of links, and so may be the same thing as another with other words. */
+  form?: 'date' | 'links';
 }
 
 /** Where a block goes: into the document's `content`, into its `secondary`, or nowhere. */

@@ -63,7 +63,9 @@ export function isReliable({ visit, classifications: [{ outcome, text }] }: Load
 
 function essenceOf({ classifications: [{ outcome, redirect, reading, links }] }: LoadResult): unknown {
   const linked = links.map(({ url, isAction }) => `${url} ${isAction}`);
-  const read = reading && { ...reading, showsOtherThanText: false, article: substanceOf(reading.article) };
+  // A script that wraps a table or adds a class moves a block to another place, and changes nothing that it says.
+  const blocks = reading?.blocks.map((block) => ({ ...block, place: undefined }));
+  const read = reading && { ...reading, blocks, showsOtherThanText: false, article: substanceOf(reading.article) };
   return { outcome, redirect, links: new Set(linked), reading: read };
 }
 
