@@ -26,9 +26,16 @@ const DISABLED_FEATURES = [
   'AvoidCorsURLLoaderRestartOnRedirect',
 ];
 
+// Chromium heeds only the last `--blink-settings` too.
+const BLINK_SETTINGS = [
+  ...['lazyLoadEnabled=false', 'dnsPrefetchingEnabled=false'],
+  // Playwright's own: there is a mouse, so `(hover: hover)` and `(pointer: fine)` match.
+  ...['primaryHoverType=2', 'availableHoverTypes=2', 'primaryPointerType=4', 'availablePointerTypes=4'],
+];
+
 const ARGS = [
   `--disable-features=${DISABLED_FEATURES.join(',')}`,
-  '--blink-settings=lazyLoadEnabled=false,dnsPrefetchingEnabled=false',
+  `--blink-settings=${BLINK_SETTINGS.join(',')}`,
   '--disable-domain-reliability',
   '--no-pings',
 ];
