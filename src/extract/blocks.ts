@@ -96,7 +96,8 @@ class BlockWriter {
     const heading = outer.inHeading ? undefined : this.#headingOf(element, context);
     const endsLine =
       !outer.inHeading && (heading !== undefined || (marks & Mark.block) !== 0 || context.inMain !== outer.inMain);
-    const gap = marks & Mark.box || REPLACED.has(tag) ? ' ' : '';
+    const isPictureText = tag === 'img' && element.children.length > 0;
+    const gap = marks & Mark.box || (REPLACED.has(tag) && !isPictureText) ? ' ' : '';
     if (endsLine) this.#endLine();
     this.#line += gap;
 
@@ -193,7 +194,8 @@ class BlockWriter {
 
   #write(text: string, context: Context): void {
     this.#line += text;
-    if (this.#isChosen(context)) this.#article.text(text);
+    // The article has the picture itself, with its `alt`.
+    if (this.#isChosen(context) && this.#ancestors.at(-1)?.tag !== 'img') this.#article.text(text);
     this.#isLineInMain = context.inMain;
     if (!context.inMain && !context.inLink) this.#hasUnlinkedText ||= /[\p{L}\p{N}]/u.test(text);
   }
