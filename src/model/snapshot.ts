@@ -31,7 +31,31 @@ export const Mark = {
   invisible: 8,
   /** Pinned to the viewport, as banners and dialogs are. */
   fixed: 16,
+  /** Its text is a number that cannot be selected, as line numbers are. */
+  unselectable: 32,
+  /** Its text is a name that an icon font draws as a picture. */
+  icon: 64,
 } as const;
+
+/** The texts that a style can turn into decoration: a `number` may be `unselectable`, and a `name` an `icon`. */
+export type Token = 'number' | 'name';
+
+const MAX_TOKEN_CHARS = 80;
+const NUMBER = /^\s*\d+\s*(?:[.:|]\s*)?$/;
+const NAME = /^\s*[a-z\d][a-z\d_-]+\s*$/;
+
+/** What an element with these children holds, if it is one token. Only then are the styles behind those marks read. */
+export function tokenOf(children: readonly SnapshotNode[]): Token | undefined {
+  const text = children[0];
+  if (children.length !== 1 || typeof text !== 'string' || text.length > MAX_TOKEN_CHARS) return undefined;
+  if (NUMBER.test(text)) return 'number';
+  return NAME.test(text) ? 'name' : undefined;
+}
+
+/** Whether the first font of a `font-family` calls itself an icon font. Later ones are fallbacks, often for emoji. */
+export function namesIconFont(families: string): boolean {
+  return /^[^,]*(?:\bicon(?:font)?\b|icons\b|symbols|awesome)/i.test(families);
+}
 
 /** Elements that a snapshot leaves out: code, and the shapes of drawings. */
 export const OMITTED: ReadonlySet<string> = new Set(

@@ -1,4 +1,5 @@
 import { parse, type Rule } from 'postcss';
+import { namesIconFont, type Token } from '../../model/snapshot.ts';
 
 const LAYOUT_PROPERTY =
   /^(display|visibility|position|float|opacity|clip|clip-path|content-visibility|animation(-name)?|all)$/i;
@@ -11,13 +12,22 @@ export function affectsMarks(property: string, value: string): boolean {
   return property === 'width' ? value === '1px' : LAYOUT_PROPERTY.test(property);
 }
 
+/** The token whose marks a declaration bears on, in its element and anywhere below. */
+export function affectedToken(property: string, value: string): Token | undefined {
+  if (property.endsWith('user-select')) return 'number';
+  if (property === 'font' || property === 'font-family') return namesIconFont(value) ? 'name' : undefined;
+  return property.endsWith('font-feature-settings') && value.includes('liga') ? 'name' : undefined;
+}
+
 export interface LayoutRule {
   selector: string;
   /** Its declarations of layout properties, with the conditions that they stand under. */
   effect: string;
+  /** Set if the effect is only on the elements that hold such a token. */
+  token?: Token;
 }
 
-/** The rules of a style sheet that can hide an element or change its kind of box. Throws if the sheet is broken. */
+/** The rules of a style sheet that bear on marks. Throws if the sheet is broken. */
 export function layoutRulesOf(css: string): LayoutRule[] {
   const rules: LayoutRule[] = [];
   parse(css).walkRules((rule) => {
@@ -29,7 +39,12 @@ export function layoutRulesOf(css: string): LayoutRule[] {
 
     const declarations: string[] = [];
     rule.walkDecls(({ prop, value, important }) => {
-      if (affectsMarks(prop, value)) declarations.push(`${prop}:${value}${important ? '!' : ''}`);
+      const declaration = `${prop}:${value}${important ? '!' : ''}`;
+      if (affectsMarks(prop, value)) declarations.push(declaration);
+      const token = affectedToken(prop, value);
+      if (!token) return;
+      const effect = [...conditions, declaration].join(';');
+      for (const selector of selectorsOf(rule)) rules.push({ selector, effect, token });
     });
     if (declarations.length === 0) return;
     const effect = [...conditions, ...declarations].join(';');

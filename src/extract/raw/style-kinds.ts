@@ -1,10 +1,10 @@
 import { compile } from 'css-select';
 import { parse, type Selector } from 'css-what';
-import { Mark, type SnapshotElement, type SnapshotNode } from '../../model/snapshot.ts';
+import { Mark, type SnapshotElement, type SnapshotNode, type Token, tokenOf } from '../../model/snapshot.ts';
 import { adapterOver } from '../selector.ts';
 import { find } from '../tree.ts';
 import { defaultMarks, isStandard } from './default-marks.ts';
-import { affectsMarks, type LayoutRule } from './layout-rules.ts';
+import { affectedToken, affectsMarks, type LayoutRule } from './layout-rules.ts';
 
 /** States that no element of a freshly loaded page is in. */
 const NEVER = ['focus', 'focus-within', 'focus-visible', 'target', 'popover-open', 'modal', 'fullscreen', 'autofill'];
@@ -15,14 +15,20 @@ interface CompiledRule {
   id: number;
   /** The rule may turn its element's children into blocks. */
   arranges: boolean;
+  token: Token | undefined;
   matches: (element: SnapshotElement) => boolean;
 }
 
 const MAX_CACHED = 5000;
 
+/** For each token, the nearest styles that bear on its marks. They are inherited. */
+type TokenStyles = Partial<Record<Token, string>>;
+
 interface Kind {
   kind: string;
   arranges: boolean;
+  /** Those that the element sets itself. */
+  tokenStyles: TokenStyles | undefined;
 }
 
 /** The rules that may match an element with some tag and classes, and those of its names that rules depend on. */
@@ -47,7 +53,7 @@ export class StyleKinds {
   constructor(rules: LayoutRule[]) {
     const adapter = adapterOver({ get: (node) => this.#parentOf(node) });
     const effects = [...new Set(rules.map(({ effect }) => effect))];
-    for (const { selector, effect } of rules) {
+    for (const { selector, effect, token: affected } of rules) {
       const tokens = tokensOf(selector);
       if (!tokens || tokens.some(({ type }) => type === 'pseudo-element')) continue;
       const subject = tokens.slice(
@@ -61,7 +67,7 @@ export class StyleKinds {
         matches = () => false;
         for (const token of tokens) this.#recordNames(token);
       }
-      if (/none|hidden|opacity|clip|left|top|width|font/.test(effect))
+      if (!affected && /none|hidden|opacity|clip|left|top|width|font/.test(effect))
         for (const token of tokens) this.#recordNames(token);
       const key =
         subject.map(nameOf).find((name) => name !== undefined) ??
@@ -70,6 +76,7 @@ export class StyleKinds {
       const rule = {
         id: effects.indexOf(effect),
         arranges: /display:[^;]*(flex|grid|box|contents|var)/.test(effect),
+        token: affected,
         matches,
       };
       this.#rules.set(key, [...(this.#rules.get(key) ?? []), rule]);
@@ -78,15 +85,17 @@ export class StyleKinds {
 
   /** Calls `visit` for every element, parents first. It may set the element's marks, which its children's kinds rest on. */
   walk(root: SnapshotElement, visit: (element: SnapshotElement, kind: string) => void): void {
-    const descend = (element: SnapshotElement, inherited: string): void => {
-      const { kind, arranges } = this.#kindOf(element);
-      visit(element, inherited + kind);
+    const descend = (element: SnapshotElement, inherited: string, outerStyles: TokenStyles | undefined): void => {
+      const { kind, arranges, tokenStyles } = this.#kindOf(element);
+      const styles = tokenStyles ? { ...outerStyles, ...tokenStyles } : outerStyles;
+      const token = styles && tokenOf(element.children);
+      visit(element, inherited + kind + ((token && styles[token]) ?? ''));
       const context = `${arranges ? `${kind} > ` : ''}${element.marks & Mark.invisible ? 'invisible ' : ''}`;
       this.#ancestors.push(element);
-      for (const child of element.children) if (typeof child !== 'string') descend(child, context);
+      for (const child of element.children) if (typeof child !== 'string') descend(child, context, styles);
       this.#ancestors.pop();
     };
-    descend(root, '');
+    descend(root, '', undefined);
   }
 
   /** A selector asks about the ancestors of its subject and their children, and with `:has` about what is below. */
@@ -105,12 +114,13 @@ export class StyleKinds {
     const byName = this.#candidatesFor(tag, attrs.class ?? '');
     const byId = attrs.id === undefined ? undefined : this.#lookUp([`#${attrs.id}`]);
     const base = isStandard(tag) ? String(marks) : `${tag} ${marks}`;
-    const found = { kind: base + byName.names + (byId?.names ?? ''), arranges: false };
+    const found: Kind = { kind: base + byName.names + (byId?.names ?? ''), arranges: false, tokenStyles: undefined };
 
     this.#subject = element;
     for (const rule of byId ? [...byName.rules, ...byId.rules] : byName.rules) {
       if (!rule.matches(element)) continue;
-      found.kind += ` ${rule.id}`;
+      if (rule.token) addTokenStyle(found, rule.token, String(rule.id));
+      else found.kind += ` ${rule.id}`;
       found.arranges ||= rule.arranges;
     }
     for (const declaration of attrs.style?.split(';') ?? []) {
@@ -118,6 +128,8 @@ export class StyleKinds {
         .toLowerCase()
         .split(':')
         .map((part) => part.trim());
+      const token = affectedToken(property, value);
+      if (token) addTokenStyle(found, token, `${property}:${value}`);
       if (!affectsMarks(property, value)) continue;
       found.kind += ` ${declaration.replace(/\s/g, '')}`;
       found.arranges ||= property === 'display';
@@ -146,6 +158,11 @@ export class StyleKinds {
     if (token.type === 'pseudo' && Array.isArray(token.data))
       for (const inner of token.data.flat()) this.#recordNames(inner);
   }
+}
+
+function addTokenStyle(found: Kind, token: Token, style: string): void {
+  found.tokenStyles ??= {};
+  found.tokenStyles[token] = `${found.tokenStyles[token] ?? ` ${token}`} ${style}`;
 }
 
 /** A browser drops a rule whose selector it cannot parse, too. */

@@ -1,4 +1,5 @@
-import { Mark } from '../../model/snapshot.ts';
+import { Mark, namesIconFont, type Token } from '../../model/snapshot.ts';
+import { getComputedStyle } from '../natives.ts';
 
 const OFF_SCREEN_PX = { left: -999, top: -8999 };
 
@@ -19,6 +20,24 @@ export function marksOf(element: Element, style: CSSStyleDeclaration, revealsOnS
   if (style.opacity === '0' && (isOutOfFlow || !revealsOnScroll)) marks |= Mark.hidden;
   if (isOutOfFlow && isForScreenReaders(style)) marks |= Mark.hidden;
   return marks;
+}
+
+/** What style says about an element that holds one token. */
+export function tokenMarksOf(element: Element, style: CSSStyleDeclaration, token: Token): number {
+  if (token === 'name') return hasIconFont(element, style) ? Mark.icon : 0;
+  if (style.userSelect !== 'none') return 0;
+  // Where a whole page cannot be selected, that says nothing about one number.
+  const { body } = element.ownerDocument;
+  return body && getComputedStyle(body).userSelect === 'none' ? 0 : Mark.unselectable;
+}
+
+/** Fonts are never loaded, so the glyph cannot be measured. */
+function hasIconFont(element: Element, style: CSSStyleDeclaration): boolean {
+  const { fontFamily } = style;
+  if (namesIconFont(fontFamily)) return true;
+  // Whatever it is called: a font for this one word, with no fallback, whose ligatures are switched on.
+  if (fontFamily.includes(',') || !/"liga"(?! 0)/.test(style.fontFeatureSettings)) return false;
+  return element.parentElement !== null && getComputedStyle(element.parentElement).fontFamily !== fontFamily;
 }
 
 function isForScreenReaders(style: CSSStyleDeclaration): boolean {

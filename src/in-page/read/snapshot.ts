@@ -6,11 +6,12 @@ import {
   OMITTED,
   type SnapshotElement,
   type SnapshotNode,
+  tokenOf,
 } from '../../model/snapshot.ts';
 import { getComputedStyle, uncurry } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 import type { CopyCache } from './copy-cache.ts';
-import { marksOf } from './marks.ts';
+import { marksOf, tokenMarksOf } from './marks.ts';
 
 const MIN_ROWS = 3;
 const nodeType = uncurry<Node, [], number>(Node.prototype, 'nodeType');
@@ -89,6 +90,8 @@ export function takeSnapshot(tracker: Tracker, cache?: CopyCache): SnapshotEleme
     const inner = { depth: place.depth + 1, isUnderPointer: place.isUnderPointer || isPointer, isRestyled };
     const children = childrenOf(element, tag, inner);
     const fresh = { tag, attrs: attributesOf(element, tag), children, marks, [SOURCE]: element, [POINTER]: isPointer };
+    const token = tokenOf(children);
+    if (token) fresh.marks |= tokenMarksOf(element, style, token);
     return cache?.share(element, fresh) ?? fresh;
   }
 
