@@ -1,7 +1,7 @@
 // The entry of the threads that parse and extract raw HTML. The build bundles it to dist/parser-thread.js.
 import { workerData } from 'node:worker_threads';
 import { createExtractor, type Extraction, type ExtractorOptions } from '../extract/extractor.ts';
-import { parseHtml } from '../extract/raw/parse-html.ts';
+import { parseHtmlWithoutScripts } from '../extract/raw/parse-html.ts';
 import type { MarksByKind, StaticContent, TemplateCode, TemplateParser } from '../extract/raw/static-content.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
 
@@ -36,7 +36,7 @@ async function readerOf({ id, code }: SharedTemplate): Promise<TemplateParser> {
 }
 
 export const read: Tasks['read'] = ({ html, url }) => {
-  const snapshot = parseHtml(html, url);
+  const snapshot = parseHtmlWithoutScripts(html, url);
   return snapshot && extract(snapshot);
 };
 

@@ -1,25 +1,70 @@
-import { parse } from 'parse5';
+import { parse, type TreeAdapter } from 'parse5';
 import { LIMITS } from '../../model/limits.ts';
 import type { Snapshot } from '../../model/snapshot.ts';
 import { defaultMarks } from './default-marks.ts';
-import { createSnapshotAdapter, isShadowRoot, type ParsedElement, TooManyNodesError } from './snapshot-adapter.ts';
+import { Noscripts } from './noscripts.ts';
+import {
+  createSnapshotAdapter,
+  isShadowRoot,
+  type ParsedElement,
+  type SnapshotTree,
+  TooManyNodesError,
+  textsIn,
+} from './snapshot-adapter.ts';
+import { StreamedContent } from './streamed-content.ts';
 
-/** Raw HTML as a snapshot, marked as a browser without style sheets would. Past the limit on nodes there is none. */
+/**
+ * Raw HTML as a snapshot, marked as a browser without style sheets would before it runs the page's scripts. Past the
+ * limit on nodes there is none.
+ */
 export function parseHtml(html: string, url: string): Snapshot | undefined {
+  return withinLimit(() => finish(rootOf(html, createSnapshotAdapter()), url));
+}
+
+/** The same for a page whose scripts will never run: `noscript` counts, and streamed content is put in its place. */
+export function parseHtmlWithoutScripts(html: string, url: string): Snapshot | undefined {
+  if (!/<noscript|<template id=/i.test(html)) return parseHtml(html, url);
+  return withinLimit(() => {
+    const stream = new StreamedContent();
+    const noscripts = new Noscripts((markup) => rootOf(markup, adapter));
+    const adapter = createSnapshotAdapter((node) => {
+      stream.record(node);
+      noscripts.record(node);
+    });
+    const snapshot = finish(rootOf(html, adapter), url, (element) => {
+      stream.place(element);
+      noscripts.open(element);
+    });
+    noscripts.dropIfShell(snapshot.root);
+    return snapshot;
+  });
+}
+
+function withinLimit(build: () => Snapshot): Snapshot | undefined {
   try {
-    return finish(parse(html, { treeAdapter: createSnapshotAdapter() }).children[0] as ParsedElement, url);
+    return build();
   } catch (error) {
     if (error instanceof TooManyNodesError) return undefined;
     throw error;
   }
 }
 
-/** Does in place what has to wait for the end, since the parser may still move an element or add to its attributes. */
-function finish(root: ParsedElement, url: string): Snapshot {
+function rootOf(html: string, treeAdapter: TreeAdapter<SnapshotTree>): ParsedElement {
+  return parse(html, { treeAdapter }).children.find(
+    (node) => typeof node !== 'string' && node.tag === 'html',
+  ) as ParsedElement;
+}
+
+/**
+ * Does in place what has to wait for the end, since the parser may still move an element or add to its attributes.
+ * `prepare` may replace the children of each element, parents first.
+ */
+function finish(root: ParsedElement, url: string, prepare?: (element: ParsedElement) => void): Snapshot {
   const links: Record<string, string>[] = [];
   let base: string | undefined;
 
   function visit(element: ParsedElement, depth: number): void {
+    prepare?.(element);
     const { tag, attrs, children } = element;
     element.marks = defaultMarks(tag, attrs);
     if (tag === 'base') base ??= attrs.href;
@@ -39,16 +84,6 @@ function finish(root: ParsedElement, url: string): Snapshot {
   visit(root, 0);
   resolveAll(links, resolve(base ?? '', url));
   return { url, root };
-}
-
-/** No recursion: this is where trees too deep for the stack end up. */
-function* textsIn(nodes: ParsedElement['children']): Generator<string> {
-  const stack = nodes.toReversed();
-  for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
-    if (typeof node === 'string') yield node;
-    // Not `push(...children)`: a call cannot take that many arguments.
-    else for (const child of node.children.toReversed()) stack.push(child);
-  }
 }
 
 /** Parsing a URL is slow, and an index links to thousands of places in a few pages. */

@@ -4,6 +4,9 @@ import { CHILDLESS, longestValue, OMITTED, type SnapshotElement } from '../../mo
 
 export class TooManyNodesError extends Error {}
 
+/** The tag of a comment, whose text is the attribute `data`. */
+export const COMMENT = '#comment';
+
 /** What only parse5 needs is private, so that the element compares, clones and serializes as plain data. */
 export class ParsedElement implements SnapshotElement {
   tag: string;
@@ -12,6 +15,7 @@ export class ParsedElement implements SnapshotElement {
   marks = 0;
   readonly #namespace: html.NS;
   #parent: ParsedElement | null = null;
+  #isKept = false;
 
   constructor(tag: string, namespace = html.NS.HTML) {
     this.tag = tag;
@@ -26,11 +30,16 @@ export class ParsedElement implements SnapshotElement {
     return this.#parent;
   }
 
+  /** Lets it into the tree although a snapshot omits it. The caller has to deal with it later. */
+  keep(): void {
+    this.#isKept = true;
+  }
+
   /** Keeps out what a snapshot omits, except a declarative shadow root. Adjacent texts are joined. */
   insert(node: ParsedElement | string, before?: ParsedElement): void {
     if (typeof node !== 'string') {
       node.#parent = this;
-      if (node.tag === '' || (OMITTED.has(node.tag) && !isShadowRoot(node))) return;
+      if ((node.tag === COMMENT || OMITTED.has(node.tag)) && !node.#isKept && !isShadowRoot(node)) return;
     }
     if (CHILDLESS.has(this.tag)) return;
     const { children } = this;
@@ -48,6 +57,16 @@ export function isShadowRoot(node: ParsedElement | string): node is ParsedElemen
   return typeof node !== 'string' && node.tag === 'template' && node.attrs.shadowrootmode !== undefined;
 }
 
+/** The texts below these nodes. No recursion, since a tree may still be too deep for the stack. */
+export function* textsIn(nodes: ParsedElement['children']): Generator<string> {
+  const stack = nodes.toReversed();
+  for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
+    if (typeof node === 'string') yield node;
+    // Not `push(...children)`: a call cannot take that many arguments.
+    else if (node.tag !== 'noscript') for (const child of node.children.toReversed()) stack.push(child);
+  }
+}
+
 /** Texts are strings, which do not know their parent. parse5 gets this handle when it moves one. */
 interface TextHandle {
   text: string;
@@ -57,8 +76,11 @@ interface TextHandle {
 type E = ParsedElement;
 export type SnapshotTree = TreeAdapterTypeMap<E | TextHandle, E, E | TextHandle, E, E, E, E, TextHandle, E, E>;
 
-/** Has parse5 build snapshot elements directly. It throws at the limit on nodes, before the whole tree is built. */
-export function createSnapshotAdapter(): TreeAdapter<SnapshotTree> {
+/**
+ * Has parse5 build snapshot elements directly. It throws at the limit on nodes, before the whole tree is built.
+ * `onCreate` sees each element and comment before it is inserted.
+ */
+export function createSnapshotAdapter(onCreate?: (node: ParsedElement) => void): TreeAdapter<SnapshotTree> {
   let mode = html.DOCUMENT_MODE.NO_QUIRKS;
   let nodes = 0;
   /** The parent of the last node, if that is a text. More text there makes no new node. */
@@ -78,14 +100,18 @@ export function createSnapshotAdapter(): TreeAdapter<SnapshotTree> {
   const adapter = {
     createDocument: () => new ParsedElement(''),
     createDocumentFragment: () => new ParsedElement(''),
-    createCommentNode() {
+    createCommentNode(data) {
       countNode();
-      return new ParsedElement('');
+      const comment = new ParsedElement(COMMENT);
+      comment.attrs.data = data;
+      onCreate?.(comment);
+      return comment;
     },
     createElement(tag, namespace, attrs) {
       countNode();
       const element = new ParsedElement(tag, namespace);
       adoptAttributes(element, attrs);
+      onCreate?.(element);
       return element;
     },
     adoptAttributes,
