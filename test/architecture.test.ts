@@ -84,6 +84,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   'extract/article': [],
   'extract/raw': [],
   'extract/scrape': [],
+  'extract/words': ['extract/article'],
   finalize: ['extract/article', 'load/rules'],
   gates: [],
   'in-page': [],

@@ -10,6 +10,7 @@ import { createLanguageGuesser } from './language.ts';
 import { readLinks, withAlternates } from './links.ts';
 import { readLanguageTags, readMetadata } from './metadata.ts';
 import { tidy } from './tree.ts';
+import { withWholeWords } from './words.ts';
 
 export interface Extraction {
   reading: PageContent;
@@ -33,7 +34,8 @@ export async function createExtractor(options: ExtractorOptions): Promise<Extrac
   const scraper = scrape && (await (await import('./scrape/scraper.ts')).createScraper(scrape));
   const guessLanguage = await createLanguageGuesser();
 
-  return (snapshot) => {
+  return (original) => {
+    const snapshot = withWholeWords(original);
     const { root, url } = snapshot;
     const chosen = content === undefined ? undefined : select?.(root, content);
     const choice: Choice = {
@@ -53,10 +55,11 @@ export async function createExtractor(options: ExtractorOptions): Promise<Extrac
     if (scraper) reading.scraped = scraper(snapshot);
 
     const { alternates, contentLanguage } = readLanguageTags(root);
+    // Links are read from the original, since the name of an icon may be all that says what a link does.
     const extraction: Extraction =
       scrape?.startUrls.length === 0
         ? { reading, links: [], isLeaf: true }
-        : { reading, links: withAlternates(readLinks(snapshot, files.length > 0), alternates) };
+        : { reading, links: withAlternates(readLinks(original, files.length > 0), alternates) };
     if (reading.lang === '') {
       const declared = ownLanguage(alternates, url) ?? languageTag(contentLanguage);
       const tag = declared ?? guessLanguage(url, reading.blocks);

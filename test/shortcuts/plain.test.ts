@@ -26,6 +26,14 @@ test('server-rendered pages are read without a browser, with the marks that thei
   expect((await bothWays(routes, 31)).paths.plain).toBeGreaterThan(20);
 });
 
+test('icon fonts and unselectable numbers are learned, also where a wrapper sets them', async () => {
+  const body = (wrapper: string): string =>
+    `<p class="${wrapper}"><span>home</span></p><pre><span class="${wrapper}"><i>1</i></span> one</pre><noscript>Off</noscript>`;
+  const bodies = Object.fromEntries(PAGES.map((path, index) => [path, body(index % 3 === 2 ? 'deco' : 'text')]));
+  const routes = site(bodies, '.deco { font-family: "Material Icons"; user-select: none }');
+  expect((await bothWays(routes, 31)).paths.plain).toBeGreaterThan(15);
+});
+
 test('a button that shows more sends its page to the browser, though one that is built alike shows nothing', async () => {
   const bodies = Object.fromEntries(
     PAGES.map((path) => [path, `<button>${path === '/p25' ? 'More' : 'Share'}</button>`]),
