@@ -1,13 +1,14 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createServer } from 'vite';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { buildApp } from '../fixtures/build-app.mjs';
+import { streamPage } from '../fixtures/react-streamed/server.js';
 import { serveApp } from '../fixtures/serve-app.mjs';
-import { type CrawlResult, crawl } from '../src/index.ts';
+import { type CrawlOptions, type CrawlResult, crawl } from '../src/index.ts';
 import { openPublishedStore } from '../src/store/published-store.ts';
 import { freePort } from './support/ports.ts';
-import { htmlDocument, linksTo } from './support/site.ts';
+import { htmlDocument, linksTo, script, serve } from './support/site.ts';
 import { tempDir } from './support/temp.ts';
 
 interface Crawled extends CrawlResult {
@@ -16,9 +17,9 @@ interface Crawled extends CrawlResult {
   pages: Record<string, { title: string; text: string[] }>;
 }
 
-async function crawlOrigin(origin: string): Promise<Crawled> {
+async function crawlOrigin(origin: string, render?: CrawlOptions['render']): Promise<Crawled> {
   const dataDir = tempDir();
-  const result = await crawl({ seeds: [origin], dataDir });
+  const result = await crawl({ seeds: [origin], dataDir, render });
 
   const store = openPublishedStore(dataDir);
   const documents = [...store.documents(result.sites)];
@@ -89,6 +90,66 @@ test('Lit: nested shadow roots, with text in the order of their slots', async ()
     },
     '/saturn': { title: 'Saturn', text: ['Saturn', 'Tonight: the rings are edge on.', 'Drawn at the old refractor.'] },
     '/vega': { title: 'Vega', text: ['Vega', 'Tonight: it stands overhead.', 'No telescope is needed.'] },
+  });
+});
+
+describe('React, streamed by the server and hydrated', () => {
+  const SENT = [
+    'The Mill',
+    'Flour in stock:',
+    'Rye 12 sacks',
+    'Spelt 3 sacks',
+    'Ground on Monday.',
+    'Bring your own bag.',
+  ];
+
+  async function crawlMill(render: CrawlOptions['render']): Promise<Crawled> {
+    const bundle = readFileSync(join(await buildApp('react-streamed'), 'assets/main.js'), 'utf8');
+    const site = await serve({ '/': (_, res) => streamPage(res), '/main.js': script(bundle) });
+    expect(await (await fetch(site.url())).text()).toContain('<div hidden id="S:0">');
+    return crawlOrigin(site.origin, render);
+  }
+
+  test('is read with what hydration adds', async () => {
+    const { pages, failures } = await crawlMill('auto');
+
+    expect(failures).toEqual([]);
+    expect(pages).toEqual({ '/': { title: 'The Mill', text: [...SENT, 'The wheel is turning.'] } });
+  });
+
+  test('is read in order without a browser, with its noscript text and without its fallbacks', async () => {
+    const { pages, failures } = await crawlMill('never');
+
+    expect(failures).toEqual([]);
+    expect(pages).toEqual({ '/': { title: 'The Mill', text: [...SENT, 'Order by telephone.'] } });
+  });
+});
+
+describe("VitePress's default theme", () => {
+  const PAGES = {
+    '/': { title: 'Welcome | Lighthouse', text: ['Welcome', 'The keeper climbs ninety steps.'] },
+    '/lamp.html': {
+      title: 'The lamp | Lighthouse',
+      text: [
+        'The lamp',
+        'It is lit at dusk.',
+        'Timing',
+        'const flash = every(10); flash.start();',
+        'Care',
+        'Spare bulbs',
+        'Keep two in the store.',
+      ],
+    },
+    '/horn.html': { title: 'The horn | Lighthouse', text: ['The horn', 'It sounds in fog.'] },
+  };
+
+  test.for(['auto', 'never'] as const)('gives only the text of its pages with render: %s', async (render) => {
+    const app = await serveApp(await buildApp('vitepress'));
+    onTestFinished(app.stop);
+    const { pages, failures } = await crawlOrigin(app.origin, render);
+
+    expect(failures).toEqual([]);
+    expect(pages).toEqual(PAGES);
   });
 });
 
