@@ -8,7 +8,8 @@ import { readMetadata } from '../dist/extract/metadata.js';
 import { namesOf } from '../dist/extract/own-text/features.js';
 import { rowsOf } from '../dist/extract/own-text/model.js';
 import { markSecondary } from '../dist/extract/own-text/secondary.js';
-import { parseHtml } from '../dist/extract/raw/parse-html.js';
+import { parseHtmlWithoutScripts } from '../dist/extract/raw/parse-html.js';
+import { withWholeWords } from '../dist/extract/words.js';
 import { condaForge } from './setup/installers.mjs';
 import { prefixOf } from './setup/locate-program.mjs';
 import { ROOT } from './setup/paths.mjs';
@@ -38,7 +39,7 @@ console.table(
 );
 
 function read(page) {
-  const snapshot = parseHtml(page.html(), 'http://127.0.0.1/page');
+  const snapshot = withWholeWords(parseHtmlWithoutScripts(page.html(), 'http://127.0.0.1/page'));
   return { ...readBlocks(snapshot, {}), head: readMetadata(snapshot.root) };
 }
 
