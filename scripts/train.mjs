@@ -5,8 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readBlocks } from '../dist/extract/blocks.js';
 import { readMetadata } from '../dist/extract/metadata.js';
-import { namesOf } from '../dist/extract/own-text/features.js';
-import { rowsOf } from '../dist/extract/own-text/model.js';
+import { featuresOf, namesOf } from '../dist/extract/own-text/features.js';
 import { markSecondary } from '../dist/extract/own-text/secondary.js';
 import { parseHtmlWithoutScripts } from '../dist/extract/raw/parse-html.js';
 import { withWholeWords } from '../dist/extract/words.js';
@@ -64,7 +63,7 @@ function fit(pages, names) {
     // The score is a mean over pages, so a line weighs as much as it can change that of its page.
     const wanted = wordsOf(page.truth).length;
     const pageWeight = 1 / (wanted + Math.min(wordsOf(texts.join(' ')).length, 4 * wanted + 200) + 100);
-    const rows = Array.from(rowsOf(names, outline, head), (row, at) =>
+    const rows = Array.from(featuresOf(outline, head, names), (row, at) =>
       Float32Array.of(labels[at], words[at] * pageWeight, ...row),
     );
     width = rows[0]?.length ?? width;
@@ -86,16 +85,18 @@ function compact(names, trees) {
   const features = new Set(trees.flatMap(asked));
   const used = names.filter((_, index) => features.has(index));
   const indexOf = (old) => (old < names.length ? used.indexOf(names[old]) : old - names.length + used.length);
-  const convert = (node) =>
-    'leaf_value' in node
-      ? Number(node.leaf_value.toFixed(3))
-      : [
-          indexOf(node.split_feature),
-          Number(node.threshold.toFixed(4)),
-          convert(node.left_child),
-          convert(node.right_child),
-        ];
-  return { names: used, trees: trees.map(convert) };
+  const nodes = [];
+  function write(node) {
+    const at = nodes.length;
+    if ('leaf_value' in node) nodes.push(-1, Number(node.leaf_value.toFixed(3)));
+    else {
+      nodes.push(indexOf(node.split_feature), Number(node.threshold.toFixed(4)), 0);
+      write(node.left_child);
+      nodes[at + 2] = write(node.right_child);
+    }
+    return at;
+  }
+  return { names: used, roots: trees.map(write), nodes };
 }
 
 function scoresByType(pages, model) {

@@ -7,10 +7,10 @@ from pathlib import Path
 import lightgbm
 import numpy
 
-ROUNDS = 200
+ROUNDS = 150
 SETTINGS = {
     "objective": "cross_entropy",
-    "learning_rate": 0.08,
+    "learning_rate": 0.1,
     "num_leaves": 24,
     "min_data_in_leaf": 200,
     "min_sum_hessian_in_leaf": 60,

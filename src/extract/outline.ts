@@ -2,13 +2,19 @@ import type { Block } from '../model/page-content.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
 import { hasToken } from './tree.ts';
 
-/** An element that takes whole lines. It holds the lines from `start` up to, but not including, `end`. */
-export interface Box {
+/** The lines from `start` up to, but not including, `end`. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+/** An element that takes whole lines. */
+export interface Box extends Range {
   element: SnapshotElement;
   parent: Box | undefined;
   depth: number;
-  start: number;
-  end: number;
+  /** Its place among the outline's boxes. */
+  index: number;
 }
 
 /** What a piece of text is part of. A `jump` is a link to another place on the same page. */
@@ -43,17 +49,20 @@ const NO_LETTERS = /[^\p{L}\p{N}]+/gu;
 export class OutlineBuilder {
   readonly outline: Outline;
   #box: Box;
-  #next = emptyLine();
+  /** Of the line that is being written. */
+  readonly #texts = new Map<Part, string>();
+  #counts = { targets: 0, pictures: 0, fields: 0, turnsPage: false };
 
   constructor(root: SnapshotElement) {
-    this.#box = { element: root, parent: undefined, depth: 0, start: 0, end: Number.POSITIVE_INFINITY };
+    this.#box = { element: root, parent: undefined, depth: 0, index: 0, start: 0, end: 0 };
     this.outline = { lines: [], boxes: [this.#box] };
   }
 
   open(element: SnapshotElement): void {
-    const start = this.outline.lines.length;
-    this.#box = { element, parent: this.#box, depth: this.#box.depth + 1, start, end: start };
-    this.outline.boxes.push(this.#box);
+    const { lines, boxes } = this.outline;
+    const parent = this.#box;
+    this.#box = { element, parent, depth: parent.depth + 1, index: boxes.length, start: lines.length, end: 0 };
+    boxes.push(this.#box);
   }
 
   close(): void {
@@ -61,26 +70,33 @@ export class OutlineBuilder {
     box.end = this.outline.lines.length;
     if (box.end === box.start) this.outline.boxes.pop();
     this.#box = box.parent ?? box;
+    this.#box.end = box.end;
   }
 
+  /** Call for every element that is read. */
   pass(element: SnapshotElement, parent: SnapshotElement | undefined): void {
     const { tag } = element;
-    if (tag === 'a' && turnsPage(element, parent)) this.#next.turnsPage = true;
-    if (tag === 'a' || tag === 'button') this.#next.targets += 1;
-    else if (tag === 'img') this.#next.pictures += 1;
-    else if (tag === 'input' || tag === 'select' || tag === 'textarea') this.#next.fields += 1;
+    if (tag === 'a' && turnsPage(element, parent)) this.#counts.turnsPage = true;
+    if (tag === 'a' || tag === 'button') this.#counts.targets += 1;
+    else if (tag === 'img') this.#counts.pictures += 1;
+    else if (tag === 'input' || tag === 'select' || tag === 'textarea') this.#counts.fields += 1;
+  }
+
+  text(text: string, part: Part): void {
+    this.#texts.set(part, (this.#texts.get(part) ?? '') + text);
   }
 
   /** Sizes are in bytes of UTF-8, which makes a sentence about as large in Japanese as in English. */
-  text(text: string, part: Part): void {
-    const size = Buffer.byteLength(text.replace(NO_LETTERS, ''));
-    this.#next.sizes[part] += size;
-    this.#next.size += size;
-  }
-
   endLine(block: Block): void {
-    this.outline.lines.push({ block, box: this.#box, ...this.#next });
-    this.#next = emptyLine();
+    const sizes = { text: 0, link: 0, jump: 0, button: 0, field: 0, code: 0, time: 0 };
+    let size = 0;
+    for (const [part, text] of this.#texts) {
+      sizes[part] = Buffer.byteLength(text.replace(NO_LETTERS, ''));
+      size += sizes[part];
+    }
+    this.outline.lines.push({ block, box: this.#box, sizes, size, ...this.#counts });
+    this.#texts.clear();
+    this.#counts = { targets: 0, pictures: 0, fields: 0, turnsPage: false };
   }
 }
 
@@ -90,29 +106,23 @@ function turnsPage({ attrs: { rel, accesskey } }: SnapshotElement, parent: Snaps
   return !parent?.children.some((child) => typeof child === 'string' && /\p{L}/u.test(child));
 }
 
-function emptyLine(): Omit<Line, 'block' | 'box'> {
-  const sizes = { text: 0, link: 0, jump: 0, button: 0, field: 0, code: 0, time: 0 };
-  return { sizes, size: 0, targets: 0, pictures: 0, fields: 0, turnsPage: false };
+/** Works out a value for each box from its parent's. */
+export function inherit<T>({ boxes }: Outline, derive: (box: Box, outer: T | undefined) => T): (box: Box) => T {
+  const values: T[] = [];
+  for (const box of boxes) values.push(derive(box, box.parent && values[box.parent.index]));
+  return ({ index }) => values[index] as T;
 }
 
-/** A value for each box, from its parent's. */
-export function inherit<T>({ boxes }: Outline, valueOf: (box: Box, outer: T | undefined) => T): Map<Box, T> {
-  const values = new Map<Box, T>();
-  for (const box of boxes) values.set(box, valueOf(box, box.parent && values.get(box.parent)));
-  return values;
+export function holds({ start, end }: Range, index: number): boolean {
+  return start <= index && index < end;
 }
 
-export function holds(box: Box, index: number): boolean {
-  return box.start <= index && index < box.end;
-}
+export type Sum = (range: Range) => number;
 
 /** Gives the sum of a measure over any range of lines, in constant time. */
-export function summing(
-  lines: Line[],
-  measure: (line: Line, index: number) => number,
-): (range: Pick<Box, 'start' | 'end'>) => number {
-  const before = new Float64Array(lines.length + 1);
-  for (const [index, line] of lines.entries()) before[index + 1] = (before[index] ?? 0) + measure(line, index);
+export function summing(lines: Line[], measure: (line: Line, index: number) => number): Sum {
+  let sum = 0;
+  const before = [0].concat(lines.map((line, index) => (sum += measure(line, index))));
   const upTo = (index: number): number => before[Math.max(0, Math.min(lines.length, index))] ?? 0;
   return ({ start, end }) => upTo(end) - upTo(start);
 }

@@ -1,66 +1,78 @@
 // The model judges each line alone. A text must not come out with holes where a line was short, or a link.
 import { type Box, holds, inherit, type Line, type Outline, summing } from '../outline.ts';
-import { linkedOf, proseOf } from './features.ts';
+import { isMain } from '../tree.ts';
+import { isDateLine } from './furniture.ts';
+import { linkedOf, proseOf } from './measures.ts';
 
 /** The elements of a text itself. Any other box may be a part that a site has put into the text. */
-const TEXT_TAGS = new Set(
-  'p h1 h2 h3 h4 h5 h6 ul ol li dl dt dd pre code blockquote table caption thead tbody tfoot tr details summary'.split(
-    ' ',
-  ),
-);
-/** Samples, tables and definitions are a part of the text that they stand in. */
+const TEXT_TAGS = /^(p|h\d|[uod]l|li|d[td]|pre|code|blockquote|table|caption|thead|tbody|tfoot|tr|details|summary)$/;
+/** Samples, tables and definitions belong to the text that they stand in, unless they are mostly links. */
 const DATA_TAGS = new Set(['pre', 'table', 'dl']);
 /** The body of the text holds this share of all that is kept. */
 const BODY_SHARE = 0.9;
 /** A box, or a kind of box, is text if this share of what it holds is kept. */
-const TEXT_SHARE = Number(process.env.T ?? 0.7);
+const TEXT_SHARE = 0.7;
 
-/** The lines that are kept, together with those that are part of the same flow of text. */
-export function closeGaps(outline: Outline, kept: boolean[]): boolean[] {
-  const { lines, boxes } = outline;
-  const keptIn = summing(lines, ({ size }, index) => (kept[index] ? size : 0));
+/** The lines that are `likely`, together with the page's title and those that are part of the same flow of text. */
+export function closeGaps(outline: Outline, likely: boolean[], title: number): boolean[] {
+  const { lines } = outline;
+  const body = findBody(outline, likely);
+  const isText = findText(outline, likely, body);
+  const inBody = (index: number): boolean => holds(body, index);
+
+  const kept = lines.map((line, index) => likely[index] === true || (inBody(index) && isText(line)));
+  if (lines[title]?.block.level) kept[title] = true;
+  keepHeadings(lines, kept, body);
+  return lines.map((line, index) => {
+    if (kept[index] || !inBody(index) || 2 * linkedOf(line) > line.size || isDateLine(line))
+      return kept[index] === true;
+    const [follows, precedes] = [kept[index - 1] === true, kept[index + 1] === true];
+    return proseOf(line) > 0
+      ? follows || precedes
+      : follows && (precedes || lines[index - 1]?.block.level !== undefined);
+  });
+}
+
+/** The widest box around the likely lines that has little else to say, but no wider than `main`. */
+function findBody({ lines, boxes }: Outline, likely: boolean[]): Box {
+  const unlinked = (line: Line): number => line.size - linkedOf(line);
+  const sizeOf = summing(lines, unlinked);
+  const likelyIn = summing(lines, (line, index) => (likely[index] ? unlinked(line) : 0));
+  const all = likelyIn({ start: 0, end: lines.length });
+  const around = boxes.filter(
+    (box) => box.depth === 0 || (box.end - box.start > 1 && likelyIn(box) > BODY_SHARE * all),
+  );
+  const main = around.findIndex(({ element }) => isMain(element));
+  return around
+    .slice(Math.max(0, main))
+    .reduce((outer, inner) => (likelyIn(outer) >= TEXT_SHARE * sizeOf(outer) ? outer : inner));
+}
+
+/** Tells the lines of the body that are data, or that stand in a kind of box whose other lines are likely. */
+function findText(outline: Outline, likely: boolean[], body: Box): (line: Line) => boolean {
+  const { lines } = outline;
   const sizeOf = summing(lines, ({ size }) => size);
   const linkedIn = summing(lines, linkedOf);
-  const allKept = keptIn({ start: 0, end: lines.length });
-  const around = boxes.filter((box) => box.end - box.start > 1 && keptIn(box) > BODY_SHARE * allKept);
-  const body = around.find((box) => keptIn(box) >= TEXT_SHARE * sizeOf(box)) ?? around.at(-1);
-  if (!body) return kept;
-
-  const kinds = inherit<string>(outline, (box, outer = '') => (TEXT_TAGS.has(box.element.tag) ? outer : kindOf(box)));
-  const surplus = new Map<string | undefined, number>();
-  for (const [index, { box, size }] of lines.entries()) {
-    if (!holds(body, index)) continue;
-    surplus.set(kinds.get(box), (surplus.get(kinds.get(box)) ?? 0) + (kept[index] ? size : 0) - TEXT_SHARE * size);
-  }
   const isData = inherit<boolean>(outline, (box, outer) =>
     DATA_TAGS.has(box.element.tag) && box.depth > body.depth ? 2 * linkedIn(box) < sizeOf(box) : outer === true,
   );
-  function isInFlow(line: Line, index: number): boolean {
-    if (isData.get(line.box) || (surplus.get(kinds.get(line.box)) ?? 0) > 0) return true;
-    const [follows, precedes] = [kept[index - 1] === true, kept[index + 1] === true];
-    return proseOf(line) > 0 ? follows || precedes : follows && precedes && linkedOf(line) < line.size;
+  const kindOf = inherit<string>(outline, ({ element: { tag, attrs } }, outer = '') =>
+    TEXT_TAGS.test(tag) ? outer : `${tag} ${attrs.class ?? ''}`,
+  );
+  const surplus = new Map<string, number>();
+  for (const [index, { box, size }] of lines.entries()) {
+    const change = holds(body, index) ? size * (Number(likely[index]) - TEXT_SHARE) : 0;
+    surplus.set(kindOf(box), (surplus.get(kindOf(box)) ?? 0) + change);
   }
-  const closed = lines.map((line, index) => kept[index] === true || (holds(body, index) && isInFlow(line, index)));
-  return withHeadings(lines, closed, body);
+  return ({ box }) => isData(box) || (surplus.get(kindOf(box)) ?? 0) > 0;
 }
 
-function kindOf({ element: { tag, attrs } }: Box): string {
-  return `${tag} ${attrs.class ?? ''}`;
-}
-
-/** A heading in the body stays if any of its section does. A first heading may stand above the body. */
-function withHeadings(lines: Line[], kept: boolean[], body: Box): boolean[] {
-  const result = [...kept];
+/** A heading in the body is kept if any of its section is. */
+function keepHeadings(lines: Line[], kept: boolean[], body: Box): void {
   let open: { index: number; level: number }[] = [];
-  for (const [
-    index,
-    {
-      block: { level },
-    },
-  ] of lines.entries()) {
+  for (const [index, { block }] of lines.entries()) {
+    const { level } = block;
     if (level !== undefined) open = [...open.filter((heading) => heading.level < level), { index, level }];
-    if (!kept[index]) continue;
-    for (const heading of open) result[heading.index] ||= heading.level === 1 || holds(body, heading.index);
+    if (kept[index]) for (const heading of open) kept[heading.index] ||= holds(body, heading.index);
   }
-  return result;
 }

@@ -1,5 +1,5 @@
 // What a page's structure alone shows to be no part of its text, however small the page is.
-import { type Box, holds, inherit, type Line, type Outline, summing } from '../outline.ts';
+import { type Box, holds, inherit, type Line, type Outline, type Range, summing } from '../outline.ts';
 
 /** Sizes in letters: of a button's label, of a line that only gives a date, and of a bar, a footer or a notice. */
 const MAX_SIZE = { label: 25, dateLine: 80, bar: 300 };
@@ -54,13 +54,13 @@ function bars(outline: Outline): Box[] {
   return boxes.filter((box) => {
     if (sizeOf(box) > MAX_SIZE.bar || sizeOf(box) === sizeOf(all) || headingsIn(box) > 0) return false;
     if (turnersIn(box) > 0 && textIn(box) === 0) return true;
-    if (box.element.tag === 'footer') return !isQuoted.get(box);
+    if (box.element.tag === 'footer') return !isQuoted(box);
     return buttonsIn(box) > 0 && mainLinesIn(box) === 0 && mainLinesIn(all) > 0;
   });
 }
 
 /** Breadcrumbs, badges and banners: the few lines above the box that holds the title and most of the text. */
-function beforeTitle({ lines, boxes }: Outline): Pick<Box, 'start' | 'end'>[] {
+function beforeTitle({ lines, boxes }: Outline): Range[] {
   const title = lines.findIndex(({ block }) => block.level === 1);
   const sizeOf = summing(lines, ({ size }) => size);
   const rest = sizeOf({ start: title, end: lines.length });

@@ -1,6 +1,7 @@
 import { sha256 } from '../../runtime/sha256.ts';
-import { type Box, inherit, type Line, type Outline } from '../outline.ts';
+import { inherit, type Line, type Outline } from '../outline.ts';
 import { isDateLine } from './furniture.ts';
+import { firstClassOf } from './landmarks.ts';
 
 /** A link that stands in one of these is an entry of the page's own list. */
 const ENTRY_TAGS = new Set(['li', 'dl', 'table']);
@@ -21,22 +22,18 @@ export function markPlaces(outline: Outline): void {
     hashes.set(text, hash);
     return hash;
   };
-  const paths = inherit<Path>(outline, (box, outer) => ({
+  const pathOf = inherit<Path>(outline, (box, outer) => ({
     tags: hashOf(`${outer?.tags} ${box.element.tag}`),
-    name: nameOf(box) ?? outer?.name ?? '',
+    name: (box.element.tag === 'html' || box.element.tag === 'body' ? '' : firstClassOf(box)) ?? outer?.name ?? '',
     isEntry: outer?.isEntry === true || ENTRY_TAGS.has(box.element.tag),
   }));
 
   for (const line of outline.lines) {
-    const path = paths.get(line.box);
-    line.block.place = hashOf(`${path?.tags} ${path?.name}`);
+    const path = pathOf(line.box);
+    line.block.place = hashOf(`${path.tags} ${path.name}`);
     if (isDateLine(line)) line.block.form = 'date';
-    else if (!path?.isEntry && isLinkBar(line)) line.block.form = 'links';
+    else if (!path.isEntry && isLinkBar(line)) line.block.form = 'links';
   }
-}
-
-function nameOf({ element: { tag, attrs } }: Box): string | undefined {
-  return tag === 'html' || tag === 'body' ? undefined : /^\s*([^\s\d]+)/.exec(attrs.class ?? '')?.[1];
 }
 
 function isLinkBar({ block, box, size, sizes, targets }: Line): boolean {

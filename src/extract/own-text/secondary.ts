@@ -1,28 +1,31 @@
 import type { Outline } from '../outline.ts';
-import type { PageHead } from './features.ts';
 import { closeGaps } from './flow.ts';
 import { findFurniture } from './furniture.ts';
+import { findTitle } from './landmarks.ts';
+import type { PageHead } from './measures.ts';
 import { type Model, predict } from './model.ts';
 import trained from './trained.json' with { type: 'json' };
 
 /** The model has seen hardly a page with fewer letters, and such a page has little to clean. */
 const MIN_PAGE_SIZE = 1000;
 /** The best F1 comes at one half. Less keeps more of what is in doubt. */
-const STRICTNESS = Number(process.env.S ?? 0.42);
+const STRICTNESS = 0.42;
 
 /** Marks the blocks that are likely no part of the page's own text. */
-export function markSecondary(outline: Outline, head: PageHead, model = trained as unknown as Model): void {
+export function markSecondary(outline: Outline, head: PageHead, model: Model = trained): void {
   const { lines } = outline;
-  const sizes = lines.map(({ size }) => size);
-  const secondary = findFurniture(outline);
-  if (sizes.reduce((sum, size) => sum + size, 0) >= MIN_PAGE_SIZE) {
-    const chances = predict(model, outline, head);
-    const threshold = STRICTNESS * bestExpectedF1(chances, sizes);
-    const likely = chances.map((chance) => chance >= threshold);
-    for (const [index, isKept] of (process.env.N ? likely : closeGaps(outline, likely)).entries())
-      if (!isKept) secondary.add(index);
-  }
-  for (const [index, { block }] of lines.entries()) if (secondary.has(index)) block.isSecondary = true;
+  const furniture = findFurniture(outline);
+  const own = findOwnLines(outline, head, model);
+  for (const [index, { block }] of lines.entries()) if (furniture.has(index) || !own[index]) block.isSecondary = true;
+}
+
+function findOwnLines(outline: Outline, head: PageHead, model: Model): boolean[] {
+  const sizes = outline.lines.map(({ size }) => size);
+  if (sizes.reduce((sum, size) => sum + size, 0) < MIN_PAGE_SIZE) return sizes.map(() => true);
+  const chances = predict(model, outline, head);
+  const threshold = STRICTNESS * bestExpectedF1(chances, sizes);
+  const likely = chances.map((chance) => chance >= threshold);
+  return closeGaps(outline, likely, findTitle(outline.lines, head.title));
 }
 
 /**

@@ -1,6 +1,7 @@
 import { parse, type TreeAdapter } from 'parse5';
 import { LIMITS } from '../../model/limits.ts';
 import type { Snapshot } from '../../model/snapshot.ts';
+import { uncloak } from './cloak.ts';
 import { defaultMarks } from './default-marks.ts';
 import { Noscripts } from './noscripts.ts';
 import {
@@ -21,9 +22,9 @@ export function parseHtml(html: string, url: string): Snapshot | undefined {
   return withinLimit(() => finish(rootOf(html, createSnapshotAdapter()), url));
 }
 
-/** The same for a page whose scripts will never run: `noscript` counts, and streamed content is put in its place. */
+/** The same for a page whose scripts will never run: `noscript` counts, and what scripts would reveal is shown. */
 export function parseHtmlWithoutScripts(html: string, url: string): Snapshot | undefined {
-  if (!/<noscript|<template id=/i.test(html)) return parseHtml(html, url);
+  if (!/<noscript|<template id=|visibility/i.test(html)) return parseHtml(html, url);
   return withinLimit(() => {
     const stream = new StreamedContent();
     const noscripts = new Noscripts((markup) => rootOf(markup, adapter));
@@ -35,6 +36,7 @@ export function parseHtmlWithoutScripts(html: string, url: string): Snapshot | u
       stream.place(element);
       noscripts.open(element);
     });
+    uncloak(snapshot.root);
     noscripts.dropIfShell(snapshot.root);
     return snapshot;
   });
