@@ -87,6 +87,12 @@ describe('code:', () => {
       'with a div a line',
       '<pre data-language="js"><div><div>a</div></div><div><div>\n</div></div><div><div>  b</div></div></pre>',
     ],
+    ['in a nested pre', '<pre><pre class="run"><code class="language-js">a\n\n  b</code></pre></pre>'],
+    ['on wrapped code', '<pre><div><code class="lang-js">a\n\n  b</code></div></pre>'],
+    [
+      'beside a hidden variant',
+      '<pre><code class="language-ts" hidden>c</code><code class="language-js">a\n\n  b</code></pre>',
+    ],
     ['with empty divs', '<pre data-lang="js"><div>a</div><div></div><div>  b</div></pre>'],
     [
       'with a br a line',

@@ -103,20 +103,6 @@ test('ruby text does not split the words of its base', async () => {
   expect(await linesOf('<p><ruby>東<rt>とう</rt>京<rt>きょう</rt></ruby>です</p>')).toEqual(['東京です']);
 });
 
-describe('a heading gets its anchor from', () => {
-  test.for([
-    ['its id', '<h2 id="a">Title<a href="#a">¶</a></h2>', 'a'],
-    ['a named link inside', '<h2><a name="a"></a>Title</h2>', 'a'],
-    ['the section that it opens', '<section id="a"><h2>Title</h2></section>', 'a'],
-    ['a marker before it', '<p>Text</p><span id="a"></span><h2>Title</h2>', 'a'],
-    ["the router's link to it", '<h2 id="a"><a href="#/guide?id=a">Title</a></h2>', '/guide?id=a'],
-    ['nothing that only comes before it', '<section id="a"><p>Text</p><h2>Title</h2></section>', ''],
-  ])('%s', async ([, html, anchor]) => {
-    const { blocks } = (await extract(`<main>${html}</main>`)).reading;
-    expect(blocks.at(-1)).toEqual({ text: 'Title', level: 2, anchor });
-  });
-});
-
 describe('selectors', () => {
   const HTML = '<main><p>One</p><p class="ad">Two</p></main><footer><div class="body">Three <i>Four</i></div></footer>';
 

@@ -1,4 +1,4 @@
-import type { SnapshotElement } from '../../model/snapshot.ts';
+import { Mark, type SnapshotElement } from '../../model/snapshot.ts';
 import { elementsOf, find, textOf } from '../tree.ts';
 
 const LINE_TAGS = new Set(['div', 'p', 'tr', 'li']);
@@ -89,16 +89,25 @@ export function isCodeTable(table: SnapshotElement): boolean {
   return rows.filter((row) => !isTitle(row)).length === 1 && find(table, ({ tag }) => tag === 'pre') !== undefined;
 }
 
+/** The `pre` and `code` elements of a sample, however they nest, each after those that it holds. */
+function codeElementsOf(element: SnapshotElement, found: SnapshotElement[] = []): SnapshotElement[] {
+  for (const child of element.children)
+    if (typeof child !== 'string' && !(child.marks & Mark.hidden)) codeElementsOf(child, found);
+  if (element.tag === 'pre' || element.tag === 'code') found.push(element);
+  return found;
+}
+
 /** `ancestors` runs from the root to the parent of `pre`. */
 export function languageOf(pre: SnapshotElement, ancestors: readonly SnapshotElement[]): string | undefined {
-  const own = [...elementsOf(pre).filter(({ tag }) => tag === 'code'), pre];
+  const own = codeElementsOf(pre);
   const wrappers = ancestors
     .filter(({ tag }) => !TABLE_PARTS.has(tag))
     .slice(-MAX_WRAPPERS)
     .filter(({ tag }) => tag === 'div' || tag === 'figure');
   for (const element of [...own, ...wrappers.reverse()]) {
     const { class: name = '', 'data-lang': lang, 'data-language': language } = element.attrs;
-    const named = WRAPPER_CLASS.exec(name) ?? (own.includes(element) ? OWN_CLASS.exec(name) : null);
+    const named =
+      WRAPPER_CLASS.exec(name) ?? (element.tag === 'pre' || element.tag === 'code' ? OWN_CLASS.exec(name) : null);
     const found = (named?.[1] ?? language ?? lang ?? '').toLowerCase();
     if (/^[\w+#.-]{1,30}$/.test(found))
       return NO_LANGUAGE.test(found) ? undefined : found.replace(/^python3$/, 'python');
