@@ -62,9 +62,10 @@ const MAY_IMPORT: Record<string, string[]> = {
   'crawl/recrawl': ['load', 'load/shortcuts'],
   discover: ['net'],
   export: ['extract', 'extract/article', 'net', 'report', 'store'],
-  'export/folder': ['extract/article'],
+  'export/folder': ['export/order', 'extract', 'extract/article'],
   'export/markdown': ['export/folder', 'extract/article'],
-  'export/pdf': ['extract/article', 'vendor', 'visit/browser'],
+  'export/order': [],
+  'export/pdf': ['export/order', 'extract/article', 'vendor', 'visit/browser'],
   'export/pipelines': [
     'export/folder',
     'export/markdown',

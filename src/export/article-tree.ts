@@ -43,6 +43,14 @@ export function replaceWithHtml(element: Element, html: string): void {
   else DomUtils.removeElement(element);
 }
 
+/** Makes the element the first of the article. Those that held nothing else go. */
+export function moveToTop(element: Element, root: Parent): void {
+  let gone: Element = element;
+  while (gone.parent && isElement(gone.parent) && gone.parent.children.length === 1) gone = gone.parent;
+  DomUtils.removeElement(gone);
+  DomUtils.prependChild(root, element);
+}
+
 export function htmlOf(root: Parent): string {
   return DomUtils.getInnerHTML(root, { encodeEntities: 'utf8' });
 }

@@ -4,6 +4,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { writeFolder } from '../../src/export/folder/write-folder.ts';
+import { renderLlmsTxt } from '../../src/export/markdown/llms-txt.ts';
 import { frontMatter, MARKDOWN_FILES, renderMarkdown } from '../../src/export/markdown/markdown.ts';
 import { escapeHtml, finishDraft } from '../../src/extract/article/markup.ts';
 import { createExtractor } from '../../src/extract/extractor.ts';
@@ -15,9 +16,14 @@ import { filesIn, pageSet } from './pages.ts';
 
 const extract = await createExtractor({ remove: [] });
 
-function markdownOf(html: string): string {
+function pageOf(html: string, title: string): string {
   const draft = extract(parseHtml(`<main>${html}</main>`, SITE)!).reading.article.html;
-  return renderMarkdown({ ...documentAt('/', { title: '' }), article: { html: finishDraft(draft) } }).trimEnd();
+  return renderMarkdown({ ...documentAt('/', { title }), article: { html: finishDraft(draft) } }).trimEnd();
+}
+
+/** Without the title. */
+function markdownOf(html: string): string {
+  return pageOf(html, 'Title').replace(/^# Title\n*/, '');
 }
 
 async function exported(pages: PageSet): Promise<Record<string, string>> {
@@ -150,10 +156,83 @@ test('links lead to the files, and to the places in them', async () => {
   expect(files['route.md']).toContain('# Page /#/route\n\n## Top');
 });
 
-test('llms.txt lists the files by the folder in which they part', async () => {
+test.for([
+  ['its own', 'Home', '<h1>Welcome</h1><h2>A</h2>', '# Welcome|## A'],
+  ['the title, if it has none', 'Rye', '<p>Text</p><h2>A</h2>', '# Rye|Text|## A'],
+  ['its address, if it has no title either', '', '<p>Text</p>', `# ${SITE}/|Text`],
+  ['a lower one that repeats the title', 'Rye - Bread', '<h2>2.1. RYE</h2><h3>A</h3>', '# 2.1. RYE|## A'],
+  [
+    'one that is a longer part of the title',
+    'Bread | Rye — dark',
+    '<h3>Rye — dark</h3><h3>A</h3>',
+    '# Rye — dark|### A',
+  ],
+  ['the title, above several', 'Rye', '<h1>A</h1><h2>B</h2><h1>C</h1><h6>D</h6>', '# Rye|## A|### B|## C|###### D'],
+  ['the first of several, if it is the title', 'Rye', '<h1>Rye</h1><h2>A</h2><h1>B</h1>', '# Rye|## A|## B'],
+  ["the page's name and not the site's", 'Rye | Bread', '<h1>Bread</h1><h1>Rye</h1><p>Text</p>', '# Rye|## Bread|Text'],
+  ['at the top', 'Rye', '<p>May</p><ul><li><h1>Loaf</h1></li></ul>', '# Loaf|May'],
+  ['not a later section', 'Rye', '<h2>A</h2><p>Text</p><h1>B</h1>', '# Rye|## A|Text|## B'],
+  ['out of a table for layout', 'Rye', '<table><tr><td><h1>Rye</h1>A<tr><td>B</table>', '# Rye|A|B'],
+])('a page has one first heading: %s', ([, title = '', html = '', expected]) => {
+  expect(pageOf(html, title).replaceAll('\n\n', '|')).toBe(expected);
+});
+
+test('a term that opens a section keeps its anchor, though no page links to it', async () => {
+  const html = '<dl><dt><a id="f"></a>f()</dt><dd><p><a id="unused"></a>Does</p></dd></dl>';
+  const sections = [{ heading: 'f()', level: 2, anchor: 'f', offset: 0 }];
+  expect((await exported(pageSet({ '/': html }, { sections })))['index.md']).toContain('<a id="f"></a>**f()**\n\nDoes');
+});
+
+test("llms.txt has a paragraph before its lists, and no bracket in a link's text", async () => {
   const files = await exported(pageSet({ '/docs/': '', '/docs/api/[a]': '' }, { description: '<i>' }));
-  expect(files['llms.txt']).toBe(
-    '# Page /docs/\n\n> \\<i>\n\n## Pages\n\n- [Page /docs/](docs/index.md)\n\n## api\n\n- [Page /docs/api/\\[a\\]](docs/api/_a-.md)\n',
+  expect(files['llms.txt']?.split('\n\n')).toEqual([
+    '# Page /docs/',
+    '> \\<i>',
+    '2 pages, in the order of the site.',
+    '## Pages',
+    '- [Page /docs/](docs/index.md)',
+    '## api',
+    '- [Page /docs/api/&#91;a&#93;](docs/api/_a-.md)\n',
+  ]);
+});
+
+test('a title in llms.txt stays text', () => {
+  fc.assert(
+    fc.property(markup, (text) => {
+      const title = `a${text.replaceAll('\n', '')}]z`;
+      const list = renderLlmsTxt([{ url: `${SITE}/`, title, description: '', path: 'index.md', depth: 0 }]);
+      expect(list).toMatch(/^- \[[^\]]+\]\(index\.md\)$/m);
+      expect(fromMarkdown(list).children.at(-1)).toMatchObject({
+        children: [{ children: [{ children: [{ type: 'link', children: [{ type: 'text', value: title }] }] }] }],
+      });
+    }),
+  );
+});
+
+test('llms.txt and llms-full.txt follow the menu, and no section has the name of another', async () => {
+  const menu = ['/', '/start', '/extras', '/appendix'].map((path) => SITE + path);
+  const item = (name: string): string => `<li><p><a href="${SITE}/${name}">${name}</a></p></li>`;
+  const pages = pageSet({
+    '/': '',
+    '/appendix': '',
+    '/extras': `<ul>${item('seeds')}${item('nuts')}</ul>`,
+    '/nuts': '',
+    '/seeds': '',
+    '/start': `<h1>Start</h1><p><a href="${SITE}/nuts">On</a></p>`,
+  });
+  const files = await exported({
+    ...pages,
+    links: () => menu,
+    page: (url) => ({ ...pages.page(url), ...(url.endsWith('extras') && { title: 'Optional' }) }),
+  });
+  expect(files['llms.txt']?.match(/^## .*|\w+(?=\.md)/gm)?.join()).toBe(
+    '## Pages,index,start,## Optional (2),extras,seeds,nuts,## Pages (2),appendix',
+  );
+  expect(files['llms-full.txt']?.match(/(?<=^Source: <.*\/)\w*(?=>$)/gm)?.join()).toBe(
+    ',start,extras,seeds,nuts,appendix',
+  );
+  expect(files['llms-full.txt']).toContain(
+    `\n\n# Start\n\nSource: <${SITE}/start>\n\n[On](${SITE}/nuts)\n\n# Optional`,
   );
 });
 
@@ -165,6 +244,7 @@ test("llms.txt names the site once, and makes no section of a page's own folder"
   };
   expect((await exported(titled))['llms.txt']?.split('\n').filter(Boolean)).toEqual([
     '# Bread',
+    '4 pages, in the order of the site.',
     '## Pages',
     '- [/](index.md)',
     '- [/faq/](faq/index.md)',

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { RenderCrawlError } from '../../model/errors.ts';
@@ -20,6 +21,7 @@ export class OutputFolder {
   readonly obstacles: Set<string> = new Set();
   readonly #root: string;
   readonly #list: string;
+  readonly #draft: string;
   readonly #ours: Set<string>;
   readonly #claimed = new Set<string>();
   /** For each folder, its entries by their folded names. */
@@ -29,6 +31,7 @@ export class OutputFolder {
   constructor(root: string, owner: string) {
     this.#root = root;
     this.#list = join(root, `.render-crawl-${owner}`);
+    this.#draft = `${this.#list}.tmp`;
     fs.mkdirSync(root, { recursive: true });
     const list = fs.lstatSync(this.#list, { throwIfNoEntry: false });
     if (list?.isFile() === false)
@@ -65,16 +68,23 @@ export class OutputFolder {
   write(path: string, content: string | Uint8Array): void {
     const file = join(this.#root, path);
     const bytes = Buffer.from(content);
-    const draft = `${this.#list}.tmp`;
-    if (this.#ours.has(path)) {
-      if (fs.readFileSync(file).equals(bytes)) return;
-    } else {
-      // Listed first, so that a run that is killed leaves no file behind that the next takes for the user's.
-      fs.appendFileSync(this.#list, `\n${path}`);
-      this.#ours.add(path);
-      fs.mkdirSync(dirname(file), { recursive: true });
+    if (this.#ours.has(path) && fs.readFileSync(file).equals(bytes)) return;
+    this.#adopt(path);
+    replace(file, this.#draft, bytes);
+  }
+
+  /** The same for a file that may be too large for memory. */
+  async writeParts(path: string, parts: Iterable<string>, signal: AbortSignal): Promise<void> {
+    const file = join(this.#root, path);
+    try {
+      fs.rmSync(this.#draft, { force: true });
+      await fs.promises.writeFile(this.#draft, parts, { flag: 'wx', signal });
+      if (this.#ours.has(path) && (await hashOf(file)) === (await hashOf(this.#draft))) return;
+      this.#adopt(path);
+      fs.renameSync(this.#draft, file);
+    } finally {
+      fs.rmSync(this.#draft, { force: true });
     }
-    replace(file, draft, bytes);
   }
 
   /** Removes our files that were not claimed again, with the folders that this empties, and returns their paths. */
@@ -86,8 +96,16 @@ export class OutputFolder {
       for (let folder = posix.dirname(path); folder !== '.' && this.#removeIfEmpty(folder); )
         folder = posix.dirname(folder);
     }
-    replace(this.#list, `${this.#list}.tmp`, [...this.#ours].sort().join('\n').concat('\n'));
+    replace(this.#list, this.#draft, [...this.#ours].sort().join('\n').concat('\n'));
     return stale;
+  }
+
+  /** A file is listed before it exists, so that a run that is killed leaves none that the next takes for the user's. */
+  #adopt(path: string): void {
+    if (this.#ours.has(path)) return;
+    fs.appendFileSync(this.#list, `\n${path}`);
+    this.#ours.add(path);
+    fs.mkdirSync(dirname(join(this.#root, path)), { recursive: true });
   }
 
   #removeIfEmpty(folder: string): boolean {
@@ -140,6 +158,12 @@ export class OutputFolder {
     listing.set(folded, entries);
     return entries;
   }
+}
+
+async function hashOf(file: string): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of fs.createReadStream(file)) hash.update(chunk as Buffer);
+  return hash.digest('hex');
 }
 
 function replace(file: string, draft: string, content: string | Uint8Array): void {

@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { idOfAnchor } from '../../extract/anchors.ts';
 import type { ExportedPage, PageSet } from '../../model/article.ts';
 import type { ExportControls, ImageFetcher } from '../image-fetcher.ts';
 import { createLinkResolver, type LinkResolver } from '../link-resolver.ts';
+import { readingOrder } from '../order/reading-order.ts';
 import { asWriteError } from '../replace-file.ts';
 import { safeName, shortHash, wantedPath } from './file-names.ts';
 import { OutputFolder } from './output-folder.ts';
@@ -14,6 +16,8 @@ export interface WrittenPage extends Pick<ExportedPage, 'url' | 'title' | 'descr
   path: string;
   /** The page's first heading. */
   heading?: string;
+  /** How deep it stands in the site's table of contents, from 0. */
+  depth: number;
 }
 
 export interface FileFormat {
@@ -22,8 +26,8 @@ export interface FileFormat {
   render(page: ExportedPage, references: References): string;
   /** What an id is called in a file, if not the same. */
   anchorOf?(id: string): string;
-  /** One more file, at the top of the folder, that lists the others. */
-  index?: { name: string; render(pages: WrittenPage[]): string };
+  /** More files, at the top of the folder, that are made of all pages. They get them in reading order, and come in parts. */
+  indexes?: { name: string; render(written: WrittenPage[], pages: PageSet): Iterable<string> }[];
 }
 
 export interface FolderOptions extends ExportControls {
@@ -44,7 +48,7 @@ export interface FolderResult {
 
 /** What must be known of all pages before the first is written. */
 interface Survey {
-  /** By page: the ids that it has, and those that links name. */
+  /** By page: the ids that it has, and those that links or its terms name. */
   places: Map<string, { ids: Set<string>; linked: Set<string> }>;
   /** By source: a page that shows it. */
   pictures: Map<string, string>;
@@ -63,7 +67,7 @@ async function mirror(pages: PageSet, options: FolderOptions): Promise<FolderRes
   const { format, images, signal } = options;
   const owner = safeName(options.owner ?? format.extension);
   const folder = new OutputFolder(options.folder, owner);
-  const indexPath = format.index && folder.claim([], format.index.name);
+  const indexes = (format.indexes ?? []).map((index) => ({ index, path: folder.claim([], index.name) }));
   const paths = claimPaths(pages.urls, folder, format.extension);
   const resolve = createLinkResolver(pages);
   const { places, pictures } = await survey(pages, resolve, signal);
@@ -87,14 +91,16 @@ async function mirror(pages: PageSet, options: FolderOptions): Promise<FolderRes
   }
 
   const written: WrittenPage[] = [];
-  for (const url of pages.urls) {
+  const order = indexes.length > 0 ? readingOrder(pages, resolve) : pages.urls.map((url) => ({ url, depth: 0 }));
+  for (const { url, depth } of order) {
     await breathe(signal);
     const page = pages.page(url);
     const path = paths.get(url) ?? '';
     folder.write(path, format.render(page, referencesOf(url, path)));
-    written.push({ url, title: page.title, heading: page.headings[0], description: page.description, path });
+    written.push({ url, title: page.title, heading: page.headings[0], description: page.description, path, depth });
   }
-  if (format.index && indexPath !== undefined) folder.write(indexPath, format.index.render(written));
+  for (const { index, path } of indexes)
+    if (path !== undefined) await folder.writeParts(path, index.render(written, pages), signal);
 
   for (const path of folder.obstacles)
     options.warn(`${path} in ${options.folder} is not from this export, so it stays as it is.`);
@@ -121,8 +127,12 @@ async function survey(pages: PageSet, resolve: LinkResolver, signal: AbortSignal
   const pictures: Survey['pictures'] = new Map();
   for (const [url, place] of places) {
     await breathe(signal);
-    const { html } = pages.page(url).article;
+    const { article, sections } = pages.page(url);
+    const { html } = article;
     place.ids = new Set(Array.from(attributeValues(html, 'id'), detached));
+    // A renderer gives a heading an id of its own accord, but not a term that opens a section.
+    const markers = attributeValues(html, 'a id');
+    for (const { anchor } of sections) if (markers.has(idOfAnchor(anchor))) place.linked.add(idOfAnchor(anchor));
     for (const href of attributeValues(html, 'href')) {
       const to = href.includes('#') ? resolve(href) : undefined;
       if (to?.id) places.get(to.url)?.linked.add(detached(to.id));

@@ -1,7 +1,9 @@
-import type { ExportedPage } from '../../model/article.ts';
-import { parseArticle } from '../article-tree.ts';
+import type { BlockContent, PhrasingContent } from 'mdast';
+import type { ExportedPage, PageSet } from '../../model/article.ts';
+import { isElement, moveToTop, parseArticle } from '../article-tree.ts';
+import { headingOfTitle, nestBeneath, topHeading } from '../first-heading.ts';
 import { ABSOLUTE, type References } from '../folder/references.ts';
-import type { FileFormat } from '../folder/write-folder.ts';
+import type { FileFormat, WrittenPage } from '../folder/write-folder.ts';
 import { Anchors, anchorName } from './anchors.ts';
 import { flowOf } from './flow.ts';
 import { renderLlmsTxt } from './llms-txt.ts';
@@ -14,17 +16,43 @@ export const MARKDOWN_FILES: FileFormat = {
   extension: 'md',
   render: (page, references) => `${frontMatter(page)}\n${renderMarkdown(page, references)}`,
   anchorOf: anchorName,
-  index: { name: 'llms.txt', render: renderLlmsTxt },
+  indexes: [
+    { name: 'llms.txt', render: (written) => [renderLlmsTxt(written)] },
+    { name: 'llms-full.txt', render: renderLlmsFull },
+  ],
 };
 
-/** A page's article, under its title if it has no top heading of its own. */
-export function renderMarkdown({ title, article }: ExportedPage, references: References = ABSOLUTE): string {
-  const anchors = new Anchors(references);
-  const needsTitle = title !== '' && !article.html.includes('<h1');
-  if (needsTitle) anchors.slugOf(title);
-  const blocks = flowOf(parseArticle(article.html).children, { references, anchors });
-  if (needsTitle) blocks.unshift({ type: 'heading', depth: 1, children: [{ type: 'text', value: title }] });
-  return serialize(blocks);
+/** A page's article under one top heading: its own, or else its title. */
+export function renderMarkdown(page: ExportedPage, references: References = ABSOLUTE): string {
+  return serialize(blocksOf(page, references));
+}
+
+/** All pages as one text. Each has its address under its heading, and its links lead to the site. */
+function* renderLlmsFull(written: WrittenPage[], pages: PageSet): Iterable<string> {
+  for (const [index, { url }] of written.entries()) {
+    const blocks = blocksOf(pages.page(url), ABSOLUTE);
+    const address: PhrasingContent = { type: 'link', url, children: [{ type: 'text', value: url }] };
+    blocks.splice(1, 0, { type: 'paragraph', children: [{ type: 'text', value: 'Source: ' }, address] });
+    yield (index > 0 ? '\n' : '') + serialize(blocks);
+  }
+}
+
+function blocksOf({ title, url, article }: ExportedPage, references: References): BlockContent[] {
+  const root = parseArticle(article.html);
+  const context = { references, anchors: new Anchors(references) };
+  const own = headingOfTitle(root, title) ?? topHeading(root);
+  nestBeneath(root, own);
+  if (own) {
+    // A table that holds the page's heading is its layout, and without it might be taken for data.
+    for (let outer = own.parent; outer && isElement(outer); outer = outer.parent)
+      if (outer.name === 'table') outer.name = 'div';
+    own.name = 'h1';
+    moveToTop(own, root);
+    return flowOf(root.children, context);
+  }
+  const value = title || url;
+  context.anchors.slugOf(value);
+  return [{ type: 'heading', depth: 1, children: [{ type: 'text', value }] }, ...flowOf(root.children, context)];
 }
 
 /** `fields` follow the page's own, and cannot replace them. Every value is written as JSON, which is also YAML. */

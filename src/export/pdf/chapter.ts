@@ -1,6 +1,7 @@
 import { escapeHtml } from '../../extract/article/markup.ts';
 import type { ExportedPage } from '../../model/article.ts';
 import { type Element, elementsIn, htmlOf, parseArticle, replaceWithHtml, textOf } from '../article-tree.ts';
+import { headingOfTitle, headingsIn, nestBeneath } from '../first-heading.ts';
 import { fitTable } from './fit-table.ts';
 import { linkTo, nameOf, type Place } from './places.ts';
 import { runningHead } from './style.ts';
@@ -29,13 +30,14 @@ export async function setChapter(
 ): Promise<{ html: string; sections: Heading[] }> {
   const root = parseArticle(page.article.html);
   const elements = elementsIn(root);
-  const headings = elements.filter((element) => /^h[1-6]$/.test(element.name) && lineOf(element) !== '');
-  const opening = headings[0] && repeatsTitle(headings[0], title) ? headings.shift() : undefined;
+  const opening = headingOfTitle(root, title);
+  const headings = headingsIn(root).filter((heading) => heading !== opening);
   const sections = outlineOf(headings).map((heading, index) => {
     const anchor = heading.attribs.id || `section ${index}`;
     heading.attribs.id = anchor;
     return { text: lineOf(heading), place: { ...place, anchor } };
   });
+  nestBeneath(root, opening);
   if (opening) replaceWithHtml(opening, '');
 
   const names = new Set([nameOf(place)]);
@@ -72,10 +74,6 @@ export async function setChapter(
 
 function lineOf(element: Element): string {
   return textOf(element).replace(/\s+/g, ' ').trim();
-}
-
-function repeatsTitle(heading: Element, title: string): boolean {
-  return lineOf(heading).toLowerCase() === title.toLowerCase();
 }
 
 /** The highest level that divides the page. A level with one heading is a title. */

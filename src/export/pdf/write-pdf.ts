@@ -2,6 +2,7 @@ import type { PageSet } from '../../model/article.ts';
 import { RenderCrawlError } from '../../model/errors.ts';
 import type { Image, ImageFetcher } from '../image-fetcher.ts';
 import { createLinkResolver } from '../link-resolver.ts';
+import { readingOrder } from '../order/reading-order.ts';
 import { asWriteError } from '../replace-file.ts';
 import { readTitles } from '../titles.ts';
 import { Binding } from './binding.ts';
@@ -9,7 +10,6 @@ import { type Chapter, type ChapterContext, setChapter } from './chapter.ts';
 import { setFrontMatter } from './front-matter.ts';
 import { writeNumberedFile } from './numbered-file.ts';
 import { openPrinter, type Printer } from './printer.ts';
-import { readingOrder } from './reading-order.ts';
 
 export interface PdfOptions {
   /** If it exists, the book gets the next free number: `documentation2.pdf`. */

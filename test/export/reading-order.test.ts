@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { createLinkResolver } from '../../../src/export/link-resolver.ts';
-import { readingOrder } from '../../../src/export/pdf/reading-order.ts';
-import { SITE } from '../../support/documents.ts';
-import { type Draft, pageSet } from './books.ts';
+import { createLinkResolver } from '../../src/export/link-resolver.ts';
+import { readingOrder } from '../../src/export/order/reading-order.ts';
+import { SITE } from '../support/documents.ts';
+import { type Draft, pageSet } from './pdf/books.ts';
 
 /** The paths, with a `>` for each level of depth. */
 function orderOf(drafts: Record<string, Draft>): string {
