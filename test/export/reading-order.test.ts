@@ -68,6 +68,16 @@ test("tables of contents nest, and Sphinx's bars and indexes do not disturb them
   );
 });
 
+test('a table of contents may be a definition list, and an index in that form is none', () => {
+  const term = (path: string): string => `<dt><a href="${path}">Title</a></dt>`;
+  const pages = {
+    ...withMenu([], ['/z', '/y', '/x', '/appendix']),
+    '/': { html: `<dl>${term('/z')}<dd><dl>${term('/y')}${term('/x')}</dl></dd>${term('/appendix')}</dl>` },
+    '/terms': { html: `<dl>${['/appendix', '/x', '/y', '/x', '/z', '/y', '/', '/z'].map(term).join('')}</dl>` },
+  };
+  expect(orderOf(pages)).toBe('/ /z >/y >/x /appendix /terms');
+});
+
 test('a long map of the whole site gives the order, and itself goes to the back', () => {
   const paths = Array.from({ length: 20 }, (_, index) => `/${20 - index}`);
   const sections = paths.flatMap((path) => Array.from({ length: 25 }, (_, index) => `${path}#${index}`));

@@ -103,6 +103,13 @@ describe('code:', () => {
   });
 });
 
+test("under Sphinx's default, only a Python session has a language", async () => {
+  const sample = (code: string): string => `<div class="highlight-default"><div><pre>${code}</pre></div></div>`;
+  expect(await articleOf(sample('>>> 1') + sample('make'))).toBe(
+    '<pre><code class="language-pycon">&gt;&gt;&gt; 1</code></pre><pre><code>make</code></pre>',
+  );
+});
+
 test.for([
   ['ec-line del', 'ec-line ins', 'diff"> a\n-b\n+c'],
   ['line diff remove', 'line diff add', 'diff"> a\n-b\n+c'],

@@ -35,7 +35,7 @@ export function readPageLinks(pages: PageSet, url: string, resolve: LinkResolver
   const all = [...pagesAt(pages.links?.(url) ?? [])];
   // A first link to the page itself is "Skip to content", and hides where its sidebar names it.
   const around = all.filter((link, index) => (link === url ? index > 0 : !inContent.has(link)));
-  const listItems = elements.filter(({ name }) => name === 'li').length;
+  const listItems = elements.filter(isEntry).length;
   return { url, contents: tableOfContents(root, url, resolve), around, all: [...all, ...inContent], listItems };
 }
 
@@ -72,21 +72,28 @@ function tableOfContents(root: Parent, owner: string, resolve: LinkResolver): Me
   let returns = 0;
 
   function walk(parent: Parent, under: string, last: { url?: string }): void {
+    /** In a definition list, what is beneath an entry stands in the `dd` after it. */
+    let term: string | undefined;
     for (const element of childrenOf(parent)) {
-      const href = element.name === 'li' ? leadingLink(element) : undefined;
+      const href = isEntry(element) ? leadingLink(element) : undefined;
       const url = href && resolve(href)?.url;
+      if (element.name === 'dt') term = url;
       if (url && url !== under && url !== owner && url !== last.url) {
         if (items.has(url)) returns += 1;
         else items.set(url, { url, under });
         last.url = url;
       }
-      walk(element, url || under, last);
+      walk(element, url || (element.name === 'dd' && term) || under, last);
     }
   }
 
   walk(root, owner, {});
   // An alphabetical index comes back to the same pages again and again.
   return returns > items.size / 4 ? [] : [...items.values()];
+}
+
+function isEntry({ name }: Element): boolean {
+  return name === 'li' || name === 'dt';
 }
 
 function leadingLink(parent: Element): string | undefined {

@@ -212,7 +212,7 @@ export class ArticleWriter {
     const isDiff = this.#code?.isDiff;
     this.#code = undefined;
     if (text === '') return;
-    const language = isDiff ? 'diff' : languageOf(pre, this.#ancestors);
+    const language = isDiff ? 'diff' : languageOf(pre, this.#ancestors, text);
     const marking = language ? attribute('class', `language-${language}`) : '';
     this.#html.figure(`<pre><code${marking}>${escapeHtml(text)}</code></pre>`);
   }

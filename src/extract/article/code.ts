@@ -97,8 +97,12 @@ function codeElementsOf(element: SnapshotElement, found: SnapshotElement[] = [])
   return found;
 }
 
-/** `ancestors` runs from the root to the parent of `pre`. */
-export function languageOf(pre: SnapshotElement, ancestors: readonly SnapshotElement[]): string | undefined {
+/** As the markup around `code` names it. `ancestors` runs from the root to the parent of `pre`. */
+export function languageOf(
+  pre: SnapshotElement,
+  ancestors: readonly SnapshotElement[],
+  code: string,
+): string | undefined {
   const own = codeElementsOf(pre);
   const wrappers = ancestors
     .filter(({ tag }) => !TABLE_PARTS.has(tag))
@@ -109,6 +113,8 @@ export function languageOf(pre: SnapshotElement, ancestors: readonly SnapshotEle
     const named =
       WRAPPER_CLASS.exec(name) ?? (element.tag === 'pre' || element.tag === 'code' ? OWN_CLASS.exec(name) : null);
     const found = (named?.[1] ?? language ?? lang ?? '').toLowerCase();
+    // Sphinx names no language for its default, by which a sample that starts with this prompt is a Python session.
+    if (found === 'default' && code.startsWith('>>>')) return 'pycon';
     if (/^[\w+#.-]{1,30}$/.test(found))
       return NO_LANGUAGE.test(found) ? undefined : found.replace(/^python3$/, 'python');
   }
