@@ -16,11 +16,14 @@ export function definedTerms(list: SnapshotElement, targets: LinkTargets): Set<S
     if (child.tag === 'dt') {
       if (isDescribed) terms = [];
       isDescribed = false;
-      const name = targets.within(child) ?? nameInList(child, list, targets);
-      if (name !== undefined && !onlyLeadsElsewhere(child, name)) terms.push(child);
+      terms.push(child);
     } else if (child.tag === 'dd') {
       isDescribed = true;
-      if (terms.length > 0 && !onlyLeadsElsewhere(child)) for (const term of terms.splice(0)) defined.add(term);
+      if (terms.length === 0 || onlyLeadsElsewhere(child)) continue;
+      for (const term of terms.splice(0)) {
+        const name = targets.within(term) ?? nameInList(term, list, targets);
+        if (name !== undefined && !onlyLeadsElsewhere(term, name)) defined.add(term);
+      }
     }
   }
   return defined;

@@ -1,3 +1,5 @@
+import { statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
@@ -26,8 +28,7 @@ function markdownOf(html: string): string {
   return pageOf(html, 'Title').replace(/^# Title\n*/, '');
 }
 
-async function exported(pages: PageSet): Promise<Record<string, string>> {
-  const folder = tempDir();
+async function exported(pages: PageSet, folder = tempDir()): Promise<Record<string, string>> {
   await writeFolder(pages, {
     folder,
     format: MARKDOWN_FILES,
@@ -252,4 +253,14 @@ test("llms.txt names the site once, and makes no section of a page's own folder"
     '- [/guide/](guide/index.md)',
     '- [/guide/bake/](guide/bake/index.md)',
   ]);
+});
+
+test('llms-full.txt is touched only when it changes', async () => {
+  const folder = tempDir();
+  const file = join(folder, 'llms-full.txt');
+  await exported(pageSet({ '/': '<p>Rye</p>' }), folder);
+  utimesSync(file, 1, 1);
+  await exported(pageSet({ '/': '<p>Rye</p>' }), folder);
+  expect(statSync(file).mtimeMs).toBe(1000);
+  expect((await exported(pageSet({ '/': '<p>Oat</p>' }), folder))['llms-full.txt']).toContain('Oat');
 });
