@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { createLinkResolver } from '../../../src/export/link-resolver.ts';
-import { readingOrder } from '../../../src/export/pdf/reading-order.ts';
-import { SITE } from '../../support/documents.ts';
-import { type Draft, pageSet } from './books.ts';
+import { createLinkResolver } from '../../src/export/link-resolver.ts';
+import { readingOrder } from '../../src/export/order/reading-order.ts';
+import { SITE } from '../support/documents.ts';
+import { type Draft, pageSet } from './pdf/books.ts';
 
 /** The paths, with a `>` for each level of depth. */
 function orderOf(drafts: Record<string, Draft>): string {
@@ -66,6 +66,16 @@ test("tables of contents nest, and Sphinx's bars and indexes do not disturb them
   expect(orderOf(pages)).toBe(
     '/index.html /tutorial.html >/start.html >/end.html /library.html >/sys.html >>/os.html >/abc.html /genindex.html',
   );
+});
+
+test('a table of contents may be a definition list, and an index in that form is none', () => {
+  const term = (path: string): string => `<dt><a href="${path}">Title</a></dt>`;
+  const pages = {
+    ...withMenu([], ['/z', '/y', '/x', '/appendix']),
+    '/': { html: `<dl>${term('/z')}<dd><dl>${term('/y')}${term('/x')}</dl></dd>${term('/appendix')}</dl>` },
+    '/terms': { html: `<dl>${['/appendix', '/x', '/y', '/x', '/z', '/y', '/', '/z'].map(term).join('')}</dl>` },
+  };
+  expect(orderOf(pages)).toBe('/ /z >/y >/x /appendix /terms');
 });
 
 test('a long map of the whole site gives the order, and itself goes to the back', () => {
