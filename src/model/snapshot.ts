@@ -40,16 +40,19 @@ export const Mark = {
 /** The texts that a style can turn into decoration: a `number` may be `unselectable`, and a `name` an `icon`. */
 export type Token = 'number' | 'name';
 
+/** The names in these elements are code, never icons. */
+export const CODE_TAGS: ReadonlySet<string> = new Set(['pre', 'code', 'kbd', 'samp']);
+
 const MAX_TOKEN_CHARS = 80;
 const NUMBER = /^\s*\d+\s*(?:[.:|]\s*)?$/;
 const NAME = /^\s*[a-z\d][a-z\d_-]+\s*$/;
 
 /** What an element with these children holds, if it is one token. Only then are the styles behind those marks read. */
-export function tokenOf(children: readonly SnapshotNode[]): Token | undefined {
+export function tokenOf(children: readonly SnapshotNode[], inCode = false): Token | undefined {
   const text = children[0];
   if (children.length !== 1 || typeof text !== 'string' || text.length > MAX_TOKEN_CHARS) return undefined;
   if (NUMBER.test(text)) return 'number';
-  return NAME.test(text) ? 'name' : undefined;
+  return !inCode && NAME.test(text) ? 'name' : undefined;
 }
 
 /** Whether the first font of a `font-family` calls itself an icon font. Later ones are fallbacks, often for emoji. */

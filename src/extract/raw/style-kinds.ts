@@ -1,6 +1,6 @@
 import { compile } from 'css-select';
 import { parse, type Selector } from 'css-what';
-import { Mark, type SnapshotElement, type SnapshotNode, type Token, tokenOf } from '../../model/snapshot.ts';
+import { CODE_TAGS, Mark, type SnapshotElement, type SnapshotNode, type Token, tokenOf } from '../../model/snapshot.ts';
 import { adapterOver } from '../selector.ts';
 import { find } from '../tree.ts';
 import { defaultMarks, isStandard } from './default-marks.ts';
@@ -85,17 +85,23 @@ export class StyleKinds {
 
   /** Calls `visit` for every element, parents first. It may set the element's marks, which its children's kinds rest on. */
   walk(root: SnapshotElement, visit: (element: SnapshotElement, kind: string) => void): void {
-    const descend = (element: SnapshotElement, inherited: string, outerStyles: TokenStyles | undefined): void => {
+    const descend = (
+      element: SnapshotElement,
+      inherited: string,
+      outerStyles?: TokenStyles,
+      isUnderCode = false,
+    ): void => {
       const { kind, arranges, tokenStyles } = this.#kindOf(element);
       const styles = tokenStyles ? { ...outerStyles, ...tokenStyles } : outerStyles;
-      const token = styles && tokenOf(element.children);
+      const inCode = isUnderCode || CODE_TAGS.has(element.tag);
+      const token = styles && tokenOf(element.children, inCode);
       visit(element, inherited + kind + ((token && styles[token]) ?? ''));
       const context = `${arranges ? `${kind} > ` : ''}${element.marks & Mark.invisible ? 'invisible ' : ''}`;
       this.#ancestors.push(element);
-      for (const child of element.children) if (typeof child !== 'string') descend(child, context, styles);
+      for (const child of element.children) if (typeof child !== 'string') descend(child, context, styles, inCode);
       this.#ancestors.pop();
     };
-    descend(root, '', undefined);
+    descend(root, '');
   }
 
   /** A selector asks about the ancestors of its subject and their children, and with `:has` about what is below. */

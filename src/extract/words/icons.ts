@@ -1,10 +1,9 @@
-import { Mark, type SnapshotElement, type SnapshotNode, tokenOf } from '../../model/snapshot.ts';
+import { CODE_TAGS, Mark, type SnapshotElement, type SnapshotNode, tokenOf } from '../../model/snapshot.ts';
 import { type Edits, isAriaHidden } from './edits.ts';
 import type { HasClue } from './survey.ts';
 
 const GLYPHS = /\p{Co}/gu;
 const SIGN = /^\s*[\p{S}\p{P}]\ufe0f?\s*$/u;
-const CODE_TAGS = new Set(['pre', 'code', 'kbd', 'samp']);
 
 /** Private-use characters mean something only in the font that draws them. */
 export function withoutGlyphs(text: string): string {
@@ -19,7 +18,7 @@ export function dropIcons(root: SnapshotElement, edits: Edits, hasClue: HasClue)
     let isSplitText: boolean | undefined;
     for (const [index, child] of children.entries()) {
       if (typeof child === 'string' || !hasClue(child)) continue;
-      let isIcon = (child.marks & Mark.icon) !== 0 && !CODE_TAGS.has(child.tag);
+      let isIcon = (child.marks & Mark.icon) !== 0;
       const text = isIcon ? undefined : decorativeText(child);
       if (text !== undefined) {
         // Pages also hide real text from screen readers, and give them a label or a hidden twin in its place.

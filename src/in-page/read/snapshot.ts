@@ -1,6 +1,7 @@
 import { LIMITS } from '../../model/limits.ts';
 import {
   CHILDLESS,
+  CODE_TAGS,
   longestValue,
   Mark,
   OMITTED,
@@ -52,6 +53,7 @@ export function haveOneSource(a: Copy, b: Copy): boolean {
 interface Place {
   depth: number;
   isUnderPointer: boolean;
+  inCode: boolean;
   /** Its style may have changed since its copy in the cache was made. */
   isRestyled: boolean;
 }
@@ -87,10 +89,11 @@ export function takeSnapshot(tracker: Tracker, cache?: CopyCache): SnapshotEleme
     if (unchanged) return unchanged;
 
     const isPointer = !place.isUnderPointer && style.cursor === 'pointer';
-    const inner = { depth: place.depth + 1, isUnderPointer: place.isUnderPointer || isPointer, isRestyled };
+    const inCode = place.inCode || CODE_TAGS.has(tag);
+    const inner = { depth: place.depth + 1, isUnderPointer: place.isUnderPointer || isPointer, inCode, isRestyled };
     const children = childrenOf(element, tag, inner);
     const fresh = { tag, attrs: attributesOf(element, tag), children, marks, [SOURCE]: element, [POINTER]: isPointer };
-    const token = tokenOf(children);
+    const token = tokenOf(children, inCode);
     if (token) fresh.marks |= tokenMarksOf(element, style, token);
     return cache?.share(element, fresh) ?? fresh;
   }
@@ -118,7 +121,7 @@ export function takeSnapshot(tracker: Tracker, cache?: CopyCache): SnapshotEleme
   const root = documentElement(document);
   if (!root) return { tag: 'html', attrs: {}, children: [], marks: 0 };
   cache?.begin(tracker.liveRoots().length === 1);
-  const snapshot = copy(root, { depth: 0, isUnderPointer: false, isRestyled: false });
+  const snapshot = copy(root, { depth: 0, isUnderPointer: false, inCode: false, isRestyled: false });
   cache?.end();
   return snapshot;
 }
