@@ -1,30 +1,24 @@
 import { finishDraft, keepBlocks } from '../extract/article/markup.ts';
 import type { Article } from '../model/article.ts';
-import type { Block, PageContent } from '../model/page-content.ts';
+import { blocksOf, type Share, type Shares } from './shares.ts';
 
-/** A page's content, and those of its blocks that go into the document. */
-export interface Share {
-  reading: PageContent;
-  blocks: Block[];
-}
-
-/** The article that holds what the document holds: the page's own share, then those of the routes that unfold it. */
-export function composeArticle(own: Share, unfolded: Share[]): Article {
-  const drafts = [
-    draftOf(
-      own,
-      own.blocks.every((block) => block.outside),
-    ),
-    ...unfolded.map((share) => draftOf(share, true)),
-  ];
+/** The article that holds what the document's `content` holds. */
+export function composeArticle([own, ...unfolded]: Shares): Article {
+  const hasNoMarkedContent = blocksOf([own], 'main', 'secondary').every((block) => block.outside);
+  const drafts = [draftOf(own, hasNoMarkedContent), ...unfolded.map((share) => draftOf(share, true))];
   return { ...own.reading.article, html: finishDraft(drafts.join('')) };
 }
 
-function draftOf({ reading, blocks }: Share, loose: boolean): string {
-  const kept = new Set(blocks);
-  return keepBlocks(
+function draftOf({ reading, roles }: Share, loose: boolean): string {
+  // Avatars, thumbnails and code amid secondary text go with it, even inside the marked content.
+  const withoutSecondary = keepBlocks(
     reading.article.html,
-    reading.blocks.map((block) => kept.has(block)),
+    roles.map((role) => role !== 'secondary'),
+    true,
+  );
+  return keepBlocks(
+    withoutSecondary,
+    roles.filter((role) => role !== 'secondary').map((role) => role === 'main'),
     loose,
   );
 }

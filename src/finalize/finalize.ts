@@ -4,14 +4,15 @@ import type { ComposedDocument } from '../model/document.ts';
 import { type Fault, isTransient } from '../model/fault.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageContent } from '../model/page-content.ts';
-import type { PageRecord, Redirect } from '../model/page-record.ts';
+import type { PageRecord, Redirect, TextFacts } from '../model/page-record.ts';
 import type { UrlRules } from '../model/url-rules.ts';
 import type { Naming } from '../url/naming.ts';
-import { composeArticle, type Share } from './article.ts';
+import { composeArticle } from './article.ts';
 import { createBoilerplateFilter } from './boilerplate.ts';
 import { findDeadRoutes } from './dead-routes.ts';
 import { composeDocument } from './document.ts';
 import { findDuplicates, losersOf } from './duplicates.ts';
+import { blocksOf, linesOf, type Shares, withMainText } from './shares.ts';
 import type { Probe } from './soft-404.ts';
 import { wholeText } from './text-facts.ts';
 import { findUnfoldedRoutes } from './unfolded-routes.ts';
@@ -36,6 +37,8 @@ export interface Finalized {
   /** Made anew on each call, so that no more than one page's text is held. */
   documentOf: (key: string) => ComposedDocument;
   articleOf: (key: string) => Article;
+  /** The document's `content` and `secondary` as one text, in reading order. */
+  textOf: (key: string) => string;
   /** What went wrong on a page, or on its way to another. */
   faultsOf: (key: string) => Fault[] | undefined;
 }
@@ -89,32 +92,32 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
   }
 
   const rolesOf = createBoilerplateFilter(indexed(), readingOf);
-  function partsOf(key: string): { page: PageRecord; textHash: string; own: Share; added: Share[] } {
+  function readPage(key: string): PageRecord & { text: TextFacts } {
     const page = pages.get(key);
     if (!page?.text) throw new Error(`${key} was not read`);
-    const reading = readingOf(key);
-    const roles = rolesOf(page, reading);
-    const own = { reading, blocks: reading.blocks.filter((_, index) => roles[index] !== 'boilerplate') };
-    return { page, textHash: page.text.hash, own, added: unfolded.sharesOf.get(key) ?? [] };
+    return { ...page, text: page.text };
+  }
+  function sharesOf(key: string): Shares {
+    const [page, reading] = [readPage(key), readingOf(key)];
+    return withMainText([{ reading, roles: rolesOf(page, reading) }, ...(unfolded.sharesOf.get(key) ?? [])]);
   }
   function articleOf(key: string): Article {
-    const { own, added } = partsOf(key);
-    const article = composeArticle(own, added);
+    const article = composeArticle(sharesOf(key));
     return { ...article, html: naming.publicHtml(article.html, key) };
   }
   function documentOf(key: string): ComposedDocument {
-    const { page, textHash, own, added } = partsOf(key);
-    const blocks = [own, ...added].flatMap((share) => share.blocks);
+    const { url, text } = readPage(key);
     const identity = {
       id: naming.idOf(key),
       site: naming.siteOf(key),
-      url: naming.publicUrl(page.url),
-      textHash,
+      url: naming.publicUrl(url),
+      textHash: text.hash,
     };
-    return composeDocument(identity, own.reading, blocks);
+    return composeDocument(identity, sharesOf(key));
   }
+  const textOf: Finalized['textOf'] = (key) => linesOf(blocksOf(sharesOf(key), 'main', 'secondary'));
   const faultsOf: Finalized['faultsOf'] = (key) => (recorded.get(key)?.text ?? recorded.get(key)?.redirect)?.faults;
-  return { pages, duplicateOf, outages: [...outages.keys()], documentOf, articleOf, faultsOf };
+  return { pages, duplicateOf, outages: [...outages.keys()], documentOf, articleOf, textOf, faultsOf };
 }
 
 function endOfChain(first: Redirect, pages: ReadonlyMap<string, PageRecord>): Redirect {

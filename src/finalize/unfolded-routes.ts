@@ -1,7 +1,7 @@
 import type { Block, PageContent } from '../model/page-content.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import { withoutFragment } from '../model/url-parts.ts';
-import type { Share } from './article.ts';
+import { roleOf, type Share } from './shares.ts';
 
 /** A page with less text is only an app shell's header, which every real route repeats too. */
 const MIN_PAGE_CHARS = 150;
@@ -41,8 +41,9 @@ export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string)
       const isInMain = page.blocks.some((block) => !block.outside);
       if (!isInMain && ownLength < Math.min(MIN_PAGE_CHARS, lengthOf(extra))) continue;
       found.pageOf.set(key, base);
-      const fresh = extra.filter(({ text }) => !added.has(text) && added.add(text));
-      if (fresh.length > 0) shares.push({ reading, blocks: fresh });
+      const fresh = new Set(extra.filter(({ text }) => !added.has(text) && added.add(text)));
+      const roles = blocks.map((block) => (fresh.has(block) ? roleOf(block) : 'boilerplate'));
+      if (fresh.size > 0) shares.push({ reading, roles });
     }
     found.sharesOf.set(base, shares);
   }

@@ -3,8 +3,10 @@
  * For a record that has none, a sketch is made from its text, and the rest is unknown.
  */
 export interface CrawlState {
-  /** A sample of the text, to compare another text with. */
+  /** A sample of the text, main and secondary, to compare another text with. */
   sketch: string;
+  /** A sample of the main text alone, and its length. Absent if there is no other. */
+  main?: { sketch: string; length: number };
   /** A short hash. */
   title?: string;
   /** How many of the site's pages it linked to. */

@@ -24,6 +24,8 @@ export interface Passage {
   content?: string;
   /** What follows `#` in a link to it, or nothing. */
   anchor: string;
+  /** It is of the document's secondary text. */
+  isSecondary?: true;
 }
 
 /** What the selectors of a docs-scraper config took from one page. */

@@ -14,6 +14,8 @@ export interface PageDocument {
   /** One block of text a line. */
   content: string;
   sections: Section[];
+  /** Comments, teasers and the like, one block a line. Search ranks it last. Absent if the page has none. */
+  secondary?: string;
   /** From `<meta name="docsearch:NAME">` tags. Targets store each as a filterable field of its own. */
   facets: Record<string, string>;
   /** Covers every other field. */
@@ -48,6 +50,11 @@ export function fragmentOf(anchor: string): string {
 
 /** What a plan needs to know of a document. */
 export interface DocumentSummary extends Pick<PageDocument, 'id' | 'site' | 'url' | 'hash' | 'textHash'> {
-  /** The length of `content`. */
+  /** The length of `content` and `secondary` together. */
   textLength: number;
+}
+
+/** It stays the same when a block moves from one field to the other. */
+export function textLengthOf({ content, secondary }: Pick<PageDocument, 'content' | 'secondary'>): number {
+  return content.length + (secondary === undefined ? 0 : '\n'.length + secondary.length);
 }

@@ -30,8 +30,13 @@ export interface Content extends DocumentSummary {
   title: string;
   /** How many of the site's pages it links to. */
   links: number;
-  /** Called only for a page that has changed, so that a run need not hold every text. */
+  /**
+   * Main and secondary text together, in reading order. Called only for a page that has changed, so that a run need not
+   * hold every text.
+   */
   text: () => string;
+  /** The main text alone. Absent if there is no other. */
+  main?: { length: number; text: () => string };
 }
 
 /** What a sitemap and those below it list. */

@@ -28,6 +28,7 @@ export interface Explanation {
     lang: string;
     content: string;
     sections: Section[];
+    secondary?: string;
     links: { url: string; refusal?: string }[];
   };
   /** What the last published crawl recorded, which knows of duplicates and of the shortcuts. */

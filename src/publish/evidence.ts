@@ -1,5 +1,5 @@
 import type { Finalized } from '../finalize/finalize.ts';
-import type { DocumentSummary } from '../model/document.ts';
+import { type DocumentSummary, textLengthOf } from '../model/document.ts';
 import type { Content, Evidence, ListedPages } from '../model/evidence.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
@@ -42,9 +42,10 @@ export function gatherEvidence(
   }
 
   function contentOf(key: string, links: number): Content {
-    const { id, site, url, hash, textHash, title, content } = final.documentOf(key);
-    const text = (): string => final.documentOf(key).content;
-    return { id, site, url, hash, textHash, textLength: content.length, title, links, text };
+    const { id, site, url, hash, textHash, title, content, secondary } = final.documentOf(key);
+    const summary = { id, site, url, hash, textHash, textLength: textLengthOf({ content, secondary }) };
+    const main = { length: content.length, text: () => final.documentOf(key).content };
+    return { ...summary, title, links, text: () => final.textOf(key), ...(secondary !== undefined && { main }) };
   }
 
   function evidenceOf({ key, redirect, text }: PageRecord, outcome: Outcome, links: number): Evidence {

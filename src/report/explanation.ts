@@ -49,6 +49,10 @@ export function formatExplanation(explanation: Explanation, view: { verbose: boo
     ),
     section(`Text (${formatCount(page?.content.length ?? 0, 'character')})`, text),
     section(
+      `Secondary text (${formatCount(page?.secondary?.length ?? 0, 'character')})`,
+      page?.secondary?.split('\n') ?? [],
+    ),
+    section(
       `Links (${links.length})`,
       links.map((link) => (link.refusal ? `${link.url} (${link.refusal})` : link.url)),
     ),

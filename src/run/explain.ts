@@ -2,11 +2,13 @@ import type { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
 import type { Host } from '../crawl/hosts/host.ts';
 import { composeText } from '../finalize/document.ts';
 import { finalize } from '../finalize/finalize.ts';
+import { roleOf, withMainText } from '../finalize/shares.ts';
 import { foldersToProbe } from '../finalize/soft-404.ts';
 import { createUrlGate, traceUrlGates } from '../gates/admit.ts';
 import { type Classification, withHeaders } from '../load/classify.ts';
 import type { LoadResult } from '../load/page-loader.ts';
 import { Probes } from '../load/probes.ts';
+import type { PageDocument } from '../model/document.ts';
 import type { RunControls } from '../model/events.ts';
 import type { Explanation } from '../model/explanation.ts';
 import type { Job } from '../model/job.ts';
@@ -53,21 +55,22 @@ export function explainUrl(given: Job, address: string, controls: RunControls = 
     const seed = await loader.read(seeds[0] ?? url, host, signal, { captureSession: true });
     if (seed.visit.kind === 'loaded') host.session = seed.visit.session ?? host.session;
     const read = urlKey(seed.visit.url) === known.key ? seed : await loader.read(url, host, signal);
-    const outcome = await finalOutcome(job, read.classifications[0], seed, scope, new Probes(scope, loader), signal);
-    return { ...known, gates, outcome, ...describe(read, job, scope.rules) };
+    const probes = new Probes(scope, loader);
+    const { outcome, document } = await finalizePage(job, read.classifications[0], seed, scope, probes, signal);
+    return { ...known, gates, outcome, ...describe(read, document, job, scope.rules) };
   });
 }
 
-/** Finalizes a crawl of just the seed and this page, which shows a soft 404. */
-async function finalOutcome(
+/** Finalizes a crawl of just the seed and this page, which shows a soft 404 and makes the page's document. */
+async function finalizePage(
   job: Job,
   found: Classification,
   seed: LoadResult,
   { rules }: CrawlScope,
   probes: Probes,
   signal: AbortSignal,
-): Promise<Outcome> {
-  if (found.outcome.kind !== 'indexed') return found.outcome;
+): Promise<{ outcome: Outcome; document?: PageDocument }> {
+  if (found.outcome.kind !== 'indexed') return { outcome: found.outcome };
   const classifications = new Map(
     [seed.classifications[1] ?? seed.classifications[0], found].map((each) => [urlKey(each.url), each]),
   );
@@ -80,10 +83,16 @@ async function finalOutcome(
     rules,
     naming: new Naming(job),
   });
-  return final.pages.get(urlKey(found.url))?.outcome ?? found.outcome;
+  const key = urlKey(found.url);
+  return { outcome: final.pages.get(key)?.outcome ?? found.outcome, document: final.documentOf(key) };
 }
 
-function describe({ visit, extraction }: LoadResult, job: Job, rules: UrlRules): Pick<Explanation, 'load' | 'page'> {
+function describe(
+  { visit, extraction }: LoadResult,
+  document: PageDocument | undefined,
+  job: Job,
+  rules: UrlRules,
+): Pick<Explanation, 'load' | 'page'> {
   const { path, hops, durationMs } = visit;
   const loaded = visit.kind === 'loaded' ? visit : undefined;
   const failed = (loaded ? faultsOf(loaded) : []).flatMap(({ kind, reason }) => (kind === 'exception' ? [] : reason));
@@ -100,14 +109,15 @@ function describe({ visit, extraction }: LoadResult, job: Job, rules: UrlRules):
   if (!extraction) return { load };
 
   const { reading, links: linked } = loaded ? withHeaders(extraction, loaded) : extraction;
-  const { title, description, lang, blocks } = reading;
+  const asRead = composeText(withMainText([{ reading, roles: reading.blocks.map(roleOf) }]));
+  const { title, description, lang, content, sections, secondary } = document ?? { ...reading, ...asRead };
   const gate = createUrlGate(rules);
   const found = [...linked, ...(loaded?.routes ?? []).map((url) => ({ url, nofollow: false }))];
   const links = found.map(({ url, nofollow }) => ({
     url,
     refusal: nofollow && !job.ignoreRobots ? 'marked nofollow' : gate(mapOrigin(url, job.mapOrigins))?.reason,
   }));
-  return { load, page: { title, description, lang, ...composeText(blocks), links } };
+  return { load, page: { title, description, lang, content, sections, secondary, links } };
 }
 
 function lastCrawlOf(job: Job, url: string): Explanation['lastCrawl'] {

@@ -2,7 +2,10 @@ import type { PageDocument, Section } from '../model/document.ts';
 import type { FoundSection, SearchHit, Span } from '../model/search.ts';
 import { findTerms, type Match, type Term } from './terms.ts';
 
-export type FoundPage = Pick<PageDocument, 'url' | 'title' | 'site' | 'description' | 'content' | 'sections'>;
+export type FoundPage = Pick<
+  PageDocument,
+  'url' | 'title' | 'site' | 'description' | 'content' | 'sections' | 'secondary'
+>;
 
 /** The best place to show in one section, or in the text before the first. */
 interface Passage {
@@ -18,15 +21,21 @@ const LEAD_IN_LENGTH = 50;
 const MAX_OTHER_SECTIONS = 3;
 
 export function hitOf(page: FoundPage, terms: Term[]): SearchHit {
-  const { url, title, site, description, content } = page;
+  const { url, title, site, description, content, secondary = '' } = page;
   const spansIn = (text: string): Span[] => findTerms(text, terms).map(({ span }) => span);
   const found = ({ heading, anchor }: Section): FoundSection => ({ heading, anchor, highlights: spansIn(heading) });
   const head = { url, title, titleHighlights: spansIn(title), site };
 
   const matches = findTerms(content, terms);
-  const [best, ...others] = passagesOf(page, matches);
+  const [best, ...others] = passagesOf(page.sections, matches);
+  const inTitle = countTerms(findTerms(title, terms));
+  const inOwnText = Math.max(best?.terms ?? 0, inTitle, countTerms(findTerms(description, terms)));
+  // Secondary text is shown only if it says more of the query than the page itself does.
+  const [aside] = inOwnText < terms.length ? passagesOf([], findTerms(secondary, terms)) : [];
+  if (aside && aside.terms > inOwnText)
+    return { ...head, otherSections: [], ...excerpt(secondary, snippetStart(secondary, aside), spansIn(secondary)) };
   // A page whose title says more of the query than any passage is the answer as a whole.
-  if (!best || best.terms < countTerms(findTerms(title, terms))) {
+  if (!best || best.terms < inTitle) {
     const text = description || content.slice(0, sectionEnd(page, 0));
     return { ...head, otherSections: [], ...excerpt(text, 0, spansIn(text)) };
   }
@@ -47,7 +56,7 @@ export function hitOf(page: FoundPage, terms: Term[]): SearchHit {
 }
 
 /** Best first: by the terms that meet there, then a heading, then the query's own order, then the page's. */
-function passagesOf({ sections }: FoundPage, matches: Match[]): Passage[] {
+function passagesOf(sections: Section[], matches: Match[]): Passage[] {
   const bySection = new Map<Section | undefined, Passage>();
   let current = -1;
   let next = 0;

@@ -22,6 +22,7 @@ const RETRIEVED = [
   'description',
   'content',
   'sections',
+  'secondary',
   'hierarchy_lvl1',
   'hierarchy_lvl0',
 ] as const;
@@ -130,6 +131,7 @@ function pagesIn(found: Found[], site: string | undefined): FoundPage[] {
       description: asText(record.description),
       content: asText(record.content),
       sections: Array.isArray(record.sections) ? record.sections.filter(isSection) : [],
+      secondary: asText(record.secondary),
     }))
     .filter((page) => page.url !== '' && (!site || page.site === site))
     .filter((page, position, all) => all.findIndex(({ url }) => url === page.url) === position);
@@ -137,15 +139,15 @@ function pagesIn(found: Found[], site: string | undefined): FoundPage[] {
 
 /** Whether the terms as typed explain the hits: each page holds some term, and each term is on some page. */
 function areExplained(pages: FoundPage[], terms: Term[]): boolean {
-  const matches = pages.map(({ title, description, content }) =>
-    findTerms(`${title}\n${description}\n${content}`, terms),
+  const matches = pages.map(({ title, description, content, secondary }) =>
+    findTerms([title, description, content, secondary].join('\n'), terms),
   );
   const seen = new Set(matches.flat().map(({ term }) => term));
   return pages.length === 0 || (seen.size === terms.length && matches.every(({ length }) => length > 0));
 }
 
 async function markedWords(meili: MeiliClient, query: SearchQuery): Promise<string[]> {
-  const attributesToHighlight = ['title', 'description', 'content'];
+  const attributesToHighlight = ['title', 'description', 'content', 'secondary'];
   const { found } = await ask(meili, query, { hitsPerPage: query.limit, attributesToHighlight });
   return found
     .flatMap(({ _formatted }) => attributesToHighlight.map((name) => asText(_formatted?.[name])))

@@ -30,6 +30,10 @@ export function rank(index: TextReader, terms: Term[], filters: Filters, wanted:
     ['names', phrase],
     ['names', whole],
     ['names', started],
+    ['words', `- secondary: ${phrase}`],
+    ['words', `- secondary: (${whole})`],
+    ['words', `- secondary: (${inBody})`],
+    // What is left needs its secondary text for at least one word.
     ['words', phrase],
     ['words', whole],
     ['words', inBody],

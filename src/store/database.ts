@@ -2,6 +2,7 @@ import { closeSync, existsSync, openSync } from 'node:fs';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { APPLICATION_ID, STAMP_COLUMNS, STAMP_SOURCE, type Stamp, usableVersion } from './format.ts';
 import { isBusy } from './store-error.ts';
+import { indexableText } from './text.ts';
 
 export type Database = DatabaseSyncInstance;
 export type Statement = StatementSyncInstance;
@@ -72,6 +73,8 @@ function versionOf(db: Database, file: string, migrations: readonly string[]): n
 
 /** The version is read again, since another process may have got there first. */
 function migrate(db: Database, file: string, migrations: readonly string[]): void {
+  // For a migration that fills a full-text table.
+  db.function('indexable', { deterministic: true }, indexableText);
   for (const migration of migrations.slice(versionOf(db, file, migrations))) db.exec(migration);
   db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
 }

@@ -23,19 +23,19 @@ export interface TextReader {
 }
 
 /** In the order of each table's columns. */
-const WEIGHTS: Record<TextTable, string> = { names: '4, 1, 0', words: '10, 2, 1, 0' };
+const WEIGHTS: Record<TextTable, string> = { names: '4, 1, 0', words: '10, 2, 1, 0.5, 0' };
 
 export function textWriter(db: Database): TextWriter {
   const insertNames = db.prepare('INSERT INTO names (rowid, title, headings, labels) VALUES (?, ?, ?, ?)');
   const insertWords = db.prepare(
-    'INSERT INTO words (rowid, title, description, content, labels) VALUES (?, ?, ?, ?, ?)',
+    'INSERT INTO words (rowid, title, description, content, secondary, labels) VALUES (?, ?, ?, ?, ?, ?)',
   );
   const deletions = ['names', 'words'].map((table) => db.prepare(`DELETE FROM ${table} WHERE rowid = ?`));
   return {
-    add(number, { site, lang, facets, title, headings, description, content }) {
+    add(number, { site, lang, facets, title, headings, description, content, secondary = '' }) {
       const labels = labelsOf({ site, lang, version: facets.version }).join(' ');
       insertNames.run(number, ...[title, headings.join('\n')].map(indexableText), labels);
-      insertWords.run(number, ...[title, description, content].map(indexableText), labels);
+      insertWords.run(number, ...[title, description, content, secondary].map(indexableText), labels);
     },
     remove(number) {
       for (const deletion of deletions) deletion.run(number);

@@ -96,4 +96,21 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
   ALTER TABLE pages DROP COLUMN history;
   DELETE FROM probes;
   `,
+  `
+  ALTER TABLE documents ADD COLUMN secondary TEXT;
+
+  -- A full-text table cannot gain a column, so it is made anew from the documents.
+  DROP TABLE words;
+  CREATE VIRTUAL TABLE words USING fts5 (
+    title, description, content, secondary, labels, content = '', contentless_delete = 1
+  );
+  INSERT INTO words (words, rank) VALUES ('hashsize', 16777216);
+  INSERT INTO words (rowid, title, description, content, labels)
+  SELECT number, indexable(title), indexable(description), indexable(content), concat_ws(
+    ' ',
+    char(0xe000) || '0' || nullif(hex(site), ''),
+    char(0xe000) || '1' || nullif(hex(lang), ''),
+    char(0xe000) || '2' || nullif(hex(facets ->> 'version'), '')
+  ) FROM documents;
+  `,
 ];

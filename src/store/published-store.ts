@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { CrawlState } from '../model/crawl-state.ts';
-import type { DocumentSummary, PageDocument, Section } from '../model/document.ts';
+import { type DocumentSummary, type PageDocument, type Section, textLengthOf } from '../model/document.ts';
 import type { FilterName } from '../model/search.ts';
 import { prepareDataDir } from './data-dir.ts';
 import { closeDatabase, type Database, openDatabase } from './database.ts';
@@ -31,10 +31,10 @@ export interface PublishedStore {
 
 type FilterRow = Record<FilterName, string | null>;
 type JsonColumn = 'headings' | 'sections' | 'facets';
-type Row = Omit<PageDocument, JsonColumn> & Record<JsonColumn, string>;
+type Row = Omit<PageDocument, JsonColumn | 'secondary'> & Record<JsonColumn, string> & { secondary: string | null };
 
 /** Those that are named as a document's fields are. */
-const FIELDS = 'id, site, url, title, description, lang, headings, content, sections, facets, hash';
+const FIELDS = 'id, site, url, title, description, lang, headings, content, sections, secondary, facets, hash';
 const COLUMNS = `${FIELDS}, text_hash AS textHash`;
 const OF_SITES = '(:sites IS NULL OR site IN (SELECT value FROM json_each(:sites)))';
 
@@ -102,7 +102,7 @@ function storeOver(db: Database): PublishedStore {
       db.prepare(`SELECT DISTINCT site, lang, facets ->> 'version' AS version FROM documents`).all() as FilterRow[],
     put(document) {
       remove(document.id);
-      const { lastInsertRowid } = insertDocument.run({ ...toRow(document), textLength: document.content.length });
+      const { lastInsertRowid } = insertDocument.run({ ...toRow(document), textLength: textLengthOf(document) });
       text.add(Number(lastInsertRowid), document);
     },
     remove,
@@ -121,15 +121,17 @@ function toRow(document: PageDocument): Row {
     headings: JSON.stringify(document.headings),
     content: cleanText(document.content),
     sections: JSON.stringify(document.sections),
+    secondary: document.secondary === undefined ? null : cleanText(document.secondary),
     facets: JSON.stringify(document.facets),
     hash: document.hash,
     textHash: document.textHash,
   };
 }
 
-function fromRow(row: Row): PageDocument {
+function fromRow({ secondary, ...row }: Row): PageDocument {
   return {
     ...row,
+    ...(secondary !== null && { secondary }),
     headings: JSON.parse(row.headings) as string[],
     sections: JSON.parse(row.sections) as Section[],
     facets: JSON.parse(row.facets) as Record<string, string>,

@@ -4,7 +4,10 @@ import { fileURLToPath } from 'node:url';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { describe, expect, test } from 'vitest';
 import { check, crawl, search } from '../../src/index.ts';
+import type { Filters } from '../../src/model/search.ts';
+import { searchEmbedded } from '../../src/search/embedded-search.ts';
 import type { ServedJob } from '../../src/service/schemas.ts';
+import { documentAt, openStore } from '../publish/documents.ts';
 import { startApi } from '../service/api.ts';
 import { runCli } from '../support/cli.ts';
 import { tempDir } from '../support/temp.ts';
@@ -67,10 +70,21 @@ describe.each(RELEASED)('%s', (sample) => {
     );
   });
 
-  test('is crawled again with no page doubled or lost', async () => {
+  test('keeps its filters and its words for typos, and takes secondary text', async () => {
+    const { dataDir } = copyOf(sample);
+    const store = openStore(dataDir);
+    store.put(documentAt('/new', { site: DOCS, secondary: 'Heat' }));
+    const urlsFor = (text: string, filters: Filters): string[] =>
+      searchEmbedded(dataDir, { text, limit: 10, ...filters }).hits.map(({ url }) => url);
+    expect(urlsFor('haet', { site: DOCS, lang: 'en' })).toEqual([`${DOCS}/guide`, `${DOCS}/new`]);
+    expect(urlsFor('heat', { version: '2' })).toEqual([`${DOCS}/guide`]);
+    expect(urlsFor('heat', { lang: 'de' })).toEqual([]);
+  });
+
+  test('is crawled again with no page doubled, lost or rewritten', async () => {
     const { options } = await serveSample();
     const { targets } = await crawl({ ...options, seeds: [DOCS], dataDir: copyOf(sample).dataDir });
-    expect(targets).toMatchObject([{ added: [], removed: [] }]);
+    expect(targets).toMatchObject([{ added: [], changed: [], removed: [] }]);
   });
 
   test('is cleared', async () => {

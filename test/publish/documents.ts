@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import type { PageDocument } from '../../src/model/document.ts';
+import { type PageDocument, textLengthOf } from '../../src/model/document.ts';
 import type { Evidence } from '../../src/model/evidence.ts';
 import type { MeiliDestination } from '../../src/model/job.ts';
 import { connectMeili } from '../../src/publish/meili/target.ts';
@@ -11,9 +11,13 @@ import { FIRST_LOOK } from './simulation.ts';
 
 export { documentAt, SITE };
 
-function evidenceOf({ id, site, url, hash, textHash, title, content }: PageDocument): Evidence {
-  const summary = { id, site, url, hash, textHash, textLength: content.length };
-  return { kind: 'read', readAt: 1, content: { ...summary, title, links: 0, text: () => content } };
+function evidenceOf({ id, site, url, hash, textHash, title, content, secondary }: PageDocument): Evidence {
+  const summary = { id, site, url, hash, textHash, textLength: textLengthOf({ content, secondary }) };
+  return {
+    kind: 'read',
+    readAt: 1,
+    content: { ...summary, title, links: 0, text: () => [content, secondary].join('\n') },
+  };
 }
 
 /** Publishes a complete crawl that found exactly these documents. */

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { sectionRecordsOf } from '../../src/publish/meili/docsearch/records.ts';
 import { pageIdOf, recordsOf } from '../../src/publish/meili/records.ts';
 import { documentAt, sentences } from './documents.ts';
 
@@ -15,6 +16,25 @@ test('the parts of any text are well formed, and together are that text', () => 
     }),
     { seed: 1, numRuns: 60 },
   );
+});
+
+test.for([
+  [3000, 10],
+  [10, 3000],
+] as const)('%j lines of content and of secondary text are each in the records once', ([lines, secondaryLines]) => {
+  const document = documentAt('/a', { content: sentences(lines), secondary: sentences(secondaryLines) });
+  const records = recordsOf(document);
+  expect(records.length).toBeGreaterThan(1);
+  expect(records.map(({ content }) => content).join('')).toBe(document.content);
+  expect(records.map(({ secondary = '' }) => secondary).join('')).toBe(document.secondary);
+});
+
+test('section records have secondary text last, at the lowest level, escaped and under no section', () => {
+  const records = sectionRecordsOf(documentAt('/a', { content: '# Ovens\nHeat it.', secondary: '<b>Thanks</b>' }));
+  expect(records.slice(-2)).toMatchObject([
+    { content: 'Heat it.', level: 0, hierarchy_lvl2: 'Ovens' },
+    { content: '&lt;b&gt;Thanks&lt;/b&gt;', type: 'content', level: -10, hierarchy_lvl2: null, anchor: null },
+  ]);
 });
 
 test('a later part knows the section that it starts in', () => {

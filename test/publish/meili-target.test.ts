@@ -118,6 +118,35 @@ describe('publishing', () => {
   });
 });
 
+describe('secondary text', () => {
+  const commented = documentAt('/b', { secondary: 'zeppelin' });
+  const SETTING = '/indexes/pages/settings/searchable-attributes';
+
+  test.for([
+    ['the list of format 1', ['title', 'headings', 'description', 'identifiers', 'content']],
+    ["its owner's list", ['content', 'sku', 'title']],
+  ] as const)('is added to the end of %s, once a page has any', async ([, searchable]) => {
+    const meili = await startMeili();
+    await publish(await connect(meili), [a]);
+    await meili.call('PUT', SETTING, searchable);
+    await publish(await connect(meili), [a, c]);
+    expect(await meili.call('GET', SETTING)).toEqual(searchable);
+    await publish(await connect(meili), [a, c, commented]);
+    expect(await meili.call('GET', SETTING)).toEqual([...searchable, 'secondary']);
+    expect(await hitsFor(meili, { q: 'zeppelin' })).toMatchObject([{ id: b.id }]);
+  });
+
+  test('is searchable to its end, however long, and its records go with it', async () => {
+    const meili = await startMeili();
+    const [target, thread] = [await connect(meili), documentAt('/b', { secondary: long.content })];
+    await publish(target, [thread]);
+    expect(await hitsFor(meili, { q: 'zeppelin' })).toMatchObject([{ url: b.url, content: '' }]);
+    expect((await publish(target, [thread])).write).toEqual([]);
+    await publish(target, [b]);
+    expect(await urlsIn(meili)).toEqual([b.url]);
+  });
+});
+
 describe('a long page', () => {
   test('is searchable to its end, shows once, and loses its surplus parts when it shrinks', async () => {
     const meili = await startMeili();

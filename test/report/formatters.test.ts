@@ -137,6 +137,16 @@ test('an explanation names the gate that refused', () => {
   expect(text).toBe('https://a.com/private\n  skipped: barred\n\nGates\n  passed scope\n  refused by robots: barred');
 });
 
+test('an explanation shows secondary text apart, and as text', () => {
+  const page = { title: 'A', description: '', lang: '', content: 'Own', sections: [], links: [] };
+  const known = { url: 'https://a.com/', key: 'https://a.com/', gates: [], outcome: { kind: 'indexed' as const } };
+  const print = (secondary?: string): string =>
+    formatExplanation({ ...known, page: { ...page, secondary } }, { verbose: false, palette });
+  expect(print('One\nTwo')).toContain('Text (3 characters)\n  Own\n\nSecondary text (7 characters)\n  One\n  Two');
+  expect(print('\u001b[2J')).not.toContain('\u001b');
+  expect(print()).not.toContain('Secondary');
+});
+
 test('progress drops whole figures to fit', () => {
   const progress = { done: 120, queued: 30, failed: 1 };
   expect(formatProgress(progress, 4000)).toBe('120 done, 30 queued, 1 failed, 30 pages/s, 4.0s');

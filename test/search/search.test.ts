@@ -46,6 +46,23 @@ describe.each([embedded, meilisearch].map((holding) => ({ engine: holding.name, 
       expect(await pathsFor(source, 'timeouts', { limit: 2 })).toEqual(['/title', '/heading']);
     });
 
+    test('ranks secondary text last, and shows it only where it says more than the page', async () => {
+      const source = await holding([
+        documentAt('/comment', { content: '# Ovens\nHeat it.', secondary: 'Thanks\nTimeouts, timeouts, timeouts!' }),
+        documentAt('/body', { content: `${sentences(50)}\nOn timeouts`, secondary: 'More timeouts' }),
+        documentAt('/unrelated', { secondary: 'Nothing' }),
+      ]);
+      const { hits, total } = await search({ ...source, text: 'timeouts' });
+      expect(total).toBe(2);
+      expect(hits).toMatchObject([
+        { url: `${SITE}/body`, snippet: 'On timeouts' },
+        { url: `${SITE}/comment`, snippet: 'Timeouts, timeouts, timeouts!' },
+      ]);
+      expect(hits[1]?.section).toBeUndefined();
+      expect((await search({ ...source, text: 'thonks' })).hits.map(highlighted)).toEqual([['Thanks']]);
+      expect(await pathsFor(source, 'ovens thanks', { lang: 'en' })).toEqual(['/comment']);
+    });
+
     test('finds prefixes, words without their accents, and CJK words', async () => {
       const source = await holding([
         documentAt('/fr', { content: 'Un Café près de la bibliothèque' }),
@@ -277,4 +294,12 @@ test('a damaged store is named', async () => {
   const dataDir = tempDir();
   writeFileSync(join(dataDir, 'index.db'), 'not a database '.repeat(100));
   await expect(search({ text: 'a', dataDir })).rejects.toThrow(`The store in ${dataDir} is damaged`);
+});
+
+test('in the embedded index, scattered prefixes in the content rank above a phrase in secondary text', async () => {
+  const source = await embedded([
+    documentAt('/comment', { secondary: 'slow start' }),
+    documentAt('/body', { content: `starting\n${sentences(50)}\nslowly` }),
+  ]);
+  expect(await pathsFor(source, 'slow start')).toEqual(['/body', '/comment']);
 });

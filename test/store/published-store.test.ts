@@ -6,7 +6,11 @@ import { tempDir } from '../support/temp.ts';
 
 test('a document comes back as it was put, after reopening too', () => {
   const dir = tempDir();
-  const document = documentAt('/a', { content: "# It's\n'); DROP TABLE documents; 😀", facets: { version: '1' } });
+  const document = documentAt('/a', {
+    content: "# It's\n'); DROP TABLE documents; 😀",
+    secondary: 'Thanks',
+    facets: { version: '1' },
+  });
   const store = openStore(dir);
   store.put(document);
   store.close();

@@ -21,7 +21,8 @@ function testOf({ url: pattern, selector, text, negate }: Condition, { linearPat
   const holds: PageTest = (url, read) =>
     (firstMatch === undefined || firstMatch(url) !== undefined) &&
     (selector === undefined || matchesOf(read(), selector).length > 0) &&
-    (words === undefined || [read().title, read().content].some((part) => comparable(part).includes(words)));
+    (words === undefined ||
+      [read().title, read().content, read().secondary ?? ''].some((part) => comparable(part).includes(words)));
   return (url, read) => holds(url, read) !== negate;
 }
 

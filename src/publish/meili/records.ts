@@ -1,4 +1,4 @@
-import type { PageDocument, Section } from '../../model/document.ts';
+import { type PageDocument, type Section, textLengthOf } from '../../model/document.ts';
 import { type FlatDocument, flatDocument, INDEXED_BY, type RecordMarks } from '../../store/flat-document.ts';
 import { identifiersIn } from './identifiers.ts';
 
@@ -10,20 +10,29 @@ const POSITIONS = 65_000;
 const POSITIONS_PER_BREAK = 8;
 const BREAK = /[^\p{L}\p{N} ]+/gu;
 
-/** One record for the page, or several with the same `url` if it is too long for one. */
+/**
+ * One record for the page, or several with the same `url` if it is too long for one. `content` and `secondary` are each
+ * cut on their own, and the one that ends first is empty in the remaining records.
+ */
 export function recordsOf(document: PageDocument): MeiliRecord[] {
-  const page = flatDocument(document);
-  const spans = partSpans(page.content);
-  return spans.map(([start, end], part) => ({
-    ...page,
-    ...(spans.length > 1 && sliceOf(page, start, end)),
-    identifiers: identifiersIn(page.content.slice(start, end)),
-    id: recordId(page.id, part),
-    indexedBy: INDEXED_BY,
-    part,
-    parts: spans.length,
-    textLength: page.content.length,
-  }));
+  const { secondary = '', ...page } = flatDocument(document);
+  const [spans, secondarySpans] = [partSpans(page.content), secondary === '' ? [] : partSpans(secondary)];
+  const parts = Math.max(spans.length, secondarySpans.length);
+  return Array.from({ length: parts }, (_, part) => {
+    const [span, secondarySpan] = [spans[part], secondarySpans[part]];
+    const text = span ? sliceOf(page, ...span) : { content: '', headings: [], sections: [] };
+    return {
+      ...page,
+      ...(parts > 1 && text),
+      ...(secondarySpan && { secondary: secondary.slice(...secondarySpan) }),
+      identifiers: identifiersIn(text.content),
+      id: recordId(page.id, part),
+      indexedBy: INDEXED_BY,
+      part,
+      parts,
+      textLength: textLengthOf(document),
+    };
+  });
 }
 
 export function recordId(pageId: string, part: number): string {

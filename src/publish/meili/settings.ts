@@ -5,9 +5,12 @@ export interface Needs {
   facets: ReadonlySet<string>;
   /** Some page takes more than one record. */
   hasParts: boolean;
+  hasSecondary: boolean;
 }
 
-const SEARCHABLE = ['title', 'headings', 'description', 'identifiers', 'content'];
+/** In the order of their rank. */
+const ABOVE_CONTENT = ['title', 'headings', 'description', 'identifiers'];
+const SEARCHABLE = [...ABOVE_CONTENT, 'content', 'secondary'];
 const FILTERABLE = ['site', 'lang'];
 /** Meilisearch does not end a word at these, so it would not find `name` in `--flag=name`. */
 const SEPARATORS = ['<', '>', '=', '|', '+', '$', '`', '\t', '\u00a0'];
@@ -27,7 +30,10 @@ export function missingSettings(current: Settings, needs: Needs, isEmpty: boolea
   } else if (!searchable.includes('content')) {
     missing.searchableAttributes = [...new Set([...searchable, ...SEARCHABLE])];
   } else if (searchable.includes('hierarchy_lvl0') && !searchable.includes('title')) {
-    missing.searchableAttributes = [...new Set([...SEARCHABLE.slice(0, -1), ...searchable])];
+    missing.searchableAttributes = [...new Set([...ABOVE_CONTENT, ...searchable, 'secondary'])];
+  } else if (needs.hasSecondary && !searchable.includes('secondary')) {
+    // Not before a page needs it, since the server then indexes every document again.
+    missing.searchableAttributes = [...searchable, 'secondary'];
   }
 
   // An index that held section records shows only their fields.

@@ -12,7 +12,7 @@ const BATCH_BYTES = 4 * 1024 * 1024;
 export class MeiliWriter {
   readonly #meili: MeiliClient;
   readonly #layout: Layout;
-  readonly #needs = { facets: new Set<string>(), hasParts: false };
+  readonly #needs = { facets: new Set<string>(), hasParts: false, hasSecondary: false };
   readonly #tasks: EnqueuedTask[] = [];
   #index?: { settings: Settings; isEmpty: boolean };
   /** Records, as JSON. */
@@ -32,6 +32,7 @@ export class MeiliWriter {
       .map((record, part) => (part === 0 ? { ...record, crawlState } : record));
     for (const name of this.#layout.facetsOf(document)) this.#needs.facets.add(name);
     this.#needs.hasParts ||= records.length > 1;
+    this.#needs.hasSecondary ||= document.secondary !== undefined;
     return this.addRecords(records);
   }
 

@@ -1,8 +1,9 @@
+import type { CrawlState } from '../../model/crawl-state.ts';
 import type { Content, Evidence } from '../../model/evidence.ts';
 import type { Fault } from '../../model/fault.ts';
 import { sha256 } from '../../runtime/sha256.ts';
 import type { IndexedPage, PlanInput } from './input.ts';
-import { resemblance, shareKept, shinglesOf, sketchOf } from './sketch.ts';
+import { resemblance, type Shingles, shareKept, shinglesOf, sketchOf, sketchWithout } from './sketch.ts';
 
 /** A text with less of its former words than this has lost some, although it is no shorter. */
 const MIN_KEPT_BY_EDIT = 0.8;
@@ -10,18 +11,27 @@ const MIN_RESEMBLANCE = 0.6;
 /** A fault that this many unchanged pages have is taken to cost no text, unless it is the site's own code that is missing. */
 const MIN_UNHARMED_PAGES = 2;
 
-/** How what a page's address shows now differs from its document. */
+export type Sketches = Pick<CrawlState, 'sketch' | 'main'>;
+
+/**
+ * How what a page's address shows now differs from its document. The whole text is compared, and so is the main text
+ * alone, lest the comments that stay hide the article that has gone. Text that only moves between the two is not lost.
+ */
 export interface Change {
   page: IndexedPage;
   /** The page's own, or that of the page which it redirects to or is a duplicate of. */
   shown: Content;
-  sketch: string;
+  sketches: Sketches;
   hasSameTitle: boolean;
   /** Some of its text is gone. */
   hasShrunk: boolean;
   /** Less than half of its words are left, however long the new text is. */
   isReplaced: boolean;
+  /** The sketches of what is replaced: the whole text, the main text, or both. */
+  replacements: { before: string; after: string }[];
   isHalved: boolean;
+  /** In characters: of the main text if only that is halved, and else of the whole. */
+  length: { before: number; after: number };
   hasLostMostLinks: boolean;
 }
 
@@ -85,19 +95,57 @@ export class Comparison {
   }
 }
 
+export function sketchesOf({ text, main }: Content, shingles: Shingles = shinglesOf(text())): Sketches {
+  const sketch = sketchOf(shingles);
+  if (!main) return { sketch };
+  // Words that meet only because secondary text between them is left out would be missed in any later reading.
+  const asRead = [...shinglesOf(main.text())].filter((shingle) => shingles.has(shingle));
+  return { sketch, main: { sketch: sketchOf(asRead), length: main.length } };
+}
+
+/** One text before and after, and the share of its words that the page still has anywhere. */
+interface TextChange extends Pick<Change, 'length'> {
+  before: string;
+  after: string;
+  kept: number;
+}
+
+function compareMainText(page: IndexedPage, shown: Content, shingles: Shingles, now: Sketches): TextChange | undefined {
+  const { sketch, main } = page.state;
+  if (!main) return undefined;
+  const kept = shareKept(main.sketch, shingles);
+  // Once the article is gone, its comments may pass for the main text. They do not make up for it.
+  const formerSecondary = (page.textLength - main.length) * shareKept(sketchWithout(sketch, main.sketch), shingles);
+  const shownLength = Math.min(shown.main?.length ?? shown.textLength, shown.textLength - formerSecondary);
+  // What now counts as secondary is still there.
+  const length = { before: main.length, after: Math.round(Math.max(shownLength, kept * main.length)) };
+  return { before: main.sketch, after: (now.main ?? now).sketch, kept, length };
+}
+
 function compare(page: IndexedPage, shown: Content): Change {
   const { sketch, title, links } = page.state;
   const shingles = shinglesOf(shown.text());
-  const kept = shareKept(sketch, shingles);
+  const sketches = sketchesOf(shown, shingles);
+  const whole: TextChange = {
+    before: sketch,
+    after: sketches.sketch,
+    kept: shareKept(sketch, shingles),
+    length: { before: page.textLength, after: shown.textLength },
+  };
+  const texts = [whole, compareMainText(page, shown, shingles, sketches) ?? []].flat();
+  const replacements = texts.filter(({ kept }) => kept < 0.5);
+  const halved = texts.find(({ length }) => 2 * length.after < length.before);
   const hasSameTitle = title === titleHash(shown.title);
   return {
     page,
     shown,
-    sketch: sketchOf(shingles),
+    sketches,
     hasSameTitle,
-    hasShrunk: shown.textLength < page.textLength || kept < MIN_KEPT_BY_EDIT,
-    isReplaced: kept < 0.5,
-    isHalved: 2 * shown.textLength < page.textLength,
+    hasShrunk: texts.some(({ length, kept }) => length.after < length.before || kept < MIN_KEPT_BY_EDIT),
+    isReplaced: replacements.length > 0,
+    replacements,
+    isHalved: halved !== undefined,
+    length: (halved ?? whole).length,
     // Where the record does not say how many it had, a page with none under another title is taken to have lost them.
     hasLostMostLinks:
       links === undefined ? shown.links === 0 && title !== undefined && !hasSameTitle : 2 * shown.links < links,

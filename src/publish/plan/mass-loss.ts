@@ -10,13 +10,15 @@ export interface Loss {
   page: DocumentSummary;
   /** How many of its characters go. */
   lost: number;
+  /** Most of its main text goes, however little of its whole text that is. */
+  isHalved?: boolean;
 }
 
 /** What is much of one site, such as "12 of the 40 pages of X". A large site cannot hide the loss of a small one. */
 export function describeMassLoss(losses: readonly Loss[], pages: readonly DocumentSummary[]): string | undefined {
   for (const site of new Set(losses.map(({ page }) => page.site))) {
     const [lost, all] = [losses.filter(({ page }) => page.site === site), pages.filter((page) => page.site === site)];
-    const lostPages = lost.filter((loss) => 2 * loss.lost >= loss.page.textLength).length;
+    const lostPages = lost.filter((loss) => loss.isHalved || 2 * loss.lost >= loss.page.textLength).length;
     if ([MANY_OF_ANY_SITE, HALF_OF_A_SMALL_SITE].some((much) => reaches(much, lostPages, all.length)))
       return `${lostPages} of the ${all.length} pages of ${site}`;
 

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CrawlState } from '../../model/crawl-state.ts';
 import type { Content } from '../../model/evidence.ts';
-import { type Comparison, titleHash } from './comparison.ts';
+import { type Comparison, sketchesOf, titleHash } from './comparison.ts';
 import { type IndexedPage, type PlanInput, shortId, type Verdict } from './input.ts';
-import { shinglesOf, sketchOf } from './sketch.ts';
 import type { Sources } from './unlinked.ts';
 
 /** A page that this many others have dropped their links to is no longer linked. */
@@ -62,8 +61,10 @@ export function nextStates(
   function describe(id: string, content: Content, page: IndexedPage | undefined): CrawlState {
     const isSame = page?.hash === content.hash && page.state.links === content.links;
     const notFound = (holdsAny ? page?.state.notFound : undefined) ?? comparison.notFound ?? page?.state.notFound;
+    const { sketch, main } = isSame ? page.state : (comparison.changes.get(id)?.sketches ?? sketchesOf(content));
     return {
-      sketch: isSame ? page.state.sketch : (comparison.changes.get(id)?.sketch ?? sketchOf(shinglesOf(content.text()))),
+      sketch,
+      ...(main && { main }),
       title: titleHash(content.title),
       links: content.links,
       faults: faultsOf(id, page?.state, isSame),

@@ -127,8 +127,9 @@ function guard(
   const [losses, held]: [Loss[], Loss[]] = [[], []];
   for (const page of indexed) {
     const verdict = verdicts.get(page.id);
-    const lost = page.textLength - (changes.get(page.id)?.shown.textLength ?? page.textLength);
-    if (verdict?.action === 'publish' && lost > 0) losses.push({ page, lost });
+    const { length, isHalved } = changes.get(page.id) ?? {};
+    const lost = length ? length.before - length.after : 0;
+    if (verdict?.action === 'publish' && lost > 0) losses.push({ page, lost, isHalved });
     if (verdict?.action === 'remove' && !verdict.hasMoved && !published.has(page.textHash)) losses.push(whole(page));
     if (verdict?.action === 'hold' && verdict.cause !== 'newer-reading') held.push(whole(page));
   }

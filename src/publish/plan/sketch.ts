@@ -41,6 +41,12 @@ export function extendSketch(sketch: string, text: string): string {
   return sketchOf(new Set([...samplesOf(sketch), ...shinglesOf(text)]));
 }
 
+/** A smaller sample of what is left of a text without one of its parts. */
+export function sketchWithout(sketch: string, part: string): string {
+  const inPart = new Set(samplesOf(part));
+  return sketchOf(samplesOf(sketch).filter((hash) => !inPart.has(hash)));
+}
+
 /** About how much of the sketched text is in the other one, from 0 to 1. */
 export function shareKept(sketch: string, shingles: Shingles): number {
   const samples = samplesOf(sketch);

@@ -92,11 +92,11 @@ class Judge {
     if (change && this.#notices.pages.has(id)) return hold('notice', shows(change.shown));
 
     if (!change || (found.kind === 'redirect' && found.permanent) || this.#isSecondRunToFind(change)) return undefined;
-    const { isHalved, isReplaced, hasLostMostLinks, shown, sketch } = change;
+    const { isHalved, isReplaced, hasLostMostLinks, length, shown, sketches } = change;
     // Another text in its place is a rewrite, if the page is still a page of the site.
     if (!isHalved && !(isReplaced && (hasLostMostLinks || found.kind !== 'read'))) return undefined;
-    const detail = isHalved ? `${shown.textLength} of ${page.textLength} characters are left` : shows(shown);
-    return { ...hold('text-lost', detail), pending: { textHash: shown.textHash, sketch } };
+    const detail = isHalved ? `${length.after} of ${length.before} characters are left` : shows(shown);
+    return { ...hold('text-lost', detail), pending: { textHash: shown.textHash, sketch: sketches.sketch } };
   }
 
   /** A notice that answers at every address also answers the 404 probe, and makes each page that shows it seem gone. */
@@ -106,11 +106,11 @@ class Judge {
   }
 
   /** The text may hold a time or a counter. So may a bot check, but that has neither the page's title nor its links. */
-  #isSecondRunToFind({ page, shown, sketch, hasSameTitle, hasLostMostLinks }: Change): boolean {
+  #isSecondRunToFind({ page, shown, sketches, hasSameTitle, hasLostMostLinks }: Change): boolean {
     const { pending, run } = page.state;
     if (!pending || run === this.#input.run) return false;
     const isStillThePage = hasSameTitle || (shown.links > 0 && !hasLostMostLinks);
-    return pending.textHash === shown.textHash || (isStillThePage && readAlike(pending.sketch, sketch));
+    return pending.textHash === shown.textHash || (isStillThePage && readAlike(pending.sketch, sketches.sketch));
   }
 
   /** Not one that the site has moved for good, or that leads to a page which is still itself, such as the home page. */

@@ -6,17 +6,15 @@ import { partSpans } from '../records.ts';
 const POSITIONS = 3000;
 
 /** The passages of a page that no selectors describe: `lvl0` is its title, and `h1` to `h6` are `lvl1` to `lvl6`. */
-export function passagesOf({ title, url, content, sections }: PageDocument): Passage[] {
+export function passagesOf({ title, url, content, sections, secondary = '' }: PageDocument): Passage[] {
   const name = asHtml(title || url);
   const passages: Passage[] = [];
-  let trail: Passage['trail'] = [name, asHtml(sections.find(({ level }) => level === 1)?.heading ?? '') || name];
+  const top = [name, asHtml(sections.find(({ level }) => level === 1)?.heading ?? '') || name];
+  let trail: Passage['trail'] = top;
   let anchor = '';
 
   function addText(start: number, end: number | undefined): void {
-    const text = content.slice(start, end).trim();
-    if (text === '') return;
-    for (const span of partSpans(text, POSITIONS))
-      passages.push({ trail, content: asHtml(text.slice(...span).trim()), anchor });
+    for (const piece of piecesOf(content.slice(start, end))) passages.push({ trail, content: piece, anchor });
   }
 
   if (!sections.some(({ level }) => level === 1)) passages.push({ trail, level: 1, anchor });
@@ -28,5 +26,11 @@ export function passagesOf({ title, url, content, sections }: PageDocument): Pas
     passages.push({ trail, level, anchor });
     addText(offset + heading.length, sections[index + 1]?.offset);
   }
+  for (const piece of piecesOf(secondary)) passages.push({ trail: top, content: piece, anchor: '', isSecondary: true });
   return passages;
+}
+
+function piecesOf(untrimmed: string): string[] {
+  const text = untrimmed.trim();
+  return text === '' ? [] : partSpans(text, POSITIONS).map((span) => asHtml(text.slice(...span).trim()));
 }

@@ -1,10 +1,13 @@
 import { asHtml, isFreeFieldName, LEVELS, type Passage } from '../../../model/docsearch.ts';
-import { type ComposedDocument, fragmentOf, sectionUrl } from '../../../model/document.ts';
+import { type ComposedDocument, fragmentOf, sectionUrl, textLengthOf } from '../../../model/document.ts';
 import { facetFields, INDEXED_BY } from '../../../store/flat-document.ts';
 import { partSpans, recordId } from '../records.ts';
 import { passagesOf } from './passages.ts';
 
 export type SectionRecord = { id: string; objectID: string } & Record<string, unknown>;
+
+/** A record's `level` ranks it: a heading has up to 100, and text 0. */
+const SECONDARY_LEVEL = -10;
 
 /** A page as docs-scraper's records. They are named as its page records are, so one format overwrites the other. */
 export function sectionRecordsOf(document: ComposedDocument): SectionRecord[] {
@@ -13,9 +16,9 @@ export function sectionRecordsOf(document: ComposedDocument): SectionRecord[] {
   const variables = Object.values(scraped?.variables ?? {});
   const withoutVariables = variables.reduce((rest, value) => rest.replace(value, ''), url.replace(/^.*?\/\/[^/]*/, ''));
   const fields = { lang: document.lang, tags: [], page_rank: 0, ...customFields(document) };
-  const marks = { indexedBy: INDEXED_BY, site, hash, textHash, textLength: document.content.length };
+  const marks = { indexedBy: INDEXED_BY, site, hash, textHash, textLength: textLengthOf(document) };
 
-  return passages.map(({ trail, level, content = null, anchor }, part) => ({
+  return passages.map(({ trail, level, content = null, anchor, isSecondary }, part) => ({
     ...fields,
     ...levelFields('hierarchy', (at) => trail[at] ?? (at === 0 ? asHtml(document.title || url) : null)),
     ...levelFields('hierarchy_radio', (at) => (at === level ? trail[at] : null)),
@@ -26,7 +29,7 @@ export function sectionRecordsOf(document: ComposedDocument): SectionRecord[] {
     url_without_anchor: url,
     url_without_variables: sectionUrl(new URL(url).origin + withoutVariables, anchor),
     no_variables: variables.length === 0 ? 'True' : 'False',
-    level: level === undefined ? 0 : 100 - 10 * level,
+    level: isSecondary ? SECONDARY_LEVEL : level === undefined ? 0 : 100 - 10 * level,
     position: part,
     ...marks,
     id: recordId(id, part),

@@ -31,7 +31,7 @@ export function missingDocsearchSettings(
 ): Settings {
   const missing = sharedSettings(
     current,
-    { facets: new Set(['type', 'tags', ...needs.facets]), hasParts: true },
+    { ...needs, facets: new Set(['type', 'tags', ...needs.facets]), hasParts: true },
     isEmpty,
   );
 
