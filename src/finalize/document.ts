@@ -1,10 +1,13 @@
 import type { ComposedDocument, PageDocument, Section } from '../model/document.ts';
+import type { PageText } from '../model/page-content.ts';
 import { sha256 } from '../runtime/sha256.ts';
 import { blocksOf, linesOf, type Share, type Shares } from './shares.ts';
+import { timeless } from './timeless.ts';
+import { mainHeadingOf } from './titles.ts';
 
 export type Identity = Pick<PageDocument, 'id' | 'site' | 'url' | 'textHash'>;
 
-export function composeText(shares: Share[]): Pick<PageDocument, 'content' | 'sections' | 'secondary'> {
+export function composeText(shares: Share<PageText>[]): Pick<PageDocument, 'content' | 'sections' | 'secondary'> {
   const [blocks, secondary] = [blocksOf(shares, 'main'), linesOf(blocksOf(shares, 'secondary'))];
   const sections: Section[] = [];
   let offset = 0;
@@ -15,13 +18,20 @@ export function composeText(shares: Share[]): Pick<PageDocument, 'content' | 'se
   return { content: linesOf(blocks), sections, ...(secondary !== '' && { secondary }) };
 }
 
-export function composeDocument(identity: Identity, shares: Shares): ComposedDocument {
-  const fields = fieldsOf(identity, shares);
-  return { ...fields, hash: sha256(JSON.stringify(fields)) };
+/** `isUntitled`: the page's title does not name it, so its main heading does. */
+export function composeDocument(identity: Identity, shares: Shares, isUntitled: boolean): ComposedDocument {
+  const [own, ...unfolded] = shares;
+  const withoutTimes = ({ reading, roles }: Share): Share<PageText> => ({ reading: timeless(reading), roles });
+  const hashed = fieldsOf(identity, [withoutTimes(own), ...unfolded.map(withoutTimes)], isUntitled);
+  return { ...fieldsOf(identity, shares, isUntitled), hash: sha256(JSON.stringify(hashed)) };
 }
 
 /** Stored hashes rest on the order of these, and on a field without a value being left out. */
-function fieldsOf({ id, site, url, textHash }: Identity, shares: Shares): Omit<ComposedDocument, 'hash'> {
+function fieldsOf(
+  { id, site, url, textHash }: Identity,
+  shares: Shares<PageText>,
+  isUntitled: boolean,
+): Omit<ComposedDocument, 'hash'> {
   const { title, description, lang, facets, scraped } = shares[0].reading;
   const text = composeText(shares);
   const headings = text.sections.map(({ heading }) => heading);
@@ -29,7 +39,7 @@ function fieldsOf({ id, site, url, textHash }: Identity, shares: Shares): Omit<C
     id,
     site,
     url,
-    title: title || (headings[0] ?? ''),
+    title: (isUntitled && mainHeadingOf(blocksOf([shares[0]], 'main'))) || title || (headings[0] ?? ''),
     description,
     lang,
     headings,

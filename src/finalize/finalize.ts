@@ -15,6 +15,7 @@ import { findDuplicates, losersOf } from './duplicates.ts';
 import { blocksOf, linesOf, type Shares, withMainText } from './shares.ts';
 import type { Probe } from './soft-404.ts';
 import { wholeText } from './text-facts.ts';
+import { findUntitledPages, mainHeadingOf } from './titles.ts';
 import { findUnfoldedRoutes } from './unfolded-routes.ts';
 
 const SOFT_404: Outcome = { kind: 'gone', rule: 'soft-404', reason: 'soft 404: reads as a made-up address does' };
@@ -43,7 +44,7 @@ export interface Finalized {
   faultsOf: (key: string) => Fault[] | undefined;
 }
 
-/** What needs the whole crawl, in this order: soft 404s, duplicates, redirects, repeated blocks, documents. */
+/** What needs the whole crawl, in this order: soft 404s, duplicates, redirects, repeated blocks, titles, documents. */
 export function finalize({ pages: recorded, readingOf, probes, rules, naming }: CrawlRecord): Finalized {
   const pages = new Map(recorded);
   const amend = (key: string, change: Partial<PageRecord>): void => {
@@ -101,6 +102,12 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
     const [page, reading] = [readPage(key), readingOf(key)];
     return withMainText([{ reading, roles: rolesOf(page, reading) }, ...(unfolded.sharesOf.get(key) ?? [])]);
   }
+  const untitled = findUntitledPages({
+    pages: indexed(),
+    probes,
+    siteOf: (url) => naming.siteOf(url),
+    headingOf: (key) => mainHeadingOf(blocksOf([sharesOf(key)[0]], 'main')),
+  });
   function articleOf(key: string): Article {
     const article = composeArticle(sharesOf(key));
     return { ...article, html: naming.publicHtml(article.html, key) };
@@ -113,7 +120,7 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
       url: naming.publicUrl(url),
       textHash: text.hash,
     };
-    return composeDocument(identity, sharesOf(key));
+    return composeDocument(identity, sharesOf(key), untitled.has(key));
   }
   const textOf: Finalized['textOf'] = (key) => linesOf(blocksOf(sharesOf(key), 'main', 'secondary'));
   const faultsOf: Finalized['faultsOf'] = (key) => (recorded.get(key)?.text ?? recorded.get(key)?.redirect)?.faults;

@@ -1,13 +1,13 @@
-import type { Block, BlockRole, PageContent } from '../model/page-content.ts';
+import type { Block, BlockRole, PageContent, PageText } from '../model/page-content.ts';
 
 /** What one reading gives to a document. A document is a page's own share, then those of the routes that unfold it. */
-export interface Share {
-  reading: PageContent;
+export interface Share<Reading = PageContent> {
+  reading: Reading;
   /** One for each of the reading's blocks. */
   roles: BlockRole[];
 }
 
-export type Shares = [own: Share, ...unfolded: Share[]];
+export type Shares<Reading = PageContent> = [own: Share<Reading>, ...unfolded: Share<Reading>[]];
 
 /** The role of a block that is no boilerplate. */
 export function roleOf({ isSecondary }: Block): BlockRole {
@@ -26,7 +26,7 @@ export function withMainText(shares: Shares): Shares {
 }
 
 /** The blocks that have one of these roles, in reading order. */
-export function blocksOf(shares: Share[], ...wanted: BlockRole[]): Block[] {
+export function blocksOf(shares: Share<PageText>[], ...wanted: BlockRole[]): Block[] {
   return shares.flatMap(({ reading, roles }) =>
     reading.blocks.filter((_, index) => wanted.includes(roles[index] ?? 'boilerplate')),
   );

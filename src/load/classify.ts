@@ -105,8 +105,7 @@ function classifyPage(
   const blank = blankGate(reading, page);
   // A broken app's shell may say noindex until the app takes that back.
   if (blank && (blank.kind === 'failed' || !noindex)) return { url, outcome: blank, links };
-  // Only a stated language makes an edition: one that is inferred may be missing from a site's short pages.
-  const text = textFacts(extraction.reading, faultsOf(page));
+  const text = textFacts(reading, faultsOf(page), extraction.reading.lang);
   if (page.unread) text.unread = page.unread;
   const outcome: Outcome = noindex
     ? { kind: 'skipped', rule: 'noindex', reason: 'marked noindex' }

@@ -27,6 +27,9 @@ export interface PageContent {
   hasErrorOverlay: boolean;
 }
 
+/** What a document is made of. It leaves out the article, which is costly to unpack. */
+export type PageText = Pick<PageContent, 'title' | 'description' | 'lang' | 'facets' | 'blocks' | 'scraped'>;
+
 export interface Block {
   text: string;
   /** For a heading: 1 to 6, and what follows `#` in a link to it. */

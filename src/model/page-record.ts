@@ -33,8 +33,10 @@ export interface Redirect {
 
 /** What the stages after the crawl need to know of every page that was read. */
 export interface TextFacts {
-  /** Of the title and the text. */
+  /** Of the title and the text, less their relative times. */
   hash: string;
+  /** Absent if it has no title. */
+  titleHash?: string;
   length: number;
   /** Language and version. Pages of two editions are never duplicates. */
   edition: string;

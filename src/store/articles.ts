@@ -1,4 +1,5 @@
 import type { Article } from '../model/article.ts';
+import { relativeTimeMask } from '../model/relative-times.ts';
 import { sha256 } from '../runtime/sha256.ts';
 import type { Database, Statement } from './database.ts';
 import { pack, unpack } from './packed.ts';
@@ -11,8 +12,8 @@ export class Articles {
 
   constructor(db: Database) {
     this.#get = db.prepare('SELECT article FROM articles WHERE id = ?');
-    this.#getHash = db.prepare('SELECT hash FROM articles WHERE id = ?');
-    this.#put = db.prepare('INSERT OR REPLACE INTO articles SELECT id, ?, ? FROM documents WHERE id = ?');
+    this.#getHash = db.prepare('SELECT lang, articles.hash FROM documents LEFT JOIN articles USING (id) WHERE id = ?');
+    this.#put = db.prepare('INSERT OR REPLACE INTO articles VALUES (?, ?, ?)');
   }
 
   get(id: string): Article | undefined {
@@ -20,10 +21,16 @@ export class Articles {
     return row && (unpack(row.article) as Article);
   }
 
-  /** Writes nothing if there is no such document, or if it has this article already. */
+  /** Writes nothing if there is no such document, or if it has this article already, but for its relative times. */
   put(id: string, article: Article): void {
-    const hash = sha256(article.html + JSON.stringify(article.selected ?? {}));
-    const held = this.#getHash.get(id) as { hash: string } | undefined;
-    if (held?.hash !== hash) this.#put.run(hash, pack(article), id);
+    const held = this.#getHash.get(id) as { lang: string; hash: string | null } | undefined;
+    if (!held) return;
+    const hash = hashOf(article, held.lang);
+    if (held.hash !== hash) this.#put.run(id, hash, pack(article));
   }
+}
+
+function hashOf({ html, selected = {} }: Article, lang: string): string {
+  const textAndTags = html.replace(/<[^>]*>/g, '\n$&\n');
+  return sha256(relativeTimeMask(lang)(textAndTags) + JSON.stringify(selected));
 }

@@ -23,9 +23,7 @@ const extract = await createExtractor({ remove: [] });
 /** The blocks that `isSecondary` picks by their text are secondary, and no others. */
 export function readingOf(html: string, isSecondary = (_text: string): boolean => false): PageContent {
   const { reading } = extract(parseHtml(html, `${SITE}/`)!);
-  const blocks = reading.blocks.map(({ isSecondary: _, ...block }) =>
-    isSecondary(block.text) ? { ...block, isSecondary: true as const } : block,
-  );
+  const blocks = reading.blocks.map((block) => ({ ...block, isSecondary: isSecondary(block.text) || undefined }));
   return { ...reading, blocks };
 }
 

@@ -127,7 +127,8 @@ class Judge {
       return fault ? hold('failed-request', fault.reason) : remove("does not meet the pipeline's conditions");
     }
     const page = this.#comparison.pages.get(id);
-    const differsInBoilerplate = page?.textHash === content.textHash && page.textLength !== content.textLength;
+    const differsInBoilerplate =
+      page?.textHash === content.textHash && page.hash !== content.hash && page.textLength !== content.textLength;
     return differsInBoilerplate && this.#notices.pages.size > 0 ? BOILERPLATE_UNKNOWN : PUBLISH;
   }
 
