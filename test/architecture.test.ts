@@ -83,6 +83,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   'export/webhook': ['net', 'store'],
   extract: ['gates'],
   'extract/article': [],
+  'extract/own-text': [],
   'extract/raw': [],
   'extract/scrape': [],
   'extract/words': ['extract/article'],

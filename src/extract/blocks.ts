@@ -1,6 +1,7 @@
 import type { Block, PageContent } from '../model/page-content.ts';
 import { Mark, type Snapshot, type SnapshotElement } from '../model/snapshot.ts';
 import { ArticleWriter, type Heading } from './article/article-writer.ts';
+import { isCodeDecoration } from './article/code.ts';
 import { keepBlocks } from './article/markup.ts';
 import { isBoilerplate, isNavigation } from './boilerplate.ts';
 import { headingOf } from './headings.ts';
@@ -172,10 +173,10 @@ class BlockWriter {
     const { content, removed } = this.#choice;
     if (tag === 'title' || tag === 'rt' || attrs['data-render-crawl-ignore'] !== undefined || removed?.has(element))
       return undefined;
-    if (this.#tabs?.labels.has(element)) return undefined;
+    const parent = this.#ancestors.at(-1);
+    if (this.#tabs?.labels.has(element) || isCodeDecoration(element, parent)) return undefined;
 
     let context = outer;
-    const parent = this.#ancestors.at(-1);
     if (isUnseen(element) && parent && !(outer.unfolded && !(marks & Mark.hidden))) {
       this.#controlled ??= controlledIds(this.#snapshot.root);
       if (isFoldedPanel(element, parent, this.#controlled)) context = { ...context, unfolded: true };

@@ -6,7 +6,6 @@ import { find, isMain, textOf } from './tree.ts';
 const NAVIGATION_ROLES = new Set(['navigation', 'search', 'menu', 'menubar', 'toolbar', 'tooltip', 'progressbar']);
 const SURROUNDING_TAGS = new Set(['header', 'footer', 'aside']);
 const SURROUNDING_ROLES = new Set(['banner', 'contentinfo', 'complementary']);
-const ICON_FONT = /(^|\s)material-(icons|symbols)/;
 /** Most languages have borrowed the first word. */
 const CONSENT = /cookie|consent|privacy/i;
 const MAX_NOTICE_CHARS = 3000;
@@ -31,7 +30,6 @@ export function isBoilerplate(element: SnapshotElement, place: Surroundings): bo
   if (attrs.class !== undefined && /(^|\s)copy-?(button|btn)(\s|$)/.test(attrs.class)) return true;
   if (tag === 'body' || tag === 'html') return false;
   if (DEV_TOOLS.has(tag)) return true;
-  if (attrs.class !== undefined && marks & Mark.box && ICON_FONT.test(attrs.class)) return true;
 
   const isDialog =
     tag === 'dialog' || attrs.role === 'dialog' || attrs.role === 'alertdialog' || attrs['aria-modal'] === 'true';

@@ -4,7 +4,7 @@ import { isLinkable } from '../link-targets.ts';
 import { isNote, isNoteTitle } from '../notes.ts';
 import { tidy } from '../tree.ts';
 import { baseOf, linkTarget, pictureSource } from './addresses.ts';
-import { CodeText, isCodeDecoration, isCodeLine, isCodeTable, languageOf, signOf } from './code.ts';
+import { CodeText, isCodeLine, isCodeTable, languageOf, signOf } from './code.ts';
 import { attribute, HtmlBuilder } from './html-builder.ts';
 import { escapeHtml, TICK_BOX } from './markup.ts';
 
@@ -69,7 +69,7 @@ export class ArticleWriter {
   open(element: SnapshotElement, place: Place, heading: Heading | undefined): Opened {
     const { tag, attrs, marks } = element;
     if (this.#isMuted) return 'nothing';
-    if (isCodeDecoration(element, this.#ancestors.at(-1)) || (this.#code && tag === 'button')) {
+    if (this.#code && tag === 'button') {
       this.#isMuted = true;
       return 'muted';
     }

@@ -2,12 +2,15 @@
 import { type Box, holds, inherit, type Line, type Outline, summing } from '../outline.ts';
 import { isMain } from '../tree.ts';
 import { isDateLine } from './furniture.ts';
-import { linkedOf, proseOf } from './measures.ts';
+import { endsSentence, linkedOf } from './measures.ts';
 
 /** The elements of a text itself. Any other box may be a part that a site has put into the text. */
 const TEXT_TAGS = /^(p|h\d|[uod]l|li|d[td]|pre|code|blockquote|table|caption|thead|tbody|tfoot|tr|details|summary)$/;
-/** Samples, tables and definitions belong to the text that they stand in, unless they are mostly links. */
+/** Samples, tables and definitions belong to the text that they stand in, unless they are nearly all links. */
 const DATA_TAGS = new Set(['pre', 'table', 'dl']);
+const MAX_LINKED_SHARE = 0.8;
+/** In letters outside of links. */
+const MIN_SENTENCE = 30;
 /** The body of the text holds this share of all that is kept. */
 const BODY_SHARE = 0.9;
 /** A box, or a kind of box, is text if this share of what it holds is kept. */
@@ -24,12 +27,10 @@ export function closeGaps(outline: Outline, likely: boolean[], title: number): b
   if (lines[title]?.block.level) kept[title] = true;
   keepHeadings(lines, kept, body);
   return lines.map((line, index) => {
-    if (kept[index] || !inBody(index) || 2 * linkedOf(line) > line.size || isDateLine(line))
-      return kept[index] === true;
+    if (kept[index] || !inBody(index) || isDateLine(line)) return kept[index] === true;
     const [follows, precedes] = [kept[index - 1] === true, kept[index + 1] === true];
-    return proseOf(line) > 0
-      ? follows || precedes
-      : follows && (precedes || lines[index - 1]?.block.level !== undefined);
+    if (line.size - linkedOf(line) >= MIN_SENTENCE && endsSentence(line)) return follows || precedes;
+    return 2 * linkedOf(line) < line.size && follows && (precedes || lines[index - 1]?.block.level !== undefined);
   });
 }
 
@@ -54,7 +55,7 @@ function findText(outline: Outline, likely: boolean[], body: Box): (line: Line) 
   const sizeOf = summing(lines, ({ size }) => size);
   const linkedIn = summing(lines, linkedOf);
   const isData = inherit<boolean>(outline, (box, outer) =>
-    DATA_TAGS.has(box.element.tag) && box.depth > body.depth ? 2 * linkedIn(box) < sizeOf(box) : outer === true,
+    DATA_TAGS.has(box.element.tag) && box.depth > body.depth ? linkedIn(box) < MAX_LINKED_SHARE * sizeOf(box) : outer === true,
   );
   const kindOf = inherit<string>(outline, ({ element: { tag, attrs } }, outer = '') =>
     TEXT_TAGS.test(tag) ? outer : `${tag} ${attrs.class ?? ''}`,
