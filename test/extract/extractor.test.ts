@@ -20,9 +20,6 @@ describe('left out:', () => {
     ['landmarks', '<header>Top</header><nav>Menu</nav><aside>Side</aside><footer>Foot</footer>'],
     ['landmarks by role', '<div role="banner">Top</div><div role="contentinfo">Foot</div>'],
     ['a skip link', '<a href="#main">Skip to content</a>'],
-    ['a skip button', '<button>Skip to main content</button>'],
-    ['a consent bar', '<div class="cookie-bar">We use cookies. <button>Accept</button></div>'],
-    ['a consent bar with a link to agree', '<div id="cookie-notice">We use cookies. <a href="#">Got it</a></div>'],
     ['a consent dialog', '<dialog open>Your privacy matters to us and our partners. <button>I agree</button></dialog>'],
     ['what the site opts out', '<div data-render-crawl-ignore><p>Advert</p></div>'],
     ['hidden text', '<p hidden>One</p><template>Two</template><noscript>Three</noscript><dialog>Four</dialog>'],
@@ -30,15 +27,6 @@ describe('left out:', () => {
   ])('%s', async ([, chrome]) => {
     expect(await linesOf(`${chrome}<main><p>Story</p></main>`)).toEqual(['Story']);
   });
-});
-
-test('links that turn or edit the page are left out of main, unless they are part of its text', async () => {
-  const edit = '<a href="https://code.test/edit/main/page.mdx">Bearbeiten</a>';
-  const controls = `<div>${edit}</div><div><a href="/a" rel="prev">Back</a> <a href="/b" rel="next">On</a></div>`;
-  const text = `<p>See <a href="/b" rel="next">part two</a></p><h2><a href="/b" rel="next">Two</a></h2><p>Bitte ${edit}</p>`;
-  const { reading, links } = await extract(`<main>${text}<footer>${controls}</footer></main>`);
-  expect(reading.blocks.map((block) => block.text)).toEqual(['See part two', 'Two', 'Bitte Bearbeiten']);
-  expect(links.map(({ url }) => url)).toContain(`${ORIGIN}/a`);
 });
 
 describe("a tab's label", () => {

@@ -11,7 +11,7 @@ import { expectPromisesKept, factsOfValue } from './facts.ts';
 
 const GUIDE = page('Guide', {
   head: '<meta name="docsearch:version" content="2">',
-  body: '<h2 id="a">Ovens</h2><p>Heat an oven.</p><h2 id="b">Trays</h2><p>Put it in the oven.</p>',
+  body: '<h2 id="a">Ovens</h2><p>Heat an oven.</p><h2 id="b">Trays</h2><p>Put it in the oven.</p><footer>By Anne</footer>',
 });
 
 /** Something for every list of every result. */

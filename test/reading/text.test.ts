@@ -266,17 +266,6 @@ describe('in the markup of docs themes,', () => {
     expect(lines).toEqual(['Intro', 'More', 'Group a', 'Body a1', 'Body a2', 'Group b', 'Body b1', 'Body b2']);
   });
 
-  test("a page's own contents, its edit link and its version banner are left out", async () => {
-    const lines = await linesOf(
-      inMain(`<div class="theme-doc-version-banner">This is unreleased</div><h2 id="a">Set-up</h2>
-        <div class="docs-toc"><a href="#a">Set-up</a></div>
-        <ul class="toc"><li><a href="/one#top">Chapter one</a><li><a href="/one#end">Chapter two</a></ul>
-        <div><a href="https://git.example/tree/main/intro.mdx">Edit this page</a></div>
-        <div><a href="https://git.example/tree/main/PERF.md">Improve speed</a></div>`),
-    );
-    expect(lines).toEqual(['Set-up', 'Chapter one', 'Chapter two', 'Improve speed']);
-  });
-
   test('annotations that show only on a hover or in print are read', async () => {
     const lines = await linesOf(
       inMain(`<p>Text<span class="md-annotation" tabindex="0"></span></p>

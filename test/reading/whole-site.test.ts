@@ -55,7 +55,7 @@ describe('soft 404s', () => {
   });
 });
 
-test('blocks that a site without landmarks repeats are chrome, but never inside main', async () => {
+test('blocks that a site without landmarks repeats are boilerplate, but never inside main', async () => {
   const paths = ['/', '/a', '/b', '/c'];
   const body = (path: string): string =>
     `<div>${linksTo([...paths, '/main'])}</div><div><h1>Page ${path}</h1><h2>Usage</h2><p>Use ${path}</p></div><div>© Mill</div>`;

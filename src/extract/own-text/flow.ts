@@ -34,7 +34,7 @@ export function closeGaps(outline: Outline, likely: boolean[], title: number): b
   });
 }
 
-/** The widest box around the likely lines that has little else to say, but no wider than `main`. */
+/** The widest box around the likely lines that has little else to say, but no wider than `main` or an article. */
 function findBody({ lines, boxes }: Outline, likely: boolean[]): Box {
   const unlinked = (line: Line): number => line.size - linkedOf(line);
   const sizeOf = summing(lines, unlinked);
@@ -43,7 +43,7 @@ function findBody({ lines, boxes }: Outline, likely: boolean[]): Box {
   const around = boxes.filter(
     (box) => box.depth === 0 || (box.end - box.start > 1 && likelyIn(box) > BODY_SHARE * all),
   );
-  const main = around.findIndex(({ element }) => isMain(element));
+  const main = around.findLastIndex(({ element }) => isMain(element) || element.tag === 'article');
   return around
     .slice(Math.max(0, main))
     .reduce((outer, inner) => (likelyIn(outer) >= TEXT_SHARE * sizeOf(outer) ? outer : inner));
@@ -55,11 +55,15 @@ function findText(outline: Outline, likely: boolean[], body: Box): (line: Line) 
   const sizeOf = summing(lines, ({ size }) => size);
   const linkedIn = summing(lines, linkedOf);
   const isData = inherit<boolean>(outline, (box, outer) =>
-    DATA_TAGS.has(box.element.tag) && box.depth > body.depth ? linkedIn(box) < MAX_LINKED_SHARE * sizeOf(box) : outer === true,
+    DATA_TAGS.has(box.element.tag) && box.depth > body.depth
+      ? linkedIn(box) < MAX_LINKED_SHARE * sizeOf(box)
+      : outer === true,
   );
-  const kindOf = inherit<string>(outline, ({ element: { tag, attrs } }, outer = '') =>
-    TEXT_TAGS.test(tag) ? outer : `${tag} ${attrs.class ?? ''}`,
-  );
+  const kindOf = inherit<string>(outline, ({ element: { tag, attrs } }, outer = '') => {
+    if (TEXT_TAGS.test(tag)) return outer;
+    // A bare `div` says nothing, so it is told by the box around it.
+    return tag === 'div' && !attrs.class ? `${outer} >` : `${tag} ${attrs.class ?? ''}`;
+  });
   const surplus = new Map<string, number>();
   for (const [index, { box, size }] of lines.entries()) {
     const change = holds(body, index) ? size * (Number(likely[index]) - TEXT_SHARE) : 0;
