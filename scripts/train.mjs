@@ -48,7 +48,7 @@ function commonNames(pages) {
     for (const name of read(page).outline.boxes.flatMap(namesOf))
       sites.set(name, (sites.get(name) ?? new Set()).add(page.site));
   }
-  return [...sites.keys()].filter((name) => sites.get(name).size >= MIN_SITES).sort();
+  return [...sites.keys()].filter((name) => sites.get(name).size >= MIN_SITES);
 }
 
 /** Has LightGBM fit trees to every line of the pages. */
