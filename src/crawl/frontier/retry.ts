@@ -19,7 +19,7 @@ export function backOffMs(
   maxRetries: number,
 ): number | undefined {
   const allowed = maxRetries > 0 ? allowedRetries(visit, classifications, host, maxRetries) : 0;
-  if (retries < allowed) return Math.min(MAX_BACK_OFF_MS, FIRST_BACK_OFF_MS * 2 ** retries);
+  if (retries < allowed) return hasWaited(visit) ? 0 : Math.min(MAX_BACK_OFF_MS, FIRST_BACK_OFF_MS * 2 ** retries);
   for (const path of failingPaths(visit)) host.brokenRequests.add(path);
   return undefined;
 }
@@ -42,6 +42,11 @@ function allowedRetries(visit: Visit, [{ outcome }]: Classifications, host: Host
     case 'refused-hop':
       return 0;
   }
+}
+
+/** A request that got no answer has had all the time that a back-off would give it. */
+function hasWaited(visit: Visit): boolean {
+  return visit.kind === 'loaded' && faultsOf(visit).some(({ kind }) => kind === 'unanswered');
 }
 
 /** Own requests that failed in a way that may pass, or were still open. */
