@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readBlocks } from '../dist/extract/blocks.js';
 import { readMetadata } from '../dist/extract/metadata.js';
-import { featuresOf, namesOf } from '../dist/extract/own-text/features.js';
+import { describeLines, namesOf } from '../dist/extract/own-text/features.js';
 import { markSecondary } from '../dist/extract/own-text/secondary.js';
 import { parseHtmlWithoutScripts } from '../dist/extract/raw/parse-html.js';
 import { withWholeWords } from '../dist/extract/words.js';
@@ -63,8 +63,9 @@ function fit(pages, names) {
     // The score is a mean over pages, so a line weighs as much as it can change that of its page.
     const wanted = wordsOf(page.truth).length;
     const pageWeight = 1 / (wanted + Math.min(wordsOf(texts.join(' ')).length, 4 * wanted + 200) + 100);
-    const rows = Array.from(featuresOf(outline, head, names), (row, at) =>
-      Float32Array.of(labels[at], words[at] * pageWeight, ...row),
+    const featuresOf = describeLines(outline, head, names);
+    const rows = outline.lines.map((line, at) =>
+      Float32Array.of(labels[at], words[at] * pageWeight, ...featuresOf(line, at)),
     );
     width = rows[0]?.length ?? width;
     appendFileSync(join(folder, 'rows.bin'), Buffer.concat(rows.map(({ buffer }) => Buffer.from(buffer))));

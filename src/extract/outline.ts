@@ -44,14 +44,14 @@ export interface Outline {
 }
 
 const NO_LETTERS = /[^\p{L}\p{N}]+/gu;
+const ASCII_LETTERS = Uint8Array.from({ length: 128 }, (_, code) => Number(/[a-z\d]/i.test(String.fromCharCode(code))));
 
 /** Follows the walk for a page's blocks. */
 export class OutlineBuilder {
   readonly outline: Outline;
   #box: Box;
   /** Of the line that is being written. */
-  readonly #texts = new Map<Part, string>();
-  #counts = { targets: 0, pictures: 0, fields: 0, turnsPage: false };
+  #counts = noCounts();
 
   constructor(root: SnapshotElement) {
     this.#box = { element: root, parent: undefined, depth: 0, index: 0, start: 0, end: 0 };
@@ -83,21 +83,32 @@ export class OutlineBuilder {
   }
 
   text(text: string, part: Part): void {
-    this.#texts.set(part, (this.#texts.get(part) ?? '') + text);
+    const size = sizeOf(text);
+    this.#counts.sizes[part] += size;
+    this.#counts.size += size;
   }
 
-  /** Sizes are in bytes of UTF-8, which makes a sentence about as large in Japanese as in English. */
   endLine(block: Block): void {
-    const sizes = { text: 0, link: 0, jump: 0, button: 0, field: 0, code: 0, time: 0 };
-    let size = 0;
-    for (const [part, text] of this.#texts) {
-      sizes[part] = Buffer.byteLength(text.replace(NO_LETTERS, ''));
-      size += sizes[part];
-    }
-    this.outline.lines.push({ block, box: this.#box, sizes, size, ...this.#counts });
-    this.#texts.clear();
-    this.#counts = { targets: 0, pictures: 0, fields: 0, turnsPage: false };
+    const { sizes, size, targets, pictures, fields, turnsPage } = this.#counts;
+    this.outline.lines.push({ block, box: this.#box, sizes, size, targets, pictures, fields, turnsPage });
+    this.#counts = noCounts();
   }
+}
+
+function noCounts(): Omit<Line, 'block' | 'box'> {
+  const sizes = { text: 0, link: 0, jump: 0, button: 0, field: 0, code: 0, time: 0 };
+  return { sizes, size: 0, targets: 0, pictures: 0, fields: 0, turnsPage: false };
+}
+
+/** Letters and digits count by their bytes in UTF-8, which makes a sentence about as large in Japanese as in English. */
+function sizeOf(text: string): number {
+  let size = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= ASCII_LETTERS.length) return size + Buffer.byteLength(text.slice(at).replace(NO_LETTERS, ''));
+    size += ASCII_LETTERS[code] ?? 0;
+  }
+  return size;
 }
 
 /** Before `rel`, manuals marked these links by their keys. */

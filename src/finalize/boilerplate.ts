@@ -9,7 +9,10 @@ const MIN_PAGES = 3;
 /** It is fixed if this share of the pages that have the place have it there. Otherwise it is one of the place's values. */
 const FIXED_SHARE = 0.9;
 const SAMPLE_PAGES = 1000;
-const EDGE_BLOCKS = 300;
+/** How many blocks at each end of a page are compared, besides the secondary ones. Fewer in `main`, which has no menus. */
+const EDGE_BLOCKS = { outside: 300, inMain: 20 };
+/** A long text is told by its length and by this much of each end. */
+const NAME_CHARS = 60;
 const ALL = '*';
 
 /** The role of each of a page's blocks, in order. Boilerplate is what its site has in one place around the text. */
@@ -36,7 +39,7 @@ export function createBoilerplateFilter(
     );
     return rolesOf(
       blocks,
-      blocks.map((block) => recurrenceOf(block, tallies)),
+      blocks.map((block, index) => (mayBeAround(block, index, blocks) ? recurrenceOf(block, tallies) : 'own')),
     );
   };
 }
@@ -72,7 +75,7 @@ function recurrenceOf(block: Block, tallies: Tally[]): Recurrence {
 
 /** Names a block's place, its text in that place, and its form in that place. A date is told by the word before it. */
 function namesOf({ place = '', text, form }: Block): [place: string, text: string, form?: string] {
-  const name = `${place} ${text.length > 64 ? sha256(text) : text}`;
+  const name = `${place} ${text.length} ${text.slice(0, NAME_CHARS)} ${text.slice(NAME_CHARS).slice(-NAME_CHARS)}`;
   if (!form) return [place, name];
   return [place, name, `${place}:${form === 'date' ? `${form} ${/^\p{L}*/u.exec(text)?.[0]}` : form}`];
 }
@@ -82,7 +85,7 @@ function tally(keys: string[], readingOf: (key: string) => PageContent): Map<str
   const tallies = new Map<string, Tally>();
   for (const key of keys) {
     const { blocks, lang } = readingOf(key);
-    const names = new Set(nearEdges(blocks).flatMap(namesOf));
+    const names = new Set(blocks.filter(mayBeAround).flatMap(namesOf));
     for (const language of lang === '' ? [ALL] : [ALL, primaryLanguage(lang)]) {
       const tally = tallies.get(language) ?? new Tally();
       tallies.set(language, tally);
@@ -92,11 +95,8 @@ function tally(keys: string[], readingOf: (key: string) => PageContent): Map<str
   return tallies;
 }
 
-/** The middle of a long text is no one's boilerplate, and would only fill the memory. */
-function nearEdges(blocks: Block[]): Block[] {
-  return blocks.filter(
-    ({ isSecondary }, index) => isSecondary || index < EDGE_BLOCKS || index >= blocks.length - EDGE_BLOCKS,
-  );
+function mayBeAround({ isSecondary, outside }: Block, index: number, { length }: Block[]): boolean {
+  return isSecondary === true || Math.min(index, length - 1 - index) < EDGE_BLOCKS[outside ? 'outside' : 'inMain'];
 }
 
 /** Counts the pages that have each name. */

@@ -20,6 +20,10 @@ import { findUnfoldedRoutes } from './unfolded-routes.ts';
 
 const SOFT_404: Outcome = { kind: 'gone', rule: 'soft-404', reason: 'soft 404: reads as a made-up address does' };
 
+/** Publishing passes over the pages several times. This much text is held meanwhile, and the rest is decoded anew. */
+const MAX_HELD_CHARS = 16_000_000;
+const PAGE_OVERHEAD_CHARS = 4000;
+
 export interface CrawlRecord {
   pages: ReadonlyMap<string, PageRecord>;
   readingOf: (key: string) => PageContent;
@@ -35,7 +39,6 @@ export interface Finalized {
   duplicateOf: Map<string, string>;
   /** Origins on which every page matches the 404 probe. */
   outages: string[];
-  /** Made anew on each call, so that no more than one page's text is held. */
   documentOf: (key: string) => ComposedDocument;
   articleOf: (key: string) => Article;
   /** The document's `content` and `secondary` as one text, in reading order. */
@@ -45,7 +48,9 @@ export interface Finalized {
 }
 
 /** What needs the whole crawl, in this order: soft 404s, duplicates, redirects, repeated blocks, titles, documents. */
-export function finalize({ pages: recorded, readingOf, probes, rules, naming }: CrawlRecord): Finalized {
+export function finalize({ pages: recorded, readingOf: decode, probes, rules, naming }: CrawlRecord): Finalized {
+  const holding = holdingSome(recorded);
+  const readingOf = holding(decode);
   const pages = new Map(recorded);
   const amend = (key: string, change: Partial<PageRecord>): void => {
     const page = pages.get(key);
@@ -98,10 +103,10 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
     if (!page?.text) throw new Error(`${key} was not read`);
     return { ...page, text: page.text };
   }
-  function sharesOf(key: string): Shares {
+  const sharesOf = holding((key): Shares => {
     const [page, reading] = [readPage(key), readingOf(key)];
     return withMainText([{ reading, roles: rolesOf(page, reading) }, ...(unfolded.sharesOf.get(key) ?? [])]);
-  }
+  });
   const untitled = findUntitledPages({
     pages: indexed(),
     probes,
@@ -112,7 +117,7 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
     const article = composeArticle(sharesOf(key));
     return { ...article, html: naming.publicHtml(article.html, key) };
   }
-  function documentOf(key: string): ComposedDocument {
+  const documentOf = holding((key): ComposedDocument => {
     const { url, text } = readPage(key);
     const identity = {
       id: naming.idOf(key),
@@ -121,10 +126,29 @@ export function finalize({ pages: recorded, readingOf, probes, rules, naming }: 
       textHash: text.hash,
     };
     return composeDocument(identity, sharesOf(key), untitled.has(key));
-  }
+  });
   const textOf: Finalized['textOf'] = (key) => linesOf(blocksOf(sharesOf(key), 'main', 'secondary'));
   const faultsOf: Finalized['faultsOf'] = (key) => (recorded.get(key)?.text ?? recorded.get(key)?.redirect)?.faults;
   return { pages, duplicateOf, outages: [...outages.keys()], documentOf, articleOf, textOf, faultsOf };
+}
+
+/** Wraps functions so that they keep their results for the first pages, as far as `MAX_HELD_CHARS` goes. */
+function holdingSome(pages: ReadonlyMap<string, PageRecord>): <T>(make: (key: string) => T) => (key: string) => T {
+  let chars = 0;
+  const keys = new Set<string>();
+  for (const { key, text } of pages.values()) {
+    chars += text ? text.length + PAGE_OVERHEAD_CHARS : 0;
+    if (chars > MAX_HELD_CHARS) break;
+    keys.add(key);
+  }
+  return <T>(make: (key: string) => T) => {
+    const held = new Map<string, T>();
+    return (key) => {
+      const value = held.get(key) ?? make(key);
+      if (keys.has(key)) held.set(key, value);
+      return value;
+    };
+  };
 }
 
 function endOfChain(first: Redirect, pages: ReadonlyMap<string, PageRecord>): Redirect {

@@ -4,24 +4,26 @@ import { findAlike, findCore, findTitle, groupsAround } from './landmarks.ts';
 import { endsSentence, linkedOf, Measures, type PageHead, SAMPLE_CHARS } from './measures.ts';
 
 /** The kinds of element that a line may stand in. */
-const CONTAINERS = 'main article section aside header footer form li dl table figure blockquote pre details p'.split(
-  ' ',
-);
+const CONTAINERS = 'main article section aside header footer form li dl table figure blockquote pre details'.split(' ');
 /** The value of a container or a name that no box around the line has. Otherwise it is that box's share of the page. */
 const ABSENT = 2;
 /** How many lines before and after a line are its neighbourhood. */
 const NEAR = 6;
 const CUT_OFF = /(…|\.\.\.)[^.]*$/;
 
-/** The features of each line, with those of the class names first. The one array is filled anew for every line. */
-export function* featuresOf(outline: Outline, head: PageHead, names: string[]): Generator<Float32Array> {
+/** Gives the features of a line, with those of the class names first. The one array is filled anew on every call. */
+export function describeLines(
+  outline: Outline,
+  head: PageHead,
+  names: string[],
+): (line: Line, index: number) => Float32Array {
   const { lines } = outline;
   const measures = new Measures(lines, head);
   const surroundingsOf = describeSurroundings(outline, measures, names);
   const positionOf = describePosition(outline, measures, findTitle(lines, head.title));
 
   let row: Float32Array | undefined;
-  for (const [index, line] of lines.entries()) {
+  return (line, index) => {
     const groups = [
       describeLine(line, index, measures),
       describeNeighbours(lines, index, measures),
@@ -32,8 +34,8 @@ export function* featuresOf(outline: Outline, head: PageHead, names: string[]): 
     row.fill(ABSENT, 0, at);
     for (const [feature, share] of surroundingsOf(line.box)) row[feature] = share;
     for (const group of groups) for (const value of group) row[at++] = value;
-    yield row;
-  }
+    return row;
+  };
 }
 
 /** The words in an element's classes and role. Its id is left out, since a section's id is made of its heading. */
@@ -50,14 +52,17 @@ function describeSurroundings(
   names: string[],
 ): (box: Box) => Map<number, number> {
   const features = new Map([...names, ...CONTAINERS.map((tag) => `<${tag}>`)].map((name, index) => [name, index]));
+  const featuresByLook = new Map<string, number[]>();
   return inherit<Map<number, number>>(outline, (box, outer = new Map()) => {
     const { tag, attrs } = box.element;
-    let own = outer;
-    for (const name of [...namesOf(box), `<${attrs.role === 'main' ? 'main' : tag}>`]) {
-      const feature = features.get(name);
-      if (feature !== undefined) own = (own === outer ? new Map(outer) : own).set(feature, size(box) / total);
-    }
-    return own;
+    const look = `${tag} ${attrs.class} ${attrs.role} ${attrs.itemprop}`;
+    const own =
+      featuresByLook.get(look) ??
+      [...namesOf(box), `<${attrs.role === 'main' ? 'main' : tag}>`].flatMap((name) => features.get(name) ?? []);
+    featuresByLook.set(look, own);
+    const shares = own.length === 0 ? outer : new Map(outer);
+    for (const feature of own) shares.set(feature, size(box) / total);
+    return shares;
   });
 }
 
@@ -78,6 +83,7 @@ function describeLine(line: Line, index: number, { copies, topicality }: Measure
     block.level ?? 0,
     (start.match(/\p{N}/gu)?.length ?? 0) / start.length,
     (start.match(/\p{Lu}/gu)?.length ?? 0) / start.length,
+    Number(line.box.element.tag === 'p'),
     Number(endsSentence(line)),
     Number(CUT_OFF.test(block.text.slice(-20))),
     Number(/\p{Sc}/u.test(start)),

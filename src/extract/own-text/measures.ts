@@ -3,7 +3,7 @@ import { type Line, type Range, type Sum, summing } from '../outline.ts';
 /** A line of this size is prose, as far as it is not linked. */
 const MIN_PROSE = 60;
 /** How much of a line's start is looked at. It tells as much as the whole. */
-export const SAMPLE_CHARS = 160;
+export const SAMPLE_CHARS = 100;
 const SENTENCE_END = /\p{Sentence_Terminal}["'\p{Pf}\p{Pe}]?$/u;
 
 export interface PageHead {
