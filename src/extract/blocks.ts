@@ -7,9 +7,9 @@ import { isBoilerplate, isNavigation } from './boilerplate.ts';
 import { headingOf } from './headings.ts';
 import { type Outline, OutlineBuilder, type Part } from './outline.ts';
 import { controlledIds, isFoldedPanel } from './panels.ts';
-import { partOf } from './parts.ts';
+import { isPressed, partOf } from './parts.ts';
 import { tabsOf } from './tab-labels.ts';
-import { isFrame, isMain, isUnseen, textOf, tidy } from './tree.ts';
+import { find, isFrame, isMain, isUnseen, textOf, tidy } from './tree.ts';
 
 const MEDIA = new Set(['img', 'video', 'canvas', 'iframe', 'embed', 'object', 'input']);
 /** Words end at these, though layout calls them inline. */
@@ -113,7 +113,7 @@ class BlockWriter {
       this.#outline.open(element);
     }
     this.#outline.pass(element, this.#ancestors.at(-1));
-    this.#line += gap;
+    this.#line += tag === 'sup' && isExponent(element, this.#line) ? '^' : gap;
 
     const inner = heading ? { ...context, inHeading: true } : context;
     const opened = this.#isChosen(context) ? this.#article.open(element, context, heading) : 'nothing';
@@ -214,8 +214,7 @@ class BlockWriter {
     if (this.#isChosen(context) && this.#ancestors.at(-1)?.tag !== 'img') this.#article.text(text);
     this.#isLineInMain = context.inMain;
     this.#outline.text(text, context.part);
-    if (!context.inMain && context.part !== 'link' && context.part !== 'jump')
-      this.#hasUnlinkedText ||= /[\p{L}\p{N}]/u.test(text);
+    if (!context.inMain && !isPressed(context.part)) this.#hasUnlinkedText ||= /[\p{L}\p{N}]/u.test(text);
   }
 
   #endLine(): Block | undefined {
@@ -230,4 +229,9 @@ class BlockWriter {
     this.#article.endBlock();
     return block;
   }
+}
+
+/** Without a sign, 2 to the 48th would read as 248. A footnote's number is a link. */
+function isExponent(raised: SnapshotElement, before: string): boolean {
+  return /\d/.test(before.slice(-1)) && /^[-−]?\d/.test(textOf(raised)) && !find(raised, ({ tag }) => tag === 'a');
 }

@@ -3,7 +3,8 @@ import { isFrame, isMain } from './tree.ts';
 
 /** Their ids are for scripts and labels, or name the page as a whole. */
 const UNLINKED = new Set(['html', 'body', 'input', 'button', 'label', 'svg']);
-const PICTURES = new Set(['img', 'video', 'canvas', 'iframe', 'embed', 'object']);
+/** A form's fields count too: they show without being text. */
+const PICTURES = new Set(['img', 'video', 'canvas', 'iframe', 'embed', 'object', 'select', 'textarea', 'form']);
 const TITLE_TAG = /^(?:h[1-6]|dt)$/;
 /** A sign such as `§` beside a heading is no text. */
 const WORD = /[\p{L}\p{N}]/u;

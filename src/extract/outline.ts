@@ -1,6 +1,5 @@
 import type { Block } from '../model/page-content.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
-import { hasToken } from './tree.ts';
 
 /** The lines from `start` up to, but not including, `end`. */
 export interface Range {
@@ -33,7 +32,7 @@ export interface Line {
   /** How many pictures and form fields stand in it, or between it and the line before. */
   pictures: number;
   fields: number;
-  /** It has a link to the next or the previous page that stands in no sentence. */
+  /** It has a link to the next or the previous page that stands in no sentence, or several such links. */
   turnsPage: boolean;
 }
 
@@ -52,6 +51,7 @@ export class OutlineBuilder {
   #box: Box;
   /** Of the line that is being written. */
   #counts = noCounts();
+  #turners = 0;
 
   constructor(root: SnapshotElement) {
     this.#box = { element: root, parent: undefined, depth: 0, index: 0, start: 0, end: 0 };
@@ -76,7 +76,8 @@ export class OutlineBuilder {
   /** Call for every element that is read. */
   pass(element: SnapshotElement, parent: SnapshotElement | undefined): void {
     const { tag } = element;
-    if (tag === 'a' && turnsPage(element, parent)) this.#counts.turnsPage = true;
+    if (tag === 'a' && turnsPage(element))
+      this.#counts.turnsPage ||= ++this.#turners > 1 || !parent || !hasOwnWords(parent);
     if (tag === 'a' || tag === 'button') this.#counts.targets += 1;
     else if (tag === 'img') this.#counts.pictures += 1;
     else if (tag === 'input' || tag === 'select' || tag === 'textarea') this.#counts.fields += 1;
@@ -92,6 +93,7 @@ export class OutlineBuilder {
     const { sizes, size, targets, pictures, fields, turnsPage } = this.#counts;
     this.outline.lines.push({ block, box: this.#box, sizes, size, targets, pictures, fields, turnsPage });
     this.#counts = noCounts();
+    this.#turners = 0;
   }
 }
 
@@ -112,9 +114,12 @@ function sizeOf(text: string): number {
 }
 
 /** Before `rel`, manuals marked these links by their keys. */
-function turnsPage({ attrs: { rel, accesskey } }: SnapshotElement, parent: SnapshotElement | undefined): boolean {
-  if (!hasToken(rel, 'next') && !hasToken(rel, 'prev') && accesskey !== 'n' && accesskey !== 'p') return false;
-  return !parent?.children.some((child) => typeof child === 'string' && /\p{L}/u.test(child));
+function turnsPage({ attrs: { rel, accesskey = '' } }: SnapshotElement): boolean {
+  return (rel !== undefined && /(^|\s)(next|prev|up)(\s|$)/i.test(rel)) || /^[npu]$/.test(accesskey);
+}
+
+function hasOwnWords({ children }: SnapshotElement): boolean {
+  return children.some((child) => typeof child === 'string' && /\p{L}/u.test(child));
 }
 
 /** Works out a value for each box from its parent's. */

@@ -12,12 +12,16 @@ const BY_TAG = new Map<string, Part>([
 /** What the text in an element is part of. All that stands in a link or a button belongs to it. */
 export function partOf(element: SnapshotElement, outer: Part, pageUrl: string): Part {
   const { tag, attrs } = element;
-  if (outer === 'link' || outer === 'jump' || outer === 'button') return outer;
+  if (isPressed(outer)) return outer;
   const href = tag === 'a' ? attrs.href : undefined;
   if (href === undefined && tag !== 'button' && attrs.role !== 'button') return BY_TAG.get(tag) ?? outer;
   if (opensPanel(element)) return href === undefined ? outer : 'link';
   if (href === undefined || /#$|^javascript:/.test(href)) return 'button';
   return isJump(href, pageUrl) ? 'jump' : 'link';
+}
+
+export function isPressed(part: Part): boolean {
+  return part === 'link' || part === 'jump' || part === 'button';
 }
 
 function isJump(href: string, pageUrl: string): boolean {

@@ -8,6 +8,7 @@ import { sha256 } from '../runtime/sha256.ts';
 const MIN_PAGES = 3;
 /** It is fixed if this share of the pages that have the place have it there. Otherwise it is one of the place's values. */
 const FIXED_SHARE = 0.9;
+const MIN_MENU_LINKS = 3;
 const SAMPLE_PAGES = 1000;
 /** How many blocks at each end of a page are compared, besides the secondary ones. Fewer in `main`, which has no menus. */
 const EDGE_BLOCKS = { outside: 300, inMain: 20 };
@@ -46,6 +47,7 @@ export function createBoilerplateFilter(
 
 /** The text runs from the first to the last line that is the page's alone. Whatever stands in between belongs to it. */
 function rolesOf(blocks: Block[], recurrences: Recurrence[]): BlockRole[] {
+  markMenus(blocks, recurrences);
   const isOwn = blocks.map(({ isSecondary }, index) => !isSecondary && recurrences[index] === 'own');
   const ownPlaces = new Set(blocks.flatMap(({ place }, index) => (isOwn[index] ? [place] : [])));
   const hasMain = blocks.some(({ outside }) => !outside);
@@ -61,8 +63,24 @@ function rolesOf(blocks: Block[], recurrences: Recurrence[]): BlockRole[] {
     // "Parameters" may open every page of a reference.
     if ((first < index && index < last) || (level > 1 && index + 1 === first)) return role;
     if (recurrence === 'fixed' && outside) return looksLikeText ? 'secondary' : 'boilerplate';
-    return form === 'date' || (!looksLikeText && (form === 'links' || isBesideMain)) ? 'secondary' : role;
+    return form === 'date' || (!looksLikeText && (form === 'links' || outside === 'links' || isBesideMain))
+      ? 'secondary'
+      : role;
   });
+}
+
+/** A run of links is a menu if other pages have several of them. That holds for the branch that only this page unfolds, too. */
+function markMenus(blocks: Block[], recurrences: Recurrence[]): void {
+  let [start, repeated] = [0, 0];
+  for (let index = 0; index <= blocks.length; index++) {
+    if (blocks[index]?.outside === 'links' && blocks[index]?.level === undefined) {
+      repeated += Number(recurrences[index] === 'fixed' || recurrences[index] === 'repeated');
+      continue;
+    }
+    for (let at = start; at < index && repeated >= MIN_MENU_LINKS; at++)
+      if (recurrences[at] === 'own') recurrences[at] = 'alike';
+    [start, repeated] = [index + 1, 0];
+  }
 }
 
 function recurrenceOf(block: Block, tallies: Tally[]): Recurrence {
@@ -96,7 +114,11 @@ function tally(keys: string[], readingOf: (key: string) => PageContent): Map<str
 }
 
 function mayBeAround({ isSecondary, outside }: Block, index: number, { length }: Block[]): boolean {
-  return isSecondary === true || Math.min(index, length - 1 - index) < EDGE_BLOCKS[outside ? 'outside' : 'inMain'];
+  return (
+    isSecondary === true ||
+    outside === 'links' ||
+    Math.min(index, length - 1 - index) < EDGE_BLOCKS[outside ? 'outside' : 'inMain']
+  );
 }
 
 /** Counts the pages that have each name. */

@@ -87,6 +87,12 @@ test('cells, breaks and pictures end a word; inline elements and soft hyphens do
   expect(await linesOf(html)).toEqual(['a b', 'c d e', 'uncut hyphen long word']);
 });
 
+test('an exponent does not join its number', async () => {
+  expect(await linesOf('<p>2<sup>48</sup> bytes on the 3<sup>rd</sup> m<sup>2</sup></p>')).toEqual([
+    '2^48 bytes on the 3rd m2',
+  ]);
+});
+
 test('ruby text does not split the words of its base', async () => {
   expect(await linesOf('<p><ruby>東<rt>とう</rt>京<rt>きょう</rt></ruby>です</p>')).toEqual(['東京です']);
 });

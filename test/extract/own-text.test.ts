@@ -65,6 +65,8 @@ describe('a lone page', () => {
       '',
       '<table><tr><td><a accesskey="p" href="/a">戻る</a><td>Part 2<td><a accesskey="n" href="/b">次へ</a><tr><td>Wax<td><td>Honey</table>',
     ],
+    ['a bar in words', '', '<p>Next: <a rel="next" href="#b">Wax</a>, Up: <a rel="up" href="#t">Top</a></p>'],
+    ['a sign to press', '', '<div><a onclick="fold()">▼</a></div>'],
     ["the article's footer", '', '<footer><a href="/edit">Modifier</a> par Anne</footer>'],
     ['the date at its end', '', '<p>Zuletzt geändert: <time>2. Januar</time></p>'],
     [
@@ -101,6 +103,34 @@ describe('a lone page', () => {
   ])('keeps %s', async ([, html]) => {
     const { own, secondary } = await sorted(`<main><h1>Title</h1>${html}</main>`);
     expect([own.length > 1, secondary]).toEqual([true, []]);
+  });
+
+  test("keeps all of a manual's page: its name, its summary, its lists and the short sections at its end", async () => {
+    const part = (name: string, html: string) => `<div class="part"><h2>${name}</h2>${html}</div>`;
+    const list =
+      '<ul><li>Small, fast and without any need of an administrator<li><a href="/a">One file</a><li>Free for any use at all</ul>';
+    const long = times(3, (n) =>
+      part(
+        `Use ${n}`,
+        tagged(
+          'p',
+          times(30, (at) => STORY.English(30 * n + at)),
+        ) + list,
+      ),
+    );
+    const short = times(
+      12,
+      (n) => `<div class="note"><h3>Rule ${n}</h3><p>The clause of kind ${n} is an extension of ours.</p></div>`,
+    );
+    const head =
+      '<div><div class="name">Keeping bees</div><h2>NAME</h2><div><p>bees - keep a colony through the year and the next</p></div></div>';
+    const end = part(
+      'Sources',
+      '<p>Read on at:</p><div class="url">→ <a href="https://bees.test/">https://bees.test/</a></div>',
+    );
+    expect(
+      (await sorted(`${head}<div>${long.join('')}${part('Standards', short.join(''))}${end}</div>`)).secondary,
+    ).toEqual([]);
   });
 
   test('is all its own where a selector has chosen it', async () => {
@@ -161,6 +191,16 @@ describe('among the pages of a site', () => {
   ] as const)('%s at the end of every page is secondary, though its text varies', async ([, end, line]) => {
     const roles = await rolesOf(4, (n) => `<main><h1>Topic ${n}</h1><p>About ${n}</p>${end(n)}</main>`);
     expect(roles).toEqual({ main: ['Topic 0', 'About 0'], secondary: [line] });
+  });
+
+  test('a side tree is no text, with the branch that only this page unfolds', async () => {
+    const tree = (n: number) =>
+      tagged(
+        'li',
+        ['Hives', 'Tools', `Part ${n}`, 'Honey'].map((name) => `<a href="/${name}">${name}</a>`),
+      );
+    const roles = await rolesOf(4, (n) => `<ul>${tree(n)}</ul><div><p>Topic ${n}</p></div>`);
+    expect(roles).toEqual({ main: ['Topic 0'], secondary: ['Part 0'], boilerplate: ['Hives', 'Tools', 'Honey'] });
   });
 
   test('text in main stays, though every page ends with it', async () => {

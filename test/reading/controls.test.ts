@@ -214,7 +214,7 @@ test('what looks like an action is not pressed, and an address that looks like o
       `<button onclick="fetch('/a')">Konto löschen</button> <button title="Delete" onclick="fetch('/b')">×</button>
        <form><button onclick="fetch('/c')">Go</button></form> <button onclick="location = '/orders/7/delete'">→</button>
        <div style="position: fixed; bottom: 0">We use cookies <button onclick="fetch('/d')">Einverstanden</button></div>
-       <button onclick="location = '/orders'">Orders</button>`,
+       <pre><button onclick="fetch('/e')">▶</button></pre> <button onclick="location = '/orders'">Orders</button>`,
       '',
     ),
   });
@@ -269,6 +269,12 @@ describe('menus give their links and no text:', () => {
       '<label><select><option>en<option>ja<option>ko</select></label>',
       `$('select').onchange = ({ target }) => location.pathname = target.value`,
       ['/ja', '/ko'],
+    ],
+    [
+      'a sidebar that only its layout gives away',
+      '<style>main { margin-left: 250px }</style><div style="position: absolute; left: 0; width: 200px; height: 700px"><button></button></div>',
+      `$('button').onclick = () => $('button').outerHTML = '<p>Chapter: <a href="/one">One</a></p>'`,
+      ['/one'],
     ],
   ] as const)('%s', async ([, menu, source, paths]) => {
     const found = await readHome(withScript('', source, menu));

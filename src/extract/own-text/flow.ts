@@ -2,6 +2,7 @@
 import { type Box, holds, inherit, type Line, type Outline, summing } from '../outline.ts';
 import { isMain } from '../tree.ts';
 import { isDateLine } from './furniture.ts';
+import { findTitle, groupsAround } from './landmarks.ts';
 import { endsSentence, linkedOf } from './measures.ts';
 
 /** The elements of a text itself. Any other box may be a part that a site has put into the text. */
@@ -11,27 +12,48 @@ const DATA_TAGS = new Set(['pre', 'table', 'dl']);
 const MAX_LINKED_SHARE = 0.8;
 /** In letters outside of links. */
 const MIN_SENTENCE = 30;
+const MIN_SECTIONS = 3;
 /** The body of the text holds this share of all that is kept. */
 const BODY_SHARE = 0.9;
 /** A box, or a kind of box, is text if this share of what it holds is kept. */
 const TEXT_SHARE = 0.7;
 
 /** The lines that are `likely`, together with the page's title and those that are part of the same flow of text. */
-export function closeGaps(outline: Outline, likely: boolean[], title: number): boolean[] {
+export function closeGaps(outline: Outline, likely: boolean[], pageTitle: string): boolean[] {
   const { lines } = outline;
+  const title = findTitle(lines, pageTitle);
   const body = findBody(outline, likely);
-  const isText = findText(outline, likely, body);
-  const inBody = (index: number): boolean => holds(body, index);
+  const [isText, isInWhole] = [findText(outline, likely, body), findWholes(outline, likely, body)];
 
-  const kept = lines.map((line, index) => likely[index] === true || (inBody(index) && isText(line)));
+  const kept = lines.map(
+    (line, index) =>
+      likely[index] === true ||
+      (holds(body, index) && (isText(line) || isInWhole(line))) ||
+      repeatsTitle(line, pageTitle),
+  );
   if (lines[title]?.block.level) kept[title] = true;
   keepHeadings(lines, kept, body);
   return lines.map((line, index) => {
-    if (kept[index] || !inBody(index) || isDateLine(line)) return kept[index] === true;
+    if (kept[index] || isDateLine(line)) return kept[index] === true;
+    const unlinked = line.size - linkedOf(line);
+    const isSummary = kept[title] === true && index > title && index <= title + 2 && unlinked >= MIN_SENTENCE;
+    if (isSummary || !holds(body, index)) return isSummary;
     const [follows, precedes] = [kept[index - 1] === true, kept[index + 1] === true];
-    if (line.size - linkedOf(line) >= MIN_SENTENCE && endsSentence(line)) return follows || precedes;
-    return 2 * linkedOf(line) < line.size && follows && (precedes || lines[index - 1]?.block.level !== undefined);
+    const before = lines[index - 1]?.block;
+    if (unlinked >= MIN_SENTENCE && endsSentence(line)) return follows || precedes;
+    if (2 * unlinked <= line.size)
+      return follows && (/[:：]$/.test(before?.text ?? '') || line.block.text.includes('://'));
+    // The first line of a box is its caption.
+    return (
+      (precedes && (follows || groupsAround(line)[0]?.start === index)) || (follows && before?.level !== undefined)
+    );
   });
+}
+
+/** Not every site puts a page's name in a heading. */
+function repeatsTitle(line: Line, pageTitle: string): boolean {
+  const { text } = line.block;
+  return linkedOf(line) === 0 && 2 * text.length >= pageTitle.length && pageTitle.includes(text);
 }
 
 /** The widest box around the likely lines that has little else to say, but no wider than `main` or an article. */
@@ -70,6 +92,41 @@ function findText(outline: Outline, likely: boolean[], body: Box): (line: Line) 
     surplus.set(kindOf(box), (surplus.get(kindOf(box)) ?? 0) + change);
   }
   return ({ box }) => isData(box) || (surplus.get(kindOf(box)) ?? 0) > 0;
+}
+
+/**
+ * Tells the lines of a list that is mostly likely, and those of a section whose like siblings mostly are. The model
+ * takes the last sections of a very long text for comments.
+ */
+function findWholes(outline: Outline, likely: boolean[], body: Box): (line: Line) => boolean {
+  const { lines, boxes } = outline;
+  const sizeOf = summing(lines, ({ size }) => size);
+  const linkedIn = summing(lines, linkedOf);
+  const likelyIn = summing(lines, ({ size }, index) => (likely[index] ? size : 0));
+  const familyOf = ({ parent, element, start, end }: Box): string | undefined => {
+    const level = end - start > 1 ? lines[start]?.block.level : undefined;
+    return level === undefined ? undefined : `${parent?.index} ${level} ${element.tag} ${element.attrs.class}`;
+  };
+  const families = new Map<string | undefined, { sections: number; surplus: number }>();
+  for (const box of boxes) {
+    const { sections = 0, surplus = 0 } = families.get(familyOf(box)) ?? {};
+    families.set(familyOf(box), {
+      sections: sections + 1,
+      surplus: surplus + likelyIn(box) - TEXT_SHARE * sizeOf(box),
+    });
+  }
+  families.delete(undefined);
+
+  const isInSection = inherit<boolean>(outline, (box, outer = false) => {
+    const { sections = 0, surplus = 0 } = families.get(familyOf(box)) ?? {};
+    return (
+      outer || (box.depth > body.depth && sections >= MIN_SECTIONS && surplus > 0 && 2 * linkedIn(box) < sizeOf(box))
+    );
+  });
+  const isInList = inherit<boolean>(outline, (box, outer = false) =>
+    /^[uo]l$/.test(box.element.tag) ? 2 * likelyIn(box) > sizeOf(box) : outer && TEXT_TAGS.test(box.element.tag),
+  );
+  return (line) => isInList(line.box) || (isInSection(line.box) && line.sizes.button === 0);
 }
 
 /** A heading in the body is kept if any of its section is. */

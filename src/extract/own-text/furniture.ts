@@ -3,6 +3,7 @@ import { type Box, holds, inherit, type Line, type Outline, type Range, summing 
 
 /** Sizes in letters: of a button's label, of a line that only gives a date, and of a bar, a footer or a notice. */
 const MAX_SIZE = { label: 25, dateLine: 80, bar: 300 };
+const MIN_ARTICLE_LINES = 15;
 /** A link that is all of such an element is still a part of the text. */
 const TEXT_TAGS = new Set(['p', 'dd', 'dt', 'tr']);
 
@@ -14,8 +15,12 @@ export function findFurniture(outline: Outline): Set<number> {
   for (const { start, end } of [...bars(outline), ...beforeTitle(outline)])
     for (let index = start; index < end; index++) found.add(index);
 
-  const last = lines.findLastIndex((line, index) => !found.has(index) && !line.block.outside);
-  if (lines[last]?.sizes.time && isDateLine(lines[last]) && !lines[last - 1]?.sizes.time) found.add(last);
+  const hasMain = lines.some(({ block }) => !block.outside);
+  const last = lines.findLastIndex(({ block }, index) => !found.has(index) && !(hasMain && block.outside));
+  const [beforeLast, lastLine] = [lines[last - 1], lines[last]];
+  // On a short page, a date without markup may well be its data.
+  const isStamp = lastLine && isDateLine(lastLine) && (lastLine.sizes.time > 0 || last >= MIN_ARTICLE_LINES);
+  if (isStamp && !(beforeLast && isDateLine(beforeLast))) found.add(last);
   return found;
 }
 
@@ -29,7 +34,8 @@ export function isDateLine({ block, box, size, sizes }: Line): boolean {
 
 /** "Copy", "Skip to content", or an entry of the page's own table of contents. */
 function isControl({ block, box, size, sizes, targets }: Line): boolean {
-  if (block.level !== undefined || size === 0) return false;
+  if (block.level !== undefined) return false;
+  if (size === 0) return targets > 0;
   if (sizes.jump === size) return !TEXT_TAGS.has(box.element.tag);
   return sizes.button === size && size <= MAX_SIZE.label * Math.max(1, targets);
 }

@@ -37,5 +37,7 @@ export function markPlaces(outline: Outline): void {
 }
 
 function isLinkBar({ block, box, size, sizes, targets }: Line): boolean {
+  // An address that is spelled out is a reference in the text.
+  if (block.text.includes('://')) return false;
   return block.level === undefined && size > 0 && sizes.link === size && (targets > 1 || box.element.tag !== 'p');
 }

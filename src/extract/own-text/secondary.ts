@@ -1,7 +1,6 @@
 import type { Outline } from '../outline.ts';
 import { closeGaps } from './flow.ts';
 import { findFurniture } from './furniture.ts';
-import { findTitle } from './landmarks.ts';
 import type { PageHead } from './measures.ts';
 import { type Model, predict } from './model.ts';
 import trained from './trained.json' with { type: 'json' };
@@ -25,7 +24,7 @@ function findOwnLines(outline: Outline, head: PageHead, model: Model): boolean[]
   const chances = predict(model, outline, head);
   const threshold = STRICTNESS * bestExpectedF1(chances, sizes);
   const likely = chances.map((chance) => chance >= threshold);
-  return closeGaps(outline, likely, findTitle(outline.lines, head.title));
+  return closeGaps(outline, likely, head.title);
 }
 
 /**

@@ -89,7 +89,8 @@ export function findControls(root: SnapshotElement): Control[] {
       const shape = `${tag}.${attrs.class ?? ''} in ${parent?.tag}.${parent?.attrs.class ?? ''}`;
       // Navigation under the page's title may be a pager.
       const isNavigation = place.inNavigation && type !== 'tab' && (type !== 'unmarked' || !isPastTitle);
-      const isMenu = place.inSurroundings || isNavigation;
+      const isMenu =
+        place.inSurroundings || isNavigation || (!place.inContent && type !== 'tab' && isInSidebar(element));
       if (type === 'picker' && !isMenu && switchesCode(element))
         for (const option of element.querySelectorAll('option')) add(option, 'tab', false, shape);
       else add(element, type, isMenu || type === 'popup' || type === 'picker', shape);
@@ -110,6 +111,21 @@ function enter(role: string, outer: Place): Place {
   if (role === 'article') return { ...outer, inContent: true };
   if (SURROUNDINGS.has(role) && !outer.inContent) return { ...outer, inSurroundings: true };
   return NAVIGATION.has(role) ? { ...outer, inNavigation: true } : outer;
+}
+
+/** A sidebar that no landmark names is a tall, narrow column at the window's edge, beside a wide one. */
+function isInSidebar(control: Element): boolean {
+  for (let box = control.parentElement; box?.parentElement; box = box.parentElement) {
+    const { left, right, width, height } = box.getBoundingClientRect();
+    if (3 * width > innerWidth) return false;
+    const isColumn = 2 * height > innerHeight && Math.min(left, innerWidth - right) < innerWidth / 10;
+    const isBeside = (other: Element): boolean => {
+      const rect = other.getBoundingClientRect();
+      return 2 * rect.width > innerWidth && rect.height > 0 && (rect.left >= right - 1 || rect.right <= left + 1);
+    };
+    if (isColumn && [...box.parentElement.children].some(isBeside)) return true;
+  }
+  return false;
 }
 
 /** An app may pin its whole layout, or a sidebar with its links. */
@@ -158,8 +174,8 @@ function isSafe(element: Element, type: Control['type']): boolean {
   if (!element.isConnected || element.matches(':disabled, [aria-disabled=true], [aria-pressed], [download]'))
     return false;
   if (type === 'picker' || element.localName === 'option') return true;
-  // A label passes the press on to its field, and the head of a column only sorts the rows.
-  if (element.closest(type === 'unmarked' ? 'label, thead, [role=columnheader]' : 'label')) return false;
+  // A label passes the press on to its field, the head of a column only sorts, and a sample's buttons are tools.
+  if (element.closest(type === 'unmarked' ? 'label, thead, [role=columnheader], pre' : 'label')) return false;
   return type === 'tab' || type === 'disclosure' || !looksLikeAction(element);
 }
 
