@@ -21,8 +21,8 @@ interface Crawl {
 }
 
 /**
- * The keys of the pages whose title does not name them, as in an app that never sets `document.title`: it stands over
- * several different main headings. A few views decide, and no share of the pages, so a larger crawl decides the same.
+ * The keys of the pages whose title does not name them, as in an app that never sets `document.title`: most of the
+ * site's pages have it, over different main headings.
  */
 export function findUntitledPages({ pages, probes, siteOf, headingOf }: Crawl): Set<string> {
   const sites = new Map<string, Map<string, string[]>>();
@@ -50,7 +50,9 @@ export function findUntitledPages({ pages, probes, siteOf, headingOf }: Crawl): 
     const probed = probes.filter(({ folder }) => siteOf(folder) === site).map(({ text }) => text.split('\n'));
     const notFound = probed.map(([title = '', ...lines]) => ({ titleHash: titleHashOf(title), lines }));
     const wanted = keysByTitle.size === 1 ? MIN_VIEWS.onlyTitle : MIN_VIEWS.amongOthers;
+    const total = [...keysByTitle.values()].reduce((sum, keys) => sum + keys.length, 0);
     for (const [title, keys] of keysByTitle) {
+      if (2 * keys.length <= total) continue;
       const views = notFound.filter(({ titleHash }) => titleHash === title).map(({ lines }) => lines);
       if (showsViews(wanted, keys, views)) for (const key of keys) untitled.add(key);
     }

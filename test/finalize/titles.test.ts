@@ -29,6 +29,11 @@ test('two pages may share a title on a site that has others, and any number if t
   expect(titlesOf(['1', '2', '3'].map((n) => view('Posts', 'Blog', n)))).toEqual(['Blog', 'Blog', 'Blog']);
 });
 
+test('a title that only some pages fall back on stays theirs', () => {
+  const titles = ['Site', 'Site', 'Site', 'One', 'Two', 'Three'];
+  expect(titlesOf(titles.map((title, n) => view(`View ${n}`, title)))).toEqual(titles);
+});
+
 test('a lone page takes its heading only if the 404 probe shows another view under its title', () => {
   expect(titlesOf([view('A')])).toEqual(['App']);
   expect(titlesOf([view('A')], probe('App\nNot found'))).toEqual(['A']);
