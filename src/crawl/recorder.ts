@@ -46,8 +46,7 @@ export class Recorder {
     const contents = [this.#settle(page, asked, result)];
     // The page that a redirect led to has been read, and needs no visit of its own.
     const destination = arrived && frontier.pages.get(urlKey(arrived.url));
-    if (arrived && destination && frontier.take(destination))
-      contents.push(this.#settle(destination, arrived, { ...result, revalidation: undefined }));
+    if (arrived && destination && frontier.take(destination)) contents.push(this.#settle(destination, arrived, result));
     frontier.save(contents);
   }
 

@@ -10,7 +10,7 @@ import { type Link, type PageContent, STUB_CHARS } from '../model/page-content.t
 import type { Redirect, TextFacts } from '../model/page-record.ts';
 import { withoutQuery } from '../model/url-parts.ts';
 import type { UrlRules } from '../model/url-rules.ts';
-import type { LoadedPage, Visit } from '../model/visit.ts';
+import type { Hop, LoadedPage, Visit } from '../model/visit.ts';
 import { alternatesInHeader } from '../url/link-header.ts';
 import { parseHttpUrl, requestUrl, urlKey } from '../url/normalize.ts';
 import { ownLanguage } from '../url/url-language.ts';
@@ -44,7 +44,7 @@ export interface ClassifyOptions {
 export function classify(visit: Visit, extraction: Extraction | undefined, options: ClassifyOptions): Classifications {
   const { url } = visit;
   const lastHop = visit.hops.at(-1)?.url ?? url;
-  const permanent = visit.hops.length > 0 && visit.hops.every(({ status }) => status === 301 || status === 308);
+  const permanent = isPermanent(visit.hops);
 
   if (visit.kind === 'failed')
     return [{ url, outcome: { kind: 'failed', rule: visit.rule, reason: visit.reason }, links: [] }];
@@ -77,6 +77,10 @@ export function classify(visit: Visit, extraction: Extraction | undefined, optio
   if (asked.outcome.kind === 'skipped' && visit.kind === 'loaded' && visit.resources.some(({ refused }) => refused))
     asked.outcome.reason += ', after one of its requests was refused';
   return [asked, arrived];
+}
+
+export function isPermanent(hops: Hop[]): boolean {
+  return hops.length > 0 && hops.every(({ status }) => status === 301 || status === 308);
 }
 
 function classifyPage(

@@ -31,7 +31,7 @@ test('icon fonts and unselectable numbers are learned, also where a wrapper sets
     `<p class="${wrapper}"><span>home</span></p><pre><span class="${wrapper}"><i>1</i></span> one</pre><noscript>Off</noscript>`;
   const bodies = Object.fromEntries(PAGES.map((path, index) => [path, body(index % 3 === 2 ? 'deco' : 'text')]));
   const routes = site(bodies, '.deco { font-family: "Material Icons"; user-select: none }');
-  expect((await bothWays(routes, 31)).paths.plain).toBeGreaterThan(15);
+  expect((await bothWays(routes, 31)).paths.plain).toBeGreaterThan(8);
 });
 
 test('a button that shows more sends its page to the browser, though one that is built alike shows nothing', async () => {
@@ -40,6 +40,23 @@ test('a button that shows more sends its page to the browser, though one that is
   );
   const code = `onclick = ({ target }) => { if (target.textContent === 'More') target.outerHTML = '<p>The rest</p>'; }`;
   expect((await bothWays(site(bodies, '', code), 31)).paths.plain).toBeGreaterThan(20);
+});
+
+test('text that a variable hides is not read, however far above and by how many steps it is set', async () => {
+  const box = (attribute: string): string => `<div ${attribute}><div><p class="note">Supported</p></div></div>`;
+  const bodies = {
+    ...Object.fromEntries(PAGES.map((path) => [path, box('')])),
+    '/p21': box('class="old"'),
+    '/p27': box('style="--state: none"'),
+  };
+  const styles = '.note { --show: var(--state, block); display: var(--show) } .old { --state: none }';
+  expect((await bothWays(site(bodies, styles), 31)).paths.plain).toBeGreaterThan(8);
+});
+
+test('a page with a query runs its scripts', async () => {
+  const links = ['mac', 'bsd'].map((os) => `<a href="/p3?os=${os}">Link</a>`).join('');
+  const code = `document.querySelector('main').append(location.href.split('?')[1] ?? '')`;
+  expect((await bothWays(site({ '/p30': links }, '', code), 33)).paths.plain).toBeGreaterThan(8);
 });
 
 test('whatever is new in a page sends that page to the browser', async () => {

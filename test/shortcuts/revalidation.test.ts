@@ -1,7 +1,19 @@
 import { createHash } from 'node:crypto';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { subject } from '../crawl/harness.ts';
-import { app, type Handler, html, page, type Routes, script, send, text } from '../support/site.ts';
+import {
+  app,
+  type Handler,
+  html,
+  page,
+  type Routes,
+  redirect,
+  script,
+  send,
+  serve,
+  status,
+  text,
+} from '../support/site.ts';
 
 /** Answers with an ETag, and with 304 to a request that has it. */
 function tagged(type: string, body: string): Handler {
@@ -43,6 +55,42 @@ test('a page is rendered again when its data or a script has changed behind the 
   const { paths, targets } = await crawl();
   expect(paths).toMatchObject({ revalidated: 1, full: 4 });
   expect(targets[0]?.changed.sort()).toEqual(['/hashed', '/scripted', '/tagged'].map(site.url));
+});
+
+test('a page behind a redirect is revalidated, until it changes or the redirect leads elsewhere', async () => {
+  const { site, crawl } = await subject(
+    {
+      '/': page('Home', { links: ['/a'] }),
+      '/a': redirect('/a/', 301),
+      '/a/': showing('/data'),
+      '/data': text('Old words'),
+      '/b/': page('B'),
+    },
+    { render: 'auto' },
+  );
+  const first = await crawl();
+  for (const again of [await crawl(), await crawl()]) {
+    expect(again.paths).toMatchObject({ revalidated: 2, full: 0 });
+    expect(again.held).toEqual(first.held);
+  }
+
+  site.routes['/data'] = text('Old words and new');
+  expect((await crawl()).targets[0]?.changed).toEqual([site.url('/a/')]);
+  site.routes['/a'] = redirect('/b/', 301);
+  expect((await crawl()).heldPaths).toContain('/b/');
+  site.routes['/a'] = page('B');
+  expect((await crawl()).heldPaths).toContain('/a');
+});
+
+test('a POST that a third party has refused does not keep a page from being revalidated', async () => {
+  const other = await serve({ '*': status(403) });
+  const home = app(
+    'Home',
+    `main.textContent = 'Words'; await fetch('${other.url()}', { method: 'POST' }).catch(() => {})`,
+  );
+  const { crawl } = await subject({ '/': home }, { render: 'auto' });
+  await crawl();
+  expect((await crawl()).paths.revalidated).toBe(1);
 });
 
 test('a header that adds noindex to the same HTML is heeded', async () => {

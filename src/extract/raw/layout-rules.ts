@@ -25,10 +25,30 @@ export interface LayoutRule {
   effect: string;
   /** Set if the effect is only on the elements that hold such a token. */
   token?: Token;
+  /** Set if the effect is to give this custom property a value, for the element and all below it. */
+  variable?: string;
 }
 
-/** The rules of a style sheet that bear on marks. Throws if the sheet is broken. */
-export function layoutRulesOf(css: string): LayoutRule[] {
+/** The rules of the style sheets that bear on marks. Throws if a sheet is broken. */
+export function layoutRulesOf(sheets: string[]): LayoutRule[] {
+  const rules = sheets.flatMap(candidatesIn);
+  const setters = new Map<string | undefined, LayoutRule[]>();
+  for (const rule of rules)
+    setters
+      .set(rule.variable, setters.get(rule.variable) ?? [])
+      .get(rule.variable)
+      ?.push(rule);
+
+  // A set goes on to what is added to it, so a variable that only another one refers to is reached too.
+  const needed = new Set<string | undefined>([undefined]);
+  for (const variable of needed) {
+    for (const { effect } of setters.get(variable) ?? [])
+      for (const [, name] of effect.matchAll(/var\(\s*(--[^\s,)]+)/g)) needed.add(name);
+  }
+  return rules.filter(({ variable }) => needed.has(variable));
+}
+
+function candidatesIn(css: string): LayoutRule[] {
   const rules: LayoutRule[] = [];
   parse(css).walkRules((rule) => {
     const conditions: string[] = [];
@@ -42,9 +62,10 @@ export function layoutRulesOf(css: string): LayoutRule[] {
       const declaration = `${prop}:${value}${important ? '!' : ''}`;
       if (affectsMarks(prop, value)) declarations.push(declaration);
       const token = affectedToken(prop, value);
-      if (!token) return;
+      const variable = prop.startsWith('--') ? prop : undefined;
+      if (!token && !variable) return;
       const effect = [...conditions, declaration].join(';');
-      for (const selector of selectorsOf(rule)) rules.push({ selector, effect, token });
+      for (const selector of selectorsOf(rule)) rules.push({ selector, effect, token, variable });
     });
     if (declarations.length === 0) return;
     const effect = [...conditions, ...declarations].join(';');

@@ -2,7 +2,7 @@ import type { SnapshotElement } from '../../model/snapshot.ts';
 import type { Extraction, Extractor } from '../extractor.ts';
 import { layoutRulesOf } from './layout-rules.ts';
 import { parseHtml } from './parse-html.ts';
-import { addHooks, isNamed, type Mentions, mentionsIn, namedFolders } from './script-hooks.ts';
+import { addHooks, BROWSER_ONLY, isNamed, type Mentions, mentionsIn, namedFolders } from './script-hooks.ts';
 import { StyleKinds } from './style-kinds.ts';
 
 /** The text of the scripts and style sheets that the pages of one template share. */
@@ -25,10 +25,12 @@ export interface StaticContent {
 export class TemplateParser {
   readonly #kinds: StyleKinds;
   readonly #mentions: Mentions;
+  readonly #hasScripts: boolean;
 
   constructor({ scripts, styles }: TemplateCode) {
-    this.#kinds = new StyleKinds(styles.flatMap(layoutRulesOf));
+    this.#kinds = new StyleKinds(layoutRulesOf(styles));
     this.#mentions = mentionsIn(scripts);
+    this.#hasScripts = scripts.length > 0;
   }
 
   /** What a browser made of each kind of element in a rendered page. */
@@ -46,6 +48,8 @@ export class TemplateParser {
     const kinds = new Map<string, number>();
     const { quoted } = this.#mentions;
     const hooks = new Set<string>(isNamed(url, quoted) ? [url] : namedFolders(url, quoted));
+    // Nothing shows whether a script looks at the address.
+    if (this.#hasScripts && new URL(url).search !== '') hooks.add(BROWSER_ONLY);
     this.#kinds.walk(snapshot.root, (element, kind) => {
       element.marks = marks.get(kind) ?? element.marks;
       kinds.set(kind, element.marks);

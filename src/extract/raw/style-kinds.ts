@@ -1,6 +1,6 @@
 import { compile } from 'css-select';
 import { parse, type Selector } from 'css-what';
-import { CODE_TAGS, Mark, type SnapshotElement, type SnapshotNode, type Token, tokenOf } from '../../model/snapshot.ts';
+import { CODE_TAGS, Mark, type SnapshotElement, type SnapshotNode, tokenOf } from '../../model/snapshot.ts';
 import { adapterOver } from '../selector.ts';
 import { find } from '../tree.ts';
 import { defaultMarks, isStandard } from './default-marks.ts';
@@ -15,20 +15,23 @@ interface CompiledRule {
   id: number;
   /** The rule may turn its element's children into blocks. */
   arranges: boolean;
-  token: Token | undefined;
+  /** The token or the variable that it styles, for its element and all below. */
+  inherits: string | undefined;
+  usesVariables: boolean;
   matches: (element: SnapshotElement) => boolean;
 }
 
 const MAX_CACHED = 5000;
 
-/** For each token, the nearest styles that bear on its marks. They are inherited. */
-type TokenStyles = Partial<Record<Token, string>>;
+/** For each token and each variable, the nearest styles that bear on marks through it. */
+type InheritedStyles = Record<string, string | undefined>;
 
 interface Kind {
   kind: string;
   arranges: boolean;
   /** Those that the element sets itself. */
-  tokenStyles: TokenStyles | undefined;
+  inheritedStyles: InheritedStyles | undefined;
+  usesVariables: boolean;
 }
 
 /** The rules that may match an element with some tag and classes, and those of its names that rules depend on. */
@@ -46,6 +49,7 @@ export class StyleKinds {
   readonly #rules = new Map<string, CompiledRule[]>();
   /** Names that a rule depends on. A script may set the class that the rule also needs, so these count by themselves. */
   readonly #names = new Set<string>();
+  readonly #variables = new Set<string>();
   readonly #candidates = new Map<string, Map<string, Candidates>>();
   readonly #ancestors: SnapshotElement[] = [];
   #subject: SnapshotElement | undefined;
@@ -53,7 +57,8 @@ export class StyleKinds {
   constructor(rules: LayoutRule[]) {
     const adapter = adapterOver({ get: (node) => this.#parentOf(node) });
     const effects = [...new Set(rules.map(({ effect }) => effect))];
-    for (const { selector, effect, token: affected } of rules) {
+    for (const { selector, effect, token: affected, variable } of rules) {
+      for (const name of effect.match(/--[^\s,:)]+/g) ?? []) this.#variables.add(name.toLowerCase());
       const tokens = tokensOf(selector);
       if (!tokens || tokens.some(({ type }) => type === 'pseudo-element')) continue;
       const subject = tokens.slice(
@@ -76,7 +81,8 @@ export class StyleKinds {
       const rule = {
         id: effects.indexOf(effect),
         arranges: /display:[^;]*(flex|grid|box|contents|var)/.test(effect),
-        token: affected,
+        inherits: affected ?? variable,
+        usesVariables: effect.includes('var('),
         matches,
       };
       this.#rules.set(key, [...(this.#rules.get(key) ?? []), rule]);
@@ -88,14 +94,17 @@ export class StyleKinds {
     const descend = (
       element: SnapshotElement,
       inherited: string,
-      outerStyles?: TokenStyles,
+      outerStyles?: InheritedStyles,
       isUnderCode = false,
     ): void => {
-      const { kind, arranges, tokenStyles } = this.#kindOf(element);
-      const styles = tokenStyles ? { ...outerStyles, ...tokenStyles } : outerStyles;
+      const { kind, arranges, inheritedStyles, usesVariables } = this.#kindOf(element);
+      const styles = inheritedStyles ? { ...outerStyles, ...inheritedStyles } : outerStyles;
       const inCode = isUnderCode || CODE_TAGS.has(element.tag);
       const token = styles && tokenOf(element.children, inCode);
-      visit(element, inherited + kind + ((token && styles[token]) ?? ''));
+      visit(
+        element,
+        inherited + kind + ((token && styles[token]) ?? '') + (usesVariables ? JSON.stringify(styles) : ''),
+      );
       const context = `${arranges ? `${kind} > ` : ''}${element.marks & Mark.invisible ? 'invisible ' : ''}`;
       this.#ancestors.push(element);
       for (const child of element.children) if (typeof child !== 'string') descend(child, context, styles, inCode);
@@ -120,22 +129,28 @@ export class StyleKinds {
     const byName = this.#candidatesFor(tag, attrs.class ?? '');
     const byId = attrs.id === undefined ? undefined : this.#lookUp([`#${attrs.id}`]);
     const base = isStandard(tag) ? String(marks) : `${tag} ${marks}`;
-    const found: Kind = { kind: base + byName.names + (byId?.names ?? ''), arranges: false, tokenStyles: undefined };
+    const found: Kind = {
+      kind: base + byName.names + (byId?.names ?? ''),
+      arranges: false,
+      inheritedStyles: undefined,
+      usesVariables: false,
+    };
 
     this.#subject = element;
     for (const rule of byId ? [...byName.rules, ...byId.rules] : byName.rules) {
       if (!rule.matches(element)) continue;
-      if (rule.token) addTokenStyle(found, rule.token, String(rule.id));
+      if (rule.inherits) addInherited(found, rule.inherits, String(rule.id));
       else found.kind += ` ${rule.id}`;
       found.arranges ||= rule.arranges;
+      found.usesVariables ||= rule.usesVariables && !rule.inherits;
     }
     for (const declaration of attrs.style?.split(';') ?? []) {
       const [property = '', value = ''] = declaration
         .toLowerCase()
         .split(':')
         .map((part) => part.trim());
-      const token = affectedToken(property, value);
-      if (token) addTokenStyle(found, token, `${property}:${value}`);
+      const inherits = this.#variables.has(property) ? property : affectedToken(property, value);
+      if (inherits) addInherited(found, inherits, `${property}:${value}`);
       if (!affectsMarks(property, value)) continue;
       found.kind += ` ${declaration.replace(/\s/g, '')}`;
       found.arranges ||= property === 'display';
@@ -166,9 +181,9 @@ export class StyleKinds {
   }
 }
 
-function addTokenStyle(found: Kind, token: Token, style: string): void {
-  found.tokenStyles ??= {};
-  found.tokenStyles[token] = `${found.tokenStyles[token] ?? ` ${token}`} ${style}`;
+function addInherited(found: Kind, name: string, style: string): void {
+  found.inheritedStyles ??= {};
+  found.inheritedStyles[name] = `${found.inheritedStyles[name] ?? ` ${name}`} ${style}`;
 }
 
 /** A browser drops a rule whose selector it cannot parse, too. */

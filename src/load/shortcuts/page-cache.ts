@@ -75,10 +75,12 @@ export class PageCache {
 
 /** What a later run has to ask to keep this load, unless it depended on something that cannot be asked about. */
 export function revalidationOf(
-  { visit, classifications: [{ text }] }: LoadResult,
+  { visit, classifications: [asked, arrived] }: LoadResult,
   session: Session | undefined,
 ): Revalidation | undefined {
-  if (visit.kind !== 'loaded' || visit.hops.length > 0 || visit.usedWorker) return undefined;
+  if (visit.kind !== 'loaded' || visit.usedWorker) return undefined;
+  if (arrived ? !isRedirectedByServer(visit, arrived.url) : visit.hops.length > 0) return undefined;
+  const { text } = arrived ?? asked;
   // A file is not downloaded just to be compared, so it needs a validator of the server's.
   if (visit.source === undefined && !(visit.pdf && validatorOf(visit.headers))) return undefined;
   const dependencies = dependenciesOf([...(visit.boot?.fetchedBefore ?? []), ...visit.resources]);
@@ -91,6 +93,12 @@ export function revalidationOf(
       visit.path === 'plain' || visit.pdf !== undefined || (visit.session !== undefined && isEmpty(visit.session)),
     stateHash: stateHashOf(session),
   };
+}
+
+/** Whether HTTP redirects alone have led to this address, so that a plain request is led there too. */
+export function isRedirectedByServer({ hops }: Visit, to: string): boolean {
+  const last = hops.at(-1);
+  return last !== undefined && urlKey(last.url) === urlKey(to) && hops.every(({ status }) => status !== undefined);
 }
 
 /** Whether the answer to a conditional request is the document that the entry was made from. */
@@ -129,6 +137,8 @@ function dependenciesOf(resources: Resource[]): Dependency[] | undefined {
     if (refused) continue;
     // A third party's frame is never loaded.
     if (type === 'frame' && !own) continue;
+    // A third party's answer to a POST cannot be asked about, but one that failed has put nothing into the page.
+    if (!own && method !== 'GET' && (error !== undefined || (status ?? 0) >= 400)) continue;
     if (method !== 'GET' || type === 'socket' || status === undefined || status >= 500) return undefined;
     if (status < 400 && (error !== undefined || !validator)) return undefined;
     dependencies.set(`${url} ${validator?.etag ?? validator?.lastModified ?? validator?.hash}`, {

@@ -5,12 +5,13 @@ import type { Job } from '../../model/job.ts';
 import type { Capacity, LoadedPage, Visit, VisitRequest } from '../../model/visit.ts';
 import type { Fetcher } from '../../net/fetcher.ts';
 import { hasPdfPath, startsAsPdf } from '../../visit/pdf/recognize.ts';
+import { isPermanent } from '../classify.ts';
 import type { LoadResult, PageLoader } from '../page-loader.ts';
 import type { Parsers } from '../parsers.ts';
 import type { AppShell, RouteResult } from './app-shell.ts';
 import { Assets } from './assets.ts';
 import { readAlike } from './audit-sampler.ts';
-import { isSameDocument, type PageCache, revalidationOf, stateHashOf } from './page-cache.ts';
+import { isRedirectedByServer, isSameDocument, type PageCache, revalidationOf, stateHashOf } from './page-cache.ts';
 import { type Match, SiteShortcuts } from './site-shortcuts.ts';
 import type { Template } from './template.ts';
 
@@ -72,7 +73,8 @@ export class Shortcuts {
     if (!cached || (!host.isPrimed && !cached.revalidation.leftNoState))
       return this.withRevalidation(await this.#loadFresh(request), host);
 
-    const answer = await loader.visit(url, host, signal, { path: 'plain', validator: cached.revalidation.validator });
+    const validator = cached.redirect ? undefined : cached.revalidation.validator;
+    const answer = await loader.visit(url, host, signal, { path: 'plain', validator });
     const kept = await this.revalidate(cached, answer, host, signal);
     if (kept) return kept;
     const isBodyless = answer.kind === 'answered' && answer.status === 304;
@@ -98,6 +100,7 @@ export class Shortcuts {
     host: Host,
     signal: AbortSignal,
   ): Promise<LoadResult | undefined> {
+    if (cached.redirect) return this.#revalidateRedirect(cached, answer, host, signal);
     const { stateHash, dependencies } = cached.revalidation;
     if (!isSameDocument(cached, answer) || stateHash !== stateHashOf(host.session)) return undefined;
     const { assets } = this.#siteOf(host);
@@ -106,6 +109,28 @@ export class Shortcuts {
     return checks.every(Boolean)
       ? this.#parts.cache.restore(cached, { url, durationMs, path: 'revalidated' })
       : undefined;
+  }
+
+  /** The cached redirect with the page that it leads to, if the server still leads there and that page is unchanged. */
+  async #revalidateRedirect(
+    { outcome, redirect }: CacheEntry,
+    answer: Visit,
+    host: Host,
+    signal: AbortSignal,
+  ): Promise<LoadResult | undefined> {
+    const { url, hops } = answer;
+    if (!redirect || !isRedirectedByServer(answer, redirect.to) || isPermanent(hops) !== redirect.permanent)
+      return undefined;
+    const target = this.revalidatable(redirect.to);
+    if (!target || target.redirect) return undefined;
+    const kept = await this.revalidate(target, { ...answer, url: redirect.to, hops: [] }, host, signal);
+    return (
+      kept && {
+        ...kept,
+        visit: { ...kept.visit, url, hops },
+        classifications: [{ url, outcome, links: [], redirect }, kept.classifications[0]],
+      }
+    );
   }
 
   /** `known` is the page's plain answer, if that has been asked for already. */
