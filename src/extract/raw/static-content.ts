@@ -1,8 +1,10 @@
-import type { SnapshotElement } from '../../model/snapshot.ts';
+import { lookOf, type SnapshotElement } from '../../model/snapshot.ts';
+import { sha256 } from '../../runtime/sha256.ts';
 import type { Extraction, Extractor } from '../extractor.ts';
+import { textOf } from '../tree.ts';
 import { layoutRulesOf } from './layout-rules.ts';
 import { parseHtml } from './parse-html.ts';
-import { addHooks, isNamed, type Mentions, mentionsIn, namedFolders } from './script-hooks.ts';
+import { addHooks, BROWSER_ONLY, isNamed, type Mentions, mentionsIn, namedFolders } from './script-hooks.ts';
 import { StyleKinds } from './style-kinds.ts';
 
 /** The text of the scripts and style sheets that the pages of one template share. */
@@ -13,6 +15,13 @@ export interface TemplateCode {
 
 /** The marks of each kind of element. A kind that a browser marked in two ways has none. */
 export type MarksByKind = Map<string, number | undefined>;
+
+/** What full loads of a template's pages have shown. */
+export interface Observations {
+  marks: MarksByKind;
+  /** The looks of the elements whose text its scripts read. */
+  textReads: ReadonlySet<string>;
+}
 
 export interface StaticContent {
   extraction: Extraction;
@@ -25,10 +34,12 @@ export interface StaticContent {
 export class TemplateParser {
   readonly #kinds: StyleKinds;
   readonly #mentions: Mentions;
+  readonly #hasScripts: boolean;
 
   constructor({ scripts, styles }: TemplateCode) {
-    this.#kinds = new StyleKinds(styles.flatMap(layoutRulesOf));
+    this.#kinds = new StyleKinds(layoutRulesOf(styles));
     this.#mentions = mentionsIn(scripts);
+    this.#hasScripts = scripts.length > 0;
   }
 
   /** What a browser made of each kind of element in a rendered page. */
@@ -40,16 +51,20 @@ export class TemplateParser {
     return observed;
   }
 
-  read(html: string, url: string, marks: MarksByKind, extract: Extractor): StaticContent | undefined {
+  read(html: string, url: string, { marks, textReads }: Observations, extract: Extractor): StaticContent | undefined {
     const snapshot = parseHtml(html, url);
     if (!snapshot) return undefined;
     const kinds = new Map<string, number>();
     const { quoted } = this.#mentions;
     const hooks = new Set<string>(isNamed(url, quoted) ? [url] : namedFolders(url, quoted));
+    // Nothing shows whether a script looks at the address.
+    if (this.#hasScripts && new URL(url).search !== '') hooks.add(BROWSER_ONLY);
     this.#kinds.walk(snapshot.root, (element, kind) => {
       element.marks = marks.get(kind) ?? element.marks;
       kinds.set(kind, element.marks);
       addHooks(element, this.#mentions, hooks);
+      if (textReads.size > 0 && textReads.has(lookOf(element.tag, element.attrs.class)))
+        hooks.add(`text ${sha256(textOf(element))}`);
     });
     return { extraction: extract(snapshot), kinds, hooks };
   }
