@@ -310,14 +310,17 @@ describe("a site's later pages", () => {
     expect((await readAll(home, { '/pressed': text('') })).presses).toBe(5);
   });
 
-  test('get the links of a menu that the first has opened', async () => {
+  test.for([
+    ['a menu', '<button aria-expanded="false">Guides</button>'],
+    ['an unmarked branch', '<button>►</button>'],
+  ])('get the links of %s that the first has opened', async ([, control]) => {
     const home = withScript(
       '',
-      `$('button').onclick = async () => $('nav div').innerHTML = await (await fetch('/pressed')).text()`,
-      '<nav><button aria-expanded="false">Guides</button><div></div></nav>',
+      `$('button').onclick = async () => $('nav div').innerHTML ||= await (await fetch('/pressed')).text()`,
+      `<nav><a href="/guide">Start</a>${control}<div></div></nav>`,
     );
-    const { pages, presses } = await readAll(home, { '/pressed': text('<a href="/guide">Guide</a>') });
-    expect([presses, pages.map(pathsOf)]).toEqual([1, PAGES.map(() => ['/guide'])]);
+    const { pages, presses } = await readAll(home, { '/pressed': text('<a href="/guide/one">One</a>') });
+    expect([presses, pages.map(pathsOf)]).toEqual([1, PAGES.map(() => ['/guide', '/guide/one'])]);
   });
 });
 

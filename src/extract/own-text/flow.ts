@@ -22,6 +22,7 @@ const TEXT_SHARE = 0.7;
 export function closeGaps(outline: Outline, likely: boolean[], pageTitle: string): boolean[] {
   const { lines } = outline;
   const title = findTitle(lines, pageTitle);
+  const top = lines.findIndex(({ block }) => block.level === 1);
   const body = findBody(outline, likely);
   const [isText, isInWhole] = [findText(outline, likely, body), findWholes(outline, likely, body)];
 
@@ -36,7 +37,7 @@ export function closeGaps(outline: Outline, likely: boolean[], pageTitle: string
   return lines.map((line, index) => {
     if (kept[index] || isDateLine(line)) return kept[index] === true;
     const unlinked = line.size - linkedOf(line);
-    const isSummary = kept[title] === true && index > title && index <= title + 2 && unlinked >= MIN_SENTENCE;
+    const isSummary = unlinked >= MIN_SENTENCE && [title, top].some((at) => kept[at] && index > at && index <= at + 2);
     if (isSummary || !holds(body, index)) return isSummary;
     const [follows, precedes] = [kept[index - 1] === true, kept[index + 1] === true];
     const before = lines[index - 1]?.block;

@@ -27,7 +27,9 @@ export class MenuOpener {
       const found: Found = { links: [], routes: [] };
       if (!(await this.#open(control, found, 0))) return;
       const isEmpty = found.links.length + found.routes.length === 0;
-      this.#trials.record(key, control.type === 'unmarked' ? 'if-repeated' : 'everywhere', found);
+      // An unmarked control may lead elsewhere on each page, unless it has shown itself to be a branch beside a link.
+      const isBranch = control.type !== 'unmarked' || (key !== name && found.links.length > 0);
+      this.#trials.record(key, isBranch ? 'everywhere' : 'if-repeated', found);
       this.#trials.record(control.kind, isEmpty ? 'if-repeated' : 'nowhere', { links: [], routes: [] });
     }
   }
