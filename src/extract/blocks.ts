@@ -56,6 +56,7 @@ class BlockWriter {
   readonly #article: ArticleWriter;
   readonly #outline: OutlineBuilder;
   #line = '';
+  #lastText = '';
   #isLineInMain = false;
   #hasUnlinkedText = false;
   #hasMain = false;
@@ -113,7 +114,7 @@ class BlockWriter {
       this.#outline.open(element);
     }
     this.#outline.pass(element, this.#ancestors.at(-1));
-    this.#line += tag === 'sup' && isExponent(element, this.#line) ? '^' : gap;
+    this.#line += tag === 'sup' && this.#line !== '' && isExponent(element, this.#lastText) ? '^' : gap;
 
     const inner = heading ? { ...context, inHeading: true } : context;
     const opened = this.#isChosen(context) ? this.#article.open(element, context, heading) : 'nothing';
@@ -210,6 +211,7 @@ class BlockWriter {
 
   #write(text: string, context: Context): void {
     this.#line += text;
+    this.#lastText = text;
     // The article has the picture itself, with its `alt`.
     if (this.#isChosen(context) && this.#ancestors.at(-1)?.tag !== 'img') this.#article.text(text);
     this.#isLineInMain = context.inMain;

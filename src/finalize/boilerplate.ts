@@ -59,9 +59,10 @@ function rolesOf(blocks: Block[], recurrences: Recurrence[]): BlockRole[] {
     if (first < 0 || recurrence === 'own') return role;
     const looksLikeText = ownPlaces.has(place);
     const isBesideMain = hasMain && outside !== undefined;
-    if (recurrence === 'fixed' && !looksLikeText && (isSecondary || isBesideMain)) return 'boilerplate';
     // "Parameters" may open every page of a reference.
-    if ((first < index && index < last) || (level > 1 && index + 1 === first)) return role;
+    const isInText = (first < index && index < last) || (level > 1 && index + 1 === first);
+    if (recurrence === 'fixed' && !looksLikeText && (isBesideMain || (isSecondary && !isInText))) return 'boilerplate';
+    if (isInText) return role;
     if (recurrence === 'fixed' && outside) return looksLikeText ? 'secondary' : 'boilerplate';
     return form === 'date' || (!looksLikeText && (form === 'links' || outside === 'links' || isBesideMain))
       ? 'secondary'

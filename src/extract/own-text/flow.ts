@@ -36,19 +36,25 @@ export function closeGaps(outline: Outline, likely: boolean[], pageTitle: string
   keepHeadings(lines, kept, body);
   return lines.map((line, index) => {
     if (kept[index] || isDateLine(line)) return kept[index] === true;
-    const unlinked = line.size - linkedOf(line);
-    const isSummary = unlinked >= MIN_SENTENCE && [title, top].some((at) => kept[at] && index > at && index <= at + 2);
-    if (isSummary || !holds(body, index)) return isSummary;
-    const [follows, precedes] = [kept[index - 1] === true, kept[index + 1] === true];
-    const before = lines[index - 1]?.block;
-    if (unlinked >= MIN_SENTENCE && endsSentence(line)) return follows || precedes;
-    if (2 * unlinked <= line.size)
-      return follows && (/[:：]$/.test(before?.text ?? '') || line.block.text.includes('://'));
-    // The first line of a box is its caption.
-    return (
-      (precedes && (follows || groupsAround(line)[0]?.start === index)) || (follows && before?.level !== undefined)
-    );
+    const isSummary = isSentenceLong(line) && [title, top].some((at) => kept[at] && index > at && index <= at + 2);
+    return isSummary || (holds(body, index) && continuesText(line, index, lines, kept));
   });
+}
+
+/** Whether a line reads on from the kept line before it, or leads into the one after. */
+function continuesText(line: Line, index: number, lines: Line[], kept: boolean[]): boolean {
+  const previous = kept[index - 1] ? lines[index - 1]?.block : undefined;
+  const leadsIn = kept[index + 1] === true;
+  if (isSentenceLong(line) && endsSentence(line)) return previous !== undefined || leadsIn;
+  // A link belongs to the text if that announces it, or if it spells out its address.
+  if (2 * linkedOf(line) >= line.size)
+    return previous !== undefined && (/[:：]$/.test(previous.text) || line.block.text.includes('://'));
+  const isCaption = groupsAround(line)[0]?.start === index;
+  return previous?.level !== undefined || (leadsIn && (previous !== undefined || isCaption));
+}
+
+function isSentenceLong(line: Line): boolean {
+  return line.size - linkedOf(line) >= MIN_SENTENCE;
 }
 
 /** Not every site puts a page's name in a heading. */
