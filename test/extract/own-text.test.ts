@@ -133,6 +133,24 @@ describe('a lone page', () => {
     ).toEqual([]);
   });
 
+  test("keeps a plain list of links that is its article's own", async () => {
+    const sections = times(
+      3,
+      (n) =>
+        `<section><h2>Part ${n}</h2>${tagged(
+          'p',
+          times(4, (at) => STORY.English(4 * n + at)),
+        )}</section>`,
+    );
+    const list = `<ul>${tagged(
+      'li',
+      times(4, (n) => `<a href="/${n}">Hive ${n}</a>`),
+    )}</ul>`;
+    expect(
+      (await sorted(`<main><article><h1>Keeping bees</h1>${sections.join('')}${list}</article></main>`)).secondary,
+    ).toEqual([]);
+  });
+
   test('is all its own where a selector has chosen it', async () => {
     const { own } = await sorted('<div><p>Story</p><footer>By Anne</footer></div>', { content: 'div' });
     expect(own).toEqual(['Story', 'By Anne']);

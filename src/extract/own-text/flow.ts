@@ -78,7 +78,7 @@ function findBody({ lines, boxes }: Outline, likely: boolean[]): Box {
     .reduce((outer, inner) => (likelyIn(outer) >= TEXT_SHARE * sizeOf(outer) ? outer : inner));
 }
 
-/** Tells the lines of the body that are data, or that stand in a kind of box whose other lines are likely. */
+/** Tells the lines of the body that are data, an article's plain markup, or in a kind of box whose other lines are likely. */
 function findText(outline: Outline, likely: boolean[], body: Box): (line: Line) => boolean {
   const { lines } = outline;
   const sizeOf = summing(lines, ({ size }) => size);
@@ -93,12 +93,17 @@ function findText(outline: Outline, likely: boolean[], body: Box): (line: Line) 
     // A bare `div` says nothing, so it is told by the box around it.
     return tag === 'div' && !attrs.class ? `${outer} >` : `${tag} ${attrs.class ?? ''}`;
   });
+  const isPlain = inherit<boolean>(outline, ({ element, index }, outer = false) =>
+    index === body.index
+      ? isMain(element) || element.tag === 'article'
+      : outer && TEXT_TAGS.test(element.tag) && !element.attrs.class,
+  );
   const surplus = new Map<string, number>();
   for (const [index, { box, size }] of lines.entries()) {
     const change = holds(body, index) ? size * (Number(likely[index]) - TEXT_SHARE) : 0;
     surplus.set(kindOf(box), (surplus.get(kindOf(box)) ?? 0) + change);
   }
-  return ({ box }) => isData(box) || (surplus.get(kindOf(box)) ?? 0) > 0;
+  return ({ box }) => isData(box) || isPlain(box) || (surplus.get(kindOf(box)) ?? 0) > 0;
 }
 
 /**
