@@ -14,7 +14,6 @@ import { watchLeaving } from './watch/leaving.ts';
 import { watchMessages } from './watch/messages.ts';
 import { watchRequests } from './watch/requests.ts';
 import { watchSockets } from './watch/sockets.ts';
-import { watchTextReads } from './watch/text-reads.ts';
 import { watchTimers } from './watch/timers.ts';
 import { watchViewport } from './watch/viewport.ts';
 
@@ -47,7 +46,6 @@ if (tracker && (window as Watched).__renderCrawl) {
   watchAnimations(tracker);
   watchLeaving(tracker);
   watchActions(tracker);
-  watchTextReads(tracker);
   blockServiceWorkers();
 } else {
   // A frame of another origin is not read, but its layout could block the page's renderer.

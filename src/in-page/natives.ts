@@ -22,8 +22,6 @@ export function uncurry<This, Args extends unknown[], Result>(
   return Function.prototype.call.bind(native) as (self: This, ...args: Args) => Result;
 }
 
-export const textContent = uncurry<Node, [], string>(Node.prototype, 'textContent');
-
 export const listen = uncurry<EventTarget, [string, (event: never) => void, AddEventListenerOptions?], void>(
   EventTarget.prototype,
   'addEventListener',

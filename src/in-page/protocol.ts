@@ -101,5 +101,4 @@ export interface CaptureResult {
   hasReadStandIn: boolean;
   /** The page ran a worker, whose requests the host cannot see. */
   usedWorker: boolean;
-  textReads: string[];
 }

@@ -1,5 +1,5 @@
 import { isPlaceholder } from '../model/placeholder.ts';
-import { realNow, textContent } from './natives.ts';
+import { realNow } from './natives.ts';
 
 const Observer = MutationObserver;
 const EVERYTHING: MutationObserverInit = {
@@ -83,5 +83,5 @@ function isCode(node: Node): boolean {
 }
 
 function textOf(node: Node): string {
-  return node.nodeName === '#comment' || isCode(node) ? '' : (textContent(node) ?? '');
+  return node.nodeName === '#comment' || isCode(node) ? '' : (node.textContent ?? '');
 }

@@ -53,7 +53,6 @@ export class Tracker {
   extraMs = 0;
   usedDatabase = false;
   usedWorker = false;
-  readonly textReads: Set<string> = new Set();
   hasReadStandIn = false;
   /** The next page is about to load in this tab. */
   retired = false;

@@ -74,8 +74,3 @@ export const CHILDLESS: ReadonlySet<string> = new Set(
 export function longestValue(attribute: string): number {
   return attribute === 'src' ? 65_536 : 2048;
 }
-
-/** Names the elements of a site that its scripts take for alike. Scripts add classes at the end, so the first one counts. */
-export function lookOf(tag: string, classes: string | null | undefined): string {
-  return classes ? `${tag}.${/\S*/.exec(classes.trim())?.[0]}` : tag;
-}

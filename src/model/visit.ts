@@ -122,8 +122,6 @@ export interface LoadedPage {
   boot?: { id: string; fetchedBefore: Resource[] };
   /** The page ran a worker, whose requests are not among `resources`. */
   usedWorker?: boolean;
-  /** The looks of the elements whose text its scripts have read. */
-  textReads?: string[];
   /** The scripts, styles, frames and data that the page asked for. */
   resources: Resource[];
   /** Those that were not sent: for `--block`, for hanging on other pages, or as writes that a click set off. */

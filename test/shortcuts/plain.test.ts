@@ -53,15 +53,6 @@ test('text that a variable hides is not read, however far above and by how many 
   expect((await bothWays(site(bodies, styles), 31)).paths.plain).toBeGreaterThan(8);
 });
 
-test('a page whose text the scripts would read, and have not read before, runs them', async () => {
-  const bodies = {
-    ...Object.fromEntries(PAGES.map((path) => [path, '<p class="tip">Any release</p>'])),
-    '/p27': '<p class="tip">Needs {{version}}</p>',
-  };
-  const code = `for (const { firstChild: text } of document.getElementsByClassName('tip')) if (text.data.includes('{{')) text.data = 'Needs 4.2'`;
-  expect((await bothWays(site(bodies, '', code), 31)).paths.plain).toBeGreaterThan(8);
-});
-
 test('a page with a query runs its scripts', async () => {
   const links = ['mac', 'bsd'].map((os) => `<a href="/p3?os=${os}">Link</a>`).join('');
   const code = `document.querySelector('main').append(location.href.split('?')[1] ?? '')`;

@@ -1,7 +1,5 @@
-import { lookOf, type SnapshotElement } from '../../model/snapshot.ts';
-import { sha256 } from '../../runtime/sha256.ts';
+import type { SnapshotElement } from '../../model/snapshot.ts';
 import type { Extraction, Extractor } from '../extractor.ts';
-import { textOf } from '../tree.ts';
 import { layoutRulesOf } from './layout-rules.ts';
 import { parseHtml } from './parse-html.ts';
 import { addHooks, BROWSER_ONLY, isNamed, type Mentions, mentionsIn, namedFolders } from './script-hooks.ts';
@@ -15,13 +13,6 @@ export interface TemplateCode {
 
 /** The marks of each kind of element. A kind that a browser marked in two ways has none. */
 export type MarksByKind = Map<string, number | undefined>;
-
-/** What full loads of a template's pages have shown. */
-export interface Observations {
-  marks: MarksByKind;
-  /** The looks of the elements whose text its scripts read. */
-  textReads: ReadonlySet<string>;
-}
 
 export interface StaticContent {
   extraction: Extraction;
@@ -51,7 +42,7 @@ export class TemplateParser {
     return observed;
   }
 
-  read(html: string, url: string, { marks, textReads }: Observations, extract: Extractor): StaticContent | undefined {
+  read(html: string, url: string, marks: MarksByKind, extract: Extractor): StaticContent | undefined {
     const snapshot = parseHtml(html, url);
     if (!snapshot) return undefined;
     const kinds = new Map<string, number>();
@@ -63,8 +54,6 @@ export class TemplateParser {
       element.marks = marks.get(kind) ?? element.marks;
       kinds.set(kind, element.marks);
       addHooks(element, this.#mentions, hooks);
-      if (textReads.size > 0 && textReads.has(lookOf(element.tag, element.attrs.class)))
-        hooks.add(`text ${sha256(textOf(element))}`);
     });
     return { extraction: extract(snapshot), kinds, hooks };
   }

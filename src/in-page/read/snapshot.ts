@@ -9,7 +9,7 @@ import {
   type SnapshotNode,
   tokenOf,
 } from '../../model/snapshot.ts';
-import { getComputedStyle, textContent, uncurry } from '../natives.ts';
+import { getComputedStyle, uncurry } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 import type { CopyCache } from './copy-cache.ts';
 import { marksOf, tokenMarksOf } from './marks.ts';
@@ -18,6 +18,7 @@ const MIN_ROWS = 3;
 const nodeType = uncurry<Node, [], number>(Node.prototype, 'nodeType');
 const firstChild = uncurry<Node, [], Node | null>(Node.prototype, 'firstChild');
 const nextSibling = uncurry<Node, [], Node | null>(Node.prototype, 'nextSibling');
+const textContent = uncurry<Node, [], string>(Node.prototype, 'textContent');
 const baseUri = uncurry<Node, [], string>(Node.prototype, 'baseURI');
 const localName = uncurry<Element, [], string>(Element.prototype, 'localName');
 const attributeNames = uncurry<Element, [], string[]>(Element.prototype, 'getAttributeNames');
@@ -146,7 +147,7 @@ function resolve(element: Element, value: string): string {
 /** The children from top to bottom, if a script has placed them all. A virtual list reuses its rows in any order. */
 function placedRows(parent: Element | ShadowRoot): Element[] | undefined {
   if (!(parent.childElementCount >= MIN_ROWS) || !isPlaced(parent.firstElementChild)) return undefined;
-  const hasOwnText = [...parent.childNodes].some((node) => node.nodeName === '#text' && textContent(node).trim());
+  const hasOwnText = [...parent.childNodes].some((node) => node.nodeName === '#text' && node.textContent?.trim());
   const rows = [...parent.children];
   if (hasOwnText || !rows.every(isPlaced)) return undefined;
   return rows

@@ -28,8 +28,6 @@ export class Template {
   readonly #known = new Set<string>();
   /** Kinds and hooks that were new in a page whose raw HTML read differently from its full load. */
   readonly #suspect = new Set([BROWSER_ONLY]);
-  /** The looks of the elements whose text the template's scripts have been seen to read. */
-  readonly #textReads = new Set<string>();
   #balance = SPARE_MISMATCHES;
   readonly #requests: SharedRequests;
   readonly #shared: SharedTemplate;
@@ -52,7 +50,6 @@ export class Template {
       url: address,
       template: this.#shared,
       marks: this.#marks,
-      textReads: this.#textReads,
     });
   }
 
@@ -86,12 +83,8 @@ export class Template {
       if (marks === undefined) this.#suspect.add(kind);
       else if (!this.#known.has(kind)) this.#marks.set(kind, marks);
     }
-    const textReadsBefore = this.#textReads.size;
-    for (const look of visit.textReads ?? []) this.#textReads.add(look);
     const isCurrent =
-      earlier &&
-      this.#textReads.size === textReadsBefore &&
-      [...earlier.kinds].every(([kind, marks]) => (this.#marks.get(kind) ?? marks) === marks);
+      earlier && [...earlier.kinds].every(([kind, marks]) => (this.#marks.get(kind) ?? marks) === marks);
     const raw = isCurrent ? earlier : await this.readRaw(answer);
     if (!raw) return;
 

@@ -19,7 +19,7 @@ export async function capturePage(
   earlierResources: number,
   cookiesBeforePresses: Session['cookies'] | undefined,
 ): Promise<Omit<Extract<VisitEnd, { kind: 'loaded' }>, 'kind' | 'status' | 'headers'>> {
-  const { snapshot, wait, errors, routes, usedWorker, textReads, state, presses, unread } = done;
+  const { snapshot, wait, errors, routes, usedWorker, state, presses, unread } = done;
   const { captureSession, captureSource } = request;
   const context = tab.page.context();
   if (captureSource) await hashBodies(tab);
@@ -47,7 +47,6 @@ export async function capturePage(
     boot,
     resources,
     usedWorker,
-    textReads,
     errors,
     routes,
     wait,
