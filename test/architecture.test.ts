@@ -90,6 +90,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   finalize: ['extract/article', 'load/rules'],
   gates: [],
   'in-page': [],
+  'in-page/observe': [],
   'in-page/read': [],
   'in-page/watch': [],
   job: ['extract', 'net'],

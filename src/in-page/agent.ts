@@ -1,11 +1,13 @@
-import { realNow, toJson, uncurry } from './natives.ts';
+import type { ScriptReport } from '../model/questions.ts';
+import { realNow, toJson } from './natives.ts';
+import { navigateInApp } from './navigate.ts';
+import { observeScripts } from './observe/observe-scripts.ts';
 import type { Agent, ReadOptions, Reply } from './protocol.ts';
 import { readPage } from './read/read-page.ts';
 import { TooLargeError } from './read/snapshot.ts';
 import { writeStorage } from './storage.ts';
 import type { Tracker } from './tracker.ts';
 
-const pushState = uncurry<History, [unknown, string, string], void>(History.prototype, 'pushState');
 /** The rest of the time is for reading the page. */
 const LAST_HOLD_SHARE = 0.75;
 
@@ -13,6 +15,7 @@ const LAST_HOLD_SHARE = 0.75;
 export function createAgent(tracker: Tracker): Agent {
   let caller: { resolve(json: string): void; reject(error: unknown): void } | undefined;
   let resumeReading: ((loaded: boolean) => void) | undefined;
+  let reportScripts: (() => ScriptReport) | undefined;
 
   const nextReply = (): Promise<string> =>
     new Promise((resolve, reject) => {
@@ -35,11 +38,14 @@ export function createAgent(tracker: Tracker): Agent {
       tracker.lastHoldAt = realNow() + LAST_HOLD_SHARE * options.remainingMs;
       tracker.ownOrigins = options.ownOrigins;
       tracker.work.know(options.background);
-      if (options.navigateTo !== undefined) navigateInApp(tracker, options.navigateTo);
+      if (options.navigateTo !== undefined) {
+        tracker.restart();
+        navigateInApp(options.navigateTo);
+      }
       const reading = await readPage(tracker, sync, options);
       // A signed-in page may have renewed its token meanwhile.
       const state = (options.controls.isSignedIn ? undefined : tracker.stateBeforePresses) ?? tracker.state;
-      reply({ kind: 'done', ...reading, state });
+      reply({ kind: 'done', ...reading, state, scripts: reportScripts?.() });
     } catch (error) {
       if (error instanceof TooLargeError) reply({ kind: 'too-large' });
       else caller?.reject(error);
@@ -61,6 +67,10 @@ export function createAgent(tracker: Tracker): Agent {
       else reply({ kind: 'new-document' });
       return await next;
     },
+    observeScripts() {
+      // What a press sets off is judged by the control's kind.
+      reportScripts = observeScripts(() => tracker.pressing === undefined);
+    },
     adopt: (root) => tracker.addShadowRoot(root as ShadowRoot),
     guardFrames: () => tracker.size.rewatch(),
     pending() {
@@ -74,14 +84,4 @@ export function createAgent(tracker: Tracker): Agent {
       return tracker.usedDatabase || tracker.usedWorker;
     },
   };
-}
-
-/** Shows another route of the running app, the way the browser's Forward button would. */
-function navigateInApp(tracker: Tracker, url: string): void {
-  tracker.restart();
-  const oldURL = location.href;
-  scrollTo({ top: 0, left: 0, behavior: 'instant' });
-  pushState(history, null, '', url);
-  dispatchEvent(new PopStateEvent('popstate', { state: null }));
-  if (new URL(oldURL).hash !== location.hash) dispatchEvent(new HashChangeEvent('hashchange', { oldURL, newURL: url }));
 }

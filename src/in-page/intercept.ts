@@ -49,3 +49,28 @@ export function interceptAccess<This>(
     },
   });
 }
+
+/** Calls `after` with each call of `owner[name]` that returns. */
+export function afterCall<This, Result>(
+  owner: object,
+  name: string,
+  after: (self: This, args: unknown[], result: Result) => void,
+): void {
+  interceptCall<This, unknown[], Result>(owner, name, (proceed, self, args) => {
+    const result = proceed();
+    after(self, args, result);
+    return result;
+  });
+}
+
+/** Calls `after` with each value that is read of the property. What it returns, if anything, stands in for the value. */
+export function afterGet<This>(prototype: object, name: string, after: (self: This, value: unknown) => unknown): void {
+  const native = getOwnPropertyDescriptor(prototype, name)?.get;
+  if (!native) return;
+  defineProperty(prototype, name, {
+    get(this: This): unknown {
+      const value: unknown = apply(native, this, []);
+      return after(this, value) ?? value;
+    },
+  });
+}

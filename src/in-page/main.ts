@@ -13,6 +13,7 @@ import { watchDocument } from './watch/document.ts';
 import { watchLeaving } from './watch/leaving.ts';
 import { watchMessages } from './watch/messages.ts';
 import { watchRequests } from './watch/requests.ts';
+import { watchRouter } from './watch/router.ts';
 import { watchSockets } from './watch/sockets.ts';
 import { watchTimers } from './watch/timers.ts';
 import { watchViewport } from './watch/viewport.ts';
@@ -45,6 +46,7 @@ if (tracker && (window as Watched).__renderCrawl) {
   watchViewport(tracker);
   watchAnimations(tracker);
   watchLeaving(tracker);
+  watchRouter(tracker);
   watchActions(tracker);
   blockServiceWorkers();
 } else {

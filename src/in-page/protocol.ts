@@ -1,10 +1,13 @@
 import type { PressReport, Unread } from '../model/controls.ts';
+import type { ScriptReport } from '../model/questions.ts';
 import type { OriginStorage } from '../model/session.ts';
 import type { Snapshot, SnapshotElement } from '../model/snapshot.ts';
 import type { WaitReport } from '../model/visit.ts';
 
 /** What the host calls in a page, as `window.__renderCrawl`. A `Promise<string>` holds a `Reply` as JSON. */
 export interface Agent {
+  /** Records what the page's scripts ask of it, for the capture's `scripts`. Call it before the first of them runs. */
+  observeScripts(): void;
   /** Starts a capture. */
   read(options: ReadOptions): Promise<string>;
   /** Answers a `sync` once no script, style or frame is loading. The arguments tell what happened since the last answer. */
@@ -71,7 +74,7 @@ export type Reply =
   | { kind: 'too-large' }
   /** The document that was being read has given way to this one. */
   | { kind: 'new-document' }
-  | ({ kind: 'done'; state: PageState } & CaptureResult);
+  | ({ kind: 'done'; state: PageState; scripts?: ScriptReport } & CaptureResult);
 
 /** What the page has stored, as far as a script can see it. */
 export interface PageState {
@@ -101,4 +104,5 @@ export interface CaptureResult {
   hasReadStandIn: boolean;
   /** The page ran a worker, whose requests the host cannot see. */
   usedWorker: boolean;
+  hasRouter: boolean;
 }

@@ -1,7 +1,9 @@
 import { isPlaceholder } from '../model/placeholder.ts';
-import { realNow } from './natives.ts';
+import { realNow, uncurry } from './natives.ts';
 
 const Observer = MutationObserver;
+const nodeName = uncurry<Node, [], string>(Node.prototype, 'nodeName');
+const textContent = uncurry<Node, [], string | null>(Node.prototype, 'textContent');
 const EVERYTHING: MutationObserverInit = {
   subtree: true,
   childList: true,
@@ -79,9 +81,9 @@ export class TextWatch {
 }
 
 function isCode(node: Node): boolean {
-  return node.nodeName === 'SCRIPT' || node.nodeName === 'STYLE';
+  return nodeName(node) === 'SCRIPT' || nodeName(node) === 'STYLE';
 }
 
 function textOf(node: Node): string {
-  return node.nodeName === '#comment' || isCode(node) ? '' : (node.textContent ?? '');
+  return nodeName(node) === '#comment' || isCode(node) ? '' : (textContent(node) ?? '');
 }

@@ -53,6 +53,7 @@ export class Tracker {
   extraMs = 0;
   usedDatabase = false;
   usedWorker = false;
+  hasRouter = false;
   hasReadStandIn = false;
   /** The next page is about to load in this tab. */
   retired = false;

@@ -2,7 +2,14 @@
 import { workerData } from 'node:worker_threads';
 import { createExtractor, type Extraction, type ExtractorOptions } from '../extract/extractor.ts';
 import { parseHtmlWithoutScripts } from '../extract/raw/parse-html.ts';
-import type { MarksByKind, StaticContent, TemplateCode, TemplateParser } from '../extract/raw/static-content.ts';
+import { readServedContent, type ServedContent } from '../extract/raw/served-content.ts';
+import type {
+  MarksByKind,
+  Observations,
+  StaticContent,
+  TemplateCode,
+  TemplateParser,
+} from '../extract/raw/static-content.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
 
 export interface RawPage {
@@ -18,7 +25,8 @@ export interface SharedTemplate {
 
 export interface Tasks {
   read(task: RawPage): Extraction | undefined;
-  readAsTemplate(task: RawPage & { template: SharedTemplate; marks: MarksByKind }): Promise<StaticContent | undefined>;
+  readAsServed(task: RawPage): ServedContent | undefined;
+  readAsTemplate(task: RawPage & Observations & { template: SharedTemplate }): Promise<StaticContent | undefined>;
   /** `rendered` is a `SnapshotElement` as JSON, which crosses to a thread faster than a tree does. */
   observe(task: { template: SharedTemplate; rendered: string }): Promise<MarksByKind>;
 }
@@ -40,8 +48,10 @@ export const read: Tasks['read'] = ({ html, url }) => {
   return snapshot && extract(snapshot);
 };
 
-export const readAsTemplate: Tasks['readAsTemplate'] = async ({ html, url, template, marks }) =>
-  (await readerOf(template)).read(html, url, marks, extract);
+export const readAsServed: Tasks['readAsServed'] = ({ html, url }) => readServedContent(html, url);
+
+export const readAsTemplate: Tasks['readAsTemplate'] = async ({ html, url, template, ...observations }) =>
+  (await readerOf(template)).read(html, url, observations, extract);
 
 export const observe: Tasks['observe'] = async ({ template, rendered }) =>
   (await readerOf(template)).observe(JSON.parse(rendered) as SnapshotElement);

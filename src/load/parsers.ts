@@ -1,27 +1,34 @@
 import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
 import type { Tinypool } from 'tinypool';
 import type { ExtractorOptions } from '../extract/extractor.ts';
 import type { Tasks } from './parser-thread.ts';
 
 /** The build puts it in dist/, which this reaches from the sources too. */
 export const PARSER_BUNDLE: URL = new URL('../../dist/parser-thread.js', import.meta.url);
-const MAX_THREADS = 4;
+const THREADS = Math.min(4, availableParallelism());
+
+type Task<Name extends keyof Tasks> = Parameters<Tasks[Name]>[0];
 
 /** Threads for raw HTML, so that a long page does not hold up the loop that feeds the tabs. They start on first use. */
 export class Parsers {
   #pool: Promise<Tinypool> | undefined;
+  /** One task waits for each thread, so that none idles while this thread is busy. */
+  readonly #limit = pLimit(2 * THREADS);
   readonly #options: ExtractorOptions;
 
   constructor({ content, remove, select, scrape, files }: ExtractorOptions) {
     this.#options = { content, remove, select, scrape, files };
   }
 
+  /** A task that is given as a function is made only when its turn comes, with all that is known by then. */
   async run<Name extends keyof Tasks>(
     name: Name,
-    task: Parameters<Tasks[Name]>[0],
+    task: Task<Name> | (() => Task<Name>),
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
-    this.#pool ??= this.#start();
-    return (await (await this.#pool).run(task, { name })) as Awaited<ReturnType<Tasks[Name]>>;
+    const pool = await (this.#pool ??= this.#start());
+    const run = (): Promise<unknown> => pool.run(typeof task === 'function' ? task() : task, { name });
+    return (await this.#limit(run)) as Awaited<ReturnType<Tasks[Name]>>;
   }
 
   /** Frees the threads' memory. A later task starts them again. */
@@ -33,12 +40,12 @@ export class Parsers {
 
   async #start(): Promise<Tinypool> {
     const { Tinypool } = await import('tinypool');
-    const threads = Math.min(MAX_THREADS, availableParallelism());
     return new Tinypool({
       filename: PARSER_BUNDLE.href,
       workerData: this.#options,
-      minThreads: threads,
-      maxThreads: threads,
+      minThreads: THREADS,
+      maxThreads: THREADS,
+      concurrentTasksPerWorker: 2,
       execArgv: [],
     });
   }

@@ -3,6 +3,7 @@ import type { Inspection } from './inspection.ts';
 import type { Job } from './job.ts';
 import type { LoadPath } from './outcome.ts';
 import type { PdfProblem } from './pdf.ts';
+import type { ScriptReport } from './questions.ts';
 import type { Session } from './session.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { Refusal, UrlRules } from './url-rules.ts';
@@ -61,16 +62,16 @@ export interface VisitRequest {
   captureSession?: boolean;
   /** Asks for what the shortcuts learn from: the page's source, and a validator for each resource. */
   captureSource?: boolean;
+  /** `full`: asks for what the page's scripts want to know of it. */
+  observeScripts?: boolean;
   /** With `inspect`: asks for a picture of the page. */
   captureScreenshot?: boolean;
   /** Waits at least this long for each request to the site, also for one that other pages waited for in vain. */
   minWaitMs?: number;
   /** `plain`: makes the request conditional, so that it may be `answered` with 304. */
   validator?: Validator;
-  /** `in-app`: the hash of the source that the tab must have booted from. With no such tab it is a full load. */
-  shell?: string;
-  /** `in-app`: boots that have given a doubtful reading, and are not to be used again. */
-  staleBoots?: string[];
+  /** `in-app`: the boots that may show the route. If no free tab runs one of them, it is a full load. */
+  boots?: string[];
 }
 
 /** Tells later whether a response is still the same. */
@@ -118,7 +119,7 @@ export interface LoadedPage {
   pdf?: { problem?: PdfProblem };
   /** The HTML that the server sent. */
   source?: string;
-  /** Names the full load that started the app. `fetchedBefore` is what the app asked for before this route. */
+  /** Names the full load that started the app, if the page has a router. `fetchedBefore` is what it asked for earlier. */
   boot?: { id: string; fetchedBefore: Resource[] };
   /** The page ran a worker, whose requests are not among `resources`. */
   usedWorker?: boolean;
@@ -126,6 +127,8 @@ export interface LoadedPage {
   resources: Resource[];
   /** Those that were not sent: for `--block`, for hanging on other pages, or as writes that a click set off. */
   withheld?: Resource[];
+  /** With `observeScripts`. */
+  scripts?: ScriptReport;
   /** Uncaught exceptions. */
   errors: string[];
   /** Addresses that the page went for by script, or when something was clicked. */

@@ -22,6 +22,29 @@ export function parseHtml(html: string, url: string): Snapshot | undefined {
   return withinLimit(() => finish(rootOf(html, createSnapshotAdapter()), url));
 }
 
+/** The same, after `inspect` has seen the tree as the page's scripts find it: with their own tags, and links as written. */
+export function parseHtmlAndInspect(
+  html: string,
+  url: string,
+  inspect: (root: ParsedElement) => void,
+): Snapshot | undefined {
+  return withinLimit(() => {
+    const kept: ParsedElement[] = [];
+    const adapter = createSnapshotAdapter((node) => {
+      if (node.tag !== 'script' && node.tag !== 'template') return;
+      node.keep();
+      kept.push(node);
+    });
+    const root = rootOf(html, adapter);
+    inspect(root);
+    const omitted = new Set<ParsedElement | string>(kept);
+    for (const parent of new Set(kept.flatMap((node) => node.parent ?? []))) {
+      for (const child of parent.children.splice(0)) if (!omitted.has(child)) parent.insert(child);
+    }
+    return finish(root, url);
+  });
+}
+
 /** The same for a page whose scripts will never run: `noscript` counts, and what scripts would reveal is shown. */
 export function parseHtmlWithoutScripts(html: string, url: string): Snapshot | undefined {
   if (!/<noscript|<template id=|visibility/i.test(html)) return parseHtml(html, url);

@@ -8,7 +8,7 @@ import { affectedToken, affectsMarks, type LayoutRule } from './layout-rules.ts'
 
 /** States that no element of a freshly loaded page is in. */
 const NEVER = ['focus', 'focus-within', 'focus-visible', 'target', 'popover-open', 'modal', 'fullscreen', 'autofill'];
-const PSEUDOS = Object.fromEntries(NEVER.map((name) => [name, () => false]));
+export const PSEUDOS: Record<string, () => boolean> = Object.fromEntries(NEVER.map((name) => [name, () => false]));
 
 interface CompiledRule {
   /** Rules with the same effect have the same id. */
@@ -74,10 +74,7 @@ export class StyleKinds {
       }
       if (!affected && /none|hidden|opacity|clip|left|top|width|font/.test(effect))
         for (const token of tokens) this.#recordNames(token);
-      const key =
-        subject.map(nameOf).find((name) => name !== undefined) ??
-        subject.find((token) => token.type === 'tag')?.name ??
-        '*';
+      const key = indexKeyOf(subject);
       const rule = {
         id: effects.indexOf(effect),
         arranges: /display:[^;]*(flex|grid|box|contents|var)/.test(effect),
@@ -193,6 +190,12 @@ function tokensOf(selector: string): Selector[] | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** What every element that matches a selector's subject has: a `.class`, an `#id`, a tag, or else `*`. */
+export function indexKeyOf(subject: Selector[]): string {
+  const tag = subject.find((token) => token.type === 'tag')?.name.toLowerCase();
+  return subject.map(nameOf).find((name) => name !== undefined) ?? tag ?? '*';
 }
 
 function nameOf(token: Selector): string | undefined {

@@ -4,7 +4,7 @@ import { realNow } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 import { CopyCache } from './copy-cache.ts';
 import { merge } from './merge.ts';
-import { type Sync, settle } from './settle.ts';
+import { type Sync, settle, settleScripts } from './settle.ts';
 import { sourceOf, takeSnapshot } from './snapshot.ts';
 import type { Run } from './view.ts';
 
@@ -58,6 +58,11 @@ export class PageDriver {
     });
   }
 
+  /** A scroll that waits only for the page's scripts, which costs a fraction. A real `scroll` has to follow. */
+  skim(action: () => void): Promise<Effect> {
+    return this.#act('scroll', action, settleScripts);
+  }
+
   /** The host hears of each kind of control first: it has to refuse writes, and to know which press hung a page. */
   async press(kind: string, action: () => void): Promise<void> {
     if (this.tracker.pressing !== kind) {
@@ -107,7 +112,7 @@ export class PageDriver {
   }
 
   /** Does something to the page and waits for all that follows from it. */
-  async #act(kind: 'scroll' | 'click', action: () => void): Promise<Effect> {
+  async #act(kind: 'scroll' | 'click', action: () => void, wait = settle): Promise<Effect> {
     const { tracker } = this;
     const before = tracker.text.counts;
     this.#renewDeadline();
@@ -115,7 +120,7 @@ export class PageDriver {
     tracker.repeats.forget();
     tracker.work.stir(kind);
     action();
-    await settle(tracker, this.#sync);
+    await wait(tracker, this.#sync);
     const after = tracker.text.counts;
     return { added: after.additions !== before.additions, removed: after.removals !== before.removals };
   }

@@ -69,6 +69,7 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
     disturbed: tracker.pressing !== undefined || tracker.departures > 0 || checkpoint.overrules,
     hasReadStandIn: tracker.hasReadStandIn,
     usedWorker: tracker.usedWorker,
+    hasRouter: tracker.hasRouter,
   };
 }
 

@@ -12,7 +12,8 @@ const RARELY_FRUITFUL = /^(a|img|picture|video|h[1-6])$/;
 /** Scrolls whatever the page listens to, for content that loads on scroll and for virtual lists. */
 export async function scrollThrough(driver: PageDriver): Promise<void> {
   const budget = { ...BUDGET };
-  for (const scroller of scrollersOf(driver.tracker)) await scrollDown(driver, scroller, budget);
+  for (const scroller of scrollersOf(driver.tracker))
+    if (await changesText(driver, scroller)) await scrollDown(driver, scroller, budget);
   await visitObserved(driver, budget);
 }
 
@@ -36,6 +37,29 @@ function scrollersOf(tracker: Tracker): Set<Element> {
       scrollers.add(scroller);
   }
   return scrollers;
+}
+
+/** Most listeners only move a highlight. This calls them at each stop, and draws only the last. */
+async function changesText(driver: PageDriver, scroller: Element): Promise<boolean> {
+  const { scrollTop: start, clientHeight, scrollHeight, ownerDocument } = scroller;
+  const isPage = scroller === ownerDocument.scrollingElement;
+  const scrollTo = (top: number): void => scroller.scrollTo({ top, behavior: 'instant' });
+  const skimTo = (top: number): void => {
+    scrollTo(top);
+    for (const type of ['scroll', 'scrollend'])
+      (isPage ? ownerDocument : scroller).dispatchEvent(new Event(type, { bubbles: isPage }));
+  };
+  const { counts } = driver.tracker.text;
+  const hasChanged = (): boolean =>
+    driver.tracker.text.counts.rewrites !== counts.rewrites || scroller.scrollHeight > scrollHeight;
+
+  const stride = Math.max(clientHeight, scrollHeight / STOPS);
+  for (let top = start + stride; top < scrollHeight - clientHeight && !hasChanged(); top += stride)
+    await driver.skim(() => skimTo(top));
+  if (!hasChanged()) await driver.scroll(() => scrollTo(scrollHeight));
+  if (!hasChanged()) return false;
+  await driver.scroll(() => scrollTo(start));
+  return true;
 }
 
 async function scrollDown(driver: PageDriver, scroller: Element, budget: typeof BUDGET): Promise<void> {

@@ -9,7 +9,7 @@ const MAX_FRAMES = 30;
 export type Sync = () => Promise<boolean>;
 
 /** Resolves when nothing is left that could still change the page. */
-export async function settle(tracker: Tracker, sync: Sync): Promise<void> {
+export async function settle(tracker: Tracker, sync: Sync, maxFrames: number = MAX_FRAMES): Promise<void> {
   const { clock, work, text } = tracker;
   let frames = 0;
   let additionsAtFrame = text.counts.additions;
@@ -19,7 +19,7 @@ export async function settle(tracker: Tracker, sync: Sync): Promise<void> {
 
     // New text may have moved what an observer watches.
     const mayHaveMoved = tracker.observed.size > 0 && text.counts.additions !== additionsAtFrame;
-    if (frames < MAX_FRAMES && (finishAnimations(tracker) || tracker.needsFrame || mayHaveMoved)) {
+    if (frames < maxFrames && (finishAnimations(tracker) || tracker.needsFrame || mayHaveMoved)) {
       frames += 1;
       tracker.needsFrame = false;
       additionsAtFrame = text.counts.additions;
@@ -37,6 +37,11 @@ export async function settle(tracker: Tracker, sync: Sync): Promise<void> {
       await idleTurn();
     }
   }
+}
+
+/** Like `settle`, but only for the page's own timers and requests: it neither asks the host nor waits for a frame. */
+export function settleScripts(tracker: Tracker): Promise<void> {
+  return settle(tracker, async () => false, 0);
 }
 
 /** Resolves when only timers, animations and background work are left. */

@@ -23,6 +23,7 @@ const baseUri = uncurry<Node, [], string>(Node.prototype, 'baseURI');
 const localName = uncurry<Element, [], string>(Element.prototype, 'localName');
 const attributeNames = uncurry<Element, [], string[]>(Element.prototype, 'getAttributeNames');
 const attribute = uncurry<Element, [string], string | null>(Element.prototype, 'getAttribute');
+const anchorHref = uncurry<Element, [], string>(HTMLAnchorElement.prototype, 'href');
 const openShadowRoot = uncurry<Element, [], ShadowRoot | null>(Element.prototype, 'shadowRoot');
 const documentElement = uncurry<Document, [], Element | null>(Document.prototype, 'documentElement');
 
@@ -139,7 +140,7 @@ function attributesOf(element: Element, tag: string): Record<string, string> {
 
 function resolve(element: Element, value: string): string {
   // The element's own getter encodes a query in the page's charset, as a click would. In SVG it gives an object.
-  const { href } = element as { href?: unknown };
+  const href = element instanceof HTMLAnchorElement ? anchorHref(element) : (element as { href?: unknown }).href;
   if (typeof href === 'string') return href;
   return URL.canParse(value, baseUri(element)) ? new URL(value, baseUri(element)).href : value;
 }

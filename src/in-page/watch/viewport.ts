@@ -1,6 +1,7 @@
 import { interceptAccess, interceptCall, interceptNew } from '../intercept.ts';
 import { apply } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
+import { Prefetching } from './prefetching.ts';
 
 /** Records what a page does when it is scrolled or laid out, so that only a page that cares is scrolled. */
 export function watchViewport(tracker: Tracker): void {
@@ -23,6 +24,7 @@ export function watchViewport(tracker: Tracker): void {
     );
   }
 
+  const prefetching = new Prefetching();
   type ObserverArgs = [callback: IntersectionObserverCallback, options?: IntersectionObserverInit];
   interceptNew<IntersectionObserver, ObserverArgs>('IntersectionObserver', (proceed, [callback, options]) => {
     if (typeof callback !== 'function') return proceed();
@@ -34,7 +36,9 @@ export function watchViewport(tracker: Tracker): void {
       tracker.work.stir('observer');
       apply(callback, observer, [entries, observer]);
     };
-    return proceed([noting, options]);
+    const observer = proceed([noting, options]);
+    prefetching.addObserver(observer, callback);
+    return observer;
   });
 
   function release(observer: IntersectionObserver, target: Element): void {
@@ -46,6 +50,7 @@ export function watchViewport(tracker: Tracker): void {
     IntersectionObserver.prototype,
     'observe',
     (proceed, observer: IntersectionObserver, [target]: [Element]) => {
+      if (prefetching.isMeant(observer, target, (link) => observed.has(link))) return;
       proceed();
       const watch = observed.get(target) ?? { observers: new Set(), inView: false };
       watch.observers.add(observer);

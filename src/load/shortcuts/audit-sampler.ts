@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { countPictures } from '../../extract/article/markup.ts';
 import type { Article } from '../../model/article.ts';
 import { isTransient } from '../../model/fault.ts';
+import type { Classification } from '../classify.ts';
 import type { LoadResult } from '../page-loader.ts';
 
 /** Pages that must read the same both ways before a shortcut is taken. */
@@ -51,18 +52,28 @@ export class AuditSampler {
   }
 }
 
-/** Whether two loads would make the same document and lead to the same pages. */
-export function readAlike(a: LoadResult, b: LoadResult): boolean {
-  return isDeepStrictEqual(essenceOf(a), essenceOf(b));
+/** Whether two loads would make the same document and lead to the same pages, apart from the `knownLinks`. */
+export function readAlike(a: LoadResult, b: LoadResult, knownLinks: ReadonlySet<string> = new Set()): boolean {
+  const [first, second] = [a, b].map(({ classifications }) =>
+    classifications.map((each) => essenceOf(each, knownLinks)),
+  );
+  return isDeepStrictEqual(first, second);
 }
 
 /** A full load that went wrong says nothing about a shortcut. */
-export function isReliable({ visit, classifications: [{ outcome, text }] }: LoadResult): boolean {
-  return visit.kind === 'loaded' && outcome.kind !== 'failed' && !text?.faults?.some(isTransient);
+export function isReliable(load: LoadResult): boolean {
+  const { outcome, text } = arrivalOf(load);
+  return load.visit.kind === 'loaded' && outcome.kind !== 'failed' && !text?.faults?.some(isTransient);
 }
 
-function essenceOf({ classifications: [{ outcome, redirect, reading, links }] }: LoadResult): unknown {
-  const linked = links.map(({ url, isAction }) => `${url} ${isAction}`);
+/** What a load says about the address where it ended. */
+export function arrivalOf({ classifications: [asked, arrived] }: LoadResult): Classification {
+  return arrived ?? asked;
+}
+
+function essenceOf(classification: Classification | undefined, knownLinks: ReadonlySet<string>): unknown {
+  const { outcome, redirect, reading, links = [] } = classification ?? {};
+  const linked = links.filter(({ url }) => !knownLinks.has(url)).map(({ url, isAction }) => `${url} ${isAction}`);
   // A script that wraps a table or adds a class moves a block to another place, and changes nothing that it says.
   const blocks = reading?.blocks.map((block) => ({ ...block, place: undefined }));
   const read = reading && { ...reading, blocks, showsOtherThanText: false, article: substanceOf(reading.article) };

@@ -4,21 +4,25 @@ import type { CacheEntry, Revalidation } from '../../model/cache-entry.ts';
 import type { Job } from '../../model/job.ts';
 import type { Capacity, LoadedPage, Visit, VisitRequest } from '../../model/visit.ts';
 import type { Fetcher } from '../../net/fetcher.ts';
+import { urlKey } from '../../url/normalize.ts';
 import { hasPdfPath, startsAsPdf } from '../../visit/pdf/recognize.ts';
 import { isPermanent } from '../classify.ts';
 import type { LoadResult, PageLoader } from '../page-loader.ts';
 import type { Parsers } from '../parsers.ts';
-import type { AppShell, RouteResult } from './app-shell.ts';
+import type { App } from './app.ts';
 import { Assets } from './assets.ts';
-import { readAlike } from './audit-sampler.ts';
+import { type AuditSampler, arrivalOf, readAlike } from './audit-sampler.ts';
 import { isRedirectedByServer, isSameDocument, type PageCache, revalidationOf, stateHashOf } from './page-cache.ts';
-import { type Match, SiteShortcuts } from './site-shortcuts.ts';
-import type { Template } from './template.ts';
+import { pageCodeOf } from './page-code.ts';
+import type { OwnHtml, RouteResult } from './route-examiner.ts';
+import { SiteShortcuts } from './site-shortcuts.ts';
+import { type Assessment, Template } from './template.ts';
 
 /** With fewer pages waiting, learning a shortcut costs more than it saves. */
 const MIN_WAITING = 10;
 /** Calibration loads that run side by side mostly find the same kinds of element. */
 const MAX_CALIBRATIONS = 2;
+const MAX_REREADS = 3;
 
 export interface ShortcutParts {
   job: Job;
@@ -160,73 +164,95 @@ export class Shortcuts {
   }
 
   async #follow(request: LoadRequest, answer: Visit, site: SiteShortcuts): Promise<LoadResult> {
-    if (answer.kind !== 'loaded' || answer.hops.length > 0 || startsAsPdf(answer.source ?? ''))
-      return this.#tabs(() => this.#load(request));
-    const isUnknown = ({ shell, template }: Match): boolean => !shell && !template;
-    let match = await site.match(answer, request.signal);
-    if (isUnknown(match)) {
-      const first = await this.#tabs(async () => {
-        match = await site.match(answer, request.signal);
-        return isUnknown(match) ? this.#load(request) : undefined;
-      });
-      if (first) return first;
-    }
-    if (match.shell) return this.#loadInApp(request, answer, match.shell);
-    if (match.template && !match.template.audit.isRevoked) return this.#loadPlain(request, answer, match.template);
-    return this.#tabs(() => this.#load(request));
+    if (isDead(answer)) return this.#loadDead(request, answer, site.deadLinks);
+    const isOwnPage = answer.kind === 'loaded' && new URL(answer.address).origin === request.host.origin;
+    if (!isOwnPage || startsAsPdf(answer.source ?? '')) return this.#tabs(() => this.#load(request));
+
+    const code = pageCodeOf(answer.source ?? '', answer.address);
+    const isUnknown = (): boolean => Object.values(site.match(answer, code)).every((known) => !known);
+    const first = isUnknown() ? await this.#tabs(() => (isUnknown() ? this.#load(request) : undefined)) : undefined;
+    if (first) return first;
+
+    const { template } = site.match(answer, code);
+    const plain = template && (await this.#loadPlain(request, answer, template));
+    if (plain) return plain;
+    const { app } = site.match(answer, code);
+    const html = app?.audit.isRevoked === false ? await site.ownHtmlOf(answer, code) : undefined;
+    return this.#tabs(() => (app && html ? this.#loadInApp(request, answer, app, html) : this.#load(request)));
   }
 
-  /** The page's own answer is the shell, so a tab that runs the app can show it without a load. */
-  #loadInApp(request: LoadRequest, { status, headers, source }: Answer, shell: AppShell): Promise<LoadResult> {
-    const show = async (url: string): Promise<RouteResult | LoadResult> => {
-      const visit = await this.#visit(
-        { ...request, url },
-        { path: 'in-app', shell: shell.hash, staleBoots: shell.staleBoots },
-      );
-      if (visit.path === 'full') return this.#note(request, visit);
-      return shell.examine(
-        await this.#parts.loader.classifyVisit(visit.kind === 'loaded' ? { ...visit, status, headers, source } : visit),
-      );
-    };
-
+  /** Some servers give an app's routes only to a browser, so a plain "not found" has to be proven like any shortcut. */
+  async #loadDead(request: LoadRequest, answer: Visit, audit: AuditSampler): Promise<LoadResult> {
+    const plain = await this.#parts.loader.classifyVisit(answer);
     return this.#tabs(async () => {
-      if (shell.audit.isRevoked || (await shell.needsFullLoad(request.url, request.signal))) return this.#load(request);
-      let route = await show(request.url);
-      if ('mayBeLayout' in route && route.mayBeLayout && shell.audit.isProven) {
-        // A feature that goes on the way to the home route and returns with this route belongs to this route.
-        await show(shell.home);
-        const again = await show(request.url);
-        if (!('read' in again) || readAlike(route.read, again.read)) route = again;
-      }
-      return 'read' in route ? shell.settle(route, () => this.#load(request)) : route;
+      if (audit.admits(request.url)) return plain;
+      const full = await this.#load(request);
+      if (readAlike(plain, full)) audit.recordMatch();
+      else if (full.visit.kind === 'loaded') audit.revoke(request.url);
+      return full;
     });
   }
 
-  /** The page is of a template whose raw HTML has read as its rendering does, unless it holds something new. */
-  async #loadPlain(request: LoadRequest, answer: Answer, template: Template): Promise<LoadResult> {
-    let raw = await template.readRaw(answer).catch(() => undefined);
-    const isNew = (): boolean =>
-      raw !== undefined &&
-      !template.audit.isRevoked &&
-      (template.assess(raw) === 'new' || (!template.audit.isProven && template.assess(raw) !== 'suspect'));
-    const calibrate = async (): Promise<LoadResult> => {
-      const full = await this.#tabs(() => this.#load(request));
-      await template.learn(full, answer, raw);
-      return full;
+  /** The page's own answer starts an app, so a tab that runs the app can show it without a load. */
+  async #loadInApp(request: LoadRequest, answer: Answer, app: App, html: OwnHtml): Promise<LoadResult> {
+    const { url, address, hops, status, headers, source } = answer;
+    const show = async (route: string): Promise<RouteResult | LoadResult> => {
+      const visit = await this.#visit({ ...request, url: route }, { path: 'in-app', boots: app.boots });
+      // The server's redirect has been followed already.
+      const asked = route === address ? { ...visit, url, hops: [...hops, ...visit.hops] } : visit;
+      if (asked.path === 'full') return this.#note(request, asked);
+      const read = await this.#parts.loader.classifyVisit(
+        asked.kind === 'loaded' ? { ...asked, status, headers, source } : asked,
+      );
+      const hasMoved = visit.kind === 'loaded' && urlKey(visit.address) !== urlKey(route);
+      const examined = app.examiner.examine(read, html);
+      return { ...examined, isUnsound: examined.isUnsound || hasMoved };
     };
 
-    const calibrated = isNew() ? await this.#calibrations(() => (isNew() ? calibrate() : undefined)) : undefined;
-    if (calibrated) return calibrated;
-    if (raw && template.assess(raw) === 'stale') raw = await template.readRaw(answer);
-    if (!raw || template.audit.isRevoked || template.assess(raw) !== 'known')
-      return this.#tabs(() => this.#load(request));
-
-    const read = template.accept(answer, raw);
-    return read.classifications[0].reading && template.audit.admits(request.url) ? read : calibrate();
+    if (app.audit.isRevoked || (await app.needsFullLoad(address, request.signal))) return this.#load(request);
+    let route = await show(address);
+    if ('read' in route && app.mayShowLayout(route)) {
+      // A feature that goes on the way to the home route and returns with this route belongs to this route.
+      await show(app.home);
+      const again = await show(address);
+      if (!('read' in again) || readAlike(route.read, again.read)) route = again;
+    }
+    return 'read' in route ? app.settle(route, () => this.#load(request)) : route;
   }
 
-  async #load(request: LoadRequest): Promise<LoadResult> {
-    return this.#note(request, await this.#visit(request, { path: 'full', captureSession: !request.host.isPrimed }));
+  /** Reads a page of a template from its raw HTML, or learns from its full load. Nothing, if it needs a browser. */
+  async #loadPlain(request: LoadRequest, answer: Answer, template: Template): Promise<LoadResult | undefined> {
+    if (template.audit.isRevoked || !Template.canParse(answer)) return undefined;
+    let raw = await template.readRaw(answer);
+    const assess = async (): Promise<Assessment> => {
+      if (template.audit.isRevoked) return 'suspect';
+      if (!raw && template.canRead) raw = await template.readRaw(answer);
+      for (let tries = MAX_REREADS; tries > 0 && template.assess(raw) === 'stale'; tries--)
+        raw = await template.readRaw(answer);
+      return template.assess(raw);
+    };
+    const calibrate = async (): Promise<LoadResult> => {
+      const full = await this.#tabs(() => this.#load(request, { observeScripts: true }));
+      await template.learn(full, answer, raw, request.signal);
+      return full;
+    };
+    const isNew = async (): Promise<boolean> => {
+      const assessment = await assess();
+      return assessment === 'new' || (assessment !== 'suspect' && !template.audit.isProven);
+    };
+
+    if (await isNew()) {
+      const calibrated = await this.#calibrations(async () => ((await isNew()) ? calibrate() : undefined));
+      if (calibrated) return calibrated;
+    }
+    if ((await assess()) !== 'known' || !raw) return undefined;
+    const read = template.accept(answer, raw);
+    return arrivalOf(read).reading && template.audit.admits(request.url) ? read : calibrate();
+  }
+
+  async #load(request: LoadRequest, overrides: Partial<VisitRequest> = {}): Promise<LoadResult> {
+    const captureSession = !request.host.isPrimed;
+    return this.#note(request, await this.#visit(request, { ...overrides, path: 'full', captureSession }));
   }
 
   async #visit({ url, host, signal, minWaitMs }: LoadRequest, overrides: Partial<VisitRequest>): Promise<Visit> {
@@ -253,6 +279,10 @@ export class Shortcuts {
 /** A server that is busy or down is not asked again at once, by a browser. */
 function isOverloaded(answer: Visit): boolean {
   return answer.kind === 'answered' && (answer.status === 429 || answer.status >= 500);
+}
+
+function isDead(answer: Visit): boolean {
+  return answer.kind === 'answered' && (answer.status === 404 || answer.status === 410);
 }
 
 /** A signed-in browser refreshes its tokens, which plain requests would not know of. */

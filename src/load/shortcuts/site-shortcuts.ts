@@ -1,39 +1,43 @@
-import { quotedIn } from '../../extract/raw/script-hooks.ts';
+import type { TemplateCode } from '../../extract/raw/static-content.ts';
 import type { LoadedPage, Resource } from '../../model/visit.ts';
 import { sourceHash } from '../../visit/validator.ts';
 import type { LoadResult } from '../page-loader.ts';
-import { AppShell } from './app-shell.ts';
+import { App } from './app.ts';
 import type { Assets } from './assets.ts';
 import { AuditSampler, isReliable } from './audit-sampler.ts';
-import { type SharedRequests, Template, type TemplateTools } from './template.ts';
-import { type TemplateParts, templatePartsOf } from './template-id.ts';
+import { type PageCode, pageCodeOf } from './page-code.ts';
+import type { OwnHtml } from './route-examiner.ts';
+import { ServedPage } from './route-features.ts';
+import { Template, type TemplateTools } from './template.ts';
 
 /** An app can go wrong in more ways than a parser, so it is audited more often. */
-const MAX_GAP = { shell: 80, template: 500 };
+const MAX_GAP = { app: 80, plain: 500 };
 const MAX_KNOWN = 200;
-const MAX_SHELL = 200_000;
 /** How many plain requests may lead to no shortcut before pages go straight to the browser. Each that does earns two more. */
 const SPARE_MISSES = 60;
 
+/** The shortcuts that a page may take. */
 export interface Match {
-  shell?: AppShell;
   template?: Template;
+  app?: App;
 }
 
-/** Made when a second page first needs it, since that takes the text of every script and style. */
-type Lazy<T> = (signal: AbortSignal) => Promise<T>;
-
-/** The app shells and page templates of one origin. Each is known from the first full load that shows it. */
+/** The apps and page templates of one origin. Each is known from the first full load that shows it. */
 export class SiteShortcuts {
   readonly assets: Assets;
-  readonly #shells = new Map<string, AppShell>();
-  readonly #templates = new Map<string, Lazy<Template | undefined>>();
+  /** Audits whether the server says "not found" to a browser when it does to a plain request. */
+  readonly deadLinks: AuditSampler;
+  readonly #apps: App[] = [];
+  readonly #templates = new Map<string, Template>();
+  /** By the hash of the HTML that started an app. If another address has that too, it is the app's shell. */
+  readonly #shells = new Map<string, Promise<ServedPage | undefined> | undefined>();
   #credit = SPARE_MISSES;
   readonly #tools: TemplateTools;
   readonly #onRevoke: (urls: string[], mismatch: string) => void;
 
   constructor(assets: Assets, tools: TemplateTools, onRevoke: (urls: string[], mismatch: string) => void) {
     this.assets = assets;
+    this.deadLinks = new AuditSampler(MAX_GAP.plain, onRevoke);
     this.#tools = tools;
     this.#onRevoke = onRevoke;
   }
@@ -47,44 +51,58 @@ export class SiteShortcuts {
     this.#credit += tookShortcut ? 2 : -1;
   }
 
-  /** The shell that a page's plain answer is, or else the template that it is a page of. */
-  async match({ source = '', address }: LoadedPage, signal: AbortSignal): Promise<Match> {
-    const { id } = templatePartsOf(source, address);
-    const shell = source.length > MAX_SHELL ? undefined : this.#shells.get(shellName(id, source));
-    return shell ? { shell } : { template: await this.#templates.get(id)?.(signal) };
+  /** The template that a page's plain answer is of, and the app that it starts. A shell is no template's page. */
+  match(answer: LoadedPage, code: PageCode): Match {
+    const app = this.#apps.find((known) => known.isStartedBy(code));
+    const isShell = app !== undefined && this.#shells.has(sourceHash(answer.source ?? ''));
+    return { app, template: isShell ? undefined : this.#templates.get(code.templateId) };
+  }
+
+  /** There is none if the page is past the limit on nodes. */
+  async ownHtmlOf({ source = '', address }: LoadedPage, code: PageCode): Promise<OwnHtml | undefined> {
+    const parse = async (): Promise<ServedPage | undefined> => {
+      const content = await this.#tools.parsers.run('readAsServed', { html: source, url: address });
+      return content && new ServedPage(content);
+    };
+    const hash = sourceHash(source);
+    const isShell = this.#shells.has(hash);
+    if (isShell) this.#shells.set(hash, this.#shells.get(hash) ?? parse());
+    const page = await (this.#shells.get(hash) ?? parse());
+    return page && { page, code, isShell };
   }
 
   noteFullLoad(full: LoadResult): void {
     const { visit } = full;
-    if (visit.kind !== 'loaded' || visit.source === undefined || visit.hops.length > 0 || !isReliable(full)) return;
+    if (visit.kind !== 'loaded' || visit.source === undefined || !isReliable(full)) return;
+    if (visit.hops.some(({ status }) => status === undefined)) return;
     const { source, resources, withheld } = visit;
-    const parts = templatePartsOf(source, visit.url);
-    if (!this.#templates.has(parts.id) && this.#templates.size < MAX_KNOWN) {
-      this.#templates.set(
-        parts.id,
-        once((signal) => this.#makeTemplate(parts, { resources, withheld }, signal)),
-      );
+    const code = pageCodeOf(source, visit.hops.at(-1)?.url ?? visit.url);
+    const { templateId: id } = code;
+    if (!this.#templates.has(id) && this.#templates.size < MAX_KNOWN) {
+      const fetchCode = (signal: AbortSignal) => this.#fetchCode(code, resources, signal);
+      const audit = new AuditSampler(MAX_GAP.plain, this.#onRevoke);
+      this.#templates.set(id, new Template({ id, requests: { resources, withheld }, fetchCode }, audit, this.#tools));
     }
 
-    const hasScripts = parts.inlineScripts.length > 0 || resources.some(({ type }) => type === 'script');
-    if (!hasScripts || source.length > MAX_SHELL) return;
-    const name = shellName(parts.id, source);
-    if (!this.#shells.has(name) && this.#shells.size < MAX_KNOWN) {
-      const quoted = once(async (signal) => {
-        const scripts = await this.#textsOf(resources, 'script', signal);
-        return quotedIn([...parts.inlineScripts, ...scripts.map((text) => text ?? '')]);
-      });
-      this.#shells.set(name, new AppShell(source, quoted, new AuditSampler(MAX_GAP.shell, this.#onRevoke)));
-    }
-    this.#shells.get(name)?.noteFullLoad(full);
+    if (!visit.boot) return;
+    const hash = sourceHash(source);
+    if (!this.#shells.has(hash) && this.#shells.size < MAX_KNOWN) this.#shells.set(hash, undefined);
+    (this.#apps.find((app) => app.isStartedBy(code)) ?? this.#addApp(visit, code))?.noteFullLoad(full);
   }
 
-  async #makeTemplate(
-    parts: TemplateParts,
-    requests: SharedRequests,
-    signal: AbortSignal,
-  ): Promise<Template | undefined> {
-    const { resources } = requests;
+  #addApp(home: LoadedPage, code: PageCode): App | undefined {
+    if (this.#apps.length >= MAX_KNOWN) return undefined;
+    const { resources } = home;
+    const fetchScripts = async (signal: AbortSignal): Promise<string[]> => {
+      const scripts = await this.#textsOf(resources, 'script', signal);
+      return [...code.inlineScripts, ...scripts.map((text) => text ?? '')];
+    };
+    const app = new App(home, code, fetchScripts, new AuditSampler(MAX_GAP.app, this.#onRevoke));
+    this.#apps.push(app);
+    return app;
+  }
+
+  async #fetchCode(code: PageCode, resources: Resource[], signal: AbortSignal): Promise<TemplateCode | undefined> {
     const [scripts, styles, data] = await Promise.all([
       this.#textsOf(resources, 'script', signal),
       this.#textsOf(resources, 'style', signal),
@@ -92,26 +110,12 @@ export class SiteShortcuts {
     ]);
     const isWhole = (texts: (string | undefined)[]): texts is string[] => !texts.includes(undefined);
     if (!isWhole(scripts) || !isWhole(styles)) return undefined;
-    const code = {
-      // Data that every page gets can single out a page or an element, as a script can.
-      scripts: [...parts.inlineScripts, ...scripts, ...data.map((text) => text ?? '')],
-      styles: [...parts.inlineStyles, ...styles],
-    };
-    return new Template(parts.id, code, requests, new AuditSampler(MAX_GAP.template, this.#onRevoke), this.#tools);
+    // Data that every page gets can single out a page or an element, as a script can.
+    return { scripts: [...code.inlineScripts, ...scripts, ...data.map((text) => text ?? '')], styles };
   }
 
   #textsOf(resources: Resource[], kind: Resource['type'], signal: AbortSignal): Promise<(string | undefined)[]> {
     const wanted = resources.filter(({ type, method }) => type === kind && method === 'GET');
     return Promise.all(wanted.map(({ url }) => this.assets.text(url, signal)));
   }
-}
-
-/** With the template's id, because a relative `src` names another script at another depth. */
-function shellName(templateId: string, source: string): string {
-  return `${templateId} ${sourceHash(source)}`;
-}
-
-function once<T>(make: Lazy<T>): Lazy<T> {
-  let made: Promise<T> | undefined;
-  return (signal) => (made ??= make(signal));
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Reply } from '../../in-page/protocol.ts';
 import type { Session } from '../../model/session.ts';
 import type { Resource, VisitEnd, VisitRequest, VisitSettings } from '../../model/visit.ts';
-import { hashOf, sourceHash } from '../validator.ts';
+import { hashOf } from '../validator.ts';
 import type { IgnoredRequests } from './ignored-requests.ts';
 import type { Tab } from './tab.ts';
 import { createBlocklist } from './telemetry.ts';
@@ -19,7 +19,7 @@ export async function capturePage(
   earlierResources: number,
   cookiesBeforePresses: Session['cookies'] | undefined,
 ): Promise<Omit<Extract<VisitEnd, { kind: 'loaded' }>, 'kind' | 'status' | 'headers'>> {
-  const { snapshot, wait, errors, routes, usedWorker, state, presses, unread } = done;
+  const { snapshot, wait, errors, routes, usedWorker, state, presses, unread, scripts } = done;
   const { captureSession, captureSource } = request;
   const context = tab.page.context();
   if (captureSource) await hashBodies(tab);
@@ -35,7 +35,7 @@ export async function capturePage(
   }
 
   const source = captureSource ? html : undefined;
-  if (source !== undefined) tab.app = { boot: randomUUID(), shell: sourceHash(source), routes: 0 };
+  if (source !== undefined && done.hasRouter && !scripts) tab.app = { boot: randomUUID(), routes: 0 };
   else if (tab.app) tab.app.routes += 1;
   const resources = tab.traffic.snapshot();
   const boot = tab.app && { id: tab.app.boot, fetchedBefore: resources.splice(0, earlierResources) };
@@ -53,6 +53,7 @@ export async function capturePage(
     session,
     presses,
     unread,
+    scripts,
   };
 }
 

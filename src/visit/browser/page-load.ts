@@ -159,7 +159,11 @@ export class PageLoad implements NavigationPolicy {
     await tab.reset(this.#request.session);
     // To the same address with another fragment, the browser would only scroll.
     if (url.includes('#') && tab.loads > 0) await tab.cdp.send('Page.navigate', { url: 'about:blank' });
-    await Promise.all([tab.interceptor.refuseWrites(false), tab.interceptor.interceptHung(this.#ignored.hung)]);
+    await Promise.all([
+      tab.interceptor.refuseWrites(false),
+      tab.interceptor.interceptHung(this.#ignored.hung),
+      tab.observeScripts(this.#request.observeScripts === true),
+    ]);
     if (this.#isOver) return;
     if (this.#settings.inspect) this.#inspector = new Inspector(tab, this.#settings.timeoutMs);
 

@@ -29,12 +29,13 @@ export class Tab {
   readonly isOwn: (url: string) => boolean;
   loads = 0;
   /** The app that the last full load left running, while it can be trusted to show another route. */
-  app: { boot: string; shell: string; routes: number } | undefined;
+  app: { boot: string; routes: number } | undefined;
   /** The tab has crashed or holds state that would affect a later page, so it is not reused. */
   isTainted = false;
   onCrash: (() => void) | undefined;
   readonly #sharesSession: boolean;
   #storageScript: string | undefined;
+  #observerScript: string | undefined;
 
   private constructor(page: Page, cdp: CDPSession, frameId: string, settings: VisitSettings, options: TabOptions) {
     this.origin = options.origin;
@@ -111,6 +112,19 @@ export class Tab {
       this.cdp.send('Network.clearBrowserCookies'),
     ]);
     if (session?.cookies.length) await this.page.context().addCookies(session.cookies);
+  }
+
+  /** Says whether the documents to come record what their scripts ask of them. */
+  async observeScripts(observes: boolean): Promise<void> {
+    const identifier = this.#observerScript;
+    if (observes === (identifier !== undefined)) return;
+    if (identifier !== undefined) {
+      this.#observerScript = undefined;
+      await this.cdp.send('Page.removeScriptToEvaluateOnNewDocument', { identifier });
+    } else {
+      const source = 'if (window === top) __renderCrawl.observeScripts()';
+      this.#observerScript = (await this.cdp.send('Page.addScriptToEvaluateOnNewDocument', { source })).identifier;
+    }
   }
 
   /** The web sockets on which the page has tried to send a mutation since this was last asked. */

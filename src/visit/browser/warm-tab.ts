@@ -7,9 +7,8 @@ import type { Tab } from './tab.ts';
 const ROUTES_PER_BOOT = 150;
 
 /** Whether the tab has the request's app running, and so can show the route without a full load. */
-export function canShowRoute({ app }: Tab, { path, shell, staleBoots = [] }: VisitRequest): boolean {
-  if (path !== 'in-app' || app === undefined) return false;
-  return app.shell === shell && app.routes < ROUTES_PER_BOOT && !staleBoots.includes(app.boot);
+export function canShowRoute({ app }: Tab, { path, boots = [] }: VisitRequest): boolean {
+  return path === 'in-app' && app !== undefined && app.routes < ROUTES_PER_BOOT && boots.includes(app.boot);
 }
 
 /** Whether cookies and storage are still as a full load would find them, so that the next route is unaffected. */

@@ -77,11 +77,11 @@ const request = z.object({
   session: session.optional(),
   captureSession: flag,
   captureSource: flag,
+  observeScripts: flag,
   captureScreenshot: flag,
   minWaitMs: z.number().optional(),
   validator: z.object({ etag: z.string(), lastModified: z.string(), hash: z.string() }).partial().optional(),
-  shell: z.string().optional(),
-  staleBoots: strings.optional(),
+  boots: strings.optional(),
 } satisfies Fields<Omit<VisitRequest, 'rules'>>);
 
 export const taskSchema: z.ZodType<Task> = z.object({
