@@ -1,9 +1,9 @@
-import { execSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { findInstalledBrowser } from '../../dist/visit/browser/find-browser.js';
 import { CACHE, ROOT } from '../../scripts/setup/paths.mjs';
+import { installInCache } from './install.mjs';
 import { measure } from './measure.mjs';
 
 const PEER = join(CACHE, 'peer');
@@ -36,19 +36,27 @@ export async function renderCrawl(seed, flags = [], { cwd = scratch(), withDocum
   return { ...run, result: JSON.parse(run.stdout), documents: withDocuments ? documentsIn(file) : [] };
 }
 
-/** The peer lives in the cache, apart from the product's dependencies. */
+/** Returns the version of Crawlee. */
 export function installPeer() {
-  cpSync(join(ROOT, 'bench/peer'), PEER, { recursive: true });
-  if (!existsSync(join(PEER, 'node_modules')))
-    execSync('npm install --ignore-scripts --no-package-lock', { cwd: PEER, stdio: 'ignore' });
+  installInCache('peer');
   return JSON.parse(readFileSync(join(PEER, 'node_modules/@crawlee/playwright/package.json'), 'utf8')).version;
 }
 
-export async function crawlee(options) {
+async function peer(script, options) {
   const cwd = scratch();
   const file = join(cwd, 'documents.jsonl');
-  const run = await measure([join(PEER, 'crawlee.mjs'), JSON.stringify({ ...options, browserPath, file })], { cwd });
+  const run = await measure([join(PEER, script), JSON.stringify({ ...options, browserPath, file })], { cwd });
   return { ...run, documents: documentsIn(file) };
+}
+
+export function crawlee(options) {
+  return peer('crawlee.mjs', options);
+}
+
+export async function adaptiveCrawlee(options) {
+  const run = await peer('adaptive.mjs', options);
+  // Crawlee's log shares the stream, so the result is the last line.
+  return { ...run, result: JSON.parse(run.stdout.trim().split('\n').at(-1)) };
 }
 
 export function barePlaywright(options) {

@@ -6,7 +6,7 @@ import { extname, join } from 'node:path';
 import { catalogue, toHtml } from './content.mjs';
 
 const TYPES = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.json': 'application/json' };
-const { kind, folder, size = 1, latencyMs = 0 } = JSON.parse(process.argv[2]);
+const { kind, folder, builtFor, size = 1, latencyMs = 0 } = JSON.parse(process.argv[2]);
 const site = catalogue(size);
 const files = new Map();
 
@@ -16,10 +16,16 @@ function answerWith(body, extension, cacheControl = 'no-cache') {
   return { body, headers: { etag, 'content-type': type, 'cache-control': cacheControl } };
 }
 
+/** A site that was built for another origin is served as if it had been built for this one. */
+function read(path) {
+  const body = readFileSync(join(folder, path));
+  return builtFor && body.includes(builtFor) ? String(body).replaceAll(builtFor, origin()) : body;
+}
+
 function file(path) {
   try {
     const cacheControl = /^\/(assets|_static)\//.test(path) ? 'max-age=3600' : undefined;
-    if (!files.has(path)) files.set(path, answerWith(readFileSync(join(folder, path)), extname(path), cacheControl));
+    if (!files.has(path)) files.set(path, answerWith(read(path), extname(path), cacheControl));
     return files.get(path);
   } catch {
     return undefined;
@@ -47,5 +53,6 @@ function answer(req, res) {
 }
 
 const server = createServer(latencyMs > 0 ? (req, res) => setTimeout(answer, latencyMs, req, res) : answer);
-server.listen(0, '127.0.0.1', () => console.log(`http://127.0.0.1:${server.address().port}`));
+const origin = () => `http://127.0.0.1:${server.address().port}`;
+server.listen(0, '127.0.0.1', () => console.log(origin()));
 process.stdin.resume().on('end', () => process.exit());

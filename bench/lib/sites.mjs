@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { buildApp } from '../../fixtures/build-app.mjs';
+import { BUILT_FOR, buildHandbook } from './build-handbook.mjs';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -23,6 +24,11 @@ export async function serveCatalogueApp(size, latencyMs) {
 
 export function serveStaticCatalogue(size) {
   return serve({ kind: 'static', size });
+}
+
+/** The handbook as a Docusaurus site: rendered at build time, and hydrated in the browser. */
+export function serveHandbook() {
+  return serve({ kind: 'folder', folder: buildHandbook(), builtFor: BUILT_FOR });
 }
 
 export function servePythonDocs() {
