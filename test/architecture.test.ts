@@ -56,7 +56,7 @@ const MAY_IMPORT: Record<string, string[]> = {
     'store',
   ],
   'cli/wizard': ['export', 'job'],
-  crawl: ['load', 'load/shortcuts', 'store'],
+  crawl: ['finalize', 'load', 'load/shortcuts', 'store'],
   'crawl/frontier': ['crawl/hosts', 'crawl/recrawl', 'discover', 'gates', 'load', 'net', 'store', 'visit'],
   'crawl/hosts': ['auth', 'discover', 'gates', 'net'],
   'crawl/recrawl': ['load', 'load/shortcuts'],

@@ -114,6 +114,7 @@ export class Crawler {
     }
     scheduler.dropRetries();
     halt.signal.throwIfAborted();
+    this.#parts.recorder.save();
   }
 
   get #maxOpen(): number {
@@ -128,6 +129,7 @@ export class Crawler {
 
   /** Queues the revoked pages again. One that is not recorded yet waits for a later call. */
   #requeueRevoked(): void {
+    if (this.#revoked.size === 0) return;
     const { frontier } = this.#parts;
     const pages = [...this.#revoked]
       .flatMap((key) => frontier.pages.get(key) ?? [])

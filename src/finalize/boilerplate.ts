@@ -1,8 +1,10 @@
 import { primaryLanguage } from '../model/language.ts';
-import type { Block, BlockRole, PageContent } from '../model/page-content.ts';
+import type { Block, BlockRole } from '../model/page-content.ts';
+import type { BlockHash, BlockHashes } from '../model/page-digests.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import { originOf } from '../model/url-parts.ts';
 import { sha256 } from '../runtime/sha256.ts';
+import { mayBeBoilerplate } from './block-hashes.ts';
 
 /** A line is repeated if this many pages have it in the same place. */
 const MIN_PAGES = 3;
@@ -10,43 +12,43 @@ const MIN_PAGES = 3;
 const FIXED_SHARE = 0.9;
 const MIN_MENU_LINKS = 3;
 const SAMPLE_PAGES = 1000;
-/** How many blocks at each end of a page are compared, besides the secondary ones. Fewer in `main`, which has no menus. */
-const EDGE_BLOCKS = { outside: 300, inMain: 20 };
-/** A long text is told by its length and by this much of each end. */
-const NAME_CHARS = 60;
 const ALL = '*';
 
-/** The role of each of a page's blocks, in order. Boilerplate is what its site has in one place around the text. */
-export type BoilerplateFilter = (page: PageRecord, reading: PageContent) => BlockRole[];
-
 /** What the site's other pages have in a block's place: nearly always its text, often its text, its form, or neither. */
-type Recurrence = 'fixed' | 'repeated' | 'alike' | 'own';
+export type Recurrence = 'fixed' | 'repeated' | 'alike' | 'own';
 
-export function createBoilerplateFilter(
+/** Counts the blocks of a site's pages. Gives a function that says how each of a page's hashed blocks recurs. */
+export function countRecurrences(
   pages: PageRecord[],
-  readingOf: (key: string) => PageContent,
-): BoilerplateFilter {
+  hashesOf: (key: string) => BlockHashes,
+): (page: PageRecord) => Recurrence[] {
   const groups = new Map<string, string[]>();
   for (const page of pages) {
     const keys = groups.get(groupOf(page)) ?? [];
     keys.push(page.key);
     groups.set(groupOf(page), keys);
   }
-  const talliesByGroup = new Map([...groups].map(([group, keys]) => [group, tally(sampleOf(keys), readingOf)]));
+  const talliesByGroup = new Map<string, Map<string, Tally>>();
 
-  return (page, { blocks, lang }) => {
-    const tallies = [ALL, primaryLanguage(lang)].flatMap(
-      (language) => talliesByGroup.get(groupOf(page))?.get(language) ?? [],
-    );
-    return rolesOf(
-      blocks,
-      blocks.map((block, index) => (mayBeAround(block, index, blocks) ? recurrenceOf(block, tallies) : 'own')),
-    );
+  return (page) => {
+    const group = groupOf(page);
+    const byLanguage = talliesByGroup.get(group) ?? tally(sampleOf(groups.get(group) ?? []), hashesOf);
+    talliesByGroup.set(group, byLanguage);
+    const { blocks, lang } = hashesOf(page.key);
+    const tallies = [ALL, primaryLanguage(lang)].flatMap((language) => byLanguage.get(language) ?? []);
+    return blocks.map((block) => recurrenceOf(block, tallies));
   };
 }
 
-/** The text runs from the first to the last line that is the page's alone. Whatever stands in between belongs to it. */
-function rolesOf(blocks: Block[], recurrences: Recurrence[]): BlockRole[] {
+/**
+ * The role of each of a page's blocks, in order. Boilerplate is what its site has in one place around the text. The
+ * text runs from the first to the last line that is the page's alone, and whatever stands in between belongs to it.
+ */
+export function rolesOf(blocks: Block[], ofHashedBlocks: Recurrence[]): BlockRole[] {
+  let next = 0;
+  const recurrences = blocks.map(
+    (block, index) => (mayBeBoilerplate(block, index, blocks) ? ofHashedBlocks[next++] : undefined) ?? 'own',
+  );
   markMenus(blocks, recurrences);
   const isOwn = blocks.map(({ isSecondary }, index) => !isSecondary && recurrences[index] === 'own');
   const ownPlaces = new Set(blocks.flatMap(({ place }, index) => (isOwn[index] ? [place] : [])));
@@ -84,54 +86,38 @@ function markMenus(blocks: Block[], recurrences: Recurrence[]): void {
   }
 }
 
-function recurrenceOf(block: Block, tallies: Tally[]): Recurrence {
-  const [place, text, form] = namesOf(block);
+function recurrenceOf([place, text, form]: BlockHash, tallies: Tally[]): Recurrence {
   const repeating = tallies.filter((tally) => tally.pagesWith(text) >= MIN_PAGES);
   if (repeating.some((tally) => tally.pagesWith(text) >= FIXED_SHARE * tally.pagesWith(place))) return 'fixed';
   if (repeating.length > 0) return 'repeated';
   return form !== undefined && tallies.some((tally) => tally.pagesWith(form) >= MIN_PAGES) ? 'alike' : 'own';
 }
 
-/** Names a block's place, its text in that place, and its form in that place. A date is told by the word before it. */
-function namesOf({ place = '', text, form }: Block): [place: string, text: string, form?: string] {
-  const name = `${place} ${text.length} ${text.slice(0, NAME_CHARS)} ${text.slice(NAME_CHARS).slice(-NAME_CHARS)}`;
-  if (!form) return [place, name];
-  return [place, name, `${place}:${form === 'date' ? `${form} ${/^\p{L}*/u.exec(text)?.[0]}` : form}`];
-}
-
 /** For `ALL` of the pages, and for each language. Pages that state no language may be of several. */
-function tally(keys: string[], readingOf: (key: string) => PageContent): Map<string, Tally> {
+function tally(keys: string[], hashesOf: (key: string) => BlockHashes): Map<string, Tally> {
   const tallies = new Map<string, Tally>();
   for (const key of keys) {
-    const { blocks, lang } = readingOf(key);
-    const names = new Set(blocks.filter(mayBeAround).flatMap(namesOf));
+    const { blocks, lang } = hashesOf(key);
+    const hashes = new Set(blocks.flat());
     for (const language of lang === '' ? [ALL] : [ALL, primaryLanguage(lang)]) {
       const tally = tallies.get(language) ?? new Tally();
       tallies.set(language, tally);
-      for (const name of names) if (name !== undefined) tally.add(name);
+      for (const hash of hashes) if (hash !== undefined) tally.add(hash);
     }
   }
   return tallies;
 }
 
-function mayBeAround({ isSecondary, outside }: Block, index: number, { length }: Block[]): boolean {
-  return (
-    isSecondary === true ||
-    outside === 'links' ||
-    Math.min(index, length - 1 - index) < EDGE_BLOCKS[outside ? 'outside' : 'inMain']
-  );
-}
-
-/** Counts the pages that have each name. */
+/** Counts the pages that have each hash. */
 class Tally {
-  readonly #counts = new Map<string, number>();
+  readonly #counts = new Map<number, number>();
 
-  add(name: string): void {
-    this.#counts.set(name, this.pagesWith(name) + 1);
+  add(hash: number): void {
+    this.#counts.set(hash, this.pagesWith(hash) + 1);
   }
 
-  pagesWith(name: string): number {
-    return this.#counts.get(name) ?? 0;
+  pagesWith(hash: number): number {
+    return this.#counts.get(hash) ?? 0;
   }
 }
 

@@ -18,12 +18,19 @@ export function composeText(shares: Share<PageText>[]): Pick<PageDocument, 'cont
   return { content: linesOf(blocks), sections, ...(secondary !== '' && { secondary }) };
 }
 
-/** `isUntitled`: the page's title does not name it, so its main heading does. */
-export function composeDocument(identity: Identity, shares: Shares, isUntitled: boolean): ComposedDocument {
-  const [own, ...unfolded] = shares;
+/** `isUntitled`: the page's title does not name it, so its main heading does. `hash` is given if it is known already. */
+export function composeDocument(
+  identity: Identity,
+  shares: Shares,
+  isUntitled: boolean,
+  hash: string = hashOf(identity, shares, isUntitled),
+): ComposedDocument {
+  return { ...fieldsOf(identity, shares, isUntitled), hash };
+}
+
+function hashOf(identity: Identity, [own, ...unfolded]: Shares, isUntitled: boolean): string {
   const withoutTimes = ({ reading, roles }: Share): Share<PageText> => ({ reading: timeless(reading), roles });
-  const hashed = fieldsOf(identity, [withoutTimes(own), ...unfolded.map(withoutTimes)], isUntitled);
-  return { ...fieldsOf(identity, shares, isUntitled), hash: sha256(JSON.stringify(hashed)) };
+  return sha256(JSON.stringify(fieldsOf(identity, [withoutTimes(own), ...unfolded.map(withoutTimes)], isUntitled)));
 }
 
 /** Stored hashes rest on the order of these, and on a field without a value being left out. */

@@ -1,17 +1,21 @@
 import { loginWallGate } from '../load/rules/login-wall.ts';
 import type { Article } from '../model/article.ts';
-import type { ComposedDocument } from '../model/document.ts';
+import { type ComposedDocument, type DocumentSummary, textLengthOf } from '../model/document.ts';
 import { type Fault, isTransient } from '../model/fault.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageContent } from '../model/page-content.ts';
+import type { BlockHashes, DocumentDigest } from '../model/page-digests.ts';
 import type { PageRecord, Redirect, TextFacts } from '../model/page-record.ts';
 import type { UrlRules } from '../model/url-rules.ts';
+import { sha256 } from '../runtime/sha256.ts';
 import type { Naming } from '../url/naming.ts';
 import { composeArticle } from './article.ts';
-import { createBoilerplateFilter } from './boilerplate.ts';
+import { blockHashesOf } from './block-hashes.ts';
+import { countRecurrences, type Recurrence, rolesOf } from './boilerplate.ts';
 import { findDeadRoutes } from './dead-routes.ts';
-import { composeDocument } from './document.ts';
+import { composeDocument, type Identity } from './document.ts';
 import { findDuplicates, losersOf } from './duplicates.ts';
+import { holdingSome } from './holding.ts';
 import { blocksOf, linesOf, type Shares, withMainText } from './shares.ts';
 import type { Probe } from './soft-404.ts';
 import { wholeText } from './text-facts.ts';
@@ -20,13 +24,20 @@ import { findUnfoldedRoutes } from './unfolded-routes.ts';
 
 const SOFT_404: Outcome = { kind: 'gone', rule: 'soft-404', reason: 'soft 404: reads as a made-up address does' };
 
-/** Publishing passes over the pages several times. This much text is held meanwhile, and the rest is decoded anew. */
-const MAX_HELD_CHARS = 16_000_000;
-const PAGE_OVERHEAD_CHARS = 4000;
+const BASIS_CHARS = 16;
+
+export interface Digests {
+  get(key: string): DocumentDigest | undefined;
+  set(key: string, digest: DocumentDigest): void;
+}
 
 export interface CrawlRecord {
   pages: ReadonlyMap<string, PageRecord>;
   readingOf: (key: string) => PageContent;
+  /** Gives what is stored. Without it the reading is decoded. */
+  blockHashesOf?: (key: string) => BlockHashes | undefined;
+  /** Of the documents that these same readings have made before. `finalize` adds those that it composes. */
+  digests?: Digests;
   probes: Probe[];
   rules: UrlRules;
   naming: Naming;
@@ -39,6 +50,8 @@ export interface Finalized {
   duplicateOf: Map<string, string>;
   /** Origins on which every page matches the 404 probe. */
   outages: string[];
+  /** Decodes nothing if the page has a digest, and all that its document depends on is as it was then. */
+  summaryOf: (key: string) => DocumentSummary & DocumentDigest;
   documentOf: (key: string) => ComposedDocument;
   articleOf: (key: string) => Article;
   /** The document's `content` and `secondary` as one text, in reading order. */
@@ -48,9 +61,11 @@ export interface Finalized {
 }
 
 /** What needs the whole crawl, in this order: soft 404s, duplicates, redirects, repeated blocks, titles, documents. */
-export function finalize({ pages: recorded, readingOf: decode, probes, rules, naming }: CrawlRecord): Finalized {
+export function finalize(crawl: CrawlRecord): Finalized {
+  const { pages: recorded, digests = new Map<string, DocumentDigest>(), probes, rules, naming } = crawl;
   const holding = holdingSome(recorded);
-  const readingOf = holding(decode);
+  const readingOf = holding(crawl.readingOf);
+  const hashesOf = (key: string): BlockHashes => crawl.blockHashesOf?.(key) ?? blockHashesOf(readingOf(key));
   const pages = new Map(recorded);
   const amend = (key: string, change: Partial<PageRecord>): void => {
     const page = pages.get(key);
@@ -79,7 +94,7 @@ export function finalize({ pages: recorded, readingOf: decode, probes, rules, na
     findDuplicates(
       indexed(),
       (key) => naming.siteOf(key),
-      (key) => readingOf(key).lang,
+      (key) => hashesOf(key).lang,
     ),
     'a duplicate of',
   );
@@ -97,15 +112,17 @@ export function finalize({ pages: recorded, readingOf: decode, probes, rules, na
     else amend(key, { redirect: end });
   }
 
-  const rolesOf = createBoilerplateFilter(indexed(), readingOf);
+  const recurrencesIn = countRecurrences(indexed(), hashesOf);
   function readPage(key: string): PageRecord & { text: TextFacts } {
     const page = pages.get(key);
     if (!page?.text) throw new Error(`${key} was not read`);
     return { ...page, text: page.text };
   }
+  const recurrencesOf = holding((key): Recurrence[] => recurrencesIn(readPage(key)));
   const sharesOf = holding((key): Shares => {
-    const [page, reading] = [readPage(key), readingOf(key)];
-    return withMainText([{ reading, roles: rolesOf(page, reading) }, ...(unfolded.sharesOf.get(key) ?? [])]);
+    const reading = readingOf(key);
+    const roles = rolesOf(reading.blocks, recurrencesOf(key));
+    return withMainText([{ reading, roles }, ...(unfolded.sharesOf.get(key) ?? [])]);
   });
   const untitled = findUntitledPages({
     pages: indexed(),
@@ -117,38 +134,36 @@ export function finalize({ pages: recorded, readingOf: decode, probes, rules, na
     const article = composeArticle(sharesOf(key));
     return { ...article, html: naming.publicHtml(article.html, key) };
   }
-  const documentOf = holding((key): ComposedDocument => {
+  function identityOf(key: string): Identity {
     const { url, text } = readPage(key);
-    const identity = {
-      id: naming.idOf(key),
-      site: naming.siteOf(key),
-      url: naming.publicUrl(url),
-      textHash: text.hash,
-    };
-    return composeDocument(identity, sharesOf(key), untitled.has(key));
-  });
+    return { id: naming.idOf(key), site: naming.siteOf(key), url: naming.publicUrl(url), textHash: text.hash };
+  }
+  /** Whatever a document or an article comes to depend on, besides the page's own reading, has to be added here. */
+  function basisOf(key: string, identity: Identity): string {
+    const parts = [key, identity, recurrencesOf(key), untitled.has(key), unfolded.sharesOf.get(key) ?? []];
+    return sha256(JSON.stringify(parts)).slice(0, BASIS_CHARS);
+  }
+  const hashes = new Map<string, string>();
+  const documentOf = holding((key) =>
+    composeDocument(identityOf(key), sharesOf(key), untitled.has(key), hashes.get(key)),
+  );
+  function summaryOf(key: string): DocumentSummary & DocumentDigest {
+    const identity = identityOf(key);
+    const [basis, known] = [basisOf(key, identity), digests.get(key)];
+    const digest = known?.basis === basis ? known : digestOf(documentOf(key), basis);
+    digests.set(key, digest);
+    hashes.set(key, digest.hash);
+    return { ...identity, ...digest };
+  }
   const textOf: Finalized['textOf'] = (key) => linesOf(blocksOf(sharesOf(key), 'main', 'secondary'));
   const faultsOf: Finalized['faultsOf'] = (key) => (recorded.get(key)?.text ?? recorded.get(key)?.redirect)?.faults;
-  return { pages, duplicateOf, outages: [...outages.keys()], documentOf, articleOf, textOf, faultsOf };
+  return { pages, duplicateOf, outages: [...outages.keys()], summaryOf, documentOf, articleOf, textOf, faultsOf };
 }
 
-/** Wraps functions so that they keep their results for the first pages, as far as `MAX_HELD_CHARS` goes. */
-function holdingSome(pages: ReadonlyMap<string, PageRecord>): <T>(make: (key: string) => T) => (key: string) => T {
-  let chars = 0;
-  const keys = new Set<string>();
-  for (const { key, text } of pages.values()) {
-    chars += text ? text.length + PAGE_OVERHEAD_CHARS : 0;
-    if (chars > MAX_HELD_CHARS) break;
-    keys.add(key);
-  }
-  return <T>(make: (key: string) => T) => {
-    const held = new Map<string, T>();
-    return (key) => {
-      const value = held.get(key) ?? make(key);
-      if (keys.has(key)) held.set(key, value);
-      return value;
-    };
-  };
+function digestOf(document: ComposedDocument, basis: string): DocumentDigest {
+  const { hash, title, content, secondary } = document;
+  const mainLength = secondary === undefined ? undefined : content.length;
+  return { basis, hash, title, textLength: textLengthOf(document), mainLength };
 }
 
 function endOfChain(first: Redirect, pages: ReadonlyMap<string, PageRecord>): Redirect {

@@ -19,10 +19,14 @@ export interface UnfoldedRoutes {
  */
 export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string) => PageContent): UnfoldedRoutes {
   const found: UnfoldedRoutes = { pageOf: new Map(), sharesOf: new Map() };
-  const routes = pages.map(({ key }) => key).filter((key) => key.includes('#'));
-  const bases = new Set(routes.map(withoutFragment));
+  const routes = pages.filter(({ key }) => key.includes('#'));
+  const bases = new Set(routes.map(({ key }) => withoutFragment(key)));
 
-  for (const { key: base } of pages.filter(({ key }) => bases.has(key))) {
+  for (const { key: base, text: facts } of pages.filter(({ key }) => bases.has(key))) {
+    const sameTitle = routes.filter(
+      ({ key, text }) => text?.titleHash === facts?.titleHash && withoutFragment(key) === base,
+    );
+    if (sameTitle.length === 0) continue;
     const page = readingOf(base);
     // Only blocks are added to the page, so what selectors took from a route would be lost.
     if (page.scraped) continue;
@@ -31,13 +35,12 @@ export function findUnfoldedRoutes(pages: PageRecord[], readingOf: (key: string)
     const added = new Set<string>();
     const shares: Share[] = [];
 
-    for (const key of routes.filter((route) => withoutFragment(route) === base).sort()) {
+    for (const key of sameTitle.map((route) => route.key).sort()) {
       const reading = readingOf(key);
-      const { title, blocks } = reading;
+      const { blocks } = reading;
       const shown = new Set(blocks.map(({ text }) => text));
       const extra = blocks.filter(({ text }) => !own.has(text));
-      if (title !== page.title || extra.some(({ level }) => level === 1) || ![...own].every((text) => shown.has(text)))
-        continue;
+      if (extra.some(({ level }) => level === 1) || ![...own].every((text) => shown.has(text))) continue;
       const isInMain = page.blocks.some((block) => !block.outside);
       if (!isInMain && ownLength < Math.min(MIN_PAGE_CHARS, lengthOf(extra))) continue;
       found.pageOf.set(key, base);

@@ -4,6 +4,7 @@ import { withAlternates } from '../extract/links.ts';
 import { textFacts } from '../finalize/text-facts.ts';
 import { createUrlGate } from '../gates/admit.ts';
 import { isOwnForm } from '../gates/scope.ts';
+import type { CacheEntry } from '../model/cache-entry.ts';
 import { languageTag } from '../model/language.ts';
 import type { Outcome } from '../model/outcome.ts';
 import { type Link, type PageContent, STUB_CHARS } from '../model/page-content.ts';
@@ -30,6 +31,8 @@ export interface Classification {
   redirect?: Redirect;
   reading?: PageContent;
   text?: TextFacts;
+  /** The entry of the page cache that stands for the visit. */
+  restoredFrom?: CacheEntry;
 }
 
 /** A classification of the URL that was asked for and, if that was redirected, one of where it ended. */

@@ -1,5 +1,11 @@
 import type { PageDocument } from './document.ts';
 
+/**
+ * An extracted article is a draft: HTML in which this character follows each block of text. What takes a block
+ * away later can so take it out of the article too, without parsing it.
+ */
+export const BLOCK_END = '\b';
+
 /** What exports need of a page, beyond the text that is searched. */
 export interface Article {
   /**

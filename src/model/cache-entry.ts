@@ -1,5 +1,6 @@
 import type { Outcome } from './outcome.ts';
 import type { Link } from './page-content.ts';
+import type { LineHashes } from './page-digests.ts';
 import type { PageRecord } from './page-record.ts';
 import type { Validator } from './visit.ts';
 
@@ -9,10 +10,13 @@ export interface CacheEntry extends Pick<PageRecord, 'text' | 'redirect'> {
   fingerprint: string;
   outcome: Outcome;
   links: Link[];
+  lineHashes?: LineHashes;
   /** Absent if the page depended on something that cannot be asked about. */
   revalidation?: Revalidation;
   /** Set by a job that revisits. */
   schedule?: RecrawlSchedule;
+  /** The id of its row, once it is stored. No id is given twice, so a row that is still there has the same reading. */
+  cacheId?: number;
 }
 
 /** What has to be unchanged for a cached page to stand. */

@@ -1,3 +1,4 @@
+import type { CrawlState } from './crawl-state.ts';
 import type { DocumentSummary } from './document.ts';
 import type { Fault } from './fault.ts';
 
@@ -37,6 +38,8 @@ export interface Content extends DocumentSummary {
   text: () => string;
   /** The main text alone. Absent if there is no other. */
   main?: { length: number; text: () => string };
+  /** Of those two texts, if they have been made already. */
+  sketches?: Pick<CrawlState, 'sketch' | 'main'>;
 }
 
 /** What a sitemap and those below it list. */

@@ -1,10 +1,11 @@
 import type { Finalized } from '../finalize/finalize.ts';
-import { type DocumentSummary, textLengthOf } from '../model/document.ts';
+import type { DocumentSummary } from '../model/document.ts';
 import type { Content, Evidence, ListedPages } from '../model/evidence.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { Refusal } from '../model/url-rules.ts';
 import { sha256 } from '../runtime/sha256.ts';
+import { forEachInSlices } from '../runtime/time-slices.ts';
 import type { Coverage } from './coverage.ts';
 import { type PlanInput, sitemapId } from './plan/input.ts';
 
@@ -18,14 +19,17 @@ interface CrawlFindings {
   /** The published keys of the pages that a page leads to. */
   linksOf: (key: string) => string[];
   sitemaps: ReadonlyMap<string, ListedPages>;
+  /** Called for each page that was read well, while its text is still decoded if it had to be. */
+  onRead?: (content: Content) => void;
 }
 
 /** What the run has found out about the pages that it visited and those that the targets hold, by document id. */
-export function gatherEvidence(
-  { final, linksOf, sitemaps }: CrawlFindings,
+export async function gatherEvidence(
+  { final, linksOf, sitemaps, onRead }: CrawlFindings,
   coverage: Coverage,
   indexed: DocumentSummary[],
-): Findings {
+  signal: AbortSignal,
+): Promise<Findings> {
   const { naming, refusalOf: gate } = coverage;
   const idOf = (key: string): string => coverage.idOf(key);
   const evidence = new Map<string, Evidence>();
@@ -34,18 +38,18 @@ export function gatherEvidence(
   const sourcesByKey = new Map<string, string[]>();
 
   function noteLinks(source: string, publicKeys: string[]): void {
-    for (const key of publicKeys)
-      sourcesByKey
-        .set(key, sourcesByKey.get(key) ?? [])
-        .get(key)
-        ?.push(source);
+    for (const key of publicKeys) {
+      const sources = sourcesByKey.get(key);
+      if (sources) sources.push(source);
+      else sourcesByKey.set(key, [source]);
+    }
   }
 
   function contentOf(key: string, links: number): Content {
-    const { id, site, url, hash, textHash, title, content, secondary } = final.documentOf(key);
-    const summary = { id, site, url, hash, textHash, textLength: textLengthOf({ content, secondary }) };
-    const main = { length: content.length, text: () => final.documentOf(key).content };
-    return { ...summary, title, links, text: () => final.textOf(key), ...(secondary !== undefined && { main }) };
+    const { id, site, url, hash, textHash, title, textLength, mainLength } = final.summaryOf(key);
+    const main =
+      mainLength === undefined ? undefined : { length: mainLength, text: () => final.documentOf(key).content };
+    return { id, site, url, hash, textHash, textLength, title, links, text: () => final.textOf(key), main };
   }
 
   function evidenceOf({ key, redirect, text }: PageRecord, outcome: Outcome, links: number): Evidence {
@@ -63,22 +67,24 @@ export function gatherEvidence(
   }
 
   const indexedIds = new Set(indexed.map(({ id }) => id));
-  for (const page of final.pages.values()) {
+  await forEachInSlices(final.pages.values(), signal, (page) => {
     const { key, outcome, redirect, readAt } = page;
-    if (!outcome || page.path === undefined) continue;
+    if (!outcome || page.path === undefined) return;
     const id = idOf(key);
     // A file that was never a page hides no links.
-    if (outcome.kind === 'skipped' && outcome.rule === 'not-html' && !indexedIds.has(id)) continue;
+    if (outcome.kind === 'skipped' && outcome.rule === 'not-html' && !indexedIds.has(id)) return;
     // Under `--public-url` a page and its `www` form have one name, and the redirect between them says nothing.
-    if (redirect && redirect.to !== key && idOf(redirect.to) === id) continue;
+    if (redirect && redirect.to !== key && idOf(redirect.to) === id) return;
 
     const ownKey = naming.publicKey(key);
     const links = linksOf(key).filter((link) => link !== ownKey);
-    evidence.set(id, { ...evidenceOf(page, outcome, links.length), readAt, faults: final.faultsOf(key) });
+    const found = evidenceOf(page, outcome, links.length);
+    if (found.kind === 'read') onRead?.(found.content);
+    evidence.set(id, { ...found, readAt, faults: final.faultsOf(key) });
     keys.set(id, key);
     noteLinks(id, links);
     if (page.depth === 0 && page.foundOn === undefined) seeds.push(id);
-  }
+  });
 
   const judgeByGates = (id: string, url: string): void => {
     const refusal = evidence.has(id) ? undefined : gate(url);

@@ -59,7 +59,7 @@ export function runCheck(job: CheckJob, controls: RunControls = {}): Promise<Che
 
 /** Follows the links that the crawl has passed over, and puts every page and link before the rules. */
 async function examine(run: Run, notes: NotesStore, job: CheckJob): Promise<Examination> {
-  const { frontier, scope, store, stops } = run;
+  const { frontier, scope, readings, stops } = run;
   const redirects = [...frontier.pages.values()].filter(({ redirect }) => redirect !== undefined);
   const {
     final,
@@ -72,7 +72,7 @@ async function examine(run: Run, notes: NotesStore, job: CheckJob): Promise<Exam
   );
   const notesOf = (key: string): PageNotes | undefined => notes.get(key);
   const graph = new SiteGraph({
-    pages: outcomesForVisitors({ final, probes, readingOf: (key) => store.reading(key), notesOf }, scope.rules),
+    pages: outcomesForVisitors({ final, probes, readingOf: (key) => readings.get(key), notesOf }, scope.rules),
     seeds: scope.rules.seeds,
     redirectTargets: new Set(redirects.flatMap(({ redirect }) => redirect?.to ?? [])),
     notesOf,

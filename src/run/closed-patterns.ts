@@ -53,7 +53,7 @@ export class ClosedPatterns {
 
   /** A page that was read as part of a sample enters the index only if it has text that the other pages lack. */
   #dropSamples(indexed: IndexedPage[], listed: (key: string) => boolean): void {
-    const { frontier, naming, store } = this.#run;
+    const { frontier, naming, recorder } = this.#run;
     const { patterns } = frontier;
     const read = [...frontier.pages.values()].filter(
       (page) => page.text !== undefined && (page.outcome?.kind === 'indexed' || isOfClosedPattern(page)),
@@ -89,7 +89,7 @@ export class ClosedPatterns {
       const { pattern } = shapeOf(page.key);
       const words = wordsByPattern.get(pattern) ?? new Set();
       wordsByPattern.set(pattern, words);
-      const { isNew } = text.add(page.key, store.reading(page.key), words);
+      const { isNew } = text.add(recorder.linesOf(page), words);
       for (const word of wordsOfUrl(page.key)) words.add(word);
       if (samples.has(page) && !isNew) page.outcome = closedOutcome(pattern);
     }

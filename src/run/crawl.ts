@@ -11,7 +11,7 @@ import { openRun } from './run.ts';
 import { SecondLook } from './second-look.ts';
 import { SiteLocks } from './site-locks.ts';
 import { endRun, summarize } from './summarize.ts';
-import { walk } from './walk.ts';
+import { revisitLostReadings, walk } from './walk.ts';
 
 /** Crawls a job's seeds and brings every target in step with what was found. */
 export function runCrawl(given: Job, controls: RunControls = {}): Promise<CrawlResult> {
@@ -27,7 +27,7 @@ export function runCrawl(given: Job, controls: RunControls = {}): Promise<CrawlR
     const sitemaps = await walk(run);
     // Publishing is when memory peaks.
     await run.parsers.close();
-    locks.cover(run.scope.hosts.keys());
+    if (locks.cover(run.scope.hosts.keys())) await revisitLostReadings(run);
 
     const indexed = await withResumeAdvice(job, async () => {
       const look = new SecondLook(run, sitemaps);

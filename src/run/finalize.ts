@@ -15,14 +15,22 @@ export interface FinalizedRun {
 
 /** Sends the 404 probes and finalizes the crawl. A lone page is kept whatever they show, unless `alwaysProbes`. */
 export async function finalizeRun(run: Run, alwaysProbes: boolean): Promise<FinalizedRun> {
-  const { job, frontier, scope, store, naming, stops, crawler, recorder, seeds } = run;
+  const { job, frontier, scope, readings, digests, naming, stops, crawler, recorder, seeds } = run;
   const [{ pages }, { rules }] = [frontier, scope];
   const read = [...pages.values()].filter(({ text }) => text !== undefined);
   const folders = read.length > 1 || alwaysProbes ? foldersToProbe(read, rules.scopes) : [];
   const probes = await unlessStopped(stops.probes, run.probes.of(folders, stops.probes));
   stops.run.throwIfAborted();
   return {
-    final: finalize({ pages, readingOf: (key) => store.reading(key), probes: probes ?? [], rules, naming }),
+    final: finalize({
+      pages,
+      readingOf: (key) => readings.get(key),
+      blockHashesOf: (key) => readings.blockHashes(key),
+      digests,
+      probes: probes ?? [],
+      rules,
+      naming,
+    }),
     probes,
     caps: capsHit(job, crawler.caps, frontier),
     limits: limitsHit(frontier, recorder.droppedLinks, seeds.unreachable),

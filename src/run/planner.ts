@@ -2,8 +2,10 @@ import { capName } from '../crawl/caps.ts';
 import type { Sitemaps } from '../crawl/frontier/sitemaps.ts';
 import type { Finalized } from '../finalize/finalize.ts';
 import { notFoundTitles } from '../finalize/soft-404.ts';
+import type { Content } from '../model/evidence.ts';
 import { inheritedPageNamer } from '../publish/coverage.ts';
 import { type Findings, gatherEvidence } from '../publish/evidence.ts';
+import { Comparison, sketchesOf } from '../publish/plan/comparison.ts';
 import { type IndexedPage, type Plan, type PlanInput, planChanges } from '../publish/plan/plan.ts';
 import type { Target } from '../publish/target.ts';
 import { ClosedPatterns } from './closed-patterns.ts';
@@ -63,7 +65,8 @@ export class Planner {
     const complete = incompleteBecause.length === 0;
 
     const crawled = { final, linksOf: (key: string) => run.store.links(key), sitemaps: sitemaps.sources };
-    const findings = gatherEvidence(crawled, coverage, allIndexed);
+    const onRead = sketching(listings.flatMap(({ target, indexed }) => (target.wants ? [] : [indexed])));
+    const findings = await gatherEvidence({ ...crawled, onRead }, coverage, allIndexed, run.stops.run);
     const unseen = allIndexed.filter(({ id }) => !findings.evidence.has(id));
     const ofRun = {
       run: this.#runId,
@@ -74,12 +77,13 @@ export class Planner {
       behindClosed: this.#closed.behindClosed,
     };
     const input = { ...findings, ...ofRun, complete, confirmed, askedDirectly };
-    const byTarget = new Map(
-      listings.map(({ target, ...listing }) => [
-        target,
-        planChanges({ ...input, ...listing, wants: asking(target.wants, findings, final) }),
-      ]),
-    );
+    const byTarget = new Map<Target, Plan>();
+    for (const { target, ...listing } of listings) {
+      const itsInput = { ...input, ...listing, wants: asking(target.wants, findings, final) };
+      const comparison = new Comparison(itsInput);
+      await comparison.compareTexts(run.stops.run);
+      byTarget.set(target, planChanges(itsInput, comparison));
+    }
 
     // A dead sitemap or a trap may stay for years, and must not keep deleted pages in the index. A cap is the user's choice.
     const held = [...byTarget.values()].flatMap((plan) => plan.held).filter(({ cause }) => cause === 'unreached');
@@ -117,6 +121,18 @@ function notDueIds(run: Run, unseen: IndexedPage[]): Set<string> | undefined {
   const reached = [...frontier.pages.values()].filter(({ path }) => path === 'not-due');
   const unlinked = job.forcePrune ? [] : unseen.filter(({ url }) => !revisits.isDue(coverage.crawledUrl(url)));
   return new Set([...reached.map(({ key }) => naming.idOf(key)), ...unlinked.map(({ id }) => id)]);
+}
+
+/** Sketches a page while its text is at hand, if a target will need a new state for it and has no other text to compare. */
+function sketching(listings: IndexedPage[][]): (content: Content) => void {
+  const targets = listings.map((indexed) => new Map(indexed.map((page) => [page.id, page])));
+  return (content) => {
+    const isNeeded = targets.some((pages) => {
+      const page = pages.get(content.id);
+      return !page || (page.textHash === content.textHash && page.hash !== content.hash);
+    });
+    if (isNeeded) content.sketches = sketchesOf(content);
+  };
 }
 
 function asking(wants: Target['wants'], { keys }: Findings, final: Finalized): PlanInput['wants'] {

@@ -3,14 +3,15 @@ import { formatCount } from '../model/count.ts';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { Job } from '../model/job.ts';
 import type { RunSummary } from '../model/result.ts';
-import { storeLinks } from '../publish/embedded/link-graph.ts';
+import { type Publication, storeLinks } from '../publish/embedded/link-graph.ts';
 import { embeddedTarget } from '../publish/embedded/target.ts';
 import { connectMeili } from '../publish/meili/target.ts';
 import type { Plan } from '../publish/plan/plan.ts';
-import type { Target } from '../publish/target.ts';
+import type { Alongside, Target } from '../publish/target.ts';
+import { forEachInSlices } from '../runtime/time-slices.ts';
 import { Articles } from '../store/articles.ts';
+import { CachedPages } from '../store/cached-pages.ts';
 import type { PublishedStore } from '../store/published-store.ts';
-import { SitePages } from '../store/site-pages.ts';
 import { urlKey } from '../url/normalize.ts';
 import type { RunContext } from './context.ts';
 import type { Plans } from './planner.ts';
@@ -47,8 +48,8 @@ export async function applyPlans(run: Run, plans: Plans, summary: RunSummary): P
 
   notices.emit({ type: 'phase', phase: 'publishing' });
   for (const [target, plan] of byTarget) {
-    const storeRest = (): void => storeCrawl(run, plans, plan);
-    await target.apply(plan, (id) => final.documentOf(findings.keys.get(id) ?? id), stops.run, storeRest);
+    const alongside = storingCrawl(run, plans, plan);
+    await target.apply(plan, (id) => final.documentOf(findings.keys.get(id) ?? id), stops.run, alongside);
   }
   if (!job.expect?.length) return summary;
 
@@ -70,19 +71,34 @@ export async function withResumeAdvice<Result>({ dryRun }: Job, publish: () => P
   }
 }
 
-/** What the embedded index keeps beside its documents: outcomes, links, the page cache and articles. */
-function storeCrawl(run: Run, { final, findings, sites, incompleteBecause }: Plans, plan: Plan): void {
-  const { published, store, naming, probes } = run;
-  const pages = new SitePages(published.db);
-  const complete = incompleteBecause.length === 0;
-  storeLinks(pages, run.coverage(), { final, contentOf: (key) => store.content(key), plan, sites, complete });
-  for (const [url, { cached, reading }] of probes.toCache)
-    pages.putProbe(naming.siteOf(url), naming.publicKey(urlKey(url)), cached, reading);
-
-  // A link or a picture may change while the document stays as it is.
+/** What the embedded index keeps beside its documents: articles, outcomes, links and the page cache. */
+function storingCrawl(run: Run, { final, findings, sites, incompleteBecause }: Plans, plan: Plan): Alongside {
+  const { published, store, digests, naming, probes, stops } = run;
   const articles = new Articles(published.db);
-  for (const [id, key] of findings.keys)
-    if (findings.evidence.get(id)?.kind === 'read' && !plan.keptIds.has(id)) articles.put(id, final.articleOf(key));
+  const putArticle = (id: string): void => articles.put(id, final.articleOf(findings.keys.get(id) ?? id));
+
+  async function afterAll(): Promise<void> {
+    // A link or a picture may change while the document stays as it is.
+    const written = new Set(plan.write);
+    await forEachInSlices(findings.keys, stops.run, ([id, key]) => {
+      const stays = findings.evidence.get(id)?.kind === 'read' && !plan.keptIds.has(id) && !written.has(id);
+      if (stays && digests.composed(key)) putArticle(id);
+    });
+
+    const publication: Publication = {
+      final,
+      contentOf: (key) => store.content(key),
+      digestOf: (key) => digests.composed(key),
+      plan,
+      sites,
+      complete: incompleteBecause.length === 0,
+    };
+    await storeLinks(published.db, run.coverage(), publication, stops.run);
+    const cache = new CachedPages(published.db);
+    for (const [url, { cached, reading }] of probes.toCache)
+      cache.putProbe(naming.siteOf(url), naming.publicKey(urlKey(url)), cached, reading);
+  }
+  return { afterDocument: putArticle, afterAll };
 }
 
 /** These pages are published, since no document shows that they lack anything. */

@@ -20,13 +20,15 @@ import { Fetcher } from '../net/fetcher.ts';
 import { Coverage } from '../publish/coverage.ts';
 import type { Notices } from '../runtime/notices.ts';
 import { sha256 } from '../runtime/sha256.ts';
+import { CachedPages } from '../store/cached-pages.ts';
 import type { PublishedStore } from '../store/published-store.ts';
+import { Readings } from '../store/readings.ts';
 import { RunStore } from '../store/run-store.ts';
-import { SitePages } from '../store/site-pages.ts';
 import { Naming } from '../url/naming.ts';
 import { urlKey } from '../url/normalize.ts';
 import { localCapacity } from '../visit/capacity.ts';
 import type { RunContext } from './context.ts';
+import { RunDigests } from './digests.ts';
 
 /** What it takes to load single pages. */
 export interface Loading {
@@ -42,6 +44,8 @@ export interface Run extends RunContext, Loading {
   naming: Naming;
   published: PublishedStore;
   store: RunStore;
+  readings: Readings;
+  digests: RunDigests;
   frontier: Frontier;
   seeds: Seeds;
   recorder: Recorder;
@@ -97,9 +101,11 @@ export async function openRun(
 
   const frontier = new Frontier(store, scope, job);
   const seeds = new Seeds(job, scope, frontier, notices);
-  const cache = new PageCache(job, new SitePages(published.db), naming);
+  const cachedPages = new CachedPages(published.db);
+  const cache = new PageCache(job, cachedPages, naming);
+  const readings = new Readings(store, cachedPages);
   const revisits = job.revisit && new Revisits(cache, { ...job.revisit, now: Date.now() });
-  const recorder = new Recorder({ job, frontier, naming, store, cache, revisits });
+  const recorder = new Recorder({ job, frontier, naming, store, readings, cache, revisits });
   const shortcuts = new Shortcuts({
     job,
     loader,
@@ -132,6 +138,8 @@ export async function openRun(
     naming,
     published,
     store,
+    readings,
+    digests: new RunDigests(frontier.pages, readings),
     frontier,
     seeds,
     recorder,

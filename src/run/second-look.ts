@@ -102,7 +102,7 @@ export class SecondLook {
    * So a canary follows: a page that was read well must still read as it did.
    */
   async #isSiteSteady({ evidence, keys, seeds }: Findings, doubted: Set<string>): Promise<boolean> {
-    const { frontier, scope, loader, store } = this.#run;
+    const { frontier, scope, loader, readings } = this.#run;
     const signal = this.#run.stops.probes;
     const wasRequested = (id: string): boolean => frontier.pages.get(keys.get(id) ?? '')?.path !== 'not-due';
     const sound = [...evidence].flatMap(([id, { kind }]) =>
@@ -116,7 +116,7 @@ export class SecondLook {
     const visit = host.throttle.acquire(signal).then(() => loader.read(canary.url, host, signal));
     const reading = (await unlessStopped(signal, visit))?.classifications[0].reading;
     if (!reading) return false;
-    const [before, now] = [store.reading(canary.key), reading].map((each) => sketchOf(shinglesOf(wholeText(each))));
+    const [before, now] = [readings.get(canary.key), reading].map((each) => sketchOf(shinglesOf(wholeText(each))));
     return readAlike(before ?? '', now ?? '');
   }
 }

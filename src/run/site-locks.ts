@@ -14,12 +14,13 @@ export class SiteLocks {
     this.#naming = new Naming(job);
   }
 
-  /** Locks the sites of these URLs, or throws if another run holds one. */
-  cover(urls: Iterable<string>): void {
+  /** Locks the sites of these URLs, or throws if another run holds one. Says whether any was not locked yet. */
+  cover(urls: Iterable<string>): boolean {
     const sites = new Set(Array.from(urls, (url) => this.#naming.siteOf(url)));
     for (const site of this.sites) sites.delete(site);
     this.#locks.push(lockSites(this.#dataDir, [...sites]));
     this.sites.push(...sites);
+    return sites.size > 0;
   }
 
   close(): void {

@@ -11,7 +11,7 @@ export async function walk(run: Run): Promise<Sitemaps> {
   const { job, seeds, scope, frontier, crawler, recorder, notices } = run;
   const stop = run.stops.visits;
   notices.emit({ type: 'phase', phase: 'crawling' });
-  const saved = frontier.saved();
+  const saved = frontier.saved((page) => recorder.hasLostReading(page));
   await unlessStopped(stop, seeds.admit());
   run.stops.run.throwIfAborted();
   if (stop.aborted) return unread(`${capName(job, 'maxTime')} stopped it before robots.txt was read`);
@@ -38,6 +38,13 @@ export async function walk(run: Run): Promise<Sitemaps> {
   run.stops.run.throwIfAborted();
   if (isSignedIn(job)) listActions(run);
   return sitemaps;
+}
+
+/** A site that a seed has moved to is locked only after the walk. Until then another run may have replaced its cache. */
+export async function revisitLostReadings({ frontier, recorder, crawler, stops }: Run): Promise<void> {
+  const lost = [...frontier.pages.values()].filter((page) => recorder.hasLostReading(page));
+  crawler.revoke(lost.map(({ url }) => url));
+  await crawler.drain(stops.visits);
 }
 
 function unread(gap: string): Sitemaps {

@@ -13,7 +13,7 @@ import { asStoreError, isDamage } from './store-error.ts';
 
 /** A run is named by a hash of its seeds, or by the id that the service gave it. */
 const RUN_FILE = /^((?:run-)?[\da-f]{16})\.db(?:-wal|-shm)?$/;
-const SITE_TABLES = ['pages', 'probes', 'last_runs', 'delivered'];
+const SITE_TABLES = ['pages', 'cache', 'last_runs', 'delivered'];
 
 export interface StoreSurvey extends Clearable {
   /** Throws if a run holds one of the sites. Call it before anything is cleared, here or elsewhere. */

@@ -1,14 +1,16 @@
 import { closeSync, existsSync, openSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from '@photostructure/sqlite';
 import { APPLICATION_ID, STAMP_COLUMNS, STAMP_SOURCE, type Stamp, usableVersion } from './format.ts';
+import { defineMigrationFunctions } from './migration-functions.ts';
 import { isBusy } from './store-error.ts';
-import { indexableText } from './text.ts';
 
 export type Database = DatabaseSyncInstance;
 export type Statement = StatementSyncInstance;
 
 /** Long enough for another site's run to publish a large plan into the same file. */
 const BUSY_TIMEOUT_MS = 10 * 60_000;
+const BUSY_POLL_MS = 50;
 
 /** Opens or creates a database and runs the migrations that it lacks. One that is refused stays as it is. */
 export function openDatabase(file: string, migrations: readonly string[]): Database {
@@ -56,6 +58,43 @@ export function transaction<T>(db: Database, work: () => T): T {
   }
 }
 
+/**
+ * The same for work that lets the event loop turn. It commits only if `signal` has not aborted. Every writer of a file
+ * that takes such transactions must use this: to block on the lock would keep a holder in this process from ever ending.
+ */
+export async function asyncTransaction(
+  db: Database,
+  signal: AbortSignal | undefined,
+  work: () => void | Promise<void>,
+): Promise<void> {
+  signal?.throwIfAborted();
+  const deadline = performance.now() + BUSY_TIMEOUT_MS;
+  while (!tryBegin(db, performance.now() > deadline)) {
+    await sleep(BUSY_POLL_MS);
+    signal?.throwIfAborted();
+  }
+  try {
+    await work();
+    signal?.throwIfAborted();
+    db.exec('COMMIT');
+  } catch (error) {
+    if (db.isTransaction) db.exec('ROLLBACK');
+    throw error;
+  }
+}
+
+function tryBegin(db: Database, isLastTry: boolean): boolean {
+  try {
+    db.exec('PRAGMA busy_timeout = 0; BEGIN IMMEDIATE');
+    return true;
+  } catch (error) {
+    if (isLastTry || !isBusy(error)) throw error;
+    return false;
+  } finally {
+    db.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  }
+}
+
 function useWriteAheadLog(db: Database): void {
   try {
     db.exec('PRAGMA journal_mode = WAL');
@@ -73,8 +112,7 @@ function versionOf(db: Database, file: string, migrations: readonly string[]): n
 
 /** The version is read again, since another process may have got there first. */
 function migrate(db: Database, file: string, migrations: readonly string[]): void {
-  // For a migration that fills a full-text table.
-  db.function('indexable', { deterministic: true }, indexableText);
+  defineMigrationFunctions(db);
   for (const migration of migrations.slice(versionOf(db, file, migrations))) db.exec(migration);
   db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`);
 }

@@ -1,5 +1,5 @@
 import type { DocumentSummary } from '../model/document.ts';
-import { type Database, transaction } from './database.ts';
+import { asyncTransaction, type Database } from './database.ts';
 
 /** `hash` is of what was sent, and empty while it is not known whether that arrived. */
 export type DeliveredPage = Pick<DocumentSummary, 'id' | 'site' | 'url' | 'hash'>;
@@ -21,10 +21,10 @@ export class Delivered {
     return select.all(this.#receiver, JSON.stringify(sites)) as DeliveredPage[];
   }
 
-  record(held: DeliveredPage[], gone: DeliveredPage[] = []): void {
+  record(held: DeliveredPage[], gone: DeliveredPage[] = []): Promise<void> {
     const put = this.#db.prepare('INSERT OR REPLACE INTO delivered VALUES (?, ?, ?, ?, ?)');
     const remove = this.#db.prepare('DELETE FROM delivered WHERE receiver = ? AND id = ?');
-    transaction(this.#db, () => {
+    return asyncTransaction(this.#db, undefined, () => {
       for (const { id, site, url, hash } of held) put.run(this.#receiver, id, site, url, hash);
       for (const { id } of gone) remove.run(this.#receiver, id);
     });

@@ -6,7 +6,7 @@ export function publishedFile(dataDir: string): string {
 
 /**
  * Append only: a database's version is the number of these that it has run. A BLOB is JSON packed by `pack`, or by
- * `packReading`. `memo`, `reading` and all of `probes` only spare work, so a migration may just empty them.
+ * `packReading`. `cache` only spares work, so a migration may just empty it.
  */
 export const PUBLISHED_MIGRATIONS: readonly string[] = [
   `
@@ -112,5 +112,34 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
     char(0xe000) || '1' || nullif(hex(lang), ''),
     char(0xe000) || '2' || nullif(hex(facets ->> 'version'), '')
   ) FROM documents;
+  `,
+  `
+  -- "body" packs the four long fields of a document.
+  ALTER TABLE documents ADD COLUMN body BLOB;
+  UPDATE documents SET headings = '', sections = '', content = '', secondary = NULL, body = pack_json(json_object(
+    'headings', json(headings), 'sections', json(sections), 'content', content, 'secondary', secondary
+  ));
+  ALTER TABLE documents DROP COLUMN headings;
+  ALTER TABLE documents DROP COLUMN sections;
+  ALTER TABLE documents DROP COLUMN content;
+  ALTER TABLE documents DROP COLUMN secondary;
+  ALTER TABLE articles DROP COLUMN hash;
+
+  -- The page cache gets a table of its own, so that what changes with each visit is written without it.
+  DROP TABLE probes;
+  ALTER TABLE pages DROP COLUMN reading;
+  ALTER TABLE pages DROP COLUMN memo;
+  ALTER TABLE pages ADD COLUMN schedule TEXT;
+  CREATE TABLE cache (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, -- Runs refer to a reading by it, so none is given twice.
+    site TEXT NOT NULL,
+    key TEXT NOT NULL, -- Of a page or of a 404 probe.
+    digest TEXT, -- JSON. If the page's document is published, its article is the one that goes with this digest.
+    entry BLOB NOT NULL,
+    block_hashes BLOB,
+    reading BLOB,
+    UNIQUE (site, key)
+  );
+  CREATE TRIGGER cache_goes AFTER DELETE ON pages BEGIN DELETE FROM cache WHERE site = old.site AND key = old.key; END;
   `,
 ];

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { CrawlState } from '../model/crawl-state.ts';
-import { type DocumentSummary, type PageDocument, type Section, textLengthOf } from '../model/document.ts';
+import { type DocumentSummary, type PageDocument, textLengthOf } from '../model/document.ts';
 import type { FilterName } from '../model/search.ts';
 import { prepareDataDir } from './data-dir.ts';
 import { closeDatabase, type Database, openDatabase } from './database.ts';
 import { textWriter } from './full-text.ts';
+import { pack, unpack } from './packed.ts';
 import { PUBLISHED_MIGRATIONS, publishedFile } from './published-schema.ts';
 import { cleanText } from './text.ts';
 
@@ -30,11 +31,12 @@ export interface PublishedStore {
 }
 
 type FilterRow = Record<FilterName, string | null>;
-type JsonColumn = 'headings' | 'sections' | 'facets';
-type Row = Omit<PageDocument, JsonColumn | 'secondary'> & Record<JsonColumn, string> & { secondary: string | null };
+type LongField = 'headings' | 'sections' | 'content' | 'secondary';
+type Body = Pick<PageDocument, Exclude<LongField, 'secondary'>> & { secondary: string | null };
+type Row = Omit<PageDocument, LongField | 'facets'> & { facets: string; body: Uint8Array };
 
-/** Those that are named as a document's fields are. */
-const FIELDS = 'id, site, url, title, description, lang, headings, content, sections, secondary, facets, hash';
+/** Those that are named as a row's fields are. */
+const FIELDS = 'id, site, url, title, description, lang, facets, hash, body';
 const COLUMNS = `${FIELDS}, text_hash AS textHash`;
 const OF_SITES = '(:sites IS NULL OR site IN (SELECT value FROM json_each(:sites)))';
 
@@ -118,22 +120,28 @@ function toRow(document: PageDocument): Row {
     title: cleanText(document.title),
     description: cleanText(document.description),
     lang: cleanText(document.lang),
-    headings: JSON.stringify(document.headings),
-    content: cleanText(document.content),
-    sections: JSON.stringify(document.sections),
-    secondary: document.secondary === undefined ? null : cleanText(document.secondary),
+    body: pack({
+      headings: document.headings,
+      sections: document.sections,
+      content: cleanText(document.content),
+      secondary: document.secondary === undefined ? null : cleanText(document.secondary),
+    } satisfies Body),
     facets: JSON.stringify(document.facets),
     hash: document.hash,
     textHash: document.textHash,
   };
 }
 
-function fromRow({ secondary, ...row }: Row): PageDocument {
+function fromRow({ body, facets, hash, textHash, ...row }: Row): PageDocument {
+  const { headings, content, sections, secondary } = unpack(body) as Body;
   return {
     ...row,
+    headings,
+    content,
+    sections,
+    facets: JSON.parse(facets) as Record<string, string>,
+    hash,
+    textHash,
     ...(secondary !== null && { secondary }),
-    headings: JSON.parse(row.headings) as string[],
-    sections: JSON.parse(row.sections) as Section[],
-    facets: JSON.parse(row.facets) as Record<string, string>,
   };
 }

@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CacheEntry } from '../model/cache-entry.ts';
+import type { CacheEntry, RecrawlSchedule } from '../model/cache-entry.ts';
 import type { PageContent } from '../model/page-content.ts';
+import type { BlockHashes } from '../model/page-digests.ts';
 import type { PageRecord } from '../model/page-record.ts';
+import type { PackedPage } from './cached-pages.ts';
 import { closeDatabase, type Database, openDatabase, type Statement, transaction } from './database.ts';
 import { pack, unpack } from './packed.ts';
 import { packReading, unpackReading } from './packed-reading.ts';
@@ -48,6 +50,15 @@ export const RUN_MIGRATIONS: readonly string[] = [
     ))
   ) WHERE coalesce(record ->> '$.text.partial', record ->> '$.text.seemsBroken') IS NOT NULL;
   `,
+  `
+  UPDATE contents SET reading = join_reading(reading) WHERE reading IS NOT NULL;
+  UPDATE contents SET memo = NULL;
+  ALTER TABLE contents RENAME COLUMN memo TO entry;
+  ALTER TABLE contents ADD COLUMN block_hashes BLOB;
+  -- The row of the page cache that holds the entry, the block hashes and the reading, if those were reused.
+  ALTER TABLE contents ADD COLUMN cache_id INTEGER;
+  ALTER TABLE contents ADD COLUMN schedule TEXT;
+  `,
 ];
 
 /** What a visit brought, beside its record. */
@@ -56,14 +67,27 @@ export interface VisitContent {
   /** Keys, as they are published. */
   links: string[];
   reading?: PageContent;
-  cached?: CacheEntry;
+  blockHashes?: BlockHashes;
+  /** For the page cache, which keeps the schedule apart. */
+  entry?: CacheEntry;
+  /** In place of those three: the row of the page cache that has them. */
+  cacheId?: number;
+  schedule?: RecrawlSchedule;
 }
 
-export interface PackedContent {
+/** A visit's content as the published store takes it. */
+export interface PackedContent extends Pick<VisitContent, 'cacheId' | 'schedule'> {
   links: Uint8Array;
-  reading: Uint8Array | null;
-  cached: Uint8Array | null;
+  toCache?: PackedPage;
 }
+
+interface ContentRow extends Omit<PackedPage, 'entry'> {
+  links: Uint8Array;
+  entry: Uint8Array | null;
+  schedule: string | null;
+}
+
+type BlobColumn = 'links' | 'reading' | 'block_hashes';
 
 /** The state of one run, in a file of its own. Whenever the process dies, it holds a crawl that can go on. */
 export class RunStore {
@@ -72,6 +96,8 @@ export class RunStore {
   readonly #putRecord: Statement;
   readonly #putContent: Statement;
   readonly #getContent: Statement;
+  readonly #getBlob: Record<BlobColumn, Statement>;
+  readonly #cacheIds = new Map<string, number>();
   readonly #heartbeat: NodeJS.Timeout;
   #revision: number;
 
@@ -86,8 +112,12 @@ export class RunStore {
       `INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET revision = excluded.revision, record = excluded.record
        WHERE excluded.record ->> 'outcome' IS NOT NULL OR record ->> 'outcome' IS NULL`,
     );
-    this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?)');
-    this.#getContent = this.#db.prepare('SELECT links, reading, memo AS cached FROM contents WHERE key = ?');
+    this.#putContent = this.#db.prepare('INSERT OR REPLACE INTO contents VALUES (?, ?, ?, ?, ?, ?, ?)');
+    const select = (columns: string): Statement => this.#db.prepare(`SELECT ${columns} FROM contents WHERE key = ?`);
+    this.#getContent = select('links, reading, entry, block_hashes AS blockHashes, schedule');
+    this.#getBlob = { links: select('links'), reading: select('reading'), block_hashes: select('block_hashes') };
+    const reused = this.#db.prepare('SELECT key, cache_id AS id FROM contents WHERE cache_id IS NOT NULL').all();
+    for (const { key, id } of reused as { key: string; id: number }[]) this.#cacheIds.set(key, id);
     const latest = this.#db.prepare('SELECT max(revision) AS revision FROM records').get() as {
       revision: number | null;
     };
@@ -119,9 +149,7 @@ export class RunStore {
     const revision = ++this.#revision;
     transaction(this.#db, () => {
       for (const record of records) this.#putRecord.run(record.key, revision, JSON.stringify(record));
-      for (const { key, links, reading, cached } of contents) {
-        this.#putContent.run(key, pack(links), reading ? packReading(reading) : null, cached ? pack(cached) : null);
-      }
+      for (const content of contents) this.#put(content);
     });
   }
 
@@ -132,21 +160,39 @@ export class RunStore {
     transaction(this.#db, () => {
       for (const record of records) update.run(revision, JSON.stringify(record), record.key);
     });
+    for (const { key } of records) this.#cacheIds.delete(key);
   }
 
   content(key: string): PackedContent | undefined {
-    return this.#getContent.get(key) as PackedContent | undefined;
+    const row = this.#getContent.get(key) as ContentRow | undefined;
+    if (!row) return undefined;
+    const { links, entry, blockHashes, reading, schedule } = row;
+    return {
+      links,
+      toCache: entry ? { entry, blockHashes, reading } : undefined,
+      cacheId: this.cacheId(key),
+      schedule: schedule === null ? undefined : (JSON.parse(schedule) as RecrawlSchedule),
+    };
+  }
+
+  /** The row of the page cache that a page was reused from. */
+  cacheId(key: string): number | undefined {
+    return this.#cacheIds.get(key);
   }
 
   links(key: string): string[] {
-    const blob = this.content(key)?.links;
+    const blob = this.#blob('links', key);
     return blob ? (unpack(blob) as string[]) : [];
   }
 
-  reading(key: string): PageContent {
-    const blob = this.content(key)?.reading;
-    if (!blob) throw new Error(`${key} was not read`);
-    return unpackReading(blob);
+  reading(key: string): PageContent | undefined {
+    const blob = this.#blob('reading', key);
+    return blob && unpackReading(blob);
+  }
+
+  blockHashes(key: string): BlockHashes | undefined {
+    const blob = this.#blob('block_hashes', key);
+    return blob && (unpack(blob) as BlockHashes);
   }
 
   close(): void {
@@ -159,6 +205,25 @@ export class RunStore {
   discard(): void {
     this.close();
     removeRunStore(this.#file);
+  }
+
+  #put({ key, links, reading, entry, blockHashes, cacheId, schedule }: VisitContent): void {
+    this.#putContent.run(
+      key,
+      pack(links),
+      reading ? packReading(reading) : null,
+      entry ? pack(entry) : null,
+      blockHashes ? pack(blockHashes) : null,
+      cacheId ?? null,
+      schedule ? JSON.stringify(schedule) : null,
+    );
+    if (cacheId === undefined) this.#cacheIds.delete(key);
+    else this.#cacheIds.set(key, cacheId);
+  }
+
+  #blob(column: BlobColumn, key: string): Uint8Array | undefined {
+    const row = this.#getBlob[column].get(key) as Record<BlobColumn, Uint8Array | null> | undefined;
+    return row?.[column] ?? undefined;
   }
 
   #noteAlive(atMs: number): void {

@@ -1,10 +1,8 @@
-import type { CacheEntry } from '../model/cache-entry.ts';
+import type { RecrawlSchedule } from '../model/cache-entry.ts';
 import type { LastRun } from '../model/link-graph.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
-import type { PageContent } from '../model/page-content.ts';
 import type { Database, Statement } from './database.ts';
 import { pack, unpack } from './packed.ts';
-import { packReading, unpackReading } from './packed-reading.ts';
 
 /** One URL as the last published crawl found it. Keys and URLs are the published ones. */
 export interface SitePage {
@@ -23,7 +21,7 @@ export interface PlacedPage extends SitePage {
   target?: string;
 }
 
-type Blobs = Partial<Record<'links' | 'cached' | 'reading', Uint8Array | null>>;
+const VALUES = 'url, outcome, found_on, path, document, entrance, target, links, schedule';
 
 interface Row {
   url: string;
@@ -37,15 +35,15 @@ export class SitePages {
   readonly #db: Database;
   readonly #put: Statement;
   readonly #getLinks: Statement;
-  readonly #getCached: Statement;
-  readonly #getReading: Statement;
   readonly #remove: Statement;
 
   constructor(db: Database) {
     this.#db = db;
-    this.#put = db.prepare('INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
-    this.#getCached = db.prepare(ofPageOrProbe('memo AS cached'));
-    this.#getReading = db.prepare(ofPageOrProbe('reading'));
+    const given = VALUES.replace(/\w+/g, 'excluded.$&');
+    this.#put = db.prepare(
+      `INSERT INTO pages (site, key, ${VALUES}) VALUES (?, ?, ${VALUES.replace(/\w+/g, '?')})
+       ON CONFLICT DO UPDATE SET (${VALUES}) = (${given}) WHERE (${VALUES}) IS NOT (${given})`,
+    );
     this.#getLinks = db.prepare('SELECT links FROM pages WHERE site = ? AND key = ?');
     this.#remove = db.prepare('DELETE FROM pages WHERE site = ? AND key = ?');
   }
@@ -66,19 +64,12 @@ export class SitePages {
   }
 
   links(site: string, key: string): string[] | undefined {
-    return unpacked(this.#getLinks.get(site, key), 'links') as string[] | undefined;
+    const blob = (this.#getLinks.get(site, key) as { links: Uint8Array | null } | undefined)?.links;
+    return blob ? (unpack(blob) as string[]) : undefined;
   }
 
-  cached(site: string, key: string): CacheEntry | undefined {
-    return unpacked(this.#getCached.get({ site, key }), 'cached') as CacheEntry | undefined;
-  }
-
-  reading(site: string, key: string): PageContent | undefined {
-    const blob = (this.#getReading.get({ site, key }) as Blobs | undefined)?.reading;
-    return blob ? unpackReading(blob) : undefined;
-  }
-
-  put(page: PlacedPage, { links, cached, reading }: Blobs): void {
+  /** Writes nothing if the row is like that already. `links` are packed. */
+  put(page: PlacedPage, links: Uint8Array | undefined, schedule: RecrawlSchedule | undefined): void {
     const { site, key, url, outcome, foundOn, path, document, entrance, target } = page;
     this.#put.run(
       site,
@@ -91,15 +82,8 @@ export class SitePages {
       entrance ?? null,
       target ?? null,
       links ?? null,
-      cached ?? null,
-      cached ? (reading ?? null) : null,
+      schedule ? JSON.stringify(schedule) : null,
     );
-  }
-
-  putProbe(site: string, key: string, cached: CacheEntry, reading: PageContent): void {
-    this.#db
-      .prepare('INSERT OR REPLACE INTO probes VALUES (?, ?, ?, ?)')
-      .run(site, key, pack(cached), packReading(reading));
   }
 
   putLastRun({ site, publishedAt, complete, ...changes }: LastRun, waiting: string[] = []): void {
@@ -117,15 +101,4 @@ export class SitePages {
   remove(site: string, key: string): void {
     this.#remove.run(site, key);
   }
-}
-
-function unpacked(row: unknown, column: keyof Blobs): unknown {
-  const blob = (row as Blobs | undefined)?.[column];
-  return blob ? unpack(blob) : undefined;
-}
-
-function ofPageOrProbe(column: string): string {
-  return ['pages', 'probes']
-    .map((table) => `SELECT ${column} FROM ${table} WHERE site = :site AND key = :key`)
-    .join(' UNION ALL ');
 }

@@ -29,7 +29,7 @@ export async function publish(
   const byId = new Map(documents.map((document) => [document.id, document]));
   const evidence = new Map(documents.map((document) => [document.id, evidenceOf(document)]));
   const plan = planChanges({ ...FIRST_LOOK, indexed: await target.list(sites), evidence, forcePrune: true });
-  await target.apply(plan, (id) => byId.get(id)!, signal, alongside);
+  await target.apply(plan, (id) => byId.get(id)!, signal, { afterDocument() {}, afterAll: async () => alongside() });
   return plan;
 }
 

@@ -43,7 +43,7 @@ async function run(target: Target, look: Look = {}): Promise<Plan> {
   const final = { ...finalized(Object.fromEntries(readings)), faultsOf: () => faults };
   const indexed = await target.list([SITE]);
   const crawled = { final, linksOf: () => [], sitemaps: new Map() };
-  const { evidence, keys } = gatherEvidence(crawled, coverage, indexed);
+  const { evidence, keys } = await gatherEvidence(crawled, coverage, indexed, new AbortController().signal);
   const plan = planChanges({ ...FIRST_LOOK, indexed, evidence, run: String(++runs) });
   if (!plan.refusal) await target.apply(plan, (id) => final.documentOf(keys.get(id)!), new AbortController().signal);
   return plan;

@@ -54,9 +54,11 @@ export class Frontier {
     return new Map(Array.from(this.#queues, ([origin, { size }]) => [origin, size]));
   }
 
-  /** Reads what an interrupted run has left, before this one writes over it. */
-  saved(): PageRecord[] {
-    return [...this.#store.records()];
+  /** Reads what an interrupted run has left, before this one writes over it. A page that `isLost` counts as not visited. */
+  saved(isLost: (page: PageRecord) => boolean): PageRecord[] {
+    const pages = [...this.#store.records()];
+    this.#unsettle(pages.filter(isLost));
+    return pages;
   }
 
   /** Takes over the pages of an interrupted run, and gives those that need no visit. What failed or was refused is tried again. */
@@ -152,9 +154,8 @@ export class Frontier {
 
   /** Queues pages again whose readings have turned out not to be trustworthy. */
   reopen(pages: PageRecord[]): void {
-    for (const page of pages)
-      this.putBack(Object.assign(page, { outcome: undefined, path: undefined, redirect: undefined, text: undefined }));
-    this.#store.unsettle(pages);
+    this.#unsettle(pages);
+    for (const page of pages) this.putBack(page);
   }
 
   settle(page: PageRecord, settled: Pick<PageRecord, 'outcome' | 'path' | 'readAt' | 'redirect' | 'text'>): void {
@@ -164,6 +165,12 @@ export class Frontier {
   save(contents: VisitContent[] = []): void {
     this.#store.save(this.#unsaved, contents);
     this.#unsaved.clear();
+  }
+
+  #unsettle(pages: PageRecord[]): void {
+    for (const page of pages)
+      Object.assign(page, { outcome: undefined, path: undefined, redirect: undefined, text: undefined });
+    this.#store.unsettle(pages);
   }
 
   #gate(url: string): Refusal | undefined {

@@ -1,9 +1,9 @@
 import { textMatcher, urlMatcher } from '../../gates/patterns.ts';
 import type { Job } from '../../model/job.ts';
 import type { Outcome } from '../../model/outcome.ts';
-import type { PageContent } from '../../model/page-content.ts';
 import type { PageRecord } from '../../model/page-record.ts';
 import { shapeOf, wordsOfUrl } from '../../url/shape.ts';
+import type { PageLines } from './page-lines.ts';
 import { type Novelty, SeenText } from './seen-text.ts';
 
 /** How many variants in a row close a pattern. A shape that has given something gets through longer empty runs. */
@@ -136,12 +136,12 @@ export class UrlPatterns {
   }
 
   /** Weighs what a visited page has added. Says whether it is a variant. */
-  weigh({ key, outcome }: PageRecord, reading: PageContent | undefined): boolean {
+  weigh({ key, outcome }: PageRecord, lines: PageLines | undefined): boolean {
     const member = this.#members.get(key);
     if (!member) return false;
     const { pattern, finder, isDoubted, result: earlier } = member;
-    const isPage = reading !== undefined || (outcome?.kind === 'skipped' && outcome.rule === 'no-text');
-    const novelty = isPage ? this.#text.add(key, reading, pattern.words) : undefined;
+    const isPage = lines !== undefined || (outcome?.kind === 'skipped' && outcome.rule === 'no-text');
+    const novelty = isPage ? this.#text.add(lines, pattern.words) : undefined;
     // A failure says nothing of a pattern.
     if (outcome?.kind !== 'failed') for (const word of wordsOfUrl(key)) pattern.words.add(word);
     if (!novelty) return false;

@@ -35,10 +35,10 @@ export async function postChanges(posting: Posting): Promise<Changed> {
       batch.filter(({ isRemoval }) => isRemoval),
     ];
     // Mark the batch as unconfirmed first: the request may arrive although its answer is lost.
-    ledger.record(batch.map(({ page }) => ({ ...page, hash: '' })));
+    await ledger.record(batch.map(({ page }) => ({ ...page, hash: '' })));
     const body = `{"pipeline":${JSON.stringify(pipeline)},"pages":${listOf(written)},"removed":${listOf(removed)}}`;
     await receiver.post(body, signal);
-    ledger.record(
+    await ledger.record(
       written.map(({ page }) => page),
       removed.map(({ page }) => page),
     );

@@ -1,4 +1,5 @@
-import { BLOCK_END, escapeHtml } from './markup.ts';
+import { BLOCK_END } from '../../model/article.ts';
+import { escapeHtml } from './markup.ts';
 
 /** Anything but single spaces, and printable ASCII that needs no escape. */
 const NEEDS_CARE = /[^ !#-%'-;=?-~]| {2}/;

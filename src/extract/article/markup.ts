@@ -1,8 +1,4 @@
-/**
- * An extracted article is a draft: HTML in which this character follows each block of text. What takes a block
- * away later can so take it out of the article too, without parsing it.
- */
-export const BLOCK_END = '\b';
+import { BLOCK_END } from '../../model/article.ts';
 
 /** What a task of a list starts with. */
 export const TICK_BOX = { open: '☐', done: '☑' } as const;

@@ -3,9 +3,10 @@ import { readFileSync } from 'node:fs';
 import type { CacheEntry, Dependency, Revalidation } from '../../model/cache-entry.ts';
 import { isTransient } from '../../model/fault.ts';
 import { isSignedIn, type Job } from '../../model/job.ts';
+import type { PageContent } from '../../model/page-content.ts';
 import type { Session } from '../../model/session.ts';
 import type { Resource, Visit } from '../../model/visit.ts';
-import type { SitePages } from '../../store/site-pages.ts';
+import type { CachedPages } from '../../store/cached-pages.ts';
 import { alternatesInHeader } from '../../url/link-header.ts';
 import type { Naming } from '../../url/naming.ts';
 import { urlKey } from '../../url/normalize.ts';
@@ -24,46 +25,53 @@ const PACKAGE_FILE = new URL('../../../package.json', import.meta.url);
 /** What earlier runs found at each address. Both revalidation and `--revisit` draw on it. */
 export class PageCache {
   readonly #fingerprint: string;
-  readonly #pages: SitePages;
+  readonly #pages: CachedPages;
   readonly #naming: Naming;
 
-  constructor(job: Job, pages: SitePages, naming: Naming) {
+  constructor(job: Job, pages: CachedPages, naming: Naming) {
     this.#fingerprint = fingerprintOf(job);
     this.#pages = pages;
     this.#naming = naming;
   }
 
-  /** The entry to store for a page, if anything could bring it back. */
+  /** The entry to store for a page, if anything could bring it back. Its schedule is stored apart. */
   entryFor(
     { outcome, links, text, redirect }: Classification,
-    uses: Pick<CacheEntry, 'revalidation' | 'schedule'>,
+    { revalidation, schedule, lineHashes }: Pick<CacheEntry, 'revalidation' | 'schedule' | 'lineHashes'>,
   ): CacheEntry | undefined {
-    return (
-      (uses.revalidation ?? uses.schedule) && {
-        fingerprint: this.#fingerprint,
-        outcome,
-        links,
-        text,
-        redirect,
-        ...uses,
-      }
-    );
+    const fingerprint = this.#fingerprint;
+    return (revalidation ?? schedule) && { fingerprint, outcome, links, text, redirect, revalidation, lineHashes };
   }
 
   get(url: string): CacheEntry | undefined {
-    const cached = this.#pages.cached(...this.#nameOf(url));
+    const cached = this.#pages.entry(...this.#nameOf(url));
     return cached?.fingerprint === this.#fingerprint ? cached : undefined;
   }
 
-  /** The load that an entry stands for. `visit` says how it came to be used. */
+  /**
+   * The load that an entry stands for. `visit` says how it came to be used. The reading is decoded only when it is
+   * asked for, which a spread of the classification does too.
+   */
   restore(cached: CacheEntry, visit: Pick<Visit, 'url' | 'path' | 'durationMs'>): LoadResult | undefined {
-    const { outcome, links, text, redirect, revalidation } = cached;
-    const reading = text && this.#pages.reading(...this.#nameOf(visit.url));
-    if (text && !reading) return undefined;
+    const { outcome, links, text, redirect, revalidation, cacheId } = cached;
+    const pages = this.#pages;
+    if (cacheId === undefined || !pages.has(cacheId)) return undefined;
+    let reading: PageContent | undefined;
+    const classification: Classification = {
+      url: visit.url,
+      outcome,
+      links,
+      text,
+      redirect,
+      restoredFrom: cached,
+      get reading() {
+        return (reading ??= text && pages.reading(cacheId));
+      },
+    };
     return {
       visit: { ...visit, hops: [], kind: 'answered', status: 304, headers: {} },
       extraction: undefined,
-      classifications: [{ url: visit.url, outcome, links, text, redirect, reading }],
+      classifications: [classification],
       revalidation,
     };
   }

@@ -1,12 +1,16 @@
 import type { Finalized } from '../../finalize/finalize.ts';
 import { isTransient } from '../../model/fault.ts';
 import type { Changes } from '../../model/link-graph.ts';
+import type { DocumentDigest } from '../../model/page-digests.ts';
 import type { PageRecord } from '../../model/page-record.ts';
 import { sha256 } from '../../runtime/sha256.ts';
+import { forEachInSlices } from '../../runtime/time-slices.ts';
+import { CachedPages } from '../../store/cached-pages.ts';
+import type { Database } from '../../store/database.ts';
 import { isListed } from '../../store/link-graph.ts';
 import { pack, unpack } from '../../store/packed.ts';
 import type { PackedContent } from '../../store/run-store.ts';
-import type { PlacedPage, SitePages } from '../../store/site-pages.ts';
+import { type PlacedPage, SitePages } from '../../store/site-pages.ts';
 import type { Naming } from '../../url/naming.ts';
 import type { Coverage } from '../coverage.ts';
 import type { Plan } from '../plan/plan.ts';
@@ -15,14 +19,22 @@ export interface Publication {
   final: Finalized;
   /** What each page's visit brought, as the run has stored it. */
   contentOf: (key: string) => PackedContent | undefined;
+  /** For a page whose document the run has composed anew. */
+  digestOf: (key: string) => DocumentDigest | undefined;
   plan: Plan;
   sites: string[];
   complete: boolean;
 }
 
-/** Stores this run's outcomes, links and changes. A page that was not read well keeps the links that it had. */
-export function storeLinks(pages: SitePages, coverage: Coverage, publication: Publication): void {
-  const { final, contentOf, plan, sites, complete } = publication;
+/** Stores this run's outcomes, links, changes and cache entries. A page that was not read well keeps the links that it had. */
+export async function storeLinks(
+  db: Database,
+  coverage: Coverage,
+  publication: Publication,
+  signal: AbortSignal,
+): Promise<void> {
+  const { final, contentOf, digestOf, plan, sites, complete } = publication;
+  const [pages, cache] = [new SitePages(db), new CachedPages(db)];
   const { naming } = coverage;
 
   function withFormerLinks(site: string, key: string, found: Uint8Array | undefined): Uint8Array {
@@ -31,26 +43,28 @@ export function storeLinks(pages: SitePages, coverage: Coverage, publication: Pu
   }
 
   const seen = new Set<string>();
-  for (const page of final.pages.values()) {
+  await forEachInSlices(final.pages.values(), signal, (page) => {
     const { outcome, path } = page;
     const key = naming.publicKey(page.key);
     const site = naming.siteOf(page.key);
     // What this run did not ask for may be another run's page, as with two folders of one site.
-    if (!outcome || (path === undefined && pages.links(site, key))) continue;
+    if (!outcome || (path === undefined && pages.links(site, key))) return;
     // Under --public-url, a seed and the `www` form that it redirects to have one name.
-    if (page.redirect && coverage.isCrawled(page.redirect.to) && naming.publicKey(page.redirect.to) === key) continue;
+    if (page.redirect && coverage.isCrawled(page.redirect.to) && naming.publicKey(page.redirect.to) === key) return;
     seen.add(key);
     const content = contentOf(page.key);
     const entry = placed(page, naming, final);
     const isDoubtful =
       outcome.kind === 'failed' || page.text?.faults?.some(isTransient) || plan.keptIds.has(entry.document);
     // What the crawl as a whole has put in doubt is loaded anew next time.
-    const cached = isDoubtful || outcome.kind === 'gone' ? null : content?.cached;
-    pages.put(
-      { ...entry, site, key, outcome },
-      { ...content, cached, ...(isDoubtful && { links: withFormerLinks(site, key, content?.links) }) },
-    );
-  }
+    const { toCache, cacheId, schedule } = isDoubtful || outcome.kind === 'gone' ? {} : (content ?? {});
+    const links = isDoubtful ? withFormerLinks(site, key, content?.links) : content?.links;
+    pages.put({ ...entry, site, key, outcome }, links, schedule);
+    const digest = digestOf(page.key);
+    if (toCache) cache.put(site, key, toCache, digest);
+    else if (cacheId === undefined) cache.remove(site, key);
+    else if (digest) cache.putDigest(cacheId, digest);
+  });
 
   const publishedAt = new Date().toISOString();
   const waiting = [...final.pages.values()].flatMap(({ url, outcome }) => (outcome ? [] : naming.publicKey(url)));

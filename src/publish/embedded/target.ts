@@ -1,5 +1,6 @@
 import type { CrawlState } from '../../model/crawl-state.ts';
-import { transaction } from '../../store/database.ts';
+import { forEachInSlices } from '../../runtime/time-slices.ts';
+import { asyncTransaction } from '../../store/database.ts';
 import type { PublishedStore } from '../../store/published-store.ts';
 import { titleHash } from '../plan/comparison.ts';
 import { shinglesOf, sketchOf } from '../plan/sketch.ts';
@@ -20,14 +21,15 @@ export function embeddedTarget(store: PublishedStore): Target {
         state: store.crawlState(summary.id) ?? stateFromText(summary.id),
       }));
     },
-    async apply(plan, documentOf, signal, alongside) {
-      signal.throwIfAborted();
-      transaction(store.db, () => {
-        for (const id of plan.write) store.put(documentOf(id));
-        for (const [id, state] of plan.states) store.putCrawlState(id, state);
-        for (const { id } of plan.remove) store.remove(id);
-        alongside?.();
-      });
-    },
+    apply: (plan, documentOf, signal, alongside) =>
+      asyncTransaction(store.db, signal, async () => {
+        await forEachInSlices(plan.write, signal, (id) => {
+          store.put(documentOf(id));
+          alongside?.afterDocument(id);
+        });
+        await forEachInSlices(plan.states, signal, ([id, state]) => store.putCrawlState(id, state));
+        await forEachInSlices(plan.remove, signal, ({ id }) => store.remove(id));
+        await alongside?.afterAll();
+      }),
   };
 }

@@ -2,6 +2,7 @@ import type { CrawlState } from '../../model/crawl-state.ts';
 import type { Content, Evidence } from '../../model/evidence.ts';
 import type { Fault } from '../../model/fault.ts';
 import { sha256 } from '../../runtime/sha256.ts';
+import { forEachInSlices } from '../../runtime/time-slices.ts';
 import type { IndexedPage, PlanInput } from './input.ts';
 import { resemblance, type Shingles, shareKept, shinglesOf, sketchOf, sketchWithout } from './sketch.ts';
 
@@ -46,8 +47,8 @@ export function readAlike(sketch: string, other: string): boolean {
 /** Compares what a run found with what one target holds. */
 export class Comparison {
   readonly pages: ReadonlyMap<string, IndexedPage>;
-  /** By id, for each indexed page whose address shows another text than before. */
-  readonly changes: Map<string, Change> = new Map();
+  readonly #changes = new Map<string, Change>();
+  readonly #uncompared: [page: IndexedPage, shown: Content][] = [];
   readonly #evidence: ReadonlyMap<string, Evidence>;
   /** As a state has it. */
   readonly notFound: string | undefined;
@@ -60,12 +61,25 @@ export class Comparison {
     const unharmed = new Map<string, number>();
     for (const page of indexed) {
       const shown = this.#shownAt(page.id);
-      if (shown && shown.textHash !== page.textHash) this.changes.set(page.id, compare(page, shown));
+      if (shown && shown.textHash !== page.textHash) this.#uncompared.push([page, shown]);
       else if (shown)
         for (const { id, isCode } of evidence.get(page.id)?.faults ?? [])
           if (!isCode) unharmed.set(id, 1 + (unharmed.get(id) ?? 0));
     }
     this.#harmlessFaults = [...unharmed].flatMap(([id, pages]) => (pages >= MIN_UNHARMED_PAGES ? id : []));
+  }
+
+  /** By id, for each indexed page whose address shows another text than before. */
+  get changes(): ReadonlyMap<string, Change> {
+    for (const [page, shown] of this.#uncompared.splice(0)) this.#changes.set(page.id, compare(page, shown));
+    return this.#changes;
+  }
+
+  /** Works out `changes` ahead of their use, in a way that `signal` can stop. It takes long if every page has changed. */
+  compareTexts(signal: AbortSignal): Promise<void> {
+    return forEachInSlices(this.#uncompared.splice(0), signal, ([page, shown]) => {
+      this.#changes.set(page.id, compare(page, shown));
+    });
   }
 
   /** What went wrong on a page that had not when its document was read. Where that is unknown, the other pages tell. */
@@ -95,7 +109,11 @@ export class Comparison {
   }
 }
 
-export function sketchesOf({ text, main }: Content, shingles: Shingles = shinglesOf(text())): Sketches {
+export function sketchesOf(content: Content): Sketches {
+  return content.sketches ?? sketchesFrom(shinglesOf(content.text()), content);
+}
+
+function sketchesFrom(shingles: Shingles, { main }: Content): Sketches {
   const sketch = sketchOf(shingles);
   if (!main) return { sketch };
   // Words that meet only because secondary text between them is left out would be missed in any later reading.
@@ -125,7 +143,7 @@ function compareMainText(page: IndexedPage, shown: Content, shingles: Shingles, 
 function compare(page: IndexedPage, shown: Content): Change {
   const { sketch, title, links } = page.state;
   const shingles = shinglesOf(shown.text());
-  const sketches = sketchesOf(shown, shingles);
+  const sketches = shown.sketches ?? sketchesFrom(shingles, shown);
   const whole: TextChange = {
     before: sketch,
     after: sketches.sketch,

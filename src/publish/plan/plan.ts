@@ -35,8 +35,7 @@ type Changes = Pick<Plan, 'write' | 'replace' | 'remove' | 'held' | 'report'> & 
 const NOT_DUE: Verdict = { action: 'keep', reason: 'not due yet' };
 
 /** What one target is to do about a run's evidence. Pure. docs/publishing.md has the rules. */
-export function planChanges(input: PlanInput): Plan {
-  const comparison = new Comparison(input);
+export function planChanges(input: PlanInput, comparison: Comparison = new Comparison(input)): Plan {
   const verdicts = judgeSeenPages(input, comparison);
   const sources = new Sources(input, comparison, verdicts);
   const unseen = judgeUnseenPages(
