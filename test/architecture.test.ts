@@ -158,7 +158,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   'visit/browser/inspect': ['auth/guard', 'net'],
   'visit/pdf': ['net', 'visit/browser', 'visit/plain'],
   'visit/plain': ['net'],
-  'visit/remote': ['net', 'vendor', 'visit/browser', 'visit/pdf'],
+  'visit/remote': ['extract', 'net', 'vendor', 'visit/browser', 'visit/pdf'],
   web: [],
   'web/jobs': ['service types'],
   'web/map': [],

@@ -37,6 +37,10 @@ export class Secrets {
     this.#compile();
   }
 
+  get isEmpty(): boolean {
+    return this.#patterns === undefined;
+  }
+
   /** For the whole run. */
   keep(secret: string): void {
     this.#given.push(secret);

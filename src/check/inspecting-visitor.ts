@@ -25,7 +25,8 @@ export class InspectingVisitor implements Visitor {
   }
 
   async visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
-    const visit = await this.#visitor.visit(request, signal);
+    // The snapshot is surveyed and changed here, before it is extracted.
+    const visit = await this.#visitor.visit({ ...request, extract: undefined }, signal);
     if (visit.kind === 'loaded') strikeRobotsTags(visit);
     // A 404 probe gets no second try, so its notes must not replace those of a page that it redirects to.
     if (request.path === 'full' && !request.captureScreenshot && !request.url.endsWith(PROBE_SEGMENT))

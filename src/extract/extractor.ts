@@ -1,6 +1,6 @@
 import type { ReadingOptions } from '../model/job.ts';
 import { languageTag } from '../model/language.ts';
-import type { Link, PageContent } from '../model/page-content.ts';
+import type { Extraction, PageContent } from '../model/page-content.ts';
 import { Mark, type Snapshot, type SnapshotElement, type SnapshotNode } from '../model/snapshot.ts';
 import { ownLanguage } from '../url/url-language.ts';
 import { type Choice, readBlocks } from './blocks.ts';
@@ -14,14 +14,7 @@ import { markSecondary } from './own-text/secondary.ts';
 import { tidy } from './tree.ts';
 import { withWholeWords } from './words.ts';
 
-export interface Extraction {
-  reading: PageContent;
-  links: Link[];
-  /** The job follows no links, so none are given. */
-  isLeaf?: boolean;
-  /** For a page that states no `lang`: what other tags of its head say, or else what its address and text suggest. */
-  impliedLang?: { tag: string; isGuess: boolean };
-}
+export type { Extraction };
 
 export type ExtractorOptions = Pick<ReadingOptions, 'content' | 'remove' | 'select' | 'scrape' | 'files'>;
 

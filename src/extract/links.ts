@@ -105,3 +105,14 @@ function idsOf(root: SnapshotElement): Set<string> {
   });
   return ids;
 }
+
+/** The `href` of every link as it is written, whether or not a crawl could follow it. */
+export function writtenHrefs(root: SnapshotElement): string[] {
+  const hrefs = new Set<string>();
+  const collect = ({ tag, attrs, children }: SnapshotElement): void => {
+    if ((tag === 'a' || tag === 'area') && attrs.href) hrefs.add(attrs.href);
+    for (const child of children) if (typeof child !== 'string') collect(child);
+  };
+  collect(root);
+  return [...hrefs];
+}

@@ -1,3 +1,4 @@
+import { writtenHrefs } from '../extract/links.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
 import type { Visit } from '../model/visit.ts';
 
@@ -8,19 +9,11 @@ const BASE = /<base\s[^<>]*?href\s*=\s*["']?([^\s"'<>]+)/i;
 
 /** Where a visit's page links to, as written, and the address to resolve that against. Raw HTML is only scanned. */
 export function hrefsOf(visit: Visit): { hrefs: Set<string>; base: string } {
-  const hrefs = new Set<string>();
-  if (visit.kind !== 'loaded') return { hrefs, base: visit.url };
-  const add = (href: string | undefined): void => {
-    const address = href?.replace(/#(?![/!]).*/s, '');
-    if (address) hrefs.add(address);
-  };
-  const collect = ({ tag, attrs, children }: SnapshotElement): void => {
-    if (tag === 'a' || tag === 'area') add(attrs.href);
-    for (const child of children) if (typeof child !== 'string') collect(child);
-  };
-  const { snapshot, source = '', address } = visit;
-  if (snapshot) collect(snapshot.root);
-  else for (const [, double, single, bare] of source.matchAll(LINK)) add(unescaped(double ?? single ?? bare ?? ''));
+  if (visit.kind !== 'loaded') return { hrefs: new Set(), base: visit.url };
+  const { extracted, snapshot, source = '', address } = visit;
+  const written = extracted?.hrefs ?? (snapshot ? writtenHrefs(snapshot.root) : hrefsInMarkup(source));
+  const hrefs = new Set(written.map((href) => href.replace(/#(?![/!]).*/s, '')));
+  hrefs.delete('');
   return { hrefs, base: baseOf(source, address) };
 }
 
@@ -68,6 +61,10 @@ export function rewriteVisit(visit: Visit, { url, text }: Rewriting): Visit {
     source: source && text(inMarkup(source)),
     snapshot: snapshot && { ...snapshot, url: url(snapshot.url), root: inTree(snapshot.root) },
   };
+}
+
+function hrefsInMarkup(source: string): string[] {
+  return Array.from(source.matchAll(LINK), ([, double, single, bare]) => unescaped(double ?? single ?? bare ?? ''));
 }
 
 function baseOf(source: string, address: string): string {

@@ -60,7 +60,7 @@ export class PageLoader {
   async visit(url: string, host: Host, signal: AbortSignal, overrides: Partial<VisitRequest>): Promise<Visit> {
     const { rules, login, secrets } = this.#scope;
     const shared = await login?.session();
-    const request = { url: secrets.unmaskUrl(url), path: this.fullPath, rules, spacingMs: host.throttle.delayMs };
+    const request = { url: secrets.unmaskUrl(url), path: this.fullPath, rules, spacingMs: host.throttle.delayMs, extract: this.#workerExtraction };
     const state = shared ? { session: shared, captureSession: true } : {};
     const visit = await this.#visitor.visit({ ...request, session: host.session, ...overrides, ...state }, signal);
     if (login && shared && visit.kind === 'loaded' && visit.session) await login.update(shared, visit.session);
@@ -71,6 +71,7 @@ export class PageLoader {
 
   async classifyVisit(visit: Visit): Promise<LoadResult> {
     if (visit.kind !== 'loaded') return this.classify(visit, undefined);
+    if (visit.extracted) return this.classify(visit, visit.extracted.extraction);
     if (visit.snapshot) {
       // The job's selectors describe the site's HTML, and would match the tree of a PDF file only by chance.
       // All of that tree is the file's own text.
@@ -84,6 +85,12 @@ export class PageLoader {
   classify(visit: Visit, extraction: Extraction | undefined): LoadResult {
     const options = { rules: this.#scope.rules, ignoreRobots: this.#job.ignoreRobots };
     return { visit, extraction, classifications: classify(visit, extraction, options) };
+  }
+
+  /** Secrets are masked in the snapshot, which only the crawl can do. Workers take no docs-scraper config. */
+  get #workerExtraction(): VisitRequest['extract'] {
+    const { content, remove, select, files, scrape } = this.#job;
+    return this.#scope.secrets.isEmpty && !scrape ? { content, remove, select, files } : undefined;
   }
 }
 

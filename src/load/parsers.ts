@@ -1,10 +1,9 @@
 import { availableParallelism } from 'node:os';
 import type { Tinypool } from 'tinypool';
+import { PARSER_BUNDLE } from '../extract/bundle.ts';
 import type { ExtractorOptions } from '../extract/extractor.ts';
 import type { Tasks } from './parser-thread.ts';
 
-/** The build puts it in dist/, which this reaches from the sources too. */
-export const PARSER_BUNDLE: URL = new URL('../../dist/parser-thread.js', import.meta.url);
 const MAX_THREADS = 4;
 
 /** Threads for raw HTML, so that a long page does not hold up the loop that feeds the tabs. They start on first use. */

@@ -59,7 +59,9 @@ class SessionIdVisitor implements Visitor {
     const linked = this.#linkedAs.size > 0 ? this.#linkedAs.get(urlKey(request.url)) : undefined;
     // robots.txt often bars the URLs with an id, and allows the same without.
     const url = linked !== undefined && !createUrlGate(request.rules)(linked) ? linked : request.url;
-    const visit = await this.#visitor.visit({ ...request, url }, signal);
+    // Ids are taken out of the snapshot, so that has to come before extraction.
+    const extract = this.#hasIds ? undefined : request.extract;
+    const visit = await this.#visitor.visit({ ...request, url, extract }, signal);
 
     if (visit.kind === 'loaded') {
       const origin = originOf(visit.address);
@@ -79,8 +81,13 @@ class SessionIdVisitor implements Visitor {
       await Promise.all(site.trials.values());
       signal.throwIfAborted();
     }
-    const hasIds = [...this.#sites.values()].some(({ lengths }) => lengths.size > 0);
-    return hasIds ? { ...this.#strip(visit), url: request.url } : visit;
+    if (!this.#hasIds) return visit;
+    const wasExtractedWithIds = visit.kind === 'loaded' && visit.extracted !== undefined;
+    return wasExtractedWithIds ? this.visit(request, signal) : { ...this.#strip(visit), url: request.url };
+  }
+
+  get #hasIds(): boolean {
+    return [...this.#sites.values()].some(({ lengths }) => lengths.size > 0);
   }
 
   /** Whether a second visitor gets another value in that place, and the same page for it. */

@@ -2,6 +2,16 @@ import type { Article } from './article.ts';
 import type { Scraped } from './docsearch.ts';
 
 /** What the extractor makes of one snapshot. */
+export interface Extraction {
+  reading: PageContent;
+  links: Link[];
+  /** The job follows no links, so none are given. */
+  isLeaf?: boolean;
+  /** For a page that states no `lang`: what other tags of its head say, or else what its address and text suggest. */
+  impliedLang?: { tag: string; isGuess: boolean };
+}
+
+/** All that is read of a page but its links. */
 export interface PageContent {
   title: string;
   description: string;
@@ -27,7 +37,7 @@ export interface PageContent {
   hasErrorOverlay: boolean;
 }
 
-/** What a document is made of. It leaves out the article, which is costly to unpack. */
+/** What a document is made of. */
 export type PageText = Pick<PageContent, 'title' | 'description' | 'lang' | 'facets' | 'blocks' | 'scraped'>;
 
 export interface Block {

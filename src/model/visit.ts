@@ -2,6 +2,7 @@ import type { PressReport, Unread } from './controls.ts';
 import type { Inspection } from './inspection.ts';
 import type { Job } from './job.ts';
 import type { LoadPath } from './outcome.ts';
+import type { Extraction } from './page-content.ts';
 import type { PdfProblem } from './pdf.ts';
 import type { Session } from './session.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -55,6 +56,8 @@ export interface VisitRequest {
   rules: UrlRules;
   /** The least time since the last request for a page of this origin. */
   spacingMs: number;
+  /** Lets a worker extract a page that it has rendered. It then sends the snapshot only with `captureSource`. */
+  extract?: Pick<Job, 'content' | 'remove' | 'select' | 'files'>;
   /** The cookies and storage to start from. */
   session?: Session;
   /** Asks for the cookies and storage that the page leaves. */
@@ -114,6 +117,8 @@ export interface LoadedPage {
   address: string;
   /** From a browser. A plain visit has only `source`, which is parsed off the main thread. */
   snapshot?: Snapshot;
+  /** What a worker has made of the snapshot. `hrefs` are where the page links to, as written. */
+  extracted?: { extraction: Extraction; hrefs: string[] };
   /** It is a PDF file, and the snapshot is made of its text. */
   pdf?: { problem?: PdfProblem };
   /** The HTML that the server sent. */

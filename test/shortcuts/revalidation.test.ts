@@ -148,3 +148,28 @@ test('a Refresh header on a 304 is heeded', async () => {
     req.headers['if-none-match'] ? res.writeHead(304, refresh).end() : html(page('A'), refresh);
   expect((await crawl()).skipped).toMatchObject([{ url: site.url('/a'), rule: 'redirect' }]);
 });
+
+test('a dead link takes one plain request for as long as its status stays', async () => {
+  const { site, crawl } = await subject(
+    { '/': page('Home', { links: ['/dead', '/moved'] }), '/moved': redirect('/gone', 301), '/gone': status(410) },
+    { render: 'auto' },
+  );
+  const first = await crawl();
+  for (const again of [await crawl(), await crawl()]) {
+    expect(again.paths).toMatchObject({ revalidated: 3, full: 0 });
+    expect([again.gone, again.skipped]).toEqual([first.gone, first.skipped]);
+  }
+  expect([site.hits('/dead'), site.hits('/gone')]).toEqual([3, 3]);
+
+  site.routes['/dead'] = status(410);
+  expect((await crawl()).paths).toMatchObject({ revalidated: 2, full: 1 });
+  site.routes['/dead'] = site.routes['/gone'] = (req) => page(`Back at ${req.url}`);
+  expect((await crawl()).heldPaths).toEqual(['/', '/dead', '/gone']);
+});
+
+test('a route that only a browser gets is not taken for a dead link', async () => {
+  const route: Handler = ({ headers }) => (headers['sec-fetch-dest'] === 'document' ? page('Route') : status(404));
+  const { crawl } = await subject({ '/': page('Home', { links: ['/route'] }), '/route': route }, { render: 'auto' });
+  await crawl();
+  expect(await crawl()).toMatchObject({ heldPaths: ['/', '/route'], paths: { revalidated: 1, full: 1 } });
+});

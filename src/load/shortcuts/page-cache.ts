@@ -1,5 +1,6 @@
 import { pbkdf2Sync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { PARSER_BUNDLE } from '../../extract/bundle.ts';
 import type { CacheEntry, Dependency, Revalidation } from '../../model/cache-entry.ts';
 import { isTransient } from '../../model/fault.ts';
 import { isSignedIn, type Job } from '../../model/job.ts';
@@ -15,7 +16,6 @@ import { READER_BUNDLE } from '../../visit/pdf/reader-script.ts';
 import { hashOf, sourceHash, validatorOf } from '../../visit/validator.ts';
 import type { Classification } from '../classify.ts';
 import type { LoadResult } from '../page-loader.ts';
-import { PARSER_BUNDLE } from '../parsers.ts';
 import { readingOptionsOf } from '../reading-options.ts';
 
 /** A page can also change with the date, which no response shows. */
@@ -86,20 +86,23 @@ export function revalidationOf(
   { visit, classifications: [asked, arrived] }: LoadResult,
   session: Session | undefined,
 ): Revalidation | undefined {
-  if (visit.kind !== 'loaded' || visit.usedWorker) return undefined;
   if (arrived ? !isRedirectedByServer(visit, arrived.url) : visit.hops.length > 0) return undefined;
-  const { text } = arrived ?? asked;
+  const { outcome, text } = arrived ?? asked;
+  const common = { expiresAt: Date.now() + LIFETIME_MS, stateHash: stateHashOf(session) };
+  // Some servers give an app's routes only to a browser, so only a browser's "not found" is kept.
+  if (outcome.kind === 'gone' && visit.kind === 'answered' && visit.path === 'full')
+    return { ...common, validator: {}, dependencies: [], leftNoState: false };
+  if (visit.kind !== 'loaded' || visit.usedWorker) return undefined;
   // A file is not downloaded just to be compared, so it needs a validator of the server's.
   if (visit.source === undefined && !(visit.pdf && validatorOf(visit.headers))) return undefined;
   const dependencies = dependenciesOf([...(visit.boot?.fetchedBefore ?? []), ...visit.resources]);
   if (!text || text.faults?.some(isTransient) || !dependencies) return undefined;
   return {
-    expiresAt: Date.now() + LIFETIME_MS,
+    ...common,
     validator: { ...validatorOf(visit.headers), hash: visit.source && answerHash(visit.source, visit.headers) },
     dependencies,
     leftNoState:
       visit.path === 'plain' || visit.pdf !== undefined || (visit.session !== undefined && isEmpty(visit.session)),
-    stateHash: stateHashOf(session),
   };
 }
 
@@ -109,9 +112,10 @@ export function isRedirectedByServer({ hops }: Visit, to: string): boolean {
   return last !== undefined && urlKey(last.url) === urlKey(to) && hops.every(({ status }) => status !== undefined);
 }
 
-/** Whether the answer to a conditional request is the document that the entry was made from. */
+/** Whether the answer to a conditional request is the document, or the 404 or 410, that the entry was made from. */
 export function isSameDocument({ revalidation, outcome, links }: CacheEntry, answer: Visit): boolean {
   if (answer.hops.length > 0) return false;
+  if (outcome.kind === 'gone') return answer.kind === 'answered' && answer.status === outcome.status;
   // A header can add or lift `noindex`, or lead elsewhere, while the file stays the same.
   if (answer.kind === 'answered')
     return (

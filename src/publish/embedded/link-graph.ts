@@ -57,7 +57,8 @@ export async function storeLinks(
     const isDoubtful =
       outcome.kind === 'failed' || page.text?.faults?.some(isTransient) || plan.keptIds.has(entry.document);
     // What the crawl as a whole has put in doubt is loaded anew next time.
-    const { toCache, cacheId, schedule } = isDoubtful || outcome.kind === 'gone' ? {} : (content ?? {});
+    const isSoft404 = outcome.kind === 'gone' && outcome.rule !== 'status';
+    const { toCache, cacheId, schedule } = isDoubtful || isSoft404 ? {} : (content ?? {});
     const links = isDoubtful ? withFormerLinks(site, key, content?.links) : content?.links;
     pages.put({ ...entry, site, key, outcome }, links, schedule);
     const digest = digestOf(page.key);

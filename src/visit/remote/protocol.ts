@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { PARSER_BUNDLE } from '../../extract/bundle.ts';
 import { parseJson } from '../../model/parse-json.ts';
 import type { UrlRules } from '../../model/url-rules.ts';
 import type { VisitRequest, VisitSettings } from '../../model/visit.ts';
@@ -72,12 +73,14 @@ export type WorkerMessage =
 export type Sender = { sessionId: string };
 
 /** Raise it when the shape of a task or a message changes. */
-const REVISION = 3;
+const REVISION = 4;
 let version: string | undefined;
 
-/** Includes a hash of the scripts that read pages and files, which can change in a checkout while the package's version stays. */
+/** Includes a hash of the code that reads pages and files, which can change in a checkout while the package's version stays. */
 export function protocolVersion(): string {
-  version ??= `${VERSION}+${hashOf(`${REVISION}${inPageScript()}${hashOf(readFileSync(READER_BUNDLE))}`).slice(0, 7)}`;
+  if (version !== undefined) return version;
+  const bundles = [READER_BUNDLE, PARSER_BUNDLE].map((file) => hashOf(readFileSync(file)));
+  version = `${VERSION}+${hashOf([REVISION, inPageScript(), ...bundles].join()).slice(0, 7)}`;
   return version;
 }
 

@@ -59,6 +59,8 @@ const settings = z.object({
   inspect: flag,
 } satisfies Fields<SharedSettings>);
 
+const files = z.array(z.literal('pdf')).optional();
+
 const rules = z.object({
   scopes: strings,
   seeds: strings,
@@ -66,14 +68,22 @@ const rules = z.object({
   exclude: strings,
   robots: z.record(z.string(), z.string()),
   signedIn: z.boolean(),
-  files: z.array(z.literal('pdf')).optional(),
+  files,
   linearPatterns: flag,
 } satisfies Fields<UrlRules>);
+
+const extract = z.object({
+  content: z.string().optional(),
+  remove: strings,
+  select: strings.optional(),
+  files,
+} satisfies Fields<NonNullable<VisitRequest['extract']>>);
 
 const request = z.object({
   url: httpUrl,
   path: z.enum(['full', 'in-app', 'plain']),
   spacingMs: z.number(),
+  extract: extract.optional(),
   session: session.optional(),
   captureSession: flag,
   captureSource: flag,

@@ -3,6 +3,7 @@ import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { Visit, Visitor, VisitRequest } from '../../model/visit.ts';
 import { Worker } from '../../vendor/bullmq.ts';
 import type { Spacing } from '../spacing.ts';
+import { extractingVisitor } from './extracting-visitor.ts';
 import { CrawlKeys } from './keys.ts';
 import { crashedVisit, packVisit } from './packed-visit.ts';
 import {
@@ -136,7 +137,7 @@ export class WorkerSession {
   #visitorFor({ settings }: TaskConfig): Visitor {
     const spacing: Spacing = { wait: (request, signal) => this.#waitForStart(request, signal) };
     const onNotice = (message: string): void => this.#post({ type: 'notice', message });
-    this.#own ??= { settings, visitor: this.#options.createVisitor(settings, spacing, onNotice) };
+    this.#own ??= { settings, visitor: extractingVisitor(this.#options.createVisitor(settings, spacing, onNotice)) };
     // Credentials are the only setting that changes in a run: a redirected seed takes them to its new origin.
     Object.assign(this.#own.settings.credentials, settings.credentials);
     return this.#own.visitor;
