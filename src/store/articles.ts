@@ -3,30 +3,39 @@ import { relativeTimeMask } from '../model/relative-times.ts';
 import type { Database, Statement } from './database.ts';
 import { pack, unpack } from './packed.ts';
 
-/** The article of each published document. It goes when its document does. */
+interface Row {
+  number: number;
+  lang: string;
+  body: Uint8Array;
+  article: Uint8Array | null;
+}
+
+/** The article of each published document. It is packed against the document's body, and goes when that does. */
 export class Articles {
   readonly #get: Statement;
   readonly #put: Statement;
 
   constructor(db: Database) {
-    this.#get = db.prepare('SELECT lang, article FROM documents LEFT JOIN articles USING (id) WHERE id = ?');
+    this.#get = db.prepare('SELECT number, lang, body, article FROM documents LEFT JOIN articles USING (number) WHERE id = ?');
     this.#put = db.prepare('INSERT OR REPLACE INTO articles VALUES (?, ?)');
   }
 
   get(id: string): Article | undefined {
-    return this.#stored(id)?.article;
+    const row = this.#get.get(id) as Row | undefined;
+    return row && articleIn(row);
   }
 
   /** Writes nothing if there is no such document, or if it has this article already, but for its relative times. */
   put(id: string, article: Article): void {
-    const stored = this.#stored(id);
-    if (stored && !(stored.article && isSame(stored.article, article, stored.lang))) this.#put.run(id, pack(article));
+    const row = this.#get.get(id) as Row | undefined;
+    if (!row) return;
+    const stored = articleIn(row);
+    if (!stored || !isSame(stored, article, row.lang)) this.#put.run(row.number, pack(article, row.body));
   }
+}
 
-  #stored(id: string): { lang: string; article?: Article } | undefined {
-    const row = this.#get.get(id) as { lang: string; article: Uint8Array | null } | undefined;
-    return row && { lang: row.lang, article: row.article ? (unpack(row.article) as Article) : undefined };
-  }
+function articleIn({ article, body }: Row): Article | undefined {
+  return article ? (unpack(article, body) as Article) : undefined;
 }
 
 function isSame(a: Article, b: Article, lang: string): boolean {

@@ -12,13 +12,17 @@ export type Statement = StatementSyncInstance;
 const BUSY_TIMEOUT_MS = 10 * 60_000;
 const BUSY_POLL_MS = 50;
 
-/** Opens or creates a database and runs the migrations that it lacks. One that is refused stays as it is. */
-export function openDatabase(file: string, migrations: readonly string[]): Database {
+/**
+ * Opens or creates a database and runs the migrations that it lacks. One that is refused stays as it is. `pageBytes`
+ * applies only to a new one.
+ */
+export function openDatabase(file: string, migrations: readonly string[], pageBytes: number = 4096): Database {
   // SQLite would make the file readable by all. Its journals take this file's mode.
   if (file !== ':memory:' && !existsSync(file)) closeSync(openSync(file, 'a', 0o600));
   const db = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
   try {
     const version = versionOf(db, file, migrations);
+    db.exec(`PRAGMA page_size = ${pageBytes}`);
     useWriteAheadLog(db);
     if (version < migrations.length) transaction(db, () => migrate(db, file, migrations));
     return db;

@@ -123,7 +123,22 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
   ALTER TABLE documents DROP COLUMN sections;
   ALTER TABLE documents DROP COLUMN content;
   ALTER TABLE documents DROP COLUMN secondary;
-  ALTER TABLE articles DROP COLUMN hash;
+
+  -- Articles and states go by their document's number, which needs no index. An article is packed against "body".
+  DROP TRIGGER article_goes;
+  DROP TRIGGER crawl_state_goes;
+  ALTER TABLE articles RENAME TO articles_by_id;
+  ALTER TABLE crawl_states RENAME TO crawl_states_by_id;
+  CREATE TABLE articles (number INTEGER PRIMARY KEY, article BLOB NOT NULL);
+  CREATE TABLE crawl_states (number INTEGER PRIMARY KEY, state TEXT NOT NULL);
+  INSERT INTO articles SELECT number, article FROM documents JOIN articles_by_id USING (id);
+  INSERT INTO crawl_states SELECT number, state FROM documents JOIN crawl_states_by_id USING (id);
+  DROP TABLE articles_by_id;
+  DROP TABLE crawl_states_by_id;
+  CREATE TRIGGER document_goes AFTER DELETE ON documents BEGIN
+    DELETE FROM articles WHERE number = old.number;
+    DELETE FROM crawl_states WHERE number = old.number;
+  END;
 
   -- The page cache gets a table of its own, so that what changes with each visit is written without it.
   DROP TABLE probes;

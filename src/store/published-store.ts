@@ -35,6 +35,8 @@ type LongField = 'headings' | 'sections' | 'content' | 'secondary';
 type Body = Pick<PageDocument, Exclude<LongField, 'secondary'>> & { secondary: string | null };
 type Row = Omit<PageDocument, LongField | 'facets'> & { facets: string; body: Uint8Array };
 
+/** A row of the cache takes a few kB. In SQLite's usual pages of 4 kB, up to half of the room would stay empty. */
+const PAGE_BYTES = 16_384;
 /** Those that are named as a row's fields are. */
 const FIELDS = 'id, site, url, title, description, lang, facets, hash, body';
 const COLUMNS = `${FIELDS}, text_hash AS textHash`;
@@ -46,7 +48,7 @@ export function hasPublishedStore(dataDir: string): boolean {
 
 export function openPublishedStore(dataDir: string): PublishedStore {
   prepareDataDir(dataDir);
-  const db = openDatabase(publishedFile(dataDir), PUBLISHED_MIGRATIONS);
+  const db = openDatabase(publishedFile(dataDir), PUBLISHED_MIGRATIONS, PAGE_BYTES);
   try {
     return storeOver(db);
   } catch (error) {
@@ -67,8 +69,8 @@ function storeOver(db: Database): PublishedStore {
      VALUES (${FIELDS.replace(/\w+/g, ':$&')}, :textHash, :textLength)`,
   );
   const deleteDocument = db.prepare('DELETE FROM documents WHERE number = ?');
-  const selectState = db.prepare('SELECT state FROM crawl_states WHERE id = ?');
-  const putState = db.prepare('INSERT OR REPLACE INTO crawl_states VALUES (?, ?)');
+  const selectState = db.prepare('SELECT state FROM documents JOIN crawl_states USING (number) WHERE id = ?');
+  const putState = db.prepare('INSERT OR REPLACE INTO crawl_states SELECT number, ? FROM documents WHERE id = ?');
   const text = textWriter(db);
 
   function remove(id: string): void {
@@ -94,7 +96,7 @@ function storeOver(db: Database): PublishedStore {
       const row = selectState.get(id) as { state: string } | undefined;
       return row && (JSON.parse(row.state) as CrawlState);
     },
-    putCrawlState: (id, state) => void putState.run(id, JSON.stringify(state)),
+    putCrawlState: (id, state) => void putState.run(JSON.stringify(state), id),
     numbered(number) {
       const row = selectNumbered.get(number) as Row | undefined;
       return row && fromRow(row);

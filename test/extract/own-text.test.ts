@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { createExtractor, type ExtractorOptions } from '../../src/extract/extractor.ts';
 import { parseHtmlWithoutScripts } from '../../src/extract/raw/parse-html.ts';
-import { createBoilerplateFilter } from '../../src/finalize/boilerplate.ts';
+import { blockHashesOf } from '../../src/finalize/block-hashes.ts';
+import { countRecurrences, rolesOf as rolesOfBlocks } from '../../src/finalize/boilerplate.ts';
 import type { PageContent } from '../../src/model/page-content.ts';
 import type { PageRecord } from '../../src/model/page-record.ts';
 
@@ -168,9 +169,9 @@ describe('among the pages of a site', () => {
   async function rolesOf(count: number, bodyOf: (index: number) => string): Promise<Record<string, string[]>> {
     const readings = await Promise.all(times(count, (index) => read(bodyOf(index))));
     const pages = readings.map((_, index) => ({ key: `http://site.test/${index}` }) as PageRecord);
-    const filter = createBoilerplateFilter(pages, (key) => readings[Number(key.split('/').at(-1))]!);
+    const recurrencesIn = countRecurrences(pages, (key) => blockHashesOf(readings[Number(key.split('/').at(-1))]!));
     const roles: Record<string, string[]> = {};
-    for (const [index, role] of filter(pages[0]!, readings[0]!).entries())
+    for (const [index, role] of rolesOfBlocks(readings[0]!.blocks, recurrencesIn(pages[0]!)).entries())
       (roles[role] ??= []).push(readings[0]!.blocks[index]!.text);
     return roles;
   }
