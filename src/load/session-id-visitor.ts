@@ -16,7 +16,7 @@ const MIN_SHARED_WORDS = 0.9;
 /** A page has one, or two if the site has just replaced it. */
 const MAX_OWN_IDS = 3;
 /** Most links have none, and are not parsed. */
-const MAY_HOLD_TOKEN = /=[^&]{8}|(?=[a-z]{0,15}\d)[a-z\d]{12}|[a-z]{16}/i;
+const MAY_HOLD_TOKEN = /=[^&]{8}|(?<![a-z\d])(?=[a-z\d]{12})(?:[a-z]{0,15}\d|[a-z]{16})/i;
 const NAME = /<(?:title|h1)\b[^<>]*>[^<]*/gi;
 
 interface Site {

@@ -27,10 +27,13 @@ interface Patterns {
 }
 
 const patternsByLocale = new Map<string, Patterns>();
+/** Intl is slow to resolve a locale, and most pages have the language of the one before. */
+let latest: { lang: string; locale: string } | undefined;
 
 /** Makes a function that writes "now" for each relative time in a text, be it in this language or in English. */
 export function relativeTimeMask(lang: string): (text: string) => string {
-  const { locale } = new Intl.RelativeTimeFormat([languageTag(lang) ?? 'en', 'en']).resolvedOptions();
+  if (latest?.lang !== lang) latest = { lang, locale: localeOf(lang) };
+  const { locale } = latest;
   const patterns = patternsByLocale.get(locale) ?? patternsOf(locale);
   patternsByLocale.set(locale, patterns);
   const { clue, elapsed, inLabel, now } = patterns;
@@ -43,6 +46,10 @@ export function relativeTimeMask(lang: string): (text: string) => string {
     return ENDS_A_SENTENCE.test(asLabel) ? masked : asLabel;
   }
   return (text) => (clue.test(text) ? text.split('\n').map(maskLine).join('\n') : text);
+}
+
+function localeOf(lang: string): string {
+  return new Intl.RelativeTimeFormat([languageTag(lang) ?? 'en', 'en']).resolvedOptions().locale;
 }
 
 function patternsOf(locale: string): Patterns {
