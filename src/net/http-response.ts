@@ -44,12 +44,19 @@ export function toHttpResponse(url: string, response: Dispatcher.ResponseData): 
   for (const [name, value = ''] of Object.entries(others)) headers[name] = [value].flat().join('\n');
   if (headers.location) headers.location = escapeRawBytes(headers.location.replace(/\n.*/s, ''));
   const encoding = headers['content-encoding'];
-  const discard = (): void => void body.on('error', () => {}).destroy();
+  const isBodyless = status === 204 || status === 304;
+
+  function discard(): void {
+    body.on('error', () => {});
+    // For a body that is destroyed undici makes an error with a stack, which a recrawl would pay for every page.
+    if (isBodyless) body.resume();
+    else body.destroy();
+  }
 
   async function* chunks(limitBytes: number): ByteStream {
     try {
       // Some servers give these the length of the file, for which undici fails the empty body.
-      if (status !== 204 && status !== 304) yield* limited(encoding ? decoded(body, encoding) : body, limitBytes);
+      if (!isBodyless) yield* limited(encoding ? decoded(body, encoding) : body, limitBytes);
     } finally {
       discard();
     }

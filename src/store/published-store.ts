@@ -37,6 +37,8 @@ type Row = Omit<PageDocument, LongField | 'facets'> & { facets: string; body: Ui
 
 /** A row of the cache takes a few kB. In SQLite's usual pages of 4 kB, up to half of the room would stay empty. */
 const PAGE_BYTES = 16_384;
+/** SQLite's usual 2 MB would hold too few such pages for the indexes of a large site. */
+const CACHED_PAGES = 1000;
 /** Those that are named as a row's fields are. */
 const FIELDS = 'id, site, url, title, description, lang, facets, hash, body';
 const COLUMNS = `${FIELDS}, text_hash AS textHash`;
@@ -58,6 +60,7 @@ export function openPublishedStore(dataDir: string): PublishedStore {
 }
 
 function storeOver(db: Database): PublishedStore {
+  db.exec(`PRAGMA cache_size = ${CACHED_PAGES}`);
   const selectOne = db.prepare(`SELECT ${COLUMNS} FROM documents WHERE id = ?`);
   const selectNumbered = db.prepare(`SELECT ${COLUMNS} FROM documents WHERE number = ?`);
   const selectNumber = db.prepare('SELECT number FROM documents WHERE id = ?');

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Validator } from '../model/visit.ts';
 
 /** `Last-Modified` counts in seconds, so a file that was just written may change again under the same date. */
@@ -46,7 +46,7 @@ export function fileDateOf({
 }
 
 export function hashOf(body: string | Uint8Array): string {
-  return createHash('sha256').update(body).digest('base64url');
+  return hash('sha256', body, 'base64url');
 }
 
 /** The hash of a page's source, less the one-time values that say nothing about its content. */
