@@ -53,7 +53,7 @@ function clocks() {
 async function feed({ size, menuLinks }) {
   // The site itself is asked only for robots.txt and a sitemap.
   const [redis, site] = await Promise.all([startRedis(), serveStaticCatalogue(1)]);
-  const options = JSON.stringify({ redis: redis.url, tabs: TABS, size, menuLinks });
+  const options = JSON.stringify({ redis: redis.url, tabs: TABS, origin: site.origin, size, menuLinks });
   const workers = await Promise.all(
     Array.from({ length: WORKERS }, () => start(process.execPath, [WORKER, options], /\d/)),
   );

@@ -45,11 +45,6 @@ export class CachedPages {
     return { ...(unpack(row.entry) as CacheEntry), schedule, cacheId: row.id };
   }
 
-  /** Whether that row is still there. */
-  has(id: number): boolean {
-    return this.#statements.digest.get(id) !== undefined;
-  }
-
   reading(id: number): PageContent | undefined {
     const blob = this.#blob('reading', id);
     return blob && unpackReading(blob);

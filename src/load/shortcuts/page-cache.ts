@@ -55,7 +55,7 @@ export class PageCache {
   restore(cached: CacheEntry, visit: Pick<Visit, 'url' | 'path' | 'durationMs'>): LoadResult | undefined {
     const { outcome, links, text, redirect, revalidation, cacheId } = cached;
     const pages = this.#pages;
-    if (cacheId === undefined || !pages.has(cacheId)) return undefined;
+    if (cacheId === undefined) return undefined;
     let reading: PageContent | undefined;
     const classification: Classification = {
       url: visit.url,
