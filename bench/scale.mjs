@@ -28,7 +28,9 @@ async function staticPages() {
 
 function megabytesIn(folder) {
   const names = readdirSync(folder, { recursive: true });
-  return names.reduce((sum, name) => sum + (statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0), 0) / 1e6;
+  return (
+    names.reduce((sum, name) => sum + (statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0), 0) / 1e6
+  );
 }
 
 async function unchangedPages() {

@@ -23,7 +23,8 @@ export function readMetadata(root: SnapshotElement): Metadata {
   function visit(element: SnapshotElement): void {
     const { tag, attrs } = element;
     if (tag === 'title') title ??= textOf(element);
-    else if (tag === 'link' && hasToken(attrs.rel, 'canonical') && attrs.href !== undefined) metadata.canonical ??= attrs.href;
+    else if (tag === 'link' && hasToken(attrs.rel, 'canonical') && attrs.href !== undefined)
+      metadata.canonical ??= attrs.href;
     else if (tag === 'meta') readMeta(attrs);
     else if (tag !== 'svg' && !isFrame(element))
       for (const child of element.children) if (typeof child !== 'string') visit(child);

@@ -60,7 +60,13 @@ export class PageLoader {
   async visit(url: string, host: Host, signal: AbortSignal, overrides: Partial<VisitRequest>): Promise<Visit> {
     const { rules, login, secrets } = this.#scope;
     const shared = await login?.session();
-    const request = { url: secrets.unmaskUrl(url), path: this.fullPath, rules, spacingMs: host.throttle.delayMs, extract: this.#workerExtraction };
+    const request = {
+      url: secrets.unmaskUrl(url),
+      path: this.fullPath,
+      rules,
+      spacingMs: host.throttle.delayMs,
+      extract: this.#workerExtraction,
+    };
     const state = shared ? { session: shared, captureSession: true } : {};
     const visit = await this.#visitor.visit({ ...request, session: host.session, ...overrides, ...state }, signal);
     if (login && shared && visit.kind === 'loaded' && visit.session) await login.update(shared, visit.session);

@@ -16,7 +16,9 @@ export class Articles {
   readonly #put: Statement;
 
   constructor(db: Database) {
-    this.#get = db.prepare('SELECT number, lang, body, article FROM documents LEFT JOIN articles USING (number) WHERE id = ?');
+    this.#get = db.prepare(
+      'SELECT number, lang, body, article FROM documents LEFT JOIN articles USING (number) WHERE id = ?',
+    );
     this.#put = db.prepare('INSERT OR REPLACE INTO articles VALUES (?, ?)');
   }
 

@@ -83,7 +83,8 @@ test('after any changes, a recrawl holds the documents and articles of a first c
 
 test('a line becomes boilerplate in an unchanged page once other pages have it too, and text again after that', async () => {
   const parts = (text: number, banner: string): Parts => ({ text, banner, title: `Page ${text}`, picture: 0 });
-  const withBanners = (count: number): Routes => siteOf([0, 1, 2].map((at) => parts(at, at < count ? 'Sale ends soon' : '')));
+  const withBanners = (count: number): Routes =>
+    siteOf([0, 1, 2].map((at) => parts(at, at < count ? 'Sale ends soon' : '')));
   const { site, dataDir, crawl } = await subject(withBanners(1));
   const hasBanner = (): boolean => JSON.stringify(pagesIn(dataDir)[1]).includes('Sale ends soon');
   await crawl();
@@ -107,7 +108,10 @@ test('an unchanged page is neither decoded nor written', async () => {
         );
   };
   const { held } = await crawl();
-  execute(dataDir, `UPDATE cache SET reading = x'ff'; UPDATE documents SET body = x'ff'; UPDATE articles SET article = x'ff'`);
+  execute(
+    dataDir,
+    `UPDATE cache SET reading = x'ff'; UPDATE documents SET body = x'ff'; UPDATE articles SET article = x'ff'`,
+  );
   forbidWrites(['documents', 'articles', 'crawl_states', 'cache']);
   expect(await crawl()).toMatchObject({ held, paths: { revalidated: 6 } });
   // A page's row says by which path it was last loaded, and from now on that stays the same.
@@ -140,7 +144,8 @@ test('a stop arrives while the index is being written, and leaves it as it was',
   const stopped = crawl({
     signal: stop.signal,
     // Like a signal from the system, this runs only once the event loop turns.
-    onEvent: (event) => void (event.type === 'phase' && event.phase === 'publishing' && setImmediate(() => stop.abort())),
+    onEvent: (event) =>
+      void (event.type === 'phase' && event.phase === 'publishing' && setImmediate(() => stop.abort())),
   });
   await expect(stopped).rejects.toThrow('aborted');
   expect(pagesIn(dataDir)).toEqual(before);

@@ -1,12 +1,15 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { inflateRawSync } from 'node:zlib';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { describe, expect, test } from 'vitest';
 import { check, crawl, search } from '../../src/index.ts';
+import type { PageDocument } from '../../src/model/document.ts';
 import type { Filters } from '../../src/model/search.ts';
 import { searchEmbedded } from '../../src/search/embedded-search.ts';
 import type { ServedJob } from '../../src/service/schemas.ts';
+import { Articles } from '../../src/store/articles.ts';
 import { documentAt, openStore } from '../publish/documents.ts';
 import { startApi } from '../service/api.ts';
 import { runCli } from '../support/cli.ts';
@@ -18,6 +21,8 @@ const HERE = fileURLToPath(new URL('.', import.meta.url));
 const RELEASED = readdirSync(HERE)
   .filter((name) => name.startsWith('format-'))
   .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+
+type Column = keyof PageDocument | 'text_hash';
 
 function copyOf(sample: string): { folder: string; dataDir: string } {
   const folder = tempDir();
@@ -124,6 +129,31 @@ describe.each(RELEASED)('%s', (sample) => {
     });
     expect(await runCli(['run', 'job.yml', '--validate'], { cwd: folder })).toMatchObject({ code: 0 });
   });
+});
+
+test.for(['format-1', 'format-3'])('%s keeps every field of its documents, and their articles', (sample) => {
+  const { dataDir } = copyOf(sample);
+  const rows = query(
+    databasesIn(dataDir).index,
+    'SELECT * FROM documents JOIN (SELECT id, article FROM articles) USING (id)',
+  );
+  const store = openStore(dataDir);
+  expect(rows).toHaveLength(store.size());
+  for (const row of rows as ({ article: Uint8Array } & Record<Column, string>)[]) {
+    const { id, site, url, title, description, lang, content, hash, text_hash: textHash } = row;
+    const [headings, sections, facets] = [row.headings, row.sections, row.facets].map((json) => JSON.parse(json));
+    const same = { id, site, url, title, description, lang, content, hash, textHash };
+    expect(store.document(id)).toEqual({ ...same, headings, sections, facets });
+    expect(new Articles(store.db).get(id)).toEqual(JSON.parse(inflateRawSync(row.article).toString()));
+  }
+});
+
+test('format-3 keeps the states of its documents', () => {
+  const { dataDir } = copyOf('format-3');
+  const rows = query(databasesIn(dataDir).index, 'SELECT * FROM crawl_states') as { id: string; state: string }[];
+  const store = openStore(dataDir);
+  expect(rows).toHaveLength(store.size());
+  for (const { id, state } of rows) expect(store.crawlState(id)).toEqual(JSON.parse(state));
 });
 
 // It fails when a released migration is edited, and when a new one has no sample: see CONTRIBUTING.md.

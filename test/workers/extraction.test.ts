@@ -32,7 +32,11 @@ function storedText(dataDir: string): string {
 
 test('a worker sends the extraction in place of the snapshot, and both with captureSource', async () => {
   const [site, redis, { signal }] = [await serve({ '/': GUIDE }), await withWorker(), new AbortController()];
-  const visitor = await RemoteVisitor.connect(createJob({ seeds: [site.origin] }), { redis, info() {}, warn() {} }, signal);
+  const visitor = await RemoteVisitor.connect(
+    createJob({ seeds: [site.origin] }),
+    { redis, info() {}, warn() {} },
+    signal,
+  );
   onTestFinished(() => visitor.close());
   const rules = { scopes: [site.url()], seeds: [], include: [], exclude: [], robots: {}, signedIn: false };
   const extract = { remove: ['.ad'] };
