@@ -68,7 +68,9 @@ test('after any changes, a recrawl holds the documents and articles of a first c
       const revalidated = new Set<string>();
       const { targets } = await crawl({
         dataDir,
-        onEvent: (event) => void (event.type === 'page' && event.path === 'revalidated' && revalidated.add(event.url)),
+        onEvent(event) {
+          if (event.type === 'page' && event.path === 'revalidated') revalidated.add(event.url);
+        },
       });
       changedByOthers += targets[0]!.changed.filter((url) => revalidated.has(url)).length;
       const fresh = tempDir();
@@ -144,8 +146,9 @@ test('a stop arrives while the index is being written, and leaves it as it was',
   const stopped = crawl({
     signal: stop.signal,
     // Like a signal from the system, this runs only once the event loop turns.
-    onEvent: (event) =>
-      void (event.type === 'phase' && event.phase === 'publishing' && setImmediate(() => stop.abort())),
+    onEvent(event) {
+      if (event.type === 'phase' && event.phase === 'publishing') setImmediate(() => stop.abort());
+    },
   });
   await expect(stopped).rejects.toThrow('aborted');
   expect(pagesIn(dataDir)).toEqual(before);
