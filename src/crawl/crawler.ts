@@ -113,8 +113,8 @@ export class Crawler {
       clearTimeout(timer);
     }
     scheduler.dropRetries();
-    halt.signal.throwIfAborted();
     this.#parts.recorder.save();
+    halt.signal.throwIfAborted();
   }
 
   get #maxOpen(): number {

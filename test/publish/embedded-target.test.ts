@@ -36,7 +36,7 @@ test('changes nothing on a full disk, and the error says that it is full', async
   const store = openStore(dir);
   await publish(embeddedTarget(store), [a]);
   store.db.exec('PRAGMA max_page_count = 1');
-  const error = await publish(embeddedTarget(store), [b, documentAt('/long', { content: sentences(5000) })]).catch(
+  const error = await publish(embeddedTarget(store), [b, documentAt('/long', { content: sentences(50_000) })]).catch(
     (thrown: unknown) => asStoreError(thrown, dir),
   );
   expect(error).toMatchObject({ code: 'store', message: expect.stringContaining(`${dir} is full`) });
