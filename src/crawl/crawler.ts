@@ -113,6 +113,7 @@ export class Crawler {
       clearTimeout(timer);
     }
     scheduler.dropRetries();
+    this.#parts.recorder.save();
     halt.signal.throwIfAborted();
   }
 
@@ -128,6 +129,7 @@ export class Crawler {
 
   /** Queues the revoked pages again. One that is not recorded yet waits for a later call. */
   #requeueRevoked(): void {
+    if (this.#revoked.size === 0) return;
     const { frontier } = this.#parts;
     const pages = [...this.#revoked]
       .flatMap((key) => frontier.pages.get(key) ?? [])

@@ -1,11 +1,10 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import type { Tinypool } from 'tinypool';
+import { PARSER_BUNDLE } from '../extract/bundle.ts';
 import type { ExtractorOptions } from '../extract/extractor.ts';
 import type { Tasks } from './parser-thread.ts';
 
-/** The build puts it in dist/, which this reaches from the sources too. */
-export const PARSER_BUNDLE: URL = new URL('../../dist/parser-thread.js', import.meta.url);
 const THREADS = Math.min(4, availableParallelism());
 
 type Task<Name extends keyof Tasks> = Parameters<Tasks[Name]>[0];

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs';
 import type { CrawlState } from '../model/crawl-state.ts';
-import { type DocumentSummary, type PageDocument, type Section, textLengthOf } from '../model/document.ts';
+import { type DocumentSummary, type PageDocument, textLengthOf } from '../model/document.ts';
 import type { FilterName } from '../model/search.ts';
 import { prepareDataDir } from './data-dir.ts';
 import { closeDatabase, type Database, openDatabase } from './database.ts';
 import { textWriter } from './full-text.ts';
+import { pack, unpack } from './packed.ts';
 import { PUBLISHED_MIGRATIONS, publishedFile } from './published-schema.ts';
 import { cleanText } from './text.ts';
 
@@ -30,11 +31,16 @@ export interface PublishedStore {
 }
 
 type FilterRow = Record<FilterName, string | null>;
-type JsonColumn = 'headings' | 'sections' | 'facets';
-type Row = Omit<PageDocument, JsonColumn | 'secondary'> & Record<JsonColumn, string> & { secondary: string | null };
+type LongField = 'headings' | 'sections' | 'content' | 'secondary';
+type Body = Pick<PageDocument, Exclude<LongField, 'secondary'>> & { secondary: string | null };
+type Row = Omit<PageDocument, LongField | 'facets'> & { facets: string; body: Uint8Array };
 
-/** Those that are named as a document's fields are. */
-const FIELDS = 'id, site, url, title, description, lang, headings, content, sections, secondary, facets, hash';
+/** A row of the cache takes a few kB. In SQLite's usual pages of 4 kB, up to half of the room would stay empty. */
+const PAGE_BYTES = 16_384;
+/** SQLite's usual 2 MB would hold too few such pages for the indexes of a large site. */
+const CACHED_PAGES = 1000;
+/** Those that are named as a row's fields are. */
+const FIELDS = 'id, site, url, title, description, lang, facets, hash, body';
 const COLUMNS = `${FIELDS}, text_hash AS textHash`;
 const OF_SITES = '(:sites IS NULL OR site IN (SELECT value FROM json_each(:sites)))';
 
@@ -44,7 +50,7 @@ export function hasPublishedStore(dataDir: string): boolean {
 
 export function openPublishedStore(dataDir: string): PublishedStore {
   prepareDataDir(dataDir);
-  const db = openDatabase(publishedFile(dataDir), PUBLISHED_MIGRATIONS);
+  const db = openDatabase(publishedFile(dataDir), PUBLISHED_MIGRATIONS, PAGE_BYTES);
   try {
     return storeOver(db);
   } catch (error) {
@@ -54,6 +60,7 @@ export function openPublishedStore(dataDir: string): PublishedStore {
 }
 
 function storeOver(db: Database): PublishedStore {
+  db.exec(`PRAGMA cache_size = ${CACHED_PAGES}`);
   const selectOne = db.prepare(`SELECT ${COLUMNS} FROM documents WHERE id = ?`);
   const selectNumbered = db.prepare(`SELECT ${COLUMNS} FROM documents WHERE number = ?`);
   const selectNumber = db.prepare('SELECT number FROM documents WHERE id = ?');
@@ -65,8 +72,8 @@ function storeOver(db: Database): PublishedStore {
      VALUES (${FIELDS.replace(/\w+/g, ':$&')}, :textHash, :textLength)`,
   );
   const deleteDocument = db.prepare('DELETE FROM documents WHERE number = ?');
-  const selectState = db.prepare('SELECT state FROM crawl_states WHERE id = ?');
-  const putState = db.prepare('INSERT OR REPLACE INTO crawl_states VALUES (?, ?)');
+  const selectState = db.prepare('SELECT state FROM documents JOIN crawl_states USING (number) WHERE id = ?');
+  const putState = db.prepare('INSERT OR REPLACE INTO crawl_states SELECT number, ? FROM documents WHERE id = ?');
   const text = textWriter(db);
 
   function remove(id: string): void {
@@ -92,7 +99,7 @@ function storeOver(db: Database): PublishedStore {
       const row = selectState.get(id) as { state: string } | undefined;
       return row && (JSON.parse(row.state) as CrawlState);
     },
-    putCrawlState: (id, state) => void putState.run(id, JSON.stringify(state)),
+    putCrawlState: (id, state) => void putState.run(JSON.stringify(state), id),
     numbered(number) {
       const row = selectNumbered.get(number) as Row | undefined;
       return row && fromRow(row);
@@ -118,22 +125,28 @@ function toRow(document: PageDocument): Row {
     title: cleanText(document.title),
     description: cleanText(document.description),
     lang: cleanText(document.lang),
-    headings: JSON.stringify(document.headings),
-    content: cleanText(document.content),
-    sections: JSON.stringify(document.sections),
-    secondary: document.secondary === undefined ? null : cleanText(document.secondary),
+    body: pack({
+      headings: document.headings,
+      sections: document.sections,
+      content: cleanText(document.content),
+      secondary: document.secondary === undefined ? null : cleanText(document.secondary),
+    } satisfies Body),
     facets: JSON.stringify(document.facets),
     hash: document.hash,
     textHash: document.textHash,
   };
 }
 
-function fromRow({ secondary, ...row }: Row): PageDocument {
+function fromRow({ body, facets, hash, textHash, ...row }: Row): PageDocument {
+  const { headings, content, sections, secondary } = unpack(body) as Body;
   return {
     ...row,
+    headings,
+    content,
+    sections,
+    facets: JSON.parse(facets) as Record<string, string>,
+    hash,
+    textHash,
     ...(secondary !== null && { secondary }),
-    headings: JSON.parse(row.headings) as string[],
-    sections: JSON.parse(row.sections) as Section[],
-    facets: JSON.parse(row.facets) as Record<string, string>,
   };
 }

@@ -1,11 +1,13 @@
 import { pbkdf2Sync } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { PARSER_BUNDLE } from '../../extract/bundle.ts';
 import type { CacheEntry, Dependency, Revalidation } from '../../model/cache-entry.ts';
 import { isTransient } from '../../model/fault.ts';
 import { isSignedIn, type Job } from '../../model/job.ts';
+import type { PageContent } from '../../model/page-content.ts';
 import type { Session } from '../../model/session.ts';
 import type { Resource, Visit } from '../../model/visit.ts';
-import type { SitePages } from '../../store/site-pages.ts';
+import type { CachedPages } from '../../store/cached-pages.ts';
 import { alternatesInHeader } from '../../url/link-header.ts';
 import type { Naming } from '../../url/naming.ts';
 import { urlKey } from '../../url/normalize.ts';
@@ -14,7 +16,6 @@ import { READER_BUNDLE } from '../../visit/pdf/reader-script.ts';
 import { hashOf, sourceHash, validatorOf } from '../../visit/validator.ts';
 import type { Classification } from '../classify.ts';
 import type { LoadResult } from '../page-loader.ts';
-import { PARSER_BUNDLE } from '../parsers.ts';
 import { readingOptionsOf } from '../reading-options.ts';
 
 /** A page can also change with the date, which no response shows. */
@@ -24,46 +25,53 @@ const PACKAGE_FILE = new URL('../../../package.json', import.meta.url);
 /** What earlier runs found at each address. Both revalidation and `--revisit` draw on it. */
 export class PageCache {
   readonly #fingerprint: string;
-  readonly #pages: SitePages;
+  readonly #pages: CachedPages;
   readonly #naming: Naming;
 
-  constructor(job: Job, pages: SitePages, naming: Naming) {
+  constructor(job: Job, pages: CachedPages, naming: Naming) {
     this.#fingerprint = fingerprintOf(job);
     this.#pages = pages;
     this.#naming = naming;
   }
 
-  /** The entry to store for a page, if anything could bring it back. */
+  /** The entry to store for a page, if anything could bring it back. Its schedule is stored apart. */
   entryFor(
     { outcome, links, text, redirect }: Classification,
-    uses: Pick<CacheEntry, 'revalidation' | 'schedule'>,
+    { revalidation, schedule, lineHashes }: Pick<CacheEntry, 'revalidation' | 'schedule' | 'lineHashes'>,
   ): CacheEntry | undefined {
-    return (
-      (uses.revalidation ?? uses.schedule) && {
-        fingerprint: this.#fingerprint,
-        outcome,
-        links,
-        text,
-        redirect,
-        ...uses,
-      }
-    );
+    const fingerprint = this.#fingerprint;
+    return (revalidation ?? schedule) && { fingerprint, outcome, links, text, redirect, revalidation, lineHashes };
   }
 
   get(url: string): CacheEntry | undefined {
-    const cached = this.#pages.cached(...this.#nameOf(url));
+    const cached = this.#pages.entry(...this.#nameOf(url));
     return cached?.fingerprint === this.#fingerprint ? cached : undefined;
   }
 
-  /** The load that an entry stands for. `visit` says how it came to be used. */
+  /**
+   * The load that an entry stands for. `visit` says how it came to be used. The reading is decoded only when it is
+   * asked for, which a spread of the classification does too.
+   */
   restore(cached: CacheEntry, visit: Pick<Visit, 'url' | 'path' | 'durationMs'>): LoadResult | undefined {
-    const { outcome, links, text, redirect, revalidation } = cached;
-    const reading = text && this.#pages.reading(...this.#nameOf(visit.url));
-    if (text && !reading) return undefined;
+    const { outcome, links, text, redirect, revalidation, cacheId } = cached;
+    const pages = this.#pages;
+    if (cacheId === undefined) return undefined;
+    let reading: PageContent | undefined;
+    const classification: Classification = {
+      url: visit.url,
+      outcome,
+      links,
+      text,
+      redirect,
+      restoredFrom: cached,
+      get reading() {
+        return (reading ??= text && pages.reading(cacheId));
+      },
+    };
     return {
       visit: { ...visit, hops: [], kind: 'answered', status: 304, headers: {} },
       extraction: undefined,
-      classifications: [{ url: visit.url, outcome, links, text, redirect, reading }],
+      classifications: [classification],
       revalidation,
     };
   }
@@ -78,20 +86,23 @@ export function revalidationOf(
   { visit, classifications: [asked, arrived] }: LoadResult,
   session: Session | undefined,
 ): Revalidation | undefined {
-  if (visit.kind !== 'loaded' || visit.usedWorker) return undefined;
   if (arrived ? !isRedirectedByServer(visit, arrived.url) : visit.hops.length > 0) return undefined;
-  const { text } = arrived ?? asked;
+  const { outcome, text } = arrived ?? asked;
+  const common = { expiresAt: Date.now() + LIFETIME_MS, stateHash: stateHashOf(session) };
+  // Some servers give an app's routes only to a browser, so only a browser's "not found" is kept.
+  if (outcome.kind === 'gone' && visit.kind === 'answered' && visit.path === 'full')
+    return { ...common, validator: {}, dependencies: [], leftNoState: false };
+  if (visit.kind !== 'loaded' || visit.usedWorker) return undefined;
   // A file is not downloaded just to be compared, so it needs a validator of the server's.
   if (visit.source === undefined && !(visit.pdf && validatorOf(visit.headers))) return undefined;
   const dependencies = dependenciesOf([...(visit.boot?.fetchedBefore ?? []), ...visit.resources]);
   if (!text || text.faults?.some(isTransient) || !dependencies) return undefined;
   return {
-    expiresAt: Date.now() + LIFETIME_MS,
+    ...common,
     validator: { ...validatorOf(visit.headers), hash: visit.source && answerHash(visit.source, visit.headers) },
     dependencies,
     leftNoState:
       visit.path === 'plain' || visit.pdf !== undefined || (visit.session !== undefined && isEmpty(visit.session)),
-    stateHash: stateHashOf(session),
   };
 }
 
@@ -101,9 +112,10 @@ export function isRedirectedByServer({ hops }: Visit, to: string): boolean {
   return last !== undefined && urlKey(last.url) === urlKey(to) && hops.every(({ status }) => status !== undefined);
 }
 
-/** Whether the answer to a conditional request is the document that the entry was made from. */
+/** Whether the answer to a conditional request is the document, or the 404 or 410, that the entry was made from. */
 export function isSameDocument({ revalidation, outcome, links }: CacheEntry, answer: Visit): boolean {
   if (answer.hops.length > 0) return false;
+  if (outcome.kind === 'gone') return answer.kind === 'answered' && answer.status === outcome.status;
   // A header can add or lift `noindex`, or lead elsewhere, while the file stays the same.
   if (answer.kind === 'answered')
     return (
