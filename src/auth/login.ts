@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { SignedOut } from '../load/rules/signed-out.ts';
 import { messageOf, RenderCrawlError } from '../model/errors.ts';
 import type { Job } from '../model/job.ts';
-import type { Session } from '../model/session.ts';
+import type { Cookie, Session } from '../model/session.ts';
 import { CookieJar } from '../net/cookie-jar.ts';
 import type { Notices } from '../runtime/notices.ts';
 import { prepareDataDir } from '../store/data-dir.ts';
@@ -11,10 +11,14 @@ import { secretsOfSession } from './find-secrets.ts';
 import { mergeSession } from './merge-session.ts';
 import type { Secrets } from './secrets.ts';
 
+/** This many pages in a row must have left the server's cookies alone before any is asked for outside the browser. */
+const MIN_STEADY_LOADS = 3;
+
 /** The one session of a crawl with `--storage-state` or `--login`. It follows the tokens that pages refresh. */
 export class Login {
   #session: Session = { cookies: [], origins: [] };
   #jar = new CookieJar();
+  #steadyLoads = 0;
   #started: Promise<void> | undefined;
   #renewed: Promise<boolean> | undefined;
   /** A page that was read with no sign of being signed out. */
@@ -46,7 +50,25 @@ export class Login {
 
   /** Takes over what a page made of the session that it started from. */
   async update(before: Session, after: Session): Promise<void> {
-    if (before.signIn === this.#session.signIn) await this.#adopt(mergeSession(this.#session, before, after));
+    const current = this.#session;
+    if (before.signIn !== current.signIn || before.revision !== current.revision) return;
+    const isRotated = changedAmong(after.cookies, current).some(({ httpOnly }) => httpOnly);
+    this.#steadyLoads = isRotated ? 0 : this.#steadyLoads + 1;
+    await this.#adopt(mergeSession(current, before, after));
+  }
+
+  /** Takes over the cookies that a plain request was given, which the browser must have before its next page. */
+  async takeCookies(given: Cookie[]): Promise<void> {
+    const changed = changedAmong(given, this.#session);
+    if (changed.length === 0) return;
+    const { cookies, revision = 0 } = this.#session;
+    const kept = cookies.filter((cookie) => !changed.some((other) => isSameCookie(cookie, other)));
+    await this.#adopt({ ...this.#session, cookies: [...kept, ...changed], revision: revision + 1 });
+  }
+
+  /** Whether the server leaves the cookies as they are, so that plain requests can share them with the browser. */
+  get isSteady(): boolean {
+    return this.#steadyLoads >= MIN_STEADY_LOADS && this.#session.revision === undefined;
   }
 
   /**
@@ -93,7 +115,7 @@ export class Login {
         onPassword: (password) => this.#secrets.keep(password),
         saveScreenshot: (png) => saveScreenshot(job.screenshotDir ?? job.dataDir, png),
       });
-      await this.#adopt({ ...session, signIn });
+      await this.#adopt({ ...session, signIn, revision: this.#session.revision });
     } catch (error) {
       if (!(error instanceof RenderCrawlError)) throw error;
       throw new RenderCrawlError(error.code, this.#secrets.maskMessage(error.message));
@@ -107,6 +129,14 @@ export class Login {
     this.#secrets.learn(secretsOfSession(session));
     this.#jar = await CookieJar.of(session.cookies);
   }
+}
+
+function isSameCookie(a: Cookie, b: Cookie): boolean {
+  return a.name === b.name && a.domain === b.domain && a.path === b.path;
+}
+
+function changedAmong(cookies: Cookie[], known: Session): Cookie[] {
+  return cookies.filter((cookie) => known.cookies.find((old) => isSameCookie(old, cookie))?.value !== cookie.value);
 }
 
 /** It may show what was typed, so it is as private as the rest of the data directory. */

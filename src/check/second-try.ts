@@ -20,12 +20,15 @@ export function withSecondTry(visitor: Visitor, slowPageMs: number): Visitor {
   }
 
   async function visit(request: VisitRequest, signal: AbortSignal): Promise<Visit> {
-    const again = async (): Promise<Visit> => {
+    const again = async (path = request.path): Promise<Visit> => {
       await sleep(PAUSE_MS, undefined, { signal });
-      return visitor.visit(request, signal);
+      return visitor.visit({ ...request, path }, signal);
     };
     let first = await visitor.visit(request, signal);
     if (request.path === 'plain' || request.captureScreenshot || request.url.endsWith(PROBE_SEGMENT)) return first;
+    // A dead link that is dead to a plain request too needs no second load. A session stays in its browser.
+    const isDead = (answer: Visit): boolean => answer.kind === 'answered' && [404, 410].includes(answer.status);
+    if (isDead(first) && !request.captureSession && isDead(await again('plain'))) return first;
     if (isClientError(first)) first = await again();
     if (!isSuspect(first) || first.kind !== 'loaded' || !first.inspection) return first;
 

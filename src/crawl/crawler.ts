@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { LoadResult } from '../load/page-loader.ts';
-import { type Shortcuts, takesShortcuts } from '../load/shortcuts/shortcuts.ts';
+import type { Shortcuts } from '../load/shortcuts/shortcuts.ts';
 import type { Job } from '../model/job.ts';
 import type { LoadPath } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
@@ -119,7 +119,9 @@ export class Crawler {
 
   get #maxOpen(): number {
     const { job, capacity } = this.#parts;
-    return job.concurrency ?? capacity[takesShortcuts(job) ? 'requests' : 'tabs'];
+    // No more requests carry one session's cookies at once than a browser would send.
+    const needsTabs = job.render === 'always' || job.session !== undefined || job.login !== undefined;
+    return job.concurrency ?? capacity[needsTabs ? 'tabs' : 'requests'];
   }
 
   /** What starts side by side now would use up much of what `--max-pages` leaves. */

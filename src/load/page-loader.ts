@@ -40,11 +40,22 @@ export class PageLoader {
     return this.#job.render === 'never' ? 'plain' : 'full';
   }
 
-  /** A page that shows that the login has expired is loaded again after a new login. */
-  async read(url: string, host: Host, signal: AbortSignal, overrides: Partial<VisitRequest> = {}): Promise<LoadResult> {
+  read(url: string, host: Host, signal: AbortSignal, overrides: Partial<VisitRequest> = {}): Promise<LoadResult> {
+    const load = async (): Promise<LoadResult> => this.classifyVisit(await this.visit(url, host, signal, overrides));
+    return this.withRenewal(url, host, signal, load, overrides);
+  }
+
+  /** If what `load` gives shows that the login has expired, the page is loaded again after a new login. */
+  async withRenewal(
+    url: string,
+    host: Host,
+    signal: AbortSignal,
+    load: () => Promise<LoadResult>,
+    overrides: Partial<VisitRequest>,
+  ): Promise<LoadResult> {
     const { login } = this.#scope;
     const used = await login?.session();
-    const read = await this.classifyVisit(await this.visit(url, host, signal, overrides));
+    const read = await load();
     if (!login || !used) return read;
 
     const again = async (other: string, itsOverrides: Partial<VisitRequest>): Promise<LoadResult> => {
@@ -68,8 +79,12 @@ export class PageLoader {
       extract: this.#workerExtraction,
     };
     const state = shared ? { session: shared, captureSession: true } : {};
-    const visit = await this.#visitor.visit({ ...request, session: host.session, ...overrides, ...state }, signal);
+    const { setCookies, ...visit } = await this.#visitor.visit(
+      { ...request, session: host.session, ...overrides, ...state },
+      signal,
+    );
     if (login && shared && visit.kind === 'loaded' && visit.session) await login.update(shared, visit.session);
+    if (setCookies) await login?.takeCookies(setCookies);
     if ('status' in visit)
       host.throttle.answered(visit.status, retryAfterMs(visit.headers['retry-after']), performance.now());
     return { ...secrets.maskVisit(visit), url };

@@ -7,11 +7,11 @@ import type { PageContent } from '../model/page-content.ts';
 import type { VisitRequest } from '../model/visit.ts';
 import { urlKey } from '../url/normalize.ts';
 import type { LoadResult, PageLoader } from './page-loader.ts';
-import type { PageCache } from './shortcuts/page-cache.ts';
-import type { Shortcuts } from './shortcuts/shortcuts.ts';
+import { type PageCache, revalidationOf } from './shortcuts/page-cache.ts';
+import type { Revalidator } from './shortcuts/revalidator.ts';
 
 interface Caching {
-  shortcuts: Shortcuts;
+  revalidator: Revalidator | undefined;
   cache: PageCache;
 }
 
@@ -49,21 +49,22 @@ export class Probes {
       return this.#loader.read(url, host, signal, { ...overrides, rules });
     };
     // Most sites say 404, which takes no browser to see.
-    const { shortcuts, cache } = this.#caching ?? {};
-    const cached = shortcuts?.revalidatable(url);
+    const { revalidator, cache } = this.#caching ?? {};
+    const cached = revalidator?.entryOf(url);
     await host.throttle.acquire(signal);
     const answer = await this.#loader.visit(url, host, signal, {
       path: 'plain',
       rules,
       validator: cached?.revalidation.validator,
     });
-    const kept = cached && (await shortcuts?.revalidate(cached, answer, host, signal));
+    const kept = cached && (await revalidator?.revalidate(cached, answer, host, signal));
     if (!kept && (answer.kind === 'refused-hop' || (answer.kind === 'answered' && answer.status !== 304)))
       return undefined;
 
     const isRaw = this.#loader.fullPath === 'plain' && answer.kind === 'loaded';
     const probe = kept ?? (isRaw ? await this.#loader.classifyVisit(answer) : await read({ captureSource: true }));
-    const { classifications, extraction, revalidation } = kept ?? shortcuts?.withRevalidation(probe, host) ?? probe;
+    const { classifications, extraction } = probe;
+    const revalidation = kept ? kept.revalidation : revalidator && revalidationOf(probe, host.session);
     const reading = extraction?.reading ?? classifications[0].reading;
     const entry = cache?.entryFor(classifications[0], { revalidation });
     if (reading && entry) this.toCache.set(url, { cached: entry, reading });

@@ -4,6 +4,8 @@ export interface Session {
   origins: OriginStorage[];
   /** Which sign-in of the run it stems from. A browser that meets a later one leaves its own session for it. */
   signIn?: number;
+  /** Rises when an answer to a plain request changes the cookies. A browser that meets a later one takes them over. */
+  revision?: number;
 }
 
 export interface Cookie {

@@ -5,7 +5,7 @@ import type { LoadPath } from './outcome.ts';
 import type { Extraction } from './page-content.ts';
 import type { PdfProblem } from './pdf.ts';
 import type { ScriptReport } from './questions.ts';
-import type { Session } from './session.ts';
+import type { Cookie, Session } from './session.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { Refusal, UrlRules } from './url-rules.ts';
 
@@ -92,7 +92,14 @@ export interface Hop {
   status?: number;
 }
 
-export type Visit = { url: string; path: LoadPath; hops: Hop[]; durationMs: number } & VisitEnd;
+export type Visit = VisitEnd & {
+  url: string;
+  path: LoadPath;
+  hops: Hop[];
+  durationMs: number;
+  /** `plain`, with `captureSession`: the cookies that its answers have set. */
+  setCookies?: Cookie[];
+};
 
 export type VisitEnd =
   | LoadedPage

@@ -1,5 +1,7 @@
-import type { CookieJar as Jar } from 'tough-cookie';
+import type { CookieJar as Jar, Cookie as Stored } from 'tough-cookie';
 import type { Cookie } from '../model/session.ts';
+
+const SAME_SITE: Record<string, Cookie['sameSite'] | undefined> = { strict: 'Strict', none: 'None' };
 
 /** A session's cookies for plain requests. Most sites set none, and then the library is never loaded. */
 export class CookieJar {
@@ -18,12 +20,28 @@ export class CookieJar {
     return cookie ? { cookie } : {};
   }
 
-  async store(url: string, setCookies: string[]): Promise<void> {
-    if (setCookies.length === 0) return;
+  /** Resolves to the cookies that a browser would have accepted. */
+  async store(url: string, setCookies: string[]): Promise<Cookie[]> {
+    if (setCookies.length === 0) return [];
     const library = await import('tough-cookie');
-    this.#jar ??= new library.CookieJar(undefined, { looseMode: true, rejectPublicSuffixes: false });
-    for (const header of setCookies) this.#jar.setCookieSync(header, url, { ignoreError: true });
+    const jar = (this.#jar ??= new library.CookieJar(undefined, { looseMode: true, rejectPublicSuffixes: false }));
+    return setCookies.flatMap((header) => jar.setCookieSync(header, url, { ignoreError: true }) ?? []).map(toCookie);
   }
+}
+
+function toCookie(stored: Stored): Cookie {
+  const { key, value, domain, hostOnly, path, httpOnly, secure, sameSite } = stored;
+  const expiresAt = stored.expiryTime() ?? Number.POSITIVE_INFINITY;
+  return {
+    name: key,
+    value: Buffer.from(value, 'latin1').toString(),
+    domain: `${hostOnly ? '' : '.'}${domain ?? ''}`,
+    path: path ?? '/',
+    expires: expiresAt === Number.POSITIVE_INFINITY ? -1 : Math.max(1, Math.floor(expiresAt / 1000)),
+    httpOnly,
+    secure,
+    sameSite: SAME_SITE[sameSite ?? ''] ?? 'Lax',
+  };
 }
 
 function toSetCookie({ name, value, domain, path, expires, secure }: Cookie): string {

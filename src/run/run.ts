@@ -112,6 +112,7 @@ export async function openRun(
     parsers,
     cache,
     client: discovery.client,
+    login: scope.login,
     capacity,
     backlog: () => crawler.backlog,
     onRevoke(urls, mismatch) {
@@ -130,7 +131,7 @@ export async function openRun(
     notices,
     capacity,
   });
-  const probes = new Probes(scope, loader, { shortcuts, cache });
+  const probes = new Probes(scope, loader, { revalidator: shortcuts.revalidator, cache });
   const coverage = (): Coverage => new Coverage(naming, scope.rules, [...scope.hosts.keys()]);
   return {
     ...context,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { numbered } from '../crawl/harness.ts';
-import { css, page, type Routes, script, send } from '../support/site.ts';
+import { css, page, type Routes, redirect, script, send } from '../support/site.ts';
 import { bothWays } from './both-ways.ts';
 
 const PAGES = numbered(30);
@@ -123,4 +123,76 @@ test('a style sheet that only the browser gets keeps its template there', async 
   const routes = site({ '/p25': '<p class="draft">hidden</p>' });
   routes['/site.css'] = (req) => (req.headers.referer ? css('.draft { display: none }') : send(403, 'text/plain', ''));
   await bothWays(routes, 31);
+});
+
+const usually = (body: string): Record<string, string> => Object.fromEntries(PAGES.map((path) => [path, body]));
+const each = (selector: string, action: string): string =>
+  `for (const el of document.querySelectorAll('${selector}')) { ${action} }`;
+
+// The odd page is built of the same elements as all others, and comes after the last audit.
+test.each([
+  [
+    'a word in its text',
+    '<p class="t">Fine.</p>',
+    '<p class="t">v %V%</p>',
+    each('.t', `el.textContent = el.textContent.replace('%V%', '4.2')`),
+  ],
+  [
+    'a pattern in its text',
+    '<p class="t">Fine.</p>',
+    '<p class="t">:tea:</p>',
+    each('.t', `el.innerHTML = el.innerHTML.replace(/:(\\w+):/g, 'a cup of $1')`),
+  ],
+  [
+    'a key of a table',
+    '<abbr>nothing</abbr>',
+    '<abbr>rsvp</abbr>',
+    each('abbr', `el.append({ rsvp: ' please answer' }[el.textContent] ?? '')`),
+  ],
+  [
+    'the length of a text',
+    '<p class="t">Short.</p>',
+    `<p class="t">${'Long. '.repeat(30)}</p>`,
+    each('.t', `if (el.textContent.length > 90) el.textContent = 'Cut short'`),
+  ],
+  [
+    'a date',
+    '<p data-until="2999-01-01">Offer</p>',
+    '<p data-until="2001-01-01">Offer</p>',
+    each('[data-until]', `if (new Date(el.dataset.until) < new Date()) el.append(' has ended')`),
+  ],
+  [
+    'a number',
+    '<p data-stock="5">Item</p>',
+    '<p data-stock="0">Item</p>',
+    each('[data-stock]', `if (el.getAttribute('data-stock') < 1) el.append(' is sold out')`),
+  ],
+  [
+    'how many there are',
+    '<h2>One</h2>',
+    '<h2>One</h2>'.repeat(5),
+    `if (document.querySelectorAll('h2').length > 3) document.querySelector('h1').after('Contents')`,
+  ],
+  [
+    'a text that it walks to',
+    '<p>Fine.</p>',
+    '<p>2 $$ 2</p>',
+    `for (const walker = document.createTreeWalker(document.body, 4); walker.nextNode(); ) walker.currentNode.data = walker.currentNode.data.replace('$$', 'times')`,
+  ],
+])('a page that a shared script picks out by %s runs that script', async (_, usual, odd, code) => {
+  const routes = site({ ...usually(usual), '/p27': odd }, '', code);
+  expect((await bothWays(routes, 31)).paths.plain).toBeGreaterThan(8);
+});
+
+test('a library that looks for names made from the clock does not cost the shortcut', async () => {
+  const routes = site({}, '', `document.getElementById('probe' + Date.now())`);
+  expect((await bothWays(routes, 31)).paths.plain).toBeGreaterThan(20);
+});
+
+test('pages behind a redirect, and dead links, are read without a browser', async () => {
+  const dead = numbered(20).map((path) => `/old${path}`);
+  const routes = { ...site({}), '/': page('Home', { head: HEAD, links: [...PAGES, ...dead] }) };
+  for (const path of PAGES)
+    Object.assign(routes, { [`${path}/`]: routes[path as keyof typeof routes], [path]: redirect(`${path}/`, 301) });
+  expect((await bothWays(routes, 31)).paths.full).toBeLessThan(15);
 });

@@ -1,8 +1,9 @@
 import pLimit from 'p-limit';
+import type { Login } from '../../auth/login.ts';
 import type { Host } from '../../crawl/hosts/host.ts';
 import type { Dependency } from '../../model/cache-entry.ts';
 import { LIMITS } from '../../model/limits.ts';
-import type { Validator, VisitSettings } from '../../model/visit.ts';
+import type { Resource, Validator, VisitSettings } from '../../model/visit.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
 import { withDeadline } from '../../net/deadline.ts';
 import { type Fetcher, type FetchOptions, followFile } from '../../net/fetcher.ts';
@@ -28,16 +29,19 @@ export class Assets {
   readonly #client: Fetcher;
   readonly #timeoutMs: number;
   readonly #locale: string | undefined;
+  readonly #login: Login | undefined;
 
   constructor(
     host: Host,
     client: Fetcher,
     { timeoutMs, concurrency, locale }: Pick<VisitSettings, 'timeoutMs' | 'concurrency' | 'locale'>,
+    login: Login | undefined,
   ) {
     this.#host = host;
     this.#client = client;
     this.#timeoutMs = timeoutMs;
     this.#locale = locale;
+    this.#login = login;
     this.#limit = pLimit(
       host.throttle.delayMs > 0
         ? MAX_THROTTLED_REQUESTS
@@ -45,11 +49,13 @@ export class Assets {
     );
   }
 
-  text(url: string, signal: AbortSignal): Promise<string | undefined> {
+  text({ url, type }: Resource, signal: AbortSignal): Promise<string | undefined> {
+    // Asking again for a signed-in page's data may spend a token.
+    if (this.#login && type === 'data') return Promise.resolve(undefined);
     const toText = (answer: Answer | undefined): string | undefined => {
       if (answer?.status === 200) return Buffer.from(answer.body).toString();
-      // Any other refusal may hide a file that the browser got.
-      return answer?.status === 404 || answer?.status === 410 ? '' : undefined;
+      // Any other refusal may hide code that the browser got.
+      return type === 'data' || answer?.status === 404 || answer?.status === 410 ? '' : undefined;
     };
     const text = this.#texts.get(url) ?? this.#get(url, undefined, signal).then(toText);
     this.#texts.set(url, text);
@@ -73,7 +79,11 @@ export class Assets {
       language = acceptLanguage(this.#locale),
     ): Promise<Answer | undefined> => {
       const jar = await CookieJar.of(this.#host.session?.cookies);
-      const headersFor = (url: string) => ({ accept: '*/*', 'accept-language': language, ...jar.headersFor(url) });
+      const headersFor = (url: string) => ({
+        accept: '*/*',
+        'accept-language': language,
+        ...(this.#login ?? jar).headersFor(url),
+      });
       let asked = validator ?? {};
       const response = await this.#client.fetch(first, {
         signal,

@@ -151,8 +151,11 @@ function dependenciesOf(resources: Resource[]): Dependency[] | undefined {
     if (type === 'frame' && !own) continue;
     // A third party's answer to a POST cannot be asked about, but one that failed has put nothing into the page.
     if (!own && method !== 'GET' && (error !== undefined || (status ?? 0) >= 400)) continue;
-    if (method !== 'GET' || type === 'socket' || status === undefined || status >= 500) return undefined;
-    if (status < 400 && (error !== undefined || !validator)) return undefined;
+    if ((method !== 'GET' && method !== 'HEAD') || type === 'socket' || status === undefined || status >= 500)
+      return undefined;
+    // Chromium reports the answer to a HEAD as cut off.
+    const isCutOff = error !== undefined && method !== 'HEAD';
+    if (status < 400 && (isCutOff || !validator)) return undefined;
     dependencies.set(`${url} ${validator?.etag ?? validator?.lastModified ?? validator?.hash}`, {
       url,
       status,

@@ -1,19 +1,19 @@
 import pLimit from 'p-limit';
+import type { Login } from '../../auth/login.ts';
 import type { Host } from '../../crawl/hosts/host.ts';
-import type { CacheEntry, Revalidation } from '../../model/cache-entry.ts';
 import type { Job } from '../../model/job.ts';
 import type { Capacity, LoadedPage, Visit, VisitRequest } from '../../model/visit.ts';
 import type { Fetcher } from '../../net/fetcher.ts';
 import { urlKey } from '../../url/normalize.ts';
 import { hasPdfPath, startsAsPdf } from '../../visit/pdf/recognize.ts';
-import { isPermanent } from '../classify.ts';
 import type { LoadResult, PageLoader } from '../page-loader.ts';
 import type { Parsers } from '../parsers.ts';
 import type { App } from './app.ts';
 import { Assets } from './assets.ts';
 import { type AuditSampler, arrivalOf, readAlike } from './audit-sampler.ts';
-import { isRedirectedByServer, isSameDocument, type PageCache, revalidationOf, stateHashOf } from './page-cache.ts';
+import { type PageCache, revalidationOf } from './page-cache.ts';
 import { pageCodeOf } from './page-code.ts';
+import { Revalidator } from './revalidator.ts';
 import type { OwnHtml, RouteResult } from './route-examiner.ts';
 import { SiteShortcuts } from './site-shortcuts.ts';
 import { type Assessment, Template } from './template.ts';
@@ -30,6 +30,7 @@ export interface ShortcutParts {
   parsers: Parsers;
   cache: PageCache;
   client: Fetcher;
+  login: Login | undefined;
   capacity: Capacity;
   /** How many pages wait for a visit or are under way. */
   backlog: () => number;
@@ -46,11 +47,12 @@ export interface LoadRequest {
   minWaitMs?: number;
 }
 
-type Revalidatable = CacheEntry & { revalidation: Revalidation };
 type Answer = Visit & LoadedPage;
 
 /** Chooses the cheapest path that reads a page as a full load would. Any doubt means a full load. */
 export class Shortcuts {
+  /** There is none with a session: a page may depend on tokens that only its scripts know how to send. */
+  readonly revalidator: Revalidator | undefined;
   readonly #parts: ShortcutParts;
   readonly #sites = new Map<Host, SiteShortcuts>();
   /** Pages wait for a tab here and not in the pool, so that they profit from what is learned meanwhile. */
@@ -61,6 +63,8 @@ export class Shortcuts {
   constructor(parts: ShortcutParts) {
     const tabs = (): number => parts.job.concurrency ?? parts.capacity.tabs;
     this.#parts = parts;
+    const revalidates = parts.job.render !== 'always' && !parts.login;
+    this.revalidator = revalidates ? new Revalidator(parts.cache, (host) => this.#siteOf(host).assets) : undefined;
     this.#tabs = pLimit(tabs());
     parts.capacity.onChange?.(() => {
       this.#tabs.concurrency = tabs();
@@ -68,73 +72,27 @@ export class Shortcuts {
   }
 
   async read(request: LoadRequest): Promise<LoadResult> {
+    const { revalidator } = this;
     const { job, loader } = this.#parts;
     const { url, host, signal, minWaitMs } = request;
-    if (!takesShortcuts(job)) return loader.read(url, host, signal, { captureSession: !host.isPrimed, minWaitMs });
+    if (job.render === 'always') return loader.read(url, host, signal, { captureSession: !host.isPrimed, minWaitMs });
+    if (!revalidator) return loader.withRenewal(url, host, signal, () => this.#loadFresh(request), { minWaitMs });
 
+    const loadFresh = async (known?: Visit): Promise<LoadResult> => {
+      const read = await this.#loadFresh(request, known);
+      return { ...read, revalidation: revalidationOf(read, host.session) };
+    };
     // What the first page leaves in cookies and storage is never stored, so it has to run again.
-    const cached = request.isRetry ? undefined : this.revalidatable(url);
-    if (!cached || (!host.isPrimed && !cached.revalidation.leftNoState))
-      return this.withRevalidation(await this.#loadFresh(request), host);
+    const cached = request.isRetry ? undefined : revalidator.entryOf(url);
+    if (!cached || (!host.isPrimed && !cached.revalidation.leftNoState)) return loadFresh();
 
     const validator = cached.redirect ? undefined : cached.revalidation.validator;
     const answer = await loader.visit(url, host, signal, { path: 'plain', validator });
-    const kept = await this.revalidate(cached, answer, host, signal);
+    const kept = await revalidator.revalidate(cached, answer, host, signal);
     if (kept) return kept;
     const isBodyless = answer.kind === 'answered' && answer.status === 304;
     if (isBodyless || job.render !== 'never') await host.throttle.acquire(signal);
-    return this.withRevalidation(await this.#loadFresh(request, isBodyless ? undefined : answer), host);
-  }
-
-  /** The page's entry in the cache, if a conditional request could bring it back. */
-  revalidatable(url: string): Revalidatable | undefined {
-    const cached = takesShortcuts(this.#parts.job) ? this.#parts.cache.get(url) : undefined;
-    const revalidation = cached?.revalidation;
-    return cached && revalidation && Date.now() < revalidation.expiresAt ? { ...cached, revalidation } : undefined;
-  }
-
-  withRevalidation(result: LoadResult, { session }: Host): LoadResult {
-    return takesShortcuts(this.#parts.job) ? { ...result, revalidation: revalidationOf(result, session) } : result;
-  }
-
-  /** The cached page, if its document and all that it depended on are unchanged. */
-  async revalidate(
-    cached: Revalidatable,
-    answer: Visit,
-    host: Host,
-    signal: AbortSignal,
-  ): Promise<LoadResult | undefined> {
-    if (cached.redirect) return this.#revalidateRedirect(cached, answer, host, signal);
-    const { stateHash, dependencies } = cached.revalidation;
-    if (!isSameDocument(cached, answer) || stateHash !== stateHashOf(host.session)) return undefined;
-    const { assets } = this.#siteOf(host);
-    const checks = await Promise.all(dependencies.map((dependency) => assets.isUnchanged(dependency, signal)));
-    const { url, durationMs } = answer;
-    return checks.every(Boolean)
-      ? this.#parts.cache.restore(cached, { url, durationMs, path: 'revalidated' })
-      : undefined;
-  }
-
-  /** The cached redirect with the page that it leads to, if the server still leads there and that page is unchanged. */
-  async #revalidateRedirect(
-    { outcome, redirect }: CacheEntry,
-    answer: Visit,
-    host: Host,
-    signal: AbortSignal,
-  ): Promise<LoadResult | undefined> {
-    const { url, hops } = answer;
-    if (!redirect || !isRedirectedByServer(answer, redirect.to) || isPermanent(hops) !== redirect.permanent)
-      return undefined;
-    const target = this.revalidatable(redirect.to);
-    if (!target || target.redirect) return undefined;
-    const kept = await this.revalidate(target, { ...answer, url: redirect.to, hops: [] }, host, signal);
-    return (
-      kept && {
-        ...kept,
-        visit: { ...kept.visit, url, hops },
-        classifications: [{ url, outcome, links: [], redirect }, kept.classifications[0]],
-      }
-    );
+    return loadFresh(isBodyless ? undefined : answer);
   }
 
   /** `known` is the page's plain answer, if that has been asked for already. */
@@ -156,9 +114,10 @@ export class Shortcuts {
   }
 
   #isWorthwhile(host: Host): boolean {
-    const { job, backlog } = this.#parts;
+    const { job, login, backlog } = this.#parts;
     // A throttled site is read no faster by any path, and only a browser can click.
     if (!host.isPrimed || host.throttle.delayMs > 0 || job.explore) return false;
+    if (login && !login.isSteady) return false;
     this.#isLarge ||= backlog() >= MIN_WAITING;
     return this.#isLarge && this.#siteOf(host).isPromising;
   }
@@ -268,9 +227,9 @@ export class Shortcuts {
   }
 
   #siteOf(host: Host): SiteShortcuts {
-    const { job, client, loader, parsers, onRevoke } = this.#parts;
+    const { job, client, login, loader, parsers, onRevoke } = this.#parts;
     const site =
-      this.#sites.get(host) ?? new SiteShortcuts(new Assets(host, client, job), { loader, parsers }, onRevoke);
+      this.#sites.get(host) ?? new SiteShortcuts(new Assets(host, client, job, login), { loader, parsers }, onRevoke);
     this.#sites.set(host, site);
     return site;
   }
@@ -283,9 +242,4 @@ function isOverloaded(answer: Visit): boolean {
 
 function isDead(answer: Visit): boolean {
   return answer.kind === 'answered' && (answer.status === 404 || answer.status === 410);
-}
-
-/** A signed-in browser refreshes its tokens, which plain requests would not know of. */
-export function takesShortcuts(job: Job): boolean {
-  return job.render !== 'always' && job.session === undefined && job.login === undefined;
 }

@@ -109,13 +109,13 @@ export class SiteShortcuts {
       this.#textsOf(resources, 'data', signal),
     ]);
     const isWhole = (texts: (string | undefined)[]): texts is string[] => !texts.includes(undefined);
-    if (!isWhole(scripts) || !isWhole(styles)) return undefined;
+    if (!isWhole(scripts) || !isWhole(styles) || !isWhole(data)) return undefined;
     // Data that every page gets can single out a page or an element, as a script can.
-    return { scripts: [...code.inlineScripts, ...scripts, ...data.map((text) => text ?? '')], styles };
+    return { scripts: [...code.inlineScripts, ...scripts, ...data], styles };
   }
 
   #textsOf(resources: Resource[], kind: Resource['type'], signal: AbortSignal): Promise<(string | undefined)[]> {
     const wanted = resources.filter(({ type, method }) => type === kind && method === 'GET');
-    return Promise.all(wanted.map(({ url }) => this.assets.text(url, signal)));
+    return Promise.all(wanted.map((resource) => this.assets.text(resource, signal)));
   }
 }

@@ -26,6 +26,7 @@ export class TabPool {
   #browser: Promise<Browser> | undefined;
   #sharedContext: Promise<BrowserContext> | undefined;
   #signIn = 0;
+  #revision = 0;
   #idle: Tab[] = [];
   readonly #onRefusal: OnRefusal;
   #isClosed = false;
@@ -44,6 +45,7 @@ export class TabPool {
     return this.#limit(async () => {
       this.#switchSession(request.session);
       const signIn = this.#signIn;
+      await this.#takeOverCookies(request.session);
       const tab = this.#takeIdle(request) ?? (await this.#open(request));
       try {
         const result = await work(tab);
@@ -77,6 +79,12 @@ export class TabPool {
     this.#signIn = signIn;
     this.#sharedContext = undefined;
     for (const tab of this.#idle.splice(0)) discard(tab);
+  }
+
+  async #takeOverCookies({ revision = 0, cookies = [] }: Partial<Session> = {}): Promise<void> {
+    if (revision <= this.#revision) return;
+    this.#revision = revision;
+    await (await this.#sharedContext)?.addCookies(cookies);
   }
 
   #takeIdle({ origin, prefers }: TabRequest): Tab | undefined {

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { LIMITS } from '../../model/limits.ts';
+import type { Cookie } from '../../model/session.ts';
 import type { Visit, VisitEnd, Visitor, VisitRequest, VisitSettings } from '../../model/visit.ts';
 import { BodyTooLargeError } from '../../net/byte-stream.ts';
 import { CookieJar } from '../../net/cookie-jar.ts';
@@ -58,14 +59,18 @@ export class PlainVisitor implements Visitor {
     await this.#spacing.wait(request, signal);
     const startedAt = performance.now();
     const hops = new Hops(request, this.#settings.trustOrigins);
-    const follow = (deadline: AbortSignal): Promise<VisitEnd> => this.#follow(request, hops, language, deadline);
+    const setCookies: Cookie[] = [];
+    const follow = (deadline: AbortSignal): Promise<VisitEnd> =>
+      this.#follow(request, { hops, setCookies }, language, deadline);
     const end = await withDeadline(this.#settings.timeoutMs, signal, follow).catch((error: unknown) => {
       signal.throwIfAborted();
       return failureOf(error);
     });
     const next = nextAcceptLanguage(language, this.#settings.locale, { url: request.url, hops: hops.taken, end });
     if (next !== undefined) return this.#fetch(request, signal, next);
-    return { url: request.url, path: 'plain', hops: hops.taken, durationMs: performance.now() - startedAt, ...end };
+    const durationMs = performance.now() - startedAt;
+    const state = request.captureSession && { setCookies };
+    return { url: request.url, path: 'plain', hops: hops.taken, durationMs, ...state, ...end };
   }
 
   /** The page's `Last-Modified`, by a HEAD request. */
@@ -85,7 +90,12 @@ export class PlainVisitor implements Visitor {
     return undefined;
   }
 
-  async #follow(request: VisitRequest, hops: Hops, language: string, signal: AbortSignal): Promise<VisitEnd> {
+  async #follow(
+    request: VisitRequest,
+    { hops, setCookies: taken }: { hops: Hops; setCookies: Cookie[] },
+    language: string,
+    signal: AbortSignal,
+  ): Promise<VisitEnd> {
     const jar = await CookieJar.of(request.session?.cookies);
     let refused: VisitEnd | undefined;
     const response = await this.#fetcher.fetch(request.url, {
@@ -96,7 +106,7 @@ export class PlainVisitor implements Visitor {
         return { headers: { 'accept-language': language, ...conditions, ...jar.headersFor(url) } };
       },
       async onRedirect(target, { url: from, status, headers: { location = '' }, setCookies }) {
-        await jar.store(from, setCookies);
+        taken.push(...(await jar.store(from, setCookies)));
         // A redirect that names no fragment keeps the one it was asked with.
         if (target && !location.includes('#')) target.hash = new URL(from).hash;
         const url = target ? requestUrl(target) : location;
@@ -104,6 +114,7 @@ export class PlainVisitor implements Visitor {
         return refused ? undefined : url;
       },
     });
+    if (request.captureSession) taken.push(...(await jar.store(response.url, response.setCookies)));
     return refused ?? this.readAnswer(response, request);
   }
 

@@ -37,6 +37,7 @@ const session = z.object({
     }),
   ),
   signIn: z.number().optional(),
+  revision: z.number().optional(),
 });
 
 const settings = z.object({
