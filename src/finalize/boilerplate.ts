@@ -121,10 +121,10 @@ class Tally {
   }
 }
 
-/** The sample does not depend on the order of visits, and changes little when the site grows. */
+/** The sample depends neither on the order of visits nor on the host, and changes little when the site grows. */
 function sampleOf(keys: string[]): string[] {
   if (keys.length <= SAMPLE_PAGES) return keys;
-  const shuffled = keys.map((key) => sha256(key).slice(0, 8) + key).sort();
+  const shuffled = keys.map((key) => sha256(key.slice(originOf(key).length)).slice(0, 8) + key).sort();
   return shuffled.slice(0, SAMPLE_PAGES).map((entry) => entry.slice(8));
 }
 

@@ -44,13 +44,16 @@ export function answer(
       const range = rangeOf(finder.count(path), MAX_MEASURE.count);
       return { values: new Set(), signs: new Set(finder.matchesOf(path)), range };
     }
+    if (about === 'size') {
+      const lengths = [...finder.find(path)].map((element) => lengthOf(element, MAX_MEASURE.length));
+      return { values: new Set(), signs: new Set(), range: rangeOf(lengths, MAX_MEASURE.length) };
+    }
     const values = [...new Set([...finder.find(path)].flatMap((element) => read(element, question, url)))];
     if (about === 'tag' || about === 'attribute-names') return { values: new Set(), signs: new Set(values) };
     const range = rangeOf(
       values.map(({ length }) => length),
       MAX_MEASURE.length,
     );
-    if (about === 'size') return { values: new Set(), signs: new Set(), range };
     return { values: new Set(isOpen ? [] : values.map(verbatim)), signs: signsOf(values, question, literals), range };
   });
 }
@@ -64,6 +67,16 @@ function read(element: ParsedElement, { about, attribute = '', urlPart }: Questi
   if (about !== 'attribute') return textOf(element);
   const value = Object.hasOwn(attrs, attribute) ? (attrs[attribute] ?? '') : ABSENT;
   return urlPart && value !== ABSENT ? (URL.parse(value, url)?.[urlPart] ?? value) : value;
+}
+
+/** The length of an element's text stands for its size. Counting stops at `limit`. */
+function lengthOf({ children }: ParsedElement, limit: number): number {
+  let length = 0;
+  for (const child of children) {
+    if (length >= limit) break;
+    length += typeof child === 'string' ? child.length : lengthOf(child, limit - length);
+  }
+  return length;
 }
 
 function markupOf({ children }: ParsedElement): string {

@@ -14,6 +14,11 @@ interface Alternative {
   matchesSubject: Test;
 }
 
+interface Matches {
+  subjects: ParsedElement[];
+  whole: ParsedElement[];
+}
+
 const adapter = adapterOver({ get: (node) => (node as ParsedElement).parent ?? undefined });
 const compiled = new Map<string, Alternative[]>();
 
@@ -22,6 +27,7 @@ export class ElementFinder {
   /** By tag, `.class`, `#id` and `*`. */
   readonly #index = new Map<string, ParsedElement[]>();
   readonly #found = new Map<string, Set<ParsedElement>>();
+  readonly #matches = new Map<string, Matches[]>();
 
   constructor(root: ParsedElement) {
     this.#add(root);
@@ -35,10 +41,10 @@ export class ElementFinder {
     const key = path.join('\0');
     const known = this.#found.get(key);
     if (known) return known;
-    const alternatives = alternativesOf(path.at(-1) ?? '');
-    const exact = this.#matching(alternatives, 'matches');
-    const all = exact.length > 0 ? exact : this.#matching(alternatives, 'matchesSubject');
     const scopes = path.length > 1 ? this.find(path.slice(0, -1)) : undefined;
+    const matches = this.#matchesAtEndOf(path);
+    const exact = matches.flatMap(({ whole }) => whole);
+    const all = exact.length > 0 ? exact : matches.flatMap(({ subjects }) => subjects);
     const found = new Set(scopes ? all.filter((element) => closestIn(scopes, element)) : all);
     this.#found.set(key, found);
     return found;
@@ -59,14 +65,23 @@ export class ElementFinder {
 
   /** Which selectors of the path's last list find something, and whether as a whole or by their subject alone. */
   matchesOf(path: string[]): string[] {
-    return alternativesOf(path.at(-1) ?? '').map(({ key, matches, matchesSubject }, index) => {
-      const candidates = this.#index.get(key) ?? [];
-      return `${index} ${candidates.some(matchesSubject) && (candidates.some(matches) || 'subject')}`;
-    });
+    return this.#matchesAtEndOf(path).map(
+      ({ subjects, whole }, index) => `${index} ${subjects.length > 0 && (whole.length > 0 || 'subject')}`,
+    );
   }
 
-  #matching(alternatives: Alternative[], test: 'matches' | 'matchesSubject'): ParsedElement[] {
-    return alternatives.flatMap((alternative) => this.#index.get(alternative.key)?.filter(alternative[test]) ?? []);
+  /** For each selector of the path's last list. A script never gets that far if an earlier step finds nothing. */
+  #matchesAtEndOf(path: string[]): Matches[] {
+    if (path.length > 1 && this.find(path.slice(0, -1)).size === 0) return [];
+    const list = path.at(-1) ?? '';
+    const matches =
+      this.#matches.get(list) ??
+      alternativesOf(list).map(({ key, matches, matchesSubject }) => {
+        const subjects = this.#index.get(key)?.filter(matchesSubject) ?? [];
+        return { subjects, whole: subjects.filter(matches) };
+      });
+    this.#matches.set(list, matches);
+    return matches;
   }
 
   #add(element: ParsedElement): void {
