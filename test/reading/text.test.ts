@@ -219,6 +219,31 @@ describe('scrolling reads', () => {
     expect([lines, visit.unread?.partly]).toEqual([['Intro', ...numbered(303)], 'scrolling']);
   });
 
+  test('a note that a throttled listener adds only while its place is in view', async () => {
+    const home = scripted(`const place = say('Row 0'); place.style.margin = '1700px 0 2000px'; let timer;
+      onscroll = () => { clearTimeout(timer); timer = setTimeout(() => {
+        const { top } = place.getBoundingClientRect();
+        if (top > 0 && top < innerHeight && !place.nextSibling) say('Row 1');
+      }, 100); }`);
+    expect(await linesOf(home)).toEqual(['Intro', ...numbered(2)]);
+  });
+
+  test('a feed that watches its "next" link, beside a router whose prefetching is left undone', async () => {
+    const home = scripted(`let n = 0;
+      const link = (href, text) => Object.assign(say('').appendChild(document.createElement('a')), { href, textContent: text });
+      const prefetcher = new IntersectionObserver((seen) => seen.forEach(({ target }) => fetch('/d?' + target.text)));
+      for (let i = 0; i < 20; i++) prefetcher.observe(link('/other', 'Link' + i));
+      const feed = new IntersectionObserver(([{ target, isIntersecting }]) => {
+        if (!isIntersecting) return;
+        target.remove(); say('Row ' + n++).style.height = '900px';
+        if (n < 8) feed.observe(link('?from=' + n, 'Next'));
+      });
+      feed.observe(link('?from=0', 'Next'))`);
+    const { lines, visit } = await read(await serve({ '/': home, '/d': text('') }));
+    expect(lines.filter((line) => line.startsWith('Row'))).toEqual(numbered(8));
+    expect(new Set(visit.resources.map(({ url }) => url)).size).toBeLessThan(6);
+  });
+
   test('sections that load as they come into view', async () => {
     const home = scripted(`for (let i = 0; i < 4; i++) {
       const p = say('Loading…'); p.style.marginTop = '3000px';

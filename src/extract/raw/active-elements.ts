@@ -1,6 +1,7 @@
 import { labelStem } from '../../model/controls.ts';
 import { Mark, type SnapshotElement } from '../../model/snapshot.ts';
 import { textOf } from '../tree.ts';
+import type { ScriptLiterals } from './script-literals.ts';
 
 /** Only a browser can say what these show. */
 const BROWSER_TAGS = new Set(['iframe', 'frame', 'slot']);
@@ -10,7 +11,7 @@ const MAX_PLACEHOLDER_CHARS = 20;
 export const BROWSER_ONLY = 'needs a browser';
 
 /** Adds the ways in which this element gets code run without a script asking for it. */
-export function addActiveTraits(element: SnapshotElement, traits: Set<string>): void {
+export function addActiveTraits(element: SnapshotElement, literals: ScriptLiterals, traits: Set<string>): void {
   const { tag, attrs } = element;
   if (BROWSER_TAGS.has(tag)) traits.add(BROWSER_ONLY);
   // A custom element is told of its attributes.
@@ -19,7 +20,7 @@ export function addActiveTraits(element: SnapshotElement, traits: Set<string>): 
   if (isControl(element))
     traits.add(`<${tag} ${attrs.class ?? ''}> ${labelStem(attrs['aria-label'] ?? textOf(element))}`);
   // An id is also a global variable, whose use cannot be seen.
-  if (attrs.id !== undefined && isEmptyBox(element) && /^[a-z_$][\w$]*$/i.test(attrs.id)) traits.add(`#${attrs.id}`);
+  if (attrs.id !== undefined && isEmptyBox(element) && literals.mentions(attrs.id)) traits.add(`#${attrs.id}`);
   for (const name in attrs) if (name.startsWith('on')) traits.add(`[${name}=${attrs[name]}]`);
 }
 

@@ -28,6 +28,11 @@ export class ScriptLiterals {
     return isPossible && this.#code.includes(sought);
   }
 
+  /** Whether the word stands anywhere in the code, as the name of a variable would. */
+  mentions(word: string): boolean {
+    return this.#words.has(word.toLowerCase());
+  }
+
   /** The words of the text that stand in the code in that way. */
   wordsIn(text: string): string[] {
     return (text.toLowerCase().match(WORD) ?? []).filter((word) => this.#literalWords.has(word));

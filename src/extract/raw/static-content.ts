@@ -65,7 +65,7 @@ export class TemplateParser {
     this.#kinds.walk(snapshot.root, (element, kind) => {
       element.marks = marks.get(kind) ?? element.marks;
       kinds.set(kind, element.marks);
-      addActiveTraits(element, traits);
+      addActiveTraits(element, this.#literals, traits);
     });
     return { extraction: extract(snapshot), kinds, traits, answers };
   }
