@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { numbered } from '../crawl/harness.ts';
-import { json, linksTo, type Routes, script, send, status } from '../support/site.ts';
+import { json, linksTo, type Routes, redirect, script, send, status } from '../support/site.ts';
 import { bothWays } from './both-ways.ts';
 
 const PAGES = numbered(40);
@@ -47,6 +47,19 @@ function site(special: Record<string, Special> = {}): Routes {
 
 test('a site with a chunk and a data tag for each page is read by its router', async () => {
   expect((await bothWays(site(), 41)).paths['in-app']).toBeGreaterThan(28);
+});
+
+test('a host that adds a last slash, which the router repeats in its links, does not cost the shortcut', async () => {
+  const view = (path: string, slash: string): string =>
+    `<h1>${path}</h1><p>All about ${path}.</p><a href="/de${path}${slash}">Deutsch</a>`;
+  const routes = site(
+    Object.fromEntries(PAGES.map((path) => [path, { served: view(path, ''), routed: view(path, '/') }])),
+  );
+  for (const path of PAGES) {
+    for (const folder of ['', '/data', '/chunk']) routes[`${folder}${path}/`] = routes[folder + path]!;
+    routes[path] = redirect(`${path}/`, 301);
+  }
+  expect((await bothWays(routes, 41)).paths['in-app']).toBeGreaterThan(20);
 });
 
 test('every route is held against its own HTML', async () => {

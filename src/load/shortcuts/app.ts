@@ -85,7 +85,10 @@ export class App {
     const maxAudits = (): number => (this.audit.isProven && !this.#isDoubtful(route) ? 1 : MIN_MATCHES);
     while (!isUnsound && !this.audit.isRevoked && !isTrusted() && this.#audits.size >= maxAudits())
       await Promise.race(this.#audits);
-    if (isTrusted() && this.audit.admits(read.visit.url)) return read;
+    if (isTrusted() && this.audit.admits(read.visit.url)) {
+      this.examiner.noteLinks(read);
+      return read;
+    }
 
     const isDoubtful = this.#isDoubtful(route);
     // The full load is about to add its own links, which the route must have unless they were known before.

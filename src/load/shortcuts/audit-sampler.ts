@@ -71,9 +71,16 @@ export function arrivalOf({ classifications: [asked, arrived] }: LoadResult): Cl
   return arrived ?? asked;
 }
 
+/** A host may add a last slash to every address. Links that a router makes from the address then have it, and its HTML's do not. */
+export function targetOf(url: string): string {
+  return url.replace(/\/(?=[?#]|$)/, '');
+}
+
 function essenceOf(classification: Classification | undefined, knownLinks: ReadonlySet<string>): unknown {
   const { outcome, redirect, reading, links = [] } = classification ?? {};
-  const linked = links.filter(({ url }) => !knownLinks.has(url)).map(({ url, isAction }) => `${url} ${isAction}`);
+  const linked = links.flatMap(({ url, isAction }) =>
+    knownLinks.has(targetOf(url)) ? [] : `${targetOf(url)} ${isAction}`,
+  );
   // A script that wraps a table or adds a class moves a block to another place, and changes nothing that it says.
   const blocks = reading?.blocks.map((block) => ({ ...block, place: undefined }));
   const read = reading && { ...reading, blocks, showsOtherThanText: false, article: substanceOf(reading.article) };

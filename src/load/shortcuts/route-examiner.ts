@@ -1,6 +1,6 @@
 import type { LoadedPage } from '../../model/visit.ts';
 import type { LoadResult } from '../page-loader.ts';
-import { arrivalOf, isReliable } from './audit-sampler.ts';
+import { arrivalOf, isReliable, targetOf } from './audit-sampler.ts';
 import type { PageCode } from './page-code.ts';
 import { featuresOf, type RouteFeatures, type ServedPage } from './route-features.ts';
 
@@ -29,7 +29,7 @@ export interface RouteResult {
 
 /** Looks in every route for what a sample would miss: a title that was not set, a view that stayed, a text that is lost. */
 export class RouteExaminer {
-  /** The links of the full loads. Which of them a menu holds depends on the branches that earlier routes have opened. */
+  /** The links that the crawl has. Which of them a menu holds depends on the branches that earlier routes have opened. */
   readonly knownLinks: Set<string> = new Set();
   /** The features of every page that was loaded in full. */
   #constant: Set<string> | undefined;
@@ -57,15 +57,20 @@ export class RouteExaminer {
     const shown = [...features.head, ...features.body];
     const all = new Set([...shown, ...features.hidden]);
     this.#fullLoads += 1;
-    if (this.#counts.size < MAX_REMEMBERED.texts) {
+    if (this.#counts.size < MAX_REMEMBERED.texts)
       for (const feature of shown) this.#counts.set(feature, (this.#counts.get(feature) ?? 0) + 1);
-      for (const { url } of extraction.links) this.knownLinks.add(url);
-    }
+    this.noteLinks(full);
     this.#usual = [...new Set([...this.#usual, ...shown])].filter(
       (feature) => 2 * (this.#counts.get(feature) ?? 0) > Math.max(2, this.#fullLoads),
     );
     this.#constant = new Set([...(this.#constant ?? all)].filter((feature) => all.has(feature)));
     if (visit.boot) this.#show(visit.boot.id, features);
+  }
+
+  /** Takes in the links of a page that the crawl is about to follow. */
+  noteLinks({ extraction }: LoadResult): void {
+    if (this.knownLinks.size >= MAX_REMEMBERED.texts) return;
+    for (const { url } of extraction?.links ?? []) this.knownLinks.add(targetOf(url));
   }
 
   examine(read: LoadResult, html: OwnHtml): RouteResult {

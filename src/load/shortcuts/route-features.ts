@@ -3,6 +3,7 @@ import type { Metadata } from '../../extract/metadata.ts';
 import { type ServedContent, textsOf, withoutSpace } from '../../extract/raw/served-content.ts';
 import { textOf } from '../../extract/tree.ts';
 import { Mark, type SnapshotElement } from '../../model/snapshot.ts';
+import { targetOf } from './audit-sampler.ts';
 
 /** A route with more differences from its HTML than this is not compared any further. */
 const MAX_DIFFERENCES = 50;
@@ -22,7 +23,7 @@ export function featuresOf({ reading, links }: Extraction, root: SnapshotElement
   );
   return {
     head: new Set([...headOf(reading), ...scraped]),
-    body: new Set([...reading.blocks.map(({ text }) => text), ...links.map(({ url }) => url)]),
+    body: new Set([...reading.blocks.map(({ text }) => text), ...links.map(({ url }) => targetOf(url))]),
     hidden: addHidden(root, new Set()),
   };
 }
@@ -35,7 +36,7 @@ export class ServedPage {
 
   constructor({ metadata, texts, links }: ServedContent) {
     this.#head = new Set(headOf(metadata));
-    this.#links = new Set(links);
+    this.#links = new Set(links.map(targetOf));
     this.#texts = new Texts(texts);
   }
 
@@ -84,7 +85,7 @@ class Texts {
 
 function headOf({ title, description, lang, canonical, refresh, facets, robots }: Metadata): string[] {
   const fields = [
-    ...Object.entries({ title, description, lang, canonical, refresh, ...facets }),
+    ...Object.entries({ title, description, lang, canonical: canonical && targetOf(canonical), refresh, ...facets }),
     ...robots.map((value) => ['robots', value]),
   ];
   return fields.flatMap(([name, value]) => (value ? `${name} ${value}` : []));

@@ -9,7 +9,7 @@ import { LanguageAttempts } from './language-attempts.ts';
 import { PageLoad, RELOAD, type SiteMemory } from './page-load.ts';
 import type { Tab } from './tab.ts';
 import { TabPool } from './tab-pool.ts';
-import { canShowRoute } from './warm-tab.ts';
+import { canShowRoute, canShowRoutes } from './warm-tab.ts';
 
 /** Reads pages in a pool of tabs. */
 export class BrowserVisitor implements Visitor {
@@ -31,6 +31,7 @@ export class BrowserVisitor implements Visitor {
 
     // A full load prefers a tab with no running app, to keep the warm tabs for in-app routes.
     const prefers = (tab: Tab): boolean => (request.path === 'in-app' ? canShowRoute(tab, request) : !tab.app);
+    const spares = (tab: Tab): boolean => request.path === 'in-app' && canShowRoutes(tab);
 
     // The deadline starts with the first request: waiting for a tab is not the page's fault.
     let startedAt: number | undefined;
@@ -40,7 +41,7 @@ export class BrowserVisitor implements Visitor {
     const attempts = new LanguageAttempts(request.url, this.#settings);
     while (end === RELOAD) {
       end = await this.#pool
-        .withTab({ origin, session: request.session, prefers }, async (tab) => {
+        .withTab({ origin, session: request.session, prefers, spares }, async (tab) => {
           await this.#spacing.wait(request, signal);
           signal.throwIfAborted();
           startedAt ??= performance.now();

@@ -12,6 +12,8 @@ import { Tab } from './tab.ts';
 
 /** A renderer's memory creeps up with every page. */
 const LOADS_PER_TAB = 100;
+/** A site with an app for each language would otherwise start them anew in turn. */
+const MAX_TABS_PER_SLOT = 2;
 
 export interface TabRequest {
   origin: string;
@@ -19,6 +21,8 @@ export interface TabRequest {
   session: Session | undefined;
   /** Among the idle tabs of the origin, one that suits the visit better than the others. */
   prefers?: (tab: Tab) => boolean;
+  /** An idle tab that is worth more to another visit, so that a new one is opened while there is room. */
+  spares?: (tab: Tab) => boolean;
 }
 
 /** One browser and its tabs. Both are opened when first needed, and again after they have died. */
@@ -87,14 +91,16 @@ export class TabPool {
     await (await this.#sharedContext)?.addCookies(cookies);
   }
 
-  #takeIdle({ origin, prefers }: TabRequest): Tab | undefined {
+  #takeIdle({ origin, prefers, spares }: TabRequest): Tab | undefined {
     for (const tab of this.#idle) if (tab.isTainted) discard(tab);
     this.#idle = this.#idle.filter((tab) => !tab.isTainted);
     const own = this.#idle.filter((tab) => tab.origin === origin);
-    const tab = own.findLast((candidate) => prefers?.(candidate)) ?? own.at(-1);
+    const tabs = this.#idle.length + this.#limit.activeCount;
+    const hasRoom = tabs <= MAX_TABS_PER_SLOT * this.#limit.concurrency;
+    const tab = own.findLast((each) => prefers?.(each)) ?? own.findLast((each) => !(hasRoom && spares?.(each)));
     if (tab) this.#idle.splice(this.#idle.indexOf(tab), 1);
     // A tab of another origin makes room.
-    else if (this.#idle.length + this.#limit.activeCount > this.#limit.concurrency) discard(this.#idle.shift());
+    else if (own.length === 0 && tabs > this.#limit.concurrency) discard(this.#idle.shift());
     return tab;
   }
 

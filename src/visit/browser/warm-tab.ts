@@ -7,8 +7,12 @@ import type { Tab } from './tab.ts';
 const ROUTES_PER_BOOT = 150;
 
 /** Whether the tab has the request's app running, and so can show the route without a full load. */
-export function canShowRoute({ app }: Tab, { path, boots = [] }: VisitRequest): boolean {
-  return path === 'in-app' && app !== undefined && app.routes < ROUTES_PER_BOOT && boots.includes(app.boot);
+export function canShowRoute(tab: Tab, { path, boots = [] }: VisitRequest): boolean {
+  return path === 'in-app' && canShowRoutes(tab) && boots.includes(tab.app?.boot ?? '');
+}
+
+export function canShowRoutes({ app }: Tab): boolean {
+  return app !== undefined && app.routes < ROUTES_PER_BOOT;
 }
 
 /** Whether cookies and storage are still as a full load would find them, so that the next route is unaffected. */
