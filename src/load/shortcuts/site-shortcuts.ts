@@ -4,7 +4,7 @@ import { sourceHash } from '../../visit/validator.ts';
 import type { LoadResult } from '../page-loader.ts';
 import { App } from './app.ts';
 import type { Assets } from './assets.ts';
-import { AuditSampler, isReliable } from './audit-sampler.ts';
+import { AuditSampler, isReliable, targetOf } from './audit-sampler.ts';
 import { type PageCode, pageCodeOf } from './page-code.ts';
 import type { OwnHtml } from './route-examiner.ts';
 import { ServedPage } from './route-features.ts';
@@ -22,6 +22,11 @@ export interface Match {
   app?: App;
 }
 
+interface Shell {
+  address: string;
+  page?: Promise<ServedPage | undefined>;
+}
+
 /** The apps and page templates of one origin. Each is known from the first full load that shows it. */
 export class SiteShortcuts {
   readonly assets: Assets;
@@ -30,7 +35,7 @@ export class SiteShortcuts {
   readonly #apps: App[] = [];
   readonly #templates = new Map<string, Template>();
   /** By the hash of the HTML that started an app. If another address has that too, it is the app's shell. */
-  readonly #shells = new Map<string, Promise<ServedPage | undefined> | undefined>();
+  readonly #shells = new Map<string, Shell>();
   #credit = SPARE_MISSES;
   readonly #tools: TemplateTools;
   readonly #onRevoke: (urls: string[], mismatch: string) => void;
@@ -54,21 +59,20 @@ export class SiteShortcuts {
   /** The template that a page's plain answer is of, and the app that it starts. A shell is no template's page. */
   match(answer: LoadedPage, code: PageCode): Match {
     const app = this.#apps.find((known) => known.isStartedBy(code));
-    const isShell = app !== undefined && this.#shells.has(sourceHash(answer.source ?? ''));
+    const isShell = app !== undefined && this.#shellOf(answer) !== undefined;
     return { app, template: isShell ? undefined : this.#templates.get(code.templateId) };
   }
 
   /** There is none if the page is past the limit on nodes. */
-  async ownHtmlOf({ source = '', address }: LoadedPage, code: PageCode): Promise<OwnHtml | undefined> {
+  async ownHtmlOf(answer: LoadedPage, code: PageCode): Promise<OwnHtml | undefined> {
+    const { source = '', address } = answer;
     const parse = async (): Promise<ServedPage | undefined> => {
       const content = await this.#tools.parsers.run('readAsServed', { html: source, url: address });
       return content && new ServedPage(content);
     };
-    const hash = sourceHash(source);
-    const isShell = this.#shells.has(hash);
-    if (isShell) this.#shells.set(hash, this.#shells.get(hash) ?? parse());
-    const page = await (this.#shells.get(hash) ?? parse());
-    return page && { page, code, isShell };
+    const shell = this.#shellOf(answer);
+    const page = await (shell ? (shell.page ??= parse()) : parse());
+    return page && { page, code, isShell: shell !== undefined };
   }
 
   noteFullLoad(full: LoadResult): void {
@@ -86,8 +90,13 @@ export class SiteShortcuts {
 
     if (!visit.boot) return;
     const hash = sourceHash(source);
-    if (!this.#shells.has(hash) && this.#shells.size < MAX_KNOWN) this.#shells.set(hash, undefined);
+    if (!this.#shells.has(hash) && this.#shells.size < MAX_KNOWN) this.#shells.set(hash, { address: visit.address });
     (this.#apps.find((app) => app.isStartedBy(code)) ?? this.#addApp(visit, code))?.noteFullLoad(full);
+  }
+
+  #shellOf({ source = '', address }: LoadedPage): Shell | undefined {
+    const shell = this.#shells.get(sourceHash(source));
+    return shell && targetOf(shell.address) !== targetOf(address) ? shell : undefined;
   }
 
   #addApp(home: LoadedPage, code: PageCode): App | undefined {
