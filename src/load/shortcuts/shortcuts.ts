@@ -16,6 +16,7 @@ import { pageCodeOf } from './page-code.ts';
 import { Revalidator } from './revalidator.ts';
 import type { OwnHtml, RouteResult } from './route-examiner.ts';
 import { SiteShortcuts } from './site-shortcuts.ts';
+import { TabLimit } from './tab-limit.ts';
 import { type Assessment, Template } from './template.ts';
 
 /** With fewer pages waiting, learning a shortcut costs more than it saves. */
@@ -56,19 +57,15 @@ export class Shortcuts {
   readonly #parts: ShortcutParts;
   readonly #sites = new Map<Host, SiteShortcuts>();
   /** Pages wait for a tab here and not in the pool, so that they profit from what is learned meanwhile. */
-  readonly #tabs: ReturnType<typeof pLimit>;
+  readonly #tabs: TabLimit;
   #isLarge = false;
   readonly #calibrations = pLimit(MAX_CALIBRATIONS);
 
   constructor(parts: ShortcutParts) {
-    const tabs = (): number => parts.job.concurrency ?? parts.capacity.tabs;
     this.#parts = parts;
     const revalidates = parts.job.render !== 'always' && !parts.login;
     this.revalidator = revalidates ? new Revalidator(parts.cache, (host) => this.#siteOf(host).assets) : undefined;
-    this.#tabs = pLimit(tabs());
-    parts.capacity.onChange?.(() => {
-      this.#tabs.concurrency = tabs();
-    });
+    this.#tabs = new TabLimit(parts.job.concurrency, parts.capacity);
   }
 
   async read(request: LoadRequest): Promise<LoadResult> {
@@ -104,7 +101,8 @@ export class Shortcuts {
     if (known && isOverloaded(known)) return loader.classifyVisit(known);
 
     const site = this.#siteOf(host);
-    if (request.isRetry || hasPdfPath(url) || !this.#isWorthwhile(host)) return this.#tabs(() => this.#load(request));
+    if (request.isRetry || hasPdfPath(url) || !this.#isWorthwhile(host))
+      return this.#tabs.run(() => this.#load(request));
 
     const answer = await ask();
     if (isOverloaded(answer)) return loader.classifyVisit(answer);
@@ -125,11 +123,11 @@ export class Shortcuts {
   async #follow(request: LoadRequest, answer: Visit, site: SiteShortcuts): Promise<LoadResult> {
     if (isDead(answer)) return this.#loadDead(request, answer, site.deadLinks);
     const isOwnPage = answer.kind === 'loaded' && new URL(answer.address).origin === request.host.origin;
-    if (!isOwnPage || startsAsPdf(answer.source ?? '')) return this.#tabs(() => this.#load(request));
+    if (!isOwnPage || startsAsPdf(answer.source ?? '')) return this.#tabs.run(() => this.#load(request));
 
     const code = pageCodeOf(answer.source ?? '', answer.address);
     const isUnknown = (): boolean => Object.values(site.match(answer, code)).every((known) => !known);
-    const first = isUnknown() ? await this.#tabs(() => (isUnknown() ? this.#load(request) : undefined)) : undefined;
+    const first = isUnknown() ? await this.#tabs.run(() => (isUnknown() ? this.#load(request) : undefined)) : undefined;
     if (first) return first;
 
     const { template } = site.match(answer, code);
@@ -137,13 +135,13 @@ export class Shortcuts {
     if (plain) return plain;
     const { app } = site.match(answer, code);
     const html = app?.audit.isRevoked === false ? await site.ownHtmlOf(answer, code) : undefined;
-    return this.#tabs(() => (app && html ? this.#loadInApp(request, answer, app, html) : this.#load(request)));
+    return this.#tabs.run(() => (app && html ? this.#loadInApp(request, answer, app, html) : this.#load(request)));
   }
 
   /** Some servers give an app's routes only to a browser, so a plain "not found" has to be proven like any shortcut. */
   async #loadDead(request: LoadRequest, answer: Visit, audit: AuditSampler): Promise<LoadResult> {
     const plain = await this.#parts.loader.classifyVisit(answer);
-    return this.#tabs(async () => {
+    return this.#tabs.run(async () => {
       if (audit.admits(request.url)) return plain;
       const full = await this.#load(request);
       if (readAlike(plain, full)) audit.recordMatch();
@@ -191,7 +189,7 @@ export class Shortcuts {
       return template.assess(raw);
     };
     const calibrate = async (): Promise<LoadResult> => {
-      const full = await this.#tabs(() => this.#load(request, { observeScripts: true }));
+      const full = await this.#tabs.run(() => this.#load(request, { observeScripts: true }));
       await template.learn(full, answer, raw, request.signal);
       return full;
     };
