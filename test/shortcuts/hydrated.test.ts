@@ -59,7 +59,9 @@ test('a host that adds a last slash, which the router repeats in its links, does
     for (const folder of ['', '/data', '/chunk']) routes[`${folder}${path}/`] = routes[folder + path]!;
     routes[path] = redirect(`${path}/`, 301);
   }
-  expect((await bothWays(routes, 41)).paths['in-app']).toBeGreaterThan(20);
+  const { paths } = await bothWays(routes, 41);
+  expect(paths['in-app']).toBeGreaterThan(20);
+  expect(paths['in-app'] + paths.full + paths.plain).toBe(1 + 2 * PAGES.length);
 });
 
 test('every route is held against its own HTML', async () => {

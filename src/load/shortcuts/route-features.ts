@@ -31,13 +31,23 @@ export function featuresOf({ reading, links }: Extraction, root: SnapshotElement
 /** A page's own HTML, as a check on what the running app shows for its address. */
 export class ServedPage {
   readonly #head: Set<string>;
-  readonly #links: Set<string>;
+  /** The links as they are written, by their targets. */
+  readonly #links: Map<string, string>;
+  readonly #written: Set<string>;
   readonly #texts: Texts;
 
   constructor({ metadata, texts, links }: ServedContent) {
     this.#head = new Set(headOf(metadata));
-    this.#links = new Set(links.map(targetOf));
+    this.#links = new Map(links.map((url) => [targetOf(url), url]));
+    this.#written = new Set(links);
     this.#texts = new Texts(texts);
+  }
+
+  /** Spells a route's links as the HTML does, which is how a full load leaves them. Else each page would be visited twice. */
+  respell(extraction: Extraction): Extraction {
+    const spelling = (url: string): string => (this.#written.has(url) ? url : (this.#links.get(targetOf(url)) ?? url));
+    const links = extraction.links.map((link) => ({ ...link, url: spelling(link.url) }));
+    return { ...extraction, links };
   }
 
   /** Whether a full load starts with this feature too. */
@@ -52,7 +62,7 @@ export class ServedPage {
   differencesFrom(root: SnapshotElement, { reading }: Extraction, { head, body }: RouteFeatures): string[] {
     const missing = [
       ...[...this.#head].filter((field) => !head.has(field)),
-      ...[...this.#links].filter((link) => !body.has(link)),
+      ...[...this.#links.keys()].filter((link) => !body.has(link)),
       ...this.#texts.notIn(new Texts(textsOf(root))).map((text) => text.replace(/\d+/g, '0')),
     ];
     const places = new Set<string | undefined>();

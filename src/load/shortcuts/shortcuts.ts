@@ -158,9 +158,9 @@ export class Shortcuts {
       // The server's redirect has been followed already.
       const asked = route === address ? { ...visit, url, hops: [...hops, ...visit.hops] } : visit;
       if (asked.path === 'full') return this.#note(request, asked);
-      const read = await this.#parts.loader.classifyVisit(
-        asked.kind === 'loaded' ? { ...asked, status, headers, source } : asked,
-      );
+      const { loader } = this.#parts;
+      const shown = await loader.classifyVisit(asked.kind === 'loaded' ? { ...asked, status, headers, source } : asked);
+      const read = shown.extraction ? loader.classify(shown.visit, html.page.respell(shown.extraction)) : shown;
       const hasMoved = visit.kind === 'loaded' && urlKey(visit.address) !== urlKey(route);
       const examined = app.examiner.examine(read, html);
       return { ...examined, isUnsound: examined.isUnsound || hasMoved };
