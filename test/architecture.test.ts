@@ -99,6 +99,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   load: ['crawl/hosts', 'extract', 'extract/raw', 'finalize', 'gates', 'net', 'visit', 'visit/remote'],
   'load/rules': ['visit/pdf'],
   'load/shortcuts': [
+    'auth types',
     'crawl/hosts',
     'extract',
     'extract/article',

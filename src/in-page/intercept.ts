@@ -65,7 +65,8 @@ export function afterCall<This, Result>(
 
 /** Calls `after` with each value that is read of the property. What it returns, if anything, stands in for the value. */
 export function afterGet<This>(prototype: object, name: string, after: (self: This, value: unknown) => unknown): void {
-  const { get: native }: { get?: () => unknown } = getOwnPropertyDescriptor(prototype, name) ?? {};
+  const descriptor: { get?: Callable } | undefined = getOwnPropertyDescriptor(prototype, name);
+  const native = descriptor?.get;
   if (!native) return;
   defineProperty(prototype, name, {
     get(this: This): unknown {
