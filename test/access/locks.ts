@@ -60,12 +60,21 @@ export function bytesIn(folder: string): string {
 function packedIn(file: string): string {
   const db = new DatabaseSync(file);
   const tables = db.prepare("SELECT name FROM pragma_table_list WHERE type = 'table'").all() as { name: string }[];
-  const cells = tables.flatMap(({ name }) =>
-    (db.prepare(`SELECT * FROM "${name}"`).all() as object[]).flatMap((row) => Object.entries(row)),
-  );
+  const rows = tables.flatMap(({ name }) => {
+    // An article is packed against its document's body.
+    const select =
+      name === 'articles' ? 'articles.*, body FROM articles JOIN documents USING (number)' : `* FROM "${name}"`;
+    return db.prepare(`SELECT ${select}`).all() as Record<string, Uint8Array>[];
+  });
   db.close();
-  const blobs = cells.filter(([, value]) => value instanceof Uint8Array);
-  return JSON.stringify(blobs.map(([column, blob]) => (column === 'reading' ? unpackReading : unpack)(blob)));
+  const values = rows.flatMap((row) =>
+    Object.entries(row)
+      .filter(([, value]) => value instanceof Uint8Array)
+      .map(([column, blob]) =>
+        column === 'reading' ? unpackReading(blob) : unpack(blob, column === 'article' ? row.body : undefined),
+      ),
+  );
+  return JSON.stringify(values);
 }
 
 /** Greets each web socket that passes the test, and collects the short text messages that it sends. */

@@ -26,7 +26,7 @@ function site(special: Record<string, Special> = {}): Routes {
     addEventListener('popstate', show);
     async function show() {
       const view = await (await fetch('/data' + location.pathname)).json();
-      await import('/chunk' + location.pathname);
+      await import('/chunk' + location.pathname.replace(/(?<=.)[/]$/, ''));
       document.title = view.title;
       document.querySelector('main').innerHTML = view.html;
     }`;
@@ -56,7 +56,7 @@ test('a host that adds a last slash, which the router repeats in its links, does
     Object.fromEntries(PAGES.map((path) => [path, { served: view(path, ''), routed: view(path, '/') }])),
   );
   for (const path of PAGES) {
-    for (const folder of ['', '/data', '/chunk']) routes[`${folder}${path}/`] = routes[folder + path]!;
+    for (const folder of ['', '/data']) routes[`${folder}${path}/`] = routes[folder + path]!;
     routes[path] = redirect(`${path}/`, 301);
   }
   const { paths } = await bothWays(routes, 41);

@@ -12,8 +12,12 @@ const RARELY_FRUITFUL = /^(a|img|picture|video|h[1-6])$/;
 /** Scrolls whatever the page listens to, for content that loads on scroll and for virtual lists. */
 export async function scrollThrough(driver: PageDriver): Promise<void> {
   const budget = { ...BUDGET };
-  for (const scroller of scrollersOf(driver.tracker))
-    if (await changesText(driver, scroller)) await scrollDown(driver, scroller, budget);
+  for (const scroller of scrollersOf(driver.tracker)) {
+    const { scrollHeight } = scroller;
+    if (!(await changesText(driver, scroller))) continue;
+    if (scroller.scrollHeight > scrollHeight) budget.growths -= 1;
+    await scrollDown(driver, scroller, budget);
+  }
   await visitObserved(driver, budget);
 }
 
