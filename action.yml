@@ -28,6 +28,20 @@ inputs:
     description: "check: a file of known findings, which do not fail the step"
   min-pages:
     description: "check: fail if fewer pages are found"
+  against:
+    description: "check: the URL of production, to compare with"
+  forbid-text:
+    description: "check: regular expressions that no page may show, one a line"
+  require:
+    description: 'check: elements that pages must show, as "/path=selector", one a line'
+  levels:
+    description: 'check: "rule=error" or "rule=warning", one a line'
+  a11y:
+    description: 'check: "true" adds the serious findings of axe-core'
+    default: "false"
+  require-complete:
+    description: 'check: "true" fails a check that was kept from pages'
+    default: "false"
   external:
     description: 'check: "true" also checks links to other sites'
     default: "false"
@@ -70,6 +84,12 @@ runs:
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_MIN_PAGES: ${{ inputs.min-pages }}
+        INPUT_AGAINST: ${{ inputs.against }}
+        INPUT_FORBID_TEXT: ${{ inputs.forbid-text }}
+        INPUT_REQUIRE: ${{ inputs.require }}
+        INPUT_LEVELS: ${{ inputs.levels }}
+        INPUT_A11Y: ${{ inputs.a11y }}
+        INPUT_REQUIRE_COMPLETE: ${{ inputs.require-complete }}
         INPUT_EXTERNAL: ${{ inputs.external }}
         INPUT_REPORT_DIR: ${{ inputs.report-dir }}
         INPUT_INDEX: ${{ inputs.index }}
@@ -83,6 +103,7 @@ runs:
       run: |
         args=()
         flag() { if [ -n "$2" ]; then args+=("$1=$2"); fi; }
+        flags() { while read -r line; do flag "$1" "$line"; done <<< "$2"; }
         lines() { while read -r line; do if [ -n "$line" ]; then args+=("$line"); fi; done <<< "$1"; }
         refuse() { echo "::error::$1"; echo 'exit-code=2' >> "$GITHUB_OUTPUT"; exit 2; }
 
@@ -92,9 +113,15 @@ runs:
             flag --fail-on "$INPUT_FAIL_ON"
             flag --baseline "$INPUT_BASELINE"
             flag --min-pages "$INPUT_MIN_PAGES"
+            flag --against "$INPUT_AGAINST"
+            flags --forbid-text "$INPUT_FORBID_TEXT"
+            flags --require "$INPUT_REQUIRE"
+            flags --level "$INPUT_LEVELS"
             flag --html "${INPUT_REPORT_DIR:+$INPUT_REPORT_DIR/report.html}"
             flag --junit "${INPUT_REPORT_DIR:+$INPUT_REPORT_DIR/junit.xml}"
             flag --sarif "${INPUT_REPORT_DIR:+$INPUT_REPORT_DIR/findings.sarif}"
+            if [ "$INPUT_A11Y" = true ]; then args+=(--a11y); fi
+            if [ "$INPUT_REQUIRE_COMPLETE" = true ]; then args+=(--require-complete); fi
             if [ "$INPUT_EXTERNAL" = true ]; then args+=(--external); fi
             ;;
           index)

@@ -90,6 +90,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   finalize: ['extract/article', 'load/rules'],
   gates: [],
   'in-page': [],
+  'in-page/inspect': [],
   'in-page/observe': [],
   'in-page/read': [],
   'in-page/watch': [],
@@ -195,7 +196,7 @@ function partOf(file: string): string {
 }
 
 function isAllowed({ file, target, local, typesOnly }: Import): boolean {
-  if (!local) return !SELF_CONTAINED.includes(partOf(file));
+  if (!local) return typesOnly || !SELF_CONTAINED.includes(partOf(file));
   const [from, to] = [posix.dirname(file), posix.dirname(target)];
   if (`${from}/`.startsWith(`${to}/`) || to.startsWith(`${from}/`)) return true;
   const runsInBrowser = ['in-page', 'pdf-reader', 'web'].includes(partOf(file));

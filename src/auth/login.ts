@@ -19,6 +19,8 @@ export class Login {
   #session: Session = { cookies: [], origins: [] };
   #jar = new CookieJar();
   #steadyLoads = 0;
+  /** The session as the last sign-in left it. */
+  #first: Session = this.#session;
   #started: Promise<void> | undefined;
   #renewed: Promise<boolean> | undefined;
   /** A page that was read with no sign of being signed out. */
@@ -66,6 +68,18 @@ export class Login {
     await this.#adopt({ ...this.#session, cookies: [...kept, ...changed], revision: revision + 1 });
   }
 
+  /** Whether the site has taken all tokens out of the cookies, or out of the storage, and put none elsewhere. */
+  get wasDropped(): boolean {
+    const count = (session: Session): number[] =>
+      [
+        { ...session, origins: [] },
+        { ...session, cookies: [] },
+      ].map((part) => secretsOfSession(part).length);
+    const [before, now] = [count(this.#first), count(this.#session)];
+    const change = now.map((secrets, place) => secrets - (before[place] ?? 0));
+    return now.some((secrets, place) => secrets === 0 && change[place] !== 0) && change.every((gain) => gain <= 0);
+  }
+
   /** Whether the server leaves the cookies as they are, so that plain requests can share them with the browser. */
   get isSteady(): boolean {
     return this.#steadyLoads >= MIN_STEADY_LOADS && this.#session.revision === undefined;
@@ -109,12 +123,17 @@ export class Login {
     this.#notices.emit({ type: 'phase', phase: 'signing-in' });
     if (signIn === 1) this.#notices.info('Signing in.');
     try {
-      const session = await runLoginModule(await importLoginModule(job.login), job.seeds[0] ?? '', job, {
-        signal: this.#signal,
-        onNotice: (message) => this.#notices.warn(message),
-        onPassword: (password) => this.#secrets.keep(password),
-        saveScreenshot: (png) => saveScreenshot(job.screenshotDir ?? job.dataDir, png),
-      });
+      const session = await runLoginModule(
+        typeof job.login === 'string' ? await importLoginModule(job.login) : job.login,
+        job.seeds[0] ?? '',
+        job,
+        {
+          signal: this.#signal,
+          onNotice: (message) => this.#notices.warn(message),
+          onPassword: (password) => this.#secrets.keep(password),
+          saveScreenshot: (png) => saveScreenshot(job.screenshotDir ?? job.dataDir, png),
+        },
+      );
       await this.#adopt({ ...session, signIn, revision: this.#session.revision });
     } catch (error) {
       if (!(error instanceof RenderCrawlError)) throw error;
@@ -125,6 +144,7 @@ export class Login {
   }
 
   async #adopt(session: Session): Promise<void> {
+    if (session.signIn !== this.#session.signIn) this.#first = session;
     this.#session = session;
     this.#secrets.learn(secretsOfSession(session));
     this.#jar = await CookieJar.of(session.cookies);

@@ -11,10 +11,18 @@ export type Comparison = Pick<CheckResult, 'findings' | 'known' | 'mended'> & {
   next: BaselineEntry[];
 };
 
-/** An entry counts as mended only if the check could have found it. A crawl that is too small is never excused. */
-export function compare(found: Finding[], entries: BaselineEntry[], { sawAll, disableRules }: Coverage): Comparison {
-  const excusable = found.filter(({ rule }) => rule !== 'min-pages');
-  const [listed, seen] = [new Set(entries.map(keyOf)), new Set(excusable.map(keyOf))];
+/** These say that the check has not seen the site, which nothing excuses. */
+const INEXCUSABLE: RuleName[] = ['min-pages', 'signed-out', 'incomplete'];
+
+/** An entry counts as mended only if the check could have found it. `inProduction` are known too. */
+export function compare(
+  found: Finding[],
+  entries: BaselineEntry[],
+  { sawAll, disableRules }: Coverage,
+  inProduction: BaselineEntry[] = [],
+): Comparison {
+  const excusable = found.filter(({ rule }) => !INEXCUSABLE.includes(rule));
+  const [listed, seen] = [new Set([...entries, ...inProduction].map(keyOf)), new Set(excusable.map(keyOf))];
   const known = new Set(excusable.filter((finding) => listed.has(keyOf(finding))));
   const unseen = entries.filter((entry) => !seen.has(keyOf(entry)));
   // A session that expires hides the rest of the site.

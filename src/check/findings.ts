@@ -1,11 +1,13 @@
 import { type CheckJob, type Finding, RULE_NAMES, RULES, type RuleName } from '../model/finding.ts';
+import type { Spotlight } from '../model/inspection.ts';
+import { toRegExp } from '../model/pattern.ts';
 import type { Observation } from './rule.ts';
 import { stableMessage, stableUrl, withoutCacheBusters } from './stable.ts';
 
 const MAX_PAGES_LISTED = 1000;
 const MAX_FINDINGS_PER_RULE = 10_000;
 
-export type FindingFilters = Pick<CheckJob, 'disableRules' | 'ignoreMessages' | 'ignoreUrls'>;
+export type FindingFilters = Pick<CheckJob, 'disableRules' | 'ignoreMessages' | 'ignoreUrls' | 'levels'>;
 
 /** Where something was observed. */
 export interface Place {
@@ -16,25 +18,32 @@ export interface Place {
 
 /** Gathers observations into findings. The first of a kind sets the wording and the trail. */
 export class Findings {
+  /** For the findings that name more than a URL. */
+  readonly spotlights: Map<Finding, Spotlight> = new Map();
+  readonly isIgnored: (observation: Observation) => boolean;
   readonly #byKey = new Map<string, { finding: Finding; lastPage?: string }>();
   readonly #counts = new Map<RuleName, number>();
-  readonly #isIgnored: (observation: Observation) => boolean;
+  readonly #levels: CheckJob['levels'];
   readonly #ownOrigins: string[];
 
-  constructor({ disableRules, ignoreMessages, ignoreUrls }: FindingFilters, ownOrigins: string[]) {
+  constructor({ disableRules, ignoreMessages, ignoreUrls, levels }: FindingFilters, ownOrigins: string[]) {
     const [messages, urls] = [matcherOf(ignoreMessages), matcherOf(ignoreUrls)];
-    this.#isIgnored = ({ rule, message, url }) => disableRules.includes(rule) || messages(message) || urls(url);
+    this.#levels = levels;
+    this.isIgnored = ({ rule, message, url }) => disableRules.includes(rule) || messages(message) || urls(url);
     this.#ownOrigins = ownOrigins;
   }
 
   /** All of one page's observations come before the next page's. */
   add(observations: Observation[], { foundOn, trail }: Place): void {
-    for (const observation of observations.filter((each) => !this.#isIgnored(each))) {
-      const { rule, url, message, stack, knownByMessage, knownAs = url } = observation;
-      const subject = knownByMessage ? stableMessage(message, this.#ownOrigins) : stableUrl(knownAs, this.#ownOrigins);
+    for (const observation of observations.filter((each) => !this.isIgnored(each))) {
+      const { rule, url, message, stack, knownByMessage, knownAs = url, route, spotlight, isMinor } = observation;
+      const where = route === undefined ? '' : ` on ${route}`;
+      const subject = knownByMessage
+        ? stableMessage(message, this.#ownOrigins) + where
+        : stableUrl(knownAs, this.#ownOrigins);
       const key = `${rule} ${knownByMessage ? subject : withoutCacheBusters(knownAs)}`;
       if (!this.#byKey.has(key) && !this.#makesRoomFor(rule)) continue;
-      const { severity } = RULES[rule];
+      const severity = this.#levels[rule] ?? (isMinor ? 'warning' : RULES[rule].severity);
       const group = this.#byKey.get(key) ?? {
         finding: {
           rule,
@@ -48,6 +57,8 @@ export class Findings {
           subject,
         },
       };
+      if (severity === 'error') group.finding.severity = severity;
+      if (spotlight && !this.#byKey.has(key)) this.spotlights.set(group.finding, spotlight);
       this.#byKey.set(key, group);
       if (foundOn === undefined || foundOn === group.lastPage) continue;
       group.lastPage = foundOn;
@@ -55,12 +66,13 @@ export class Findings {
     }
   }
 
-  /** By rule, the most widespread first. */
+  /** Errors first, then by rule, the most widespread first. */
   list(): Finding[] {
     return [...this.#byKey.values()]
       .map(({ finding }) => finding)
       .sort(
         (a, b) =>
+          Number(a.severity === 'warning') - Number(b.severity === 'warning') ||
           RULE_NAMES.indexOf(a.rule) - RULE_NAMES.indexOf(b.rule) ||
           b.foundOnCount - a.foundOnCount ||
           (a.subject < b.subject ? -1 : 1),
@@ -82,6 +94,6 @@ export class Findings {
 }
 
 export function matcherOf(sources: string[]): (text: string) => boolean {
-  const patterns = sources.map((source) => new RegExp(source));
+  const patterns = sources.map(toRegExp);
   return (text) => patterns.some((pattern) => pattern.test(text));
 }

@@ -5,6 +5,7 @@ import type { DiscoverContext } from '../discover/context.ts';
 import { createUrlGate } from '../gates/admit.ts';
 import type { PageLoader } from '../load/page-loader.ts';
 import type { Finding, Screenshots } from '../model/finding.ts';
+import type { Spotlight } from '../model/inspection.ts';
 import type { Job } from '../model/job.ts';
 import { LIMITS } from '../model/limits.ts';
 import { withDeadline } from '../net/deadline.ts';
@@ -48,32 +49,35 @@ export async function mapStacks(
 
 /** Which pages fail is known only after the crawl, so those are loaded once more for their pictures. */
 export async function takeScreenshots(
-  scope: CrawlScope,
-  loader: PageLoader,
-  notes: NotesStore,
+  { scope, loader, notes }: { scope: CrawlScope; loader: PageLoader; notes: NotesStore },
   findings: Finding[],
+  spotlights: ReadonlyMap<Finding, Spotlight>,
   stop: AbortSignal,
 ): Promise<Screenshots> {
   // A finding about a file or an anchor gets the picture of the page where it was found.
   const pageOf = ({ rule, url, foundOn }: Finding): string =>
     rule !== 'broken-anchor' && notes.get(urlKey(url)) ? url : (foundOn[0] ?? url);
-  const pictures = new Map<string, string | undefined>();
+  const screenshots = new Map<Finding, { url: string; jpeg: string }>();
 
-  async function take(url: string): Promise<void> {
+  async function take([url, itsFindings]: [string, Finding[]]): Promise<void> {
     const host = scope.hostOf(url);
     if (!host || createUrlGate(scope.rules)(url)) return;
     await host.throttle.acquire(stop);
-    const visit = await loader.visit(url, host, stop, { captureScreenshot: true });
-    if ('inspection' in visit) pictures.set(url, visit.inspection?.screenshot);
+    const wanted = itsFindings.map(
+      (finding) => spotlights.get(finding) ?? (finding.url === url ? {} : { url: finding.url }),
+    );
+    const visit = await loader.visit(url, host, stop, { spotlights: wanted });
+    for (const [index, finding] of itsFindings.entries()) {
+      const jpeg = 'inspection' in visit ? visit.inspection?.screenshots?.[index] : undefined;
+      if (jpeg !== undefined) screenshots.set(finding, { url, jpeg });
+    }
   }
 
-  const urls = [...new Set(findings.map(pageOf))].slice(0, MAX_SCREENSHOTS);
-  await pLimit(SCREENSHOTS_AT_ONCE).map(urls, (url) => (stop.aborted ? undefined : unlessStopped(stop, take(url))));
-  return new Map(
-    findings.flatMap((finding) => {
-      const url = pageOf(finding);
-      const jpeg = pictures.get(url);
-      return jpeg === undefined ? [] : [[finding, { url, jpeg }] as const];
-    }),
-  );
+  const byPage = new Map<string, Finding[]>();
+  for (const finding of findings.slice(0, MAX_SCREENSHOTS)) {
+    const url = pageOf(finding);
+    byPage.set(url, [...(byPage.get(url) ?? []), finding]);
+  }
+  await pLimit(SCREENSHOTS_AT_ONCE).map(byPage, (page) => (stop.aborted ? undefined : unlessStopped(stop, take(page))));
+  return screenshots;
 }

@@ -3,6 +3,7 @@ import type { Probe } from '../finalize/soft-404.ts';
 import type { PageNotes } from '../model/inspection.ts';
 import type { PageContent } from '../model/page-content.ts';
 import type { PageRecord } from '../model/page-record.ts';
+import { withoutQuery } from '../model/url-parts.ts';
 import type { UrlRules } from '../model/url-rules.ts';
 import { isNameForHome, notFoundNotice } from './dead-ends.ts';
 
@@ -22,13 +23,22 @@ export function outcomesForVisitors(
   const isHome = ({ key, depth }: PageRecord): boolean =>
     depth === 0 || rules.scopes.includes(key.replace(/(index\.\w+)?(\?.*)?$/s, ''));
 
+  /** A page can read as a made-up address does and be no dead end: the fallback is the home page, or the sign-in page. */
+  function isFallback(page: PageRecord): boolean {
+    const isSeed = rules.seeds.some((seed) => withoutQuery(seed) === withoutQuery(page.key) && !page.key.includes('#'));
+    const isSignIn =
+      page.text?.asksForPassword &&
+      probes.some(({ redirectsTo }) => withoutQuery(redirectsTo ?? '') === withoutQuery(page.key));
+    return page.text !== undefined && (isSeed || isSignIn === true || (isHome(page) && !page.key.includes('#')));
+  }
+
   /** Why a page is a dead end for a visitor. These signs are too weak to drop a page from an index. */
   function whyDead(page: PageRecord): string | undefined {
     const { key, url, text, redirect, outcome } = page;
     const end = redirect && pages.get(redirect.to);
     if (end) {
-      const isFallback = probes.some(({ folder, redirectsTo }) => key.startsWith(folder) && redirectsTo === end.key);
-      const isLost = isFallback && isHome(end) && !isHome(page) && !isNameForHome(key, end.key);
+      const isAsProbe = probes.some(({ folder, redirectsTo }) => key.startsWith(folder) && redirectsTo === end.key);
+      const isLost = isAsProbe && isHome(end) && !isHome(page) && !isNameForHome(key, end.key);
       return isLost ? 'redirects to the home page, as a made-up address does' : undefined;
     }
     if (!text) return undefined;
@@ -50,8 +60,11 @@ export function outcomesForVisitors(
         reason: `needs ${refused}, which was refused`,
       } as const;
       pages.set(page.key, { ...page, outcome });
-    } else if (reason)
+    } else if (page.outcome?.kind === 'gone' && page.outcome.rule === 'soft-404' && isFallback(page)) {
+      pages.set(page.key, { ...page, outcome: { kind: 'indexed' } });
+    } else if (reason) {
       pages.set(page.key, { ...page, redirect: undefined, outcome: { kind: 'gone', rule: 'soft-404', reason } });
+    }
   }
   return pages;
 }

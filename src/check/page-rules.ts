@@ -1,13 +1,17 @@
-import { formatCount } from '../model/count.ts';
-import type { PageError } from '../model/inspection.ts';
+import type { TroubledRequest } from '../model/inspection.ts';
+import { forbiddenText, missingElement } from './assertions.ts';
 import { isEcho, isHydrationMismatch } from './page-errors.ts';
 import { identityOf, requestFault } from './request-fault.ts';
+import { routeOf } from './routes.ts';
 import type { Observation, Page, PageRule, PageStandards } from './rule.ts';
 
-/** Asked of every page that was shown. */
+/** Asked of every page that was shown, as `Crashes` is. */
 export const PAGE_RULES: PageRule[] = [
-  pageError,
   failedRequest,
+  forbiddenText,
+  missingElement,
+  a11y,
+  apiError,
   consoleError,
   mixedContent,
   missingTitle,
@@ -15,33 +19,15 @@ export const PAGE_RULES: PageRule[] = [
   thirdPartyRequest,
 ];
 
-/** In production React words every crash on the server alike, so only the page tells one from another. */
-const SAYS_NOTHING = /An error occurred in the Server Components render/;
-
-/** React throws for a hydration mismatch and then recovers, so that is left to `console-error`. */
-function pageError({ url, inspection }: Page): Observation[] {
-  // HTML in place of a script does not parse, and `failed-request` says why.
-  const isShell = ({ stack }: PageError): boolean =>
-    inspection.requests.some(
-      (request) => request.isHtml && request.type === 'script' && request.url === stack[0]?.file,
-    );
-  return inspection.exceptions
-    .filter((exception) => !isHydrationMismatch(exception) && !isEcho(exception, inspection) && !isShell(exception))
-    .map(({ message, stack }) => ({
-      rule: 'page-error',
-      url,
-      message: wordingOf(message),
-      stack,
-      knownByMessage: !SAYS_NOTHING.test(message),
-    }));
+/** What a page was still waiting for when it timed out belongs to that finding. */
+function requestsOf({ outcome, inspection: { requests } }: Page): TroubledRequest[] {
+  const hasTimedOut = outcome.kind === 'failed' && outcome.rule === 'timeout';
+  return requests.filter(({ isUnanswered }) => !(hasTimedOut && isUnanswered));
 }
 
-function wordingOf(message: string): string {
-  return /^(null|undefined|)$/.test(message) ? 'an exception or a rejection that gives no reason' : message;
-}
-
-function failedRequest({ outcome, inspection }: Page, { signedIn }: PageStandards): Observation[] {
-  return inspection.requests.flatMap((request) => {
+function failedRequest(page: Page, { signedIn }: PageStandards): Observation[] {
+  const { outcome } = page;
+  return requestsOf(page).flatMap((request) => {
     const { url, own, type, status } = request;
     // That is how an app learns that nobody is signed in.
     const asksWhoIsThere = type === 'data' && status === 401 && !signedIn && outcome.kind !== 'failed';
@@ -52,6 +38,7 @@ function failedRequest({ outcome, inspection }: Page, { signedIn }: PageStandard
   });
 }
 
+/** A baseline knows a hydration mismatch by its route too, since frameworks word them all alike. */
 function consoleError({ url, outcome, inspection }: Page): Observation[] {
   if (outcome.kind === 'gone') return [];
   const { consoleErrors, exceptions } = inspection;
@@ -59,13 +46,13 @@ function consoleError({ url, outcome, inspection }: Page): Observation[] {
   const logged = consoleErrors.filter(({ message }) => !exceptions.some((thrown) => thrown.message === message));
   return [...logged, ...exceptions.filter(isHydrationMismatch)]
     .filter((pageError) => pageError.message !== '' && !isEcho(pageError, inspection))
-    .map((pageError) => ({
-      rule: 'console-error',
-      url,
-      message: isHydrationMismatch(pageError) ? `hydration mismatch: ${pageError.message}` : pageError.message,
-      stack: pageError.stack,
-      knownByMessage: true,
-    }));
+    .map((pageError) => {
+      const { message, stack } = pageError;
+      const observation = { rule: 'console-error', url, message, stack, knownByMessage: true } as const;
+      return isHydrationMismatch(pageError)
+        ? { ...observation, message: `hydration mismatch: ${message}`, route: routeOf(url) }
+        : observation;
+    });
 }
 
 function mixedContent({ inspection }: Page): Observation[] {
@@ -88,15 +75,29 @@ function slowPage({ url, outcome, inspection: { waitedMs } }: Page, { slowPageMs
   return [{ rule: 'slow-page', url, message: `waited ${(waitedMs / 1000).toFixed(1)}s for the server` }];
 }
 
-function thirdPartyRequest({ inspection }: Page): Observation[] {
-  return inspection.requests.flatMap((request) => {
+function thirdPartyRequest(page: Page): Observation[] {
+  return requestsOf(page).flatMap((request) => {
     const message = request.own ? undefined : requestFault(request);
     return message ? [{ rule: 'third-party-failure', url: request.url, message, knownAs: identityOf(request) }] : [];
   });
 }
 
-export function minPages(seed: string, pages: number, least: number): Observation[] {
-  if (pages >= least) return [];
-  const found = formatCount(pages, 'page');
-  return [{ rule: 'min-pages', url: seed, message: `found ${found}, and --min-pages asks for at least ${least}` }];
+function apiError({ inspection, outcome }: Page): Observation[] {
+  if (outcome.kind === 'gone') return [];
+  return inspection.requests.flatMap((request) => {
+    const { url, method, errorInBody } = request;
+    const message = `${method} request was answered with success, and with the error "${errorInBody}"`;
+    return errorInBody === undefined ? [] : [{ rule: 'api-error', url, message, knownAs: identityOf(request) }];
+  });
+}
+
+function a11y({ url, inspection: { violations = [] }, outcome }: Page): Observation[] {
+  if (outcome.kind === 'gone' || outcome.kind === 'failed') return [];
+  return violations.map(({ rule, help, component, selector }) => ({
+    rule: 'a11y',
+    url,
+    message: `${help} (${rule}): ${component}`,
+    knownAs: `${rule} ${component}`,
+    spotlight: { selector },
+  }));
 }

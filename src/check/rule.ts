@@ -1,5 +1,5 @@
 import type { RuleName } from '../model/finding.ts';
-import type { Frame, Inspection } from '../model/inspection.ts';
+import type { Frame, PageNotes, Spotlight } from '../model/inspection.ts';
 import type { Outcome } from '../model/outcome.ts';
 
 /** What a rule has seen in one place. Those that are alike become one finding. */
@@ -12,6 +12,12 @@ export interface Observation {
   knownByMessage?: boolean;
   /** Stands in for the URL in that. */
   knownAs?: string;
+  /** With `knownByMessage`: it is the same only on the pages of this route. */
+  route?: string;
+  /** It troubles no visitor here, so it is only a warning unless it does elsewhere. */
+  isMinor?: boolean;
+  /** What its screenshot marks. By default that is the element with its URL. */
+  spotlight?: Spotlight;
 }
 
 /** An address that is linked to, and how following it ended, past all redirects. */
@@ -23,11 +29,16 @@ export interface LinkTarget {
 }
 
 /** A page that the browser showed. */
-export interface Page {
+export interface Page extends Omit<PageNotes, 'links'> {
   url: string;
-  title: string;
   outcome: Outcome;
-  inspection: Inspection;
+  /** Its text without what the site has around every page's. */
+  ownLines: () => string[];
+  /** False if it has so much text that `ownLines` need not be asked. */
+  mayBeShort: boolean;
+  /** Another address shows the very same text. */
+  readsAsAnother: boolean;
+  asksForPassword: boolean;
 }
 
 export interface PageStandards {

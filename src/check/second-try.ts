@@ -25,7 +25,7 @@ export function withSecondTry(visitor: Visitor, slowPageMs: number): Visitor {
       return visitor.visit({ ...request, path }, signal);
     };
     let first = await visitor.visit(request, signal);
-    if (request.path === 'plain' || request.captureScreenshot || request.url.endsWith(PROBE_SEGMENT)) return first;
+    if (request.path === 'plain' || request.spotlights || request.url.endsWith(PROBE_SEGMENT)) return first;
     // A dead link that is dead to a plain request too needs no second load. A session stays in its browser.
     const isDead = (answer: Visit): boolean => answer.kind === 'answered' && [404, 410].includes(answer.status);
     if (isDead(first) && !request.captureSession && isDead(await again('plain'))) return first;

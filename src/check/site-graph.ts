@@ -47,10 +47,15 @@ export class SiteGraph {
 
   *shown(): Iterable<ShownPage> {
     for (const key of this.#before.keys()) {
-      const { url, outcome, redirect } = this.pages.get(key) ?? {};
-      const notes = redirect ? undefined : this.#notesOf(key);
-      if (url && outcome && notes) yield { key, url, outcome, notes };
+      const page = this.shownAt(key);
+      if (page) yield page;
     }
+  }
+
+  shownAt(key: string): ShownPage | undefined {
+    const { url, outcome, redirect } = this.pages.get(key) ?? {};
+    const notes = redirect ? undefined : this.#notesOf(key);
+    return url && outcome && notes ? { key, url, outcome, notes } : undefined;
   }
 
   endOf(key: string): string {

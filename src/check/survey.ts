@@ -8,6 +8,7 @@ import { originOf } from '../model/url-parts.ts';
 import { alternatesInHeader } from '../url/link-header.ts';
 import { mapOrigin } from '../url/map-origin.ts';
 import { isHashRoute, parseHttpUrl, requestUrl } from '../url/normalize.ts';
+import { linksOutOfReach } from './out-of-reach.ts';
 
 export interface Survey {
   title: string;
@@ -24,24 +25,27 @@ export function survey(
   linkHeader?: string,
 ): Survey {
   const anchors = new Set<string>();
-  const links = new Map<string, { fragments: Set<string>; isDownload?: boolean }>();
+  const links = new Map<string, { fragments: Set<string>; isDownload?: boolean; isOutOfReach: boolean }>();
+  const outOfReach = linksOutOfReach(snapshot.root);
   const followed = new Map(readLinks(snapshot).map((link) => [mapOrigin(link.url, mapOrigins), link]));
 
-  function note(href: string, attrs: Record<string, string>): void {
+  function note(href: string, attrs: Record<string, string>, isOutOfReach = false): void {
     const parsed = parseHttpUrl(mapOrigin(href, mapOrigins));
     if (!parsed || links.size >= LIMITS.linksPerPage) return;
     const [url, fragment] = splitFragment(parsed);
-    const link = links.get(url) ?? { fragments: new Set() };
+    const link = links.get(url) ?? { fragments: new Set(), isOutOfReach };
     links.set(url, link);
+    link.isOutOfReach &&= isOutOfReach;
     if (attrs.download !== undefined && !hasActionMark(attrs)) link.isDownload = true;
     // A link that poses as a control leaves its fragment to a script.
     if (fragment !== '' && attrs.role !== 'button' && attrs.role !== 'tab') link.fragments.add(fragment);
   }
 
-  find(snapshot.root, ({ tag, attrs }) => {
+  find(snapshot.root, (element) => {
+    const { tag, attrs } = element;
     if (attrs.id) anchors.add(attrs.id);
     if (tag === 'a' && attrs.name) anchors.add(attrs.name);
-    if ((tag === 'a' || tag === 'area') && attrs.href !== undefined) note(attrs.href, attrs);
+    if ((tag === 'a' || tag === 'area') && attrs.href !== undefined) note(attrs.href, attrs, outOfReach.has(element));
     return false;
   });
   for (const route of routes) note(route, {});
@@ -54,10 +58,11 @@ export function survey(
 
   return {
     title: readMetadata(snapshot.root).title,
-    links: [...links].map(([url, { fragments, isDownload }]) => ({
+    links: [...links].map(([url, { fragments, isDownload, isOutOfReach }]) => ({
       url,
       fragments: [...fragments],
       isDownload,
+      isOutOfReach: isOutOfReach || undefined,
       isAction: followed.get(url)?.isAction || undefined,
     })),
     anchors: [...anchors],

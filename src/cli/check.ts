@@ -20,6 +20,7 @@ const EXAMPLES = `
 Examples:
   render-crawl check localhost:4173
   render-crawl check https://staging.example.com --junit junit.xml --html check.html
+  render-crawl check https://pr-7.example.com --against https://example.com
   render-crawl check https://staging.example.com --baseline known.json --update-baseline
 
 Exit codes: 0 passed, 1 found problems, 2 bad usage, 3 could not crawl.`;
@@ -28,8 +29,16 @@ export function defineCheck(command: Command): void {
   addFlags(command, {
     Rules: [
       new Flag('--fail-on <level>', `error, warning or never (default: ${CHECK_DEFAULTS.failOn})`),
+      new Flag('--level <rule=level>', 'make a rule an error or a warning; repeatable')
+        .sets('levels')
+        .argParser(addLevel),
+      new Flag('--against <url|dir>', 'compare with production, or with a stored crawl of it'),
+      new Flag('--forbid-text <regex>', 'fail if a page shows a match; repeatable').sets('forbidTexts').repeatable(),
+      new Flag('--require <path=selector>', 'fail if that page lacks the element; repeatable').repeatable(),
+      new Flag('--a11y', "add axe-core's serious findings"),
       new Flag('--external', 'check links to other sites too'),
       new Flag('--min-pages <n>', 'fail if fewer pages are found').numeric(),
+      new Flag('--require-complete', 'fail if the check was kept from pages'),
       new Flag('--slow-page <duration>', `warn when the server takes longer (default: ${CHECK_DEFAULTS.slowPage})`),
       new Flag('--disable-rule <rule>', 'switch a rule off; repeatable').sets('disableRules').repeatable(),
       new Flag('--ignore-message <regex>', 'drop findings whose message matches; repeatable')
@@ -57,6 +66,11 @@ export function defineCheck(command: Command): void {
     .action(check);
 }
 
+function addLevel(setting: string, earlier: Record<string, string> | undefined): Record<string, string> {
+  const [rule = '', level = ''] = setting.split('=').map((part) => part.trim());
+  return { ...earlier, [rule]: level };
+}
+
 async function check(urls: string[], flags: CheckFlags, command: Command): Promise<void> {
   const { seedFiles = [], json, quiet, verbose = false, ...options } = flags;
   if (urls.length + seedFiles.length === 0)
@@ -67,7 +81,7 @@ async function check(urls: string[], flags: CheckFlags, command: Command): Promi
   const { createCheckJob } = await import('../job/create-check-job.ts');
   const { checkSelectors } = await import('../job/check-selectors.ts');
   const job = createCheckJob({ ...options, seeds }, frontEnd);
-  await checkSelectors(job.crawl, frontEnd);
+  await checkSelectors(job.crawl, frontEnd, job.requirements);
   const files = { ...job.reports, baseline: job.baseline?.update ? job.baseline.file : undefined };
   for (const [name, file] of Object.entries(files)) if (file !== undefined) assertWritableFile(file, `--${name}`);
 

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { toRegExp } from '../model/pattern.ts';
 import { linearMatcher, type Matcher } from '../url/linear-patterns.ts';
 import { documentUrl } from '../url/normalize.ts';
 import type { Gate } from './candidate.ts';
@@ -33,6 +34,6 @@ export function urlMatcher(sources: string[], linear?: boolean): Matcher {
 /** All of a job's patterns are run by this. `linear` is the job's `linearPatterns`. */
 export function textMatcher(sources: string[], linear?: boolean): Matcher {
   if (linear) return linearMatcher(sources);
-  const patterns = sources.map((source) => ({ source, expression: new RegExp(source) }));
+  const patterns = sources.map((source) => ({ source, expression: toRegExp(source) }));
   return (text) => patterns.find(({ expression }) => expression.test(text))?.source;
 }

@@ -1,4 +1,7 @@
 import type { ScriptReport } from '../model/questions.ts';
+import { scriptedFragments } from './inspect/scripted-fragments.ts';
+import { spotlight } from './inspect/spotlight.ts';
+import { findViolations } from './inspect/violations.ts';
 import { realNow, toJson } from './natives.ts';
 import { navigateInApp } from './navigate.ts';
 import { observeScripts } from './observe/observe-scripts.ts';
@@ -71,6 +74,9 @@ export function createAgent(tracker: Tracker): Agent {
       // What a press sets off is judged by the control's kind.
       reportScripts = observeScripts(() => tracker.pressing === undefined);
     },
+    spotlight,
+    scriptedFragments,
+    findViolations,
     adopt: (root) => tracker.addShadowRoot(root as ShadowRoot),
     guardFrames: () => tracker.size.rewatch(),
     pending() {

@@ -1,4 +1,5 @@
 import type { PressReport, Unread } from '../model/controls.ts';
+import type { Spotlight, Violation } from '../model/inspection.ts';
 import type { ScriptReport } from '../model/questions.ts';
 import type { OriginStorage } from '../model/session.ts';
 import type { Snapshot, SnapshotElement } from '../model/snapshot.ts';
@@ -8,6 +9,10 @@ import type { WaitReport } from '../model/visit.ts';
 export interface Agent {
   /** Records what the page's scripts ask of it, for the capture's `scripts`. Call it before the first of them runs. */
   observeScripts(): void;
+  /** For a check. See `in-page/inspect/`. */
+  spotlight(target: Spotlight): { x: number; y: number };
+  scriptedFragments(listenersOf: never): string[];
+  findViolations(): Promise<Violation[]>;
   /** Starts a capture. */
   read(options: ReadOptions): Promise<string>;
   /** Answers a `sync` once no script, style or frame is loading. The arguments tell what happened since the last answer. */
@@ -34,6 +39,8 @@ export interface ReadOptions {
   ownOrigins: string[];
   waitFor?: string;
   controls: ControlsKnown;
+  /** For a check: there is a `sync` as soon as the page is ready, so that the host can look at it as it has opened. */
+  inspects?: boolean;
   /** Moves the running app to this address first, without a load. */
   navigateTo?: string;
 }

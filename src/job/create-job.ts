@@ -90,14 +90,14 @@ function capNamesOf({ nameOf }: FrontEnd): Job['capNames'] {
 
 function accessOf(options: CheckedOptions, { nameOf }: FrontEnd): Access {
   const { storageState, login, allowRequests, waitForServer, trustOrigins, insecure } = options;
-  if (login !== undefined) readTextFile(login, nameOf('login'));
+  if (typeof login === 'string') readTextFile(login, nameOf('login'));
   return {
     credentials: credentialsFor(options),
     seedTokens: options.seeds.flatMap((seed) => tokensIn(seed.href)),
     session: typeof storageState === 'string' ? readSession(storageState, nameOf('storageState')) : storageState,
     trustOrigins,
     insecure,
-    login: login === undefined ? undefined : resolve(login),
+    login: typeof login === 'string' ? resolve(login) : login,
     allowRequests,
     waitForServerMs: waitForServer === undefined ? undefined : durationMs(waitForServer),
     mapOrigins: originMap(options),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Expectation } from '../model/job.ts';
+import type { Expectation, LogIn } from '../model/job.ts';
 import { DEFAULTS } from './defaults.ts';
 import { sessionSchema } from './session.ts';
 import {
@@ -117,8 +117,10 @@ export const crawlSchema = z.strictObject({
   basicAuth: z.string('must have the form USER:PASSWORD').includes(':').optional(),
   /** Playwright's storage state, or the path of a file that holds it. */
   storageState: z.union([text, sessionSchema], "must be a file name or Playwright's storage state").optional(),
-  /** The path of a module whose default export signs in on a Playwright page. */
-  login: text.optional(),
+  /** A function that signs in on a Playwright page, or the path of a module whose default export does. */
+  login: z
+    .union([text, z.custom<LogIn>((value) => typeof value === 'function')], 'must be a file name or a function')
+    .optional(),
   /** Regular expressions, searched for in `METHOD URL`: writing requests that a signed-in page may send. */
   allowRequests: list(pattern).optional(),
   /** How long to wait for the seeds' servers to come up; a duration such as `60s`. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { toRegExp } from '../model/pattern.ts';
 import { parseAddress, parseOrigin } from './address.ts';
 import { DURATION, durationMs, MAX_DURATION_MS } from './duration.ts';
 
@@ -23,7 +24,7 @@ export function parsed<Value>(parse: (input: string) => Value | undefined, messa
 
 export function isRegExp(source: string): boolean {
   try {
-    return new RegExp(source) instanceof RegExp;
+    return toRegExp(source) instanceof RegExp;
   } catch {
     return false;
   }

@@ -68,7 +68,8 @@ export class Probes {
     const reading = extraction?.reading ?? classifications[0].reading;
     const entry = cache?.entryFor(classifications[0], { revalidation });
     if (reading && entry) this.toCache.set(url, { cached: entry, reading });
-    const { redirect } = classifications[0];
-    return reading && { folder, text: wholeText(reading), redirectsTo: redirect && urlKey(redirect.to) };
+    // A redirect to a sign-in page is classified as a wall, so only the visit says where it went.
+    const end = urlKey(classifications[0].redirect?.to ?? (probe.visit.kind === 'loaded' ? probe.visit.address : url));
+    return reading && { folder, text: wholeText(reading), redirectsTo: end === urlKey(url) ? undefined : end };
   }
 }

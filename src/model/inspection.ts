@@ -12,14 +12,35 @@ export interface Inspection {
   refused?: string;
   /** How long the site's own servers kept the page waiting before it was ready. */
   waitedMs: number;
-  /** A JPEG in base64, if one was asked for. */
-  screenshot?: string;
+  /** The fragments of the links that a script handles. */
+  scriptedFragments?: string[];
+  /** With `a11y`. */
+  violations?: Violation[];
+  /** A JPEG in base64 for each of the request's `spotlights`. */
+  screenshots?: string[];
+}
+
+/** What a screenshot is to show: the element with this address, selector or text. With none, the top of the page. */
+export interface Spotlight {
+  url?: string;
+  selector?: string;
+  text?: string;
+}
+
+/** A rule of axe-core that a component breaks. `selector` finds one element of it in this page. */
+export interface Violation {
+  rule: string;
+  help: string;
+  component: string;
+  selector?: string;
 }
 
 export interface PageError {
   message: string;
   /** The innermost call comes first. */
   stack: Frame[];
+  /** An `Error` was thrown or logged, and not only a text. */
+  isError?: boolean;
 }
 
 export interface Frame {
@@ -32,7 +53,7 @@ export interface Frame {
 
 export type RequestType = 'script' | 'style' | 'image' | 'font' | 'media' | 'frame' | 'data';
 
-/** A request that failed, or whose answer was HTML, and that no later one made up for. */
+/** A request that failed, or whose answer was HTML or told of an error, and that no later one made up for. */
 export interface TroubledRequest {
   url: string;
   method: string;
@@ -43,6 +64,9 @@ export interface TroubledRequest {
   isHtml?: boolean;
   /** Why it did not arrive, as a phrase for a person. */
   error?: string;
+  isUnanswered?: boolean;
+  /** What its JSON says has gone wrong, under a status of success. */
+  errorInBody?: string;
 }
 
 /** What a check keeps of one page that was shown. */
@@ -50,6 +74,11 @@ export interface PageNotes {
   title: string;
   links: NotedLink[];
   inspection: Inspection;
+  isNoindex?: boolean;
+  /** Each match of a forbidden pattern, with the words around it. */
+  forbiddenTexts?: string[];
+  /** The required selectors that match nothing visible. */
+  missingElements?: string[];
 }
 
 export interface NotedLink {
@@ -59,4 +88,6 @@ export interface NotedLink {
   fragments: string[];
   isDownload?: boolean;
   isAction?: boolean;
+  /** It is hidden, and nothing shows how a visitor would get to see it. */
+  isOutOfReach?: boolean;
 }

@@ -1,3 +1,4 @@
+import type { Page } from 'playwright';
 import type { ScrapeRules } from './docsearch.ts';
 import type { Pipeline } from './pipeline.ts';
 import { isSecretHeader } from './secret-names.ts';
@@ -131,8 +132,8 @@ export interface Access {
   /** API or sign-in origins: they count as the site's own and are never indexed. */
   trustOrigins: string[];
   insecure: boolean;
-  /** The absolute path of a module whose default export signs in on a Playwright page. */
-  login?: string;
+  /** Signs in, or is the absolute path of a module whose default export does. */
+  login?: string | LogIn;
   /** Where the picture of a login that failed goes, if not into the data directory. */
   screenshotDir?: string;
   /** Sources of regular expressions, searched for in `METHOD URL`: writing requests that a signed-in page may send. */
@@ -189,6 +190,9 @@ export function guardedMeili(
 ): MeiliDestination {
   return meili.trusted ? meili : { ...meili, ...(publicOnly && { publicOnly }), ...(proxy && { proxy }) };
 }
+
+/** Signs in on a Playwright page that shows the first seed. */
+export type LogIn = (page: Page, site: { url: string }) => unknown;
 
 export function isSignedIn(access: Pick<Access, 'credentials' | 'seedTokens' | 'session' | 'login'>): boolean {
   const { credentials, seedTokens = [], session, login } = access;

@@ -1,5 +1,5 @@
 import type { PressReport, Unread } from './controls.ts';
-import type { Inspection } from './inspection.ts';
+import type { Inspection, Spotlight } from './inspection.ts';
 import type { Job } from './job.ts';
 import type { LoadPath } from './outcome.ts';
 import type { Extraction } from './page-content.ts';
@@ -48,6 +48,8 @@ export type VisitSettings = NetworkSettings &
   > & {
     /** Pages are loaded as a visitor gets them, with images and fonts, and all that goes wrong is recorded. */
     inspect?: boolean;
+    /** With `inspect`: axe-core runs on each page. */
+    a11y?: boolean;
   };
 
 export interface VisitRequest {
@@ -67,8 +69,8 @@ export interface VisitRequest {
   captureSource?: boolean;
   /** `full`: asks for what the page's scripts want to know of it. */
   observeScripts?: boolean;
-  /** With `inspect`: asks for a picture of the page. */
-  captureScreenshot?: boolean;
+  /** With `inspect`: asks for a picture of each of these in the page. */
+  spotlights?: Spotlight[];
   /** Waits at least this long for each request to the site, also for one that other pages waited for in vain. */
   minWaitMs?: number;
   /** `plain`: makes the request conditional, so that it may be `answered` with 304. */

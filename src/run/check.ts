@@ -1,152 +1,155 @@
-import { tmpdir } from 'node:os';
+import { unmetRequirements } from '../check/assertions.ts';
 import { compare } from '../check/baseline.ts';
-import { fetchLinks } from '../check/fetch-links.ts';
-import { Findings } from '../check/findings.ts';
 import { mapStacks, takeScreenshots } from '../check/illustrate.ts';
-import { InspectingVisitor } from '../check/inspecting-visitor.ts';
-import { judgeSite } from '../check/judge-site.ts';
-import { LinkFetcher } from '../check/link-fetcher.ts';
-import { outcomesForVisitors } from '../check/outcomes.ts';
-import { minPages } from '../check/page-rules.ts';
-import { withSecondTry } from '../check/second-try.ts';
-import { SiteGraph } from '../check/site-graph.ts';
+import { findChanges, findLosses, type Preview, type Production } from '../check/production.ts';
+import { unseenRoutes } from '../check/routes.ts';
+import { fewerThanBefore, incomplete, minPages, signedOut } from '../check/site-rules.ts';
 import { whyUnreachable } from '../check/why-unreachable.ts';
-import { openVisitor } from '../load/open-visitor.ts';
-import { formatCount } from '../model/count.ts';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { RunControls } from '../model/events.ts';
-import { type CheckJob, type CheckReport, type CheckResult, type Finding, failsOn } from '../model/finding.ts';
-import type { PageNotes } from '../model/inspection.ts';
+import {
+  type Changes,
+  type CheckJob,
+  type CheckReport,
+  type CheckResult,
+  type Finding,
+  failsOn,
+} from '../model/finding.ts';
 import type { PageRecord } from '../model/page-record.ts';
-import type { Visitor } from '../model/visit.ts';
-import { createTempDir } from '../runtime/temp-dir.ts';
-import { NotesStore } from '../store/notes-store.ts';
-import { openPublishedStore } from '../store/published-store.ts';
-import { type RunContext, withContext } from './context.ts';
-import { type FinalizedRun, finalizeRun } from './finalize.ts';
-import { openRun, type Run } from './run.ts';
-import { closedPatternsOf } from './summarize.ts';
-import { walk } from './walk.ts';
+import { urlKey } from '../url/normalize.ts';
+import { type Examination, examine, type InspectingRun, versionsOf, withInspectingRun } from './examine.ts';
+import { readProduction } from './read-production.ts';
+import type { Run } from './run.ts';
 
-interface Examination extends Pick<FinalizedRun, 'caps' | 'limits'> {
-  records: PageRecord[];
-  pages: number;
-  found: Finding[];
-}
-
-/** Loads every page in full and judges what a visitor would meet. All its state is in a folder that it removes. */
-export function runCheck(job: CheckJob, controls: RunControls = {}): Promise<CheckReport> {
-  const inTempDir = async (outer: RunContext): Promise<CheckReport> => {
-    const { notices, secrets, stops, hold } = outer;
-    const dataDir = hold(createTempDir('check')).path;
-    const context = { ...outer, job: Object.freeze({ ...outer.job, dataDir, screenshotDir: outer.job.dataDir }) };
-    const notes = hold(new NotesStore(dataDir));
-    const browser = hold(await openVisitor({ ...context.job, inspect: true }, notices, stops.run));
-    const retrying = job.crawl.maxRetries > 0 ? withSecondTry(browser, job.slowPageMs) : browser;
-    const inspect = (visitor: Visitor): Visitor => new InspectingVisitor(visitor, notes, secrets, job.crawl.mapOrigins);
-    const run = await openRun(context, retrying, hold(openPublishedStore(dataDir)), inspect);
-
-    const startedAt = new Date();
-    const report = await check(run, notes, job, startedAt).catch((error: unknown) => {
-      if (error instanceof RenderCrawlError && error.code === 'login') return lockedOut(run, job, startedAt, error);
-      throw error;
+/** Loads every page in full and judges what a visitor would meet. */
+export async function runCheck(job: CheckJob, controls: RunControls = {}): Promise<CheckReport> {
+  const startedAt = new Date();
+  const production = job.against && (await readProduction(job.against, job, controls));
+  return withInspectingRun(job, controls, async (run) => {
+    if (production && 'problem' in production)
+      return notChecked(run, job, startedAt, production.problem, 'production could not be read');
+    return check(run, job, production, startedAt).catch((error: unknown) => {
+      if (!(error instanceof RenderCrawlError) || error.code !== 'login') throw error;
+      // A pipeline looks for its reports whatever has happened.
+      return { ...notChecked(run, job, startedAt, error.message, 'signing in failed'), error };
     });
-    stops.run.throwIfAborted();
-    return report;
-  };
-  return withContext(job.crawl, controls, inTempDir, tmpdir());
-}
-
-/** Follows the links that the crawl has passed over, and puts every page and link before the rules. */
-async function examine(run: Run, notes: NotesStore, job: CheckJob): Promise<Examination> {
-  const { frontier, scope, readings, stops } = run;
-  const redirects = [...frontier.pages.values()].filter(({ redirect }) => redirect !== undefined);
-  const {
-    final,
-    probes = [],
-    caps,
-    limits,
-  } = await finalizeRun(
-    run,
-    redirects.some(({ depth }) => depth > 0),
-  );
-  const notesOf = (key: string): PageNotes | undefined => notes.get(key);
-  const graph = new SiteGraph({
-    pages: outcomesForVisitors({ final, probes, readingOf: (key) => readings.get(key), notesOf }, scope.rules),
-    seeds: scope.rules.seeds,
-    redirectTargets: new Set(redirects.flatMap(({ redirect }) => redirect?.to ?? [])),
-    notesOf,
   });
-  const fetched = await fetchLinks(new LinkFetcher(run, stops.probes), graph, job, scope, stops.probes);
-
-  const findings = new Findings(job, [...scope.hosts.keys(), ...job.crawl.trustOrigins]);
-  const site = { graph, fetched, hasAnchor: (key: string, name: string) => notes.hasAnchor(key, name) };
-  const pages = judgeSite(site, { signedIn: scope.rules.signedIn, slowPageMs: job.slowPageMs }, findings);
-  findings.add(minPages(graph.entrances()[0]?.url ?? '', pages, job.minPages), { trail: () => [] });
-  return {
-    records: [...graph.pages.values()],
-    pages,
-    found: findings.list(),
-    caps: [...caps, ...findings.overflows],
-    limits,
-  };
 }
 
-async function check(run: Run, notes: NotesStore, job: CheckJob, startedAt: Date): Promise<CheckReport> {
-  const { stops } = run;
-  const { gaps } = await walk(run);
-  for (const { reason, remedy } of closedPatternsOf(run.frontier.patterns.closed()))
-    run.notices.info(`Not checked: ${reason}. ${remedy}`);
-  const { records, pages, found, caps, limits } = await examine(run, notes, job);
+async function check(
+  run: InspectingRun,
+  job: CheckJob,
+  production: Production | undefined,
+  startedAt: Date,
+): Promise<CheckReport> {
+  const formerUrls = production && [...[...production.pages.values()].map(({ url }) => url), ...production.redirects];
+  const examination = await examine(run, job, formerUrls);
+  const { graph, checked, caps, gaps } = examination;
+  const records = [...graph.pages.values()];
+  const incompleteBecause = [...caps, ...gaps, ...(production?.incompleteBecause ?? [])];
+  const changes = production && compareWith(production, examination, run);
+  judgeCoverage(run, job, examination, incompleteBecause);
+  const found = examination.findings.list();
 
-  if (stops.probes.aborted) caps.push('--max-time stopped it before every link was judged');
-  const unchecked = records.filter(({ outcome }) => outcome?.kind === 'skipped' && outcome.rule === 'refused-request');
-  if (unchecked.length > 0) caps.push(`${formatCount(unchecked.length, 'page')} needed a request that was refused`);
-  const incompleteBecause = [...caps, ...limits, ...gaps];
-  const coverage = { sawAll: caps.length === 0 && pages > 0, disableRules: job.disableRules };
+  const coverage = { sawAll: caps.length === 0 && checked.length > 0, disableRules: job.disableRules };
   const isFailing = (findings: Finding[]): boolean => findings.some((finding) => failsOn(finding, job.failOn));
-  const fails = !job.baseline?.update && isFailing(compare(found, job.baseline?.entries ?? [], coverage).findings);
-  const problem = pages === 0 ? whyUnreachable(records, incompleteBecause, fails) : undefined;
+  const before = compare(found, job.baseline?.entries ?? [], coverage, production?.findings);
+  const fails = !job.baseline?.update && isFailing(before.findings);
+  const problem = checked.length === 0 ? whyUnreachable(records, incompleteBecause, fails) : undefined;
+  const mayUpdate = job.baseline?.update && problem === undefined && !found.some(({ rule }) => rule === 'signed-out');
+  const baseline = mayUpdate ? { findings: before.next, pages: checked.length } : undefined;
+  const { findings, known } = baseline ? compare(found, baseline.findings, coverage, production?.findings) : before;
   if (
     run.scope.rules.signedIn &&
     records.some(({ outcome }) => outcome?.kind === 'failed' && outcome.rule === 'login-wall')
-  ) {
+  )
     run.notices.warn('The site asks the check to sign in, so its session has probably expired.');
-  }
-  const before = compare(problem === undefined ? found : [], job.baseline?.entries ?? [], coverage);
-  const baseline = job.baseline?.update && problem === undefined ? before.next : undefined;
-  const { findings, known } = baseline ? compare(found, baseline, coverage) : before;
 
-  await mapStacks(run.job, run.scope, run.discovery, [...findings, ...known], stops.probes);
+  const shown = problem === undefined ? [...findings, ...known] : [];
+  await mapStacks(run.job, run.scope, run.discovery, shown, run.stops.probes);
   const screenshots = await takeScreenshots(
-    run.scope,
-    run.loader,
-    notes,
-    job.reports.html ? [...findings, ...known] : [],
-    stops.probes,
+    run,
+    job.reports.html ? shown : [],
+    examination.findings.spotlights,
+    run.stops.probes,
   );
-  const verdict = isFailing(findings) ? 'failed' : 'passed';
-  const result: CheckResult = {
-    status: problem === undefined ? verdict : 'unreachable',
-    problem,
-    ...heading(run, job, startedAt),
-    pages,
+  const head = heading(run, job, startedAt);
+  const verdict = {
+    status: isFailing(findings) ? 'failed' : 'passed',
     findings,
     known,
     mended: before.mended,
+  } as const;
+  const result: CheckResult = {
+    ...(problem === undefined ? verdict : unreachable(head, problem)),
+    ...head,
+    pages: checked.length,
+    checked,
     skipped: leftAlone(records),
     complete: incompleteBecause.length === 0,
     incompleteBecause,
+    unseen: unseenRoutes(records),
+    changes: problem === undefined ? changes : undefined,
   };
   return { result, screenshots, baseline };
 }
 
-/** A pipeline looks for its reports whatever has happened. */
-function lockedOut(run: Run, job: CheckJob, startedAt: Date, error: RenderCrawlError): CheckReport {
-  const nothing = { pages: 0, findings: [], known: [], mended: [], skipped: [] };
-  const why = { problem: error.message, complete: false, incompleteBecause: ['signing in failed'] };
-  const result: CheckResult = { status: 'unreachable', ...why, ...heading(run, job, startedAt), ...nothing };
-  return { result, screenshots: new Map(), error };
+/** Adds what the pages have lost to the findings, and gives all that has changed. */
+function compareWith(production: Production, examination: Examination, { notes }: InspectingRun): Changes {
+  const { origin, graph, findings } = examination;
+  const preview: Preview = {
+    pages: versionsOf(examination),
+    hasAnchor: ({ url }, name) => notes.hasAnchor(urlKey(url), name),
+    isRemoved(path) {
+      const { outcome, redirect } = graph.pages.get(origin + path) ?? {};
+      return outcome?.kind === 'gone' || redirect !== undefined;
+    },
+  };
+  for (const loss of findLosses(production, preview))
+    findings.add([loss], { foundOn: loss.url, trail: () => graph.trailTo(urlKey(loss.url)) });
+  return findChanges(production, preview);
+}
+
+/** Adds the findings that say that the check has not seen what it was to see. */
+function judgeCoverage(
+  { scope }: Run,
+  job: CheckJob,
+  { origin, graph, findings, checked, caps }: Examination,
+  incompleteBecause: string[],
+): void {
+  const seed = graph.entrances()[0]?.url ?? '';
+  const asksForPassword = (url: string): boolean => graph.pages.get(urlKey(url))?.text?.asksForPassword === true;
+  const signs = {
+    hasDroppedSession: scope.login?.wasDropped === true,
+    showsOnlySignIn: scope.login !== undefined && checked.length > 0 && checked.every(asksForPassword),
+  };
+  const remembered = job.baseline?.update || caps.length > 0 ? undefined : job.baseline?.pages;
+  // A page that redirects is held against the rules for both of its addresses.
+  const redirected = [...graph.pages.values()].filter(({ redirect }) => redirect && graph.pages.get(redirect.to)?.text);
+  const observations = [
+    ...signedOut(seed, signs),
+    ...minPages(seed, checked.length, job.minPages),
+    ...fewerThanBefore(seed, checked.length, remembered),
+    ...(job.requireComplete ? incomplete(seed, incompleteBecause) : []),
+    ...unmetRequirements(job.requirements, [...checked, ...redirected.map(({ url }) => url)], origin),
+  ];
+  findings.add(observations, { trail: () => [] });
+}
+
+function notChecked(run: Run, job: CheckJob, startedAt: Date, problem: string, cause: string): CheckReport {
+  const head = heading(run, job, startedAt);
+  const nothing = { pages: 0, checked: [], skipped: [], unseen: [], complete: false, incompleteBecause: [cause] };
+  return { result: { ...unreachable(head, problem), ...head, ...nothing }, screenshots: new Map() };
+}
+
+/** It is a finding too, so that a program that only looks for those does not pass a site that is down. */
+function unreachable(
+  { seeds: [url = ''] }: Pick<CheckResult, 'seeds'>,
+  problem: string,
+): Pick<CheckResult, 'status' | 'problem' | 'findings' | 'known' | 'mended'> {
+  const nowhere = { foundOn: [], foundOnCount: 0, trail: [] };
+  const finding: Finding = { rule: 'unreachable', severity: 'error', url, message: problem, subject: '/', ...nowhere };
+  return { status: 'unreachable', problem, findings: [finding], known: [], mended: [] };
 }
 
 function heading(

@@ -8,7 +8,9 @@ const ORIGIN = 'https://site.test';
 const link: Observation = { rule: 'broken-link', url: `${ORIGIN}/gone`, message: 'HTTP 404' };
 
 function gather(pages: number, filters: Partial<FindingFilters> = {}): Findings {
-  const findings = new Findings({ disableRules: [], ignoreMessages: [], ignoreUrls: [], ...filters }, [ORIGIN]);
+  const findings = new Findings({ disableRules: [], ignoreMessages: [], ignoreUrls: [], levels: {}, ...filters }, [
+    ORIGIN,
+  ]);
   for (let index = 0; index < pages; index++) {
     const url = `${ORIGIN}/${index}`;
     const error: Observation = { rule: 'page-error', url, message: `Late by ${index} ms`, knownByMessage: true };

@@ -3,10 +3,9 @@ import { expect, test } from 'vitest';
 import { formatAnnotations, formatStepSummary } from '../../src/check/reports/github.ts';
 import { formatHtml } from '../../src/check/reports/html.ts';
 import { formatJunit } from '../../src/check/reports/junit.ts';
-import { formatSarif } from '../../src/check/reports/sarif.ts';
 import { formatCheckSummary } from '../../src/check/reports/summary.ts';
 import type { CheckResult } from '../../src/model/finding.ts';
-import { finding } from './finding.ts';
+import { finding, resultWith } from './finding.ts';
 
 const HOSTILE = '<img src=x> "&" ]]> [a](b) {0} 50% \u001b[31m\u0001\uffff\n::error::pwned';
 const hostile = finding({
@@ -21,24 +20,6 @@ const footer = finding({
   foundOnCount: 500,
   trail: ['/', '/a', '/gone'].map((path) => `https://site.test${path}`),
 });
-
-function resultWith(parts: Partial<CheckResult>): CheckResult {
-  return {
-    status: 'failed',
-    seeds: ['https://site.test/'],
-    failOn: 'error',
-    pages: 500,
-    findings: [],
-    known: [],
-    mended: [],
-    skipped: [],
-    complete: true,
-    incompleteBecause: [],
-    startedAt: '2026-01-02T03:04:05.678Z',
-    durationMs: 72_000,
-    ...parts,
-  };
-}
 
 const summary = (result: CheckResult): string =>
   formatCheckSummary(result, { verbose: false, palette: picocolors.createColors(false) });
@@ -86,19 +67,17 @@ test('JUnit fails the findings that fail the check, and skips the others', () =>
   expect(formatJunit(resultWith({ problem: 'down' }))).toContain('tests="1" failures="0" errors="1"');
 });
 
-test('SARIF has valid URIs, no links from the site, and the state of each result', () => {
-  const sarif = JSON.parse(
-    formatSarif(resultWith({ findings: [hostile], known: [footer] }), { version: '1', hasBaseline: true }),
-  );
-  const [{ tool, results }] = sarif.runs;
-  expect(results).toMatchObject([
-    {
-      level: 'error',
-      baselineState: 'new',
-      locations: [{ physicalLocation: { artifactLocation: { uri: 'https://site.test/a?b=%5B1%5D%7C2' } } }],
-    },
-    { ruleId: 'broken-link', baselineState: 'unchanged' },
-  ]);
-  expect(results[0].message.text).toContain('\\[a\\](b) {{0}}');
-  expect(tool.driver.rules[results[0].ruleIndex].id).toBe('page-error');
-});
+test.for([formatStepSummary, (result: CheckResult) => formatHtml({ result, screenshots: new Map() })])(
+  'the changes against production are listed, as text',
+  (format) => {
+    const changed = [{ url: 'https://site.test/c', diff: [`- ${HOSTILE}`, '+ Twelve'] }];
+    const changes = {
+      against: 'https://live.test',
+      added: ['https://site.test/a'],
+      removed: ['https://live.test/r'],
+      changed,
+    };
+    const text = format(resultWith({ changes }));
+    for (const part of ['site.test/a', 'live.test/r', '- &lt;img src=x&gt;', '+ Twelve']) expect(text).toContain(part);
+  },
+);

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { CRASH_PHRASES, Crashes } from '../../src/check/crashes.ts';
 import { brokenAnchor, TARGET_RULES } from '../../src/check/link-rules.ts';
-import { minPages, PAGE_RULES } from '../../src/check/page-rules.ts';
+import { PAGE_RULES } from '../../src/check/page-rules.ts';
+import { minPages } from '../../src/check/site-rules.ts';
 import { whyUnreachable } from '../../src/check/why-unreachable.ts';
 import type { Inspection, TroubledRequest } from '../../src/model/inspection.ts';
 import type { FailureRule, Outcome } from '../../src/model/outcome.ts';
@@ -39,8 +41,14 @@ test.for<[Outcome, string]>([
 });
 
 describe('a page', () => {
-  type Facts = Partial<Inspection> & { title?: string; outcome?: Outcome; signedIn?: boolean };
-  function judged({ title = 'A', outcome = { kind: 'indexed' }, signedIn = false, ...rest }: Facts): string[] {
+  type Facts = Partial<Inspection> & { title?: string; outcome?: Outcome; signedIn?: boolean; lines?: string[] };
+  function judged({
+    title = 'A',
+    outcome = { kind: 'indexed' },
+    signedIn = false,
+    lines = ['All is well'],
+    ...rest
+  }: Facts): string[] {
     const inspection = {
       exceptions: [],
       consoleErrors: [],
@@ -50,9 +58,10 @@ describe('a page', () => {
       waitedMs: 0,
       ...rest,
     };
-    return PAGE_RULES.flatMap((rule) =>
-      rule({ url: URL, title, outcome, inspection }, { signedIn, slowPageMs: 3000 }),
-    ).map(({ rule, message }) => `${rule}: ${message}`);
+    const text = { ownLines: () => lines, mayBeShort: true, readsAsAnother: false, asksForPassword: false };
+    const page = { url: URL, title, outcome, inspection, ...text };
+    const others = PAGE_RULES.flatMap((rule) => rule(page, { signedIn, slowPageMs: 3000 }));
+    return [...new Crashes([page]).of(page).observations, ...others].map(({ rule, message }) => `${rule}: ${message}`);
   }
   const said = (message: string): Inspection['exceptions'] => [{ message, stack: [] }];
   const asked = (request: Partial<TroubledRequest>): TroubledRequest[] => [
@@ -92,6 +101,12 @@ describe('a page', () => {
     [{ waitedMs: 4200 }, 'slow-page: waited 4.2s for the server'],
   ])('with %j has one finding', ([facts, finding]) => {
     expect(judged(facts)).toEqual([finding]);
+  });
+
+  test.for(CRASH_PHRASES)('that says only "%s" has crashed', (phrase) => {
+    const line = `${phrase[0]?.toUpperCase()}${phrase.slice(1)}!`;
+    expect(judged({ lines: [line] })).toEqual([`page-error: shows "${line}" in place of its content`]);
+    expect(judged({ lines: [line, 'What to do then. '.repeat(20)] })).toEqual([]);
   });
 
   test.for<Facts>([

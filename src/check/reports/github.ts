@@ -1,11 +1,11 @@
 import { formatCount } from '../../model/count.ts';
-import type { CheckResult, Finding } from '../../model/finding.ts';
+import type { Changes, CheckResult, Finding } from '../../model/finding.ts';
 import { inert } from '../../report/inert.ts';
 import { lines, type Markup, markup } from './markup.ts';
-import { describeFinding, formatTally, isFoundElsewhere } from './wording.ts';
+import { describeFinding, formatChanges, formatTally, isFoundElsewhere } from './wording.ts';
 
 /** GitHub drops a step summary of more than 1 MiB, and shows only a few annotations of each kind. */
-const LISTED = { annotations: 50, rows: 100, characters: 300, pages: 3 };
+const LISTED = { annotations: 50, rows: 100, characters: 300, pages: 3, diffs: 10 };
 
 /** Workflow commands, one a line. */
 export function formatAnnotations({ findings, problem }: CheckResult): string {
@@ -20,7 +20,7 @@ export function formatAnnotations({ findings, problem }: CheckResult): string {
 
 /** The site's text stands in HTML blocks, within which GitHub reads no Markdown. */
 export function formatStepSummary(result: CheckResult): string {
-  const { status, problem, pages, findings, mended, incompleteBecause } = result;
+  const { status, problem, pages, findings, mended, incompleteBecause, unseen, changes } = result;
   const list = (heading: string, items: string[]): Markup | false =>
     items.length > 0 &&
     markup`<p>${heading}</p><ul>${items.slice(0, LISTED.rows).map((item) => markup`<li>${code(item)}</li>`)}</ul>`;
@@ -30,7 +30,8 @@ export function formatStepSummary(result: CheckResult): string {
     problem === undefined
       ? `${formatCount(pages, 'page')} checked: ${formatTally(result)}`
       : markup`<pre>${problem}</pre>`,
-    findings.length > 0 &&
+    problem === undefined &&
+      findings.length > 0 &&
       markup`<table>
 <tr><th>Level</th><th>Rule</th><th>Finding</th><th>Found on</th></tr>
 ${lines(findings.slice(0, LISTED.rows).map(row))}
@@ -41,8 +42,25 @@ ${lines(findings.slice(0, LISTED.rows).map(row))}
       mended.map(({ rule, subject }) => `${rule} ${subject}`),
     ),
     list('The check is incomplete:', incompleteBecause),
+    list('Never seen:', unseen),
+    ...(changes
+      ? [
+          markup`<h3>${formatChanges(changes)}</h3>`,
+          list('Added:', changes.added),
+          list('Removed:', changes.removed),
+          ...changes.changed.slice(0, LISTED.diffs).map(diff),
+          list(
+            'Changed as well:',
+            changes.changed.slice(LISTED.diffs).map(({ url }) => url),
+          ),
+        ]
+      : []),
   ];
   return lines(blocks.filter(Boolean).map((block) => markup`${block}\n`)).text;
+}
+
+function diff({ url, diff }: Changes['changed'][number]): Markup {
+  return markup`<details><summary>${code(url)}</summary><pre lang="diff">${lines(diff)}</pre></details>`;
 }
 
 function row(finding: Finding): Markup {

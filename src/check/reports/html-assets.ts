@@ -25,6 +25,7 @@ article { display: flex; flex-wrap: wrap; gap: .5rem 1.25rem; align-items: start
   border: 1px solid var(--line); border-radius: 8px; background: var(--card) }
 article > div { flex: 1 1 24rem; min-width: 0 }
 summary { cursor: pointer }
+main > details { margin: .75rem 0 }
 details ul { max-height: 16rem; overflow: auto; font-size: .875rem }
 figure { flex: 0 1 15rem; margin: 0 }
 figure:has([aria-pressed='true']) { flex-basis: 60rem }
@@ -36,15 +37,23 @@ img { display: block; width: 100% }
 /** A picture that several findings share is in the file once. */
 export const SCRIPT = `
 const articles = [...document.querySelectorAll('article')];
-const value = (id) => document.getElementById(id).value.toLowerCase();
-document.querySelector('search')?.addEventListener('input', () => {
+const value = (id) => document.getElementById(id).value;
+const plain = (text) => text.normalize().toLowerCase();
+function filter() {
+  const words = plain(value('text')).split(/\\s+/);
   for (const article of articles) {
     const { level, rule } = article.dataset;
     const passes = ['', level].includes(value('level')) && ['', rule].includes(value('rule'));
-    article.hidden = !passes || !article.textContent.toLowerCase().includes(value('text'));
+    const text = plain([article.textContent, ...[...article.querySelectorAll('a')].map(({ href }) => href)].join(' '));
+    article.hidden = !passes || !words.every((word) => text.includes(word));
   }
   document.querySelector('output').value = articles.filter(({ hidden }) => !hidden).length + ' of ' + articles.length;
-});
+}
+if (articles.length > 0) {
+  document.querySelector('search').addEventListener('input', filter);
+  // After Back, the browser fills the fields in again, without an event of theirs.
+  addEventListener('pageshow', () => setTimeout(filter));
+}
 for (const image of document.querySelectorAll('img[data-as]')) image.src = document.getElementById(image.dataset.as).src;
 for (const button of document.querySelectorAll('figure button')) {
   button.addEventListener('click', () => button.setAttribute('aria-pressed', button.ariaPressed !== 'true'));

@@ -1,22 +1,32 @@
 import { createHash } from 'node:crypto';
 import { formatCount } from '../../model/count.ts';
-import { type CheckReport, type CheckResult, type Finding, RULES, type Screenshots } from '../../model/finding.ts';
+import {
+  type Changes,
+  type CheckReport,
+  type CheckResult,
+  type Finding,
+  RULES,
+  type Screenshots,
+} from '../../model/finding.ts';
+import { percentDecoded } from '../../model/url-parts.ts';
 import { formatDuration } from '../../report/duration.ts';
 import { grouped } from '../../report/lists.ts';
 import { SCRIPT, STYLE } from './html-assets.ts';
 import { lines, Markup, markup } from './markup.ts';
-import { formatFrame, formatTally, isFoundElsewhere } from './wording.ts';
+import { formatChanges, formatFrame, formatTally, isFoundElsewhere } from './wording.ts';
 
 const VERDICTS: Record<CheckResult['status'], string> = {
   passed: 'Passed',
   failed: 'Failed',
   unreachable: 'Not checked',
 };
+const DIFF_CLASSES: Record<string, string | undefined> = { '+': 'passed', '-': 'error' };
 const PAGES_LISTED = 200;
 
 /** One file that loads nothing. Its policy lets no script run but its own. */
 export function formatHtml({ result, screenshots }: CheckReport): string {
-  const { status, problem, seeds, pages, findings, known, mended, skipped, incompleteBecause } = result;
+  const { status, problem, seeds, pages, known, mended, skipped, incompleteBecause, unseen, changes, checked } = result;
+  const findings = problem === undefined ? result.findings : [];
   const hash = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
   const policy = `default-src 'none'; img-src data:; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}`;
   const figure = createFigures(screenshots);
@@ -41,9 +51,11 @@ export function formatHtml({ result, screenshots }: CheckReport): string {
 <main>
 ${problem !== undefined && markup`<p>${problem}</p>`}
 ${section('The check is incomplete', incompleteBecause)}
+${folded('Never seen', unseen)}
 ${findings.length + known.length > 0 && markup`<h2>Findings</h2>${filters([...findings, ...known])}`}
 ${lines(findings.map((finding) => card(finding, finding.severity, figure(finding))))}
 ${lines(known.map((finding) => card(finding, 'known', figure(finding))))}
+${changes && changesOf(changes)}
 ${section(
   'Mended since the baseline',
   mended.map(({ rule, subject }) => `${rule} ${subject}`),
@@ -52,6 +64,7 @@ ${section(
   'Not checked',
   skipped.map(({ url, reason }) => `${url} (${reason})`),
 )}
+${folded('Pages checked', checked)}
 </main>
 <script>${new Markup(SCRIPT)}</script>
 </body>
@@ -84,14 +97,24 @@ ${isFoundElsewhere(finding) && markup`<details><summary>Found on ${formatCount(f
 </div>${figure}</article>`;
 }
 
+function changesOf(changes: Changes): Markup {
+  const line = (text: string): Markup =>
+    markup`<span class="${DIFF_CLASSES[text.charAt(0)] ?? 'quiet'}">${text}</span>`;
+  const diffs = changes.changed.map(
+    ({ url, diff }) =>
+      markup`<details><summary>Changed: ${percentDecoded(pathOf(url))}</summary><p>${link(url)}</p><pre>${lines(diff.map(line))}</pre></details>`,
+  );
+  return markup`<h2>${formatChanges(changes)}</h2>${folded('Added', changes.added)}${folded('Removed', changes.removed)}${lines(diffs)}`;
+}
+
 function createFigures(screenshots: Screenshots): (finding: Finding) => Markup | undefined {
   const ids = new Map<string, string>();
   return (finding) => {
     const { url, jpeg } = screenshots.get(finding) ?? {};
-    if (url === undefined) return undefined;
-    const id = ids.get(url) ?? `picture-${ids.size}`;
-    const source = ids.has(url) ? markup`data-as="${id}"` : markup`id="${id}" src="data:image/jpeg;base64,${jpeg}"`;
-    ids.set(url, id);
+    if (url === undefined || jpeg === undefined) return undefined;
+    const id = ids.get(jpeg) ?? `picture-${ids.size}`;
+    const source = ids.has(jpeg) ? markup`data-as="${id}"` : markup`id="${id}" src="data:image/jpeg;base64,${jpeg}"`;
+    ids.set(jpeg, id);
     return markup`<figure><button type="button" aria-pressed="false"><img ${source} alt="Screenshot of ${url}"></button><figcaption>${pathOf(url, url)}</figcaption></figure>`;
   };
 }
@@ -100,8 +123,15 @@ function section(heading: string, items: string[]): Markup | false {
   return items.length > 0 && markup`<h2>${heading}</h2><ul>${items.map((item) => markup`<li>${item}</li>`)}</ul>`;
 }
 
+function folded(heading: string, urls: string[]): Markup | false {
+  const items = urls.map((url) => markup`<li>${link(url)}</li>`);
+  return urls.length > 0 && markup`<details><summary>${heading} (${urls.length})</summary><ul>${items}</ul></details>`;
+}
+
+/** An address is shown as it is typed, so that a filter finds `café`. */
 function link(url: string, text: string = url): Markup {
-  return /^https?:\/\//.test(url) ? markup`<a href="${url}">${text}</a>` : markup`${text}`;
+  const shown = percentDecoded(text);
+  return /^https?:\/\//.test(url) ? markup`<a href="${url}">${shown}</a>` : markup`${shown}`;
 }
 
 function pathOf(url: string, beside: string = url): string {

@@ -1,4 +1,4 @@
-import { type CheckResult, type Finding, failsOn, RULE_NAMES, RULES } from '../../model/finding.ts';
+import { type CheckResult, type Finding, failsOn, RULE_NAMES } from '../../model/finding.ts';
 import { lines, type Markup, markup } from './markup.ts';
 import { describeFinding } from './wording.ts';
 
@@ -49,7 +49,7 @@ function casesOf({ problem, findings, known, failOn }: CheckResult): Case[] {
     const cases = [
       ...findings
         .filter(isOfRule)
-        .map((finding) => caseOf(finding, failsOn(finding, failOn) ? undefined : RULES[rule].severity)),
+        .map((finding) => caseOf(finding, failsOn(finding, failOn) ? undefined : finding.severity)),
       ...known.filter(isOfRule).map((finding) => caseOf(finding, 'known')),
     ];
     return cases.length > 0 ? cases : [{ classname: rule, name: 'no findings' }];

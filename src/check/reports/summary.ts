@@ -1,22 +1,23 @@
 import { formatCount } from '../../model/count.ts';
-import { type CheckResult, type Finding, RULE_NAMES, RULES } from '../../model/finding.ts';
+import { type CheckResult, type Finding } from '../../model/finding.ts';
 import { formatDuration } from '../../report/duration.ts';
 import { inert } from '../../report/inert.ts';
 import { bounded, grouped, indent, paragraphs } from '../../report/lists.ts';
 import type { SummaryView } from '../../report/summary.ts';
-import { formatFrame, formatTally, isFoundElsewhere } from './wording.ts';
+import { formatChanges, formatFrame, formatTally, isFoundElsewhere } from './wording.ts';
 
 const LISTED = { findings: 20, pages: 3, frames: 3, characters: 300 };
 
 export function formatCheckSummary(result: CheckResult, view: SummaryView): string {
-  const { findings, known, mended, skipped, incompleteBecause, status, pages, durationMs } = result;
+  const { findings, known, mended, skipped, incompleteBecause, unseen, changes, status, pages, durationMs } = result;
   const { verbose, palette } = view;
   const list = (heading: string, entries: string[]): string[] =>
     entries.length === 0 ? [] : [heading, ...indent(bounded(entries, verbose ? Infinity : LISTED.findings))];
 
-  const byRule = RULE_NAMES.map((rule) => {
-    const group = findings.filter((finding) => finding.rule === rule);
-    const { severity } = RULES[rule];
+  const kindOf = ({ severity, rule }: Finding): string => `${severity} ${rule}`;
+  const byRule = [...new Set(findings.map(kindOf))].map((kind) => {
+    const group = findings.filter((finding) => kindOf(finding) === kind);
+    const [severity = '', rule = ''] = kind.split(' ');
     const label = (severity === 'error' ? palette.red : palette.yellow)(severity);
     return list(
       `${label} ${palette.bold(rule)} (${group.length})`,
@@ -30,7 +31,7 @@ export function formatCheckSummary(result: CheckResult, view: SummaryView): stri
 
   return paragraphs([
     ...byRule,
-    list(palette.bold(`Known from the baseline (${known.length}):`), verbose ? known.map(named) : []),
+    list(palette.bold(`Known (${known.length}):`), verbose ? known.map(named) : []),
     list(palette.green(`Mended since the baseline (${mended.length}):`), mended.map(named)),
     skipped.length === 0
       ? []
@@ -44,7 +45,9 @@ export function formatCheckSummary(result: CheckResult, view: SummaryView): stri
           ),
         ],
     list(palette.yellow('The check is incomplete:'), incompleteBecause.map(inert)),
+    list(palette.yellow(`Never seen (${unseen.length}):`), unseen.map(inert)),
     [
+      ...(changes ? [inert(formatChanges(changes))] : []),
       `Checked ${formatCount(pages, 'page')} in ${formatDuration(durationMs)}`,
       palette.bold(`${verdict}: ${formatTally(result)}`),
     ],

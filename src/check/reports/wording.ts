@@ -1,5 +1,5 @@
 import { formatCount } from '../../model/count.ts';
-import type { CheckResult, Finding } from '../../model/finding.ts';
+import type { Changes, CheckResult, Finding } from '../../model/finding.ts';
 import type { Frame } from '../../model/inspection.ts';
 import { inert } from '../../report/inert.ts';
 
@@ -8,8 +8,12 @@ const PAGES_LISTED = 20;
 /** Such as "2 errors, 1 warning". */
 export function formatTally({ findings, known }: Pick<CheckResult, 'findings' | 'known'>): string {
   const errors = findings.filter(({ severity }) => severity === 'error').length;
-  const recordOutcome = `${formatCount(errors, 'error')}, ${formatCount(findings.length - errors, 'warning')}`;
-  return known.length > 0 ? `${recordOutcome}, ${known.length} known` : recordOutcome;
+  const tally = `${formatCount(errors, 'error')}, ${formatCount(findings.length - errors, 'warning')}`;
+  return known.length > 0 ? `${tally}, ${known.length} known` : tally;
+}
+
+export function formatChanges({ against, added, removed, changed }: Changes): string {
+  return `Against ${against}: ${added.length} added, ${removed.length} removed, ${changed.length} changed`;
 }
 
 export function formatFrame({ name, file, line, column }: Frame): string {

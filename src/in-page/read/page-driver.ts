@@ -1,5 +1,6 @@
 import type { Unread } from '../../model/controls.ts';
 import type { SnapshotElement } from '../../model/snapshot.ts';
+import { withoutFragment } from '../../model/url-parts.ts';
 import { realNow } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 import { CopyCache } from './copy-cache.ts';
@@ -10,8 +11,6 @@ import type { Run } from './view.ts';
 
 /** How far the clock may be moved for what one scroll or press has started. */
 const ACTION_BUDGET_MS = 2500;
-/** Each scroll and press renews the page's deadline, until they have taken this many times its timeout. */
-const MAX_TIMEOUTS = 10;
 
 export interface Effect {
   added: boolean;
@@ -31,11 +30,13 @@ export class PageDriver {
   readonly #unlinked = new Set<string>();
   readonly #first: SnapshotElement;
   readonly #sync: Sync;
-  readonly #startedAt = realNow();
+  readonly #endsAt: number;
   /** The deadline that the visit began with. */
   readonly #deadline: number;
 
-  constructor(tracker: Tracker, sync: Sync, first: SnapshotElement, deadline: number) {
+  /** Each scroll and press renews the page's `deadline`, until they have taken `budgetMs`. */
+  constructor(tracker: Tracker, sync: Sync, first: SnapshotElement, deadline: number, budgetMs: number) {
+    this.#endsAt = realNow() + budgetMs;
     this.tracker = tracker;
     this.#sync = sync;
     this.#gathered = this.#first = first;
@@ -46,7 +47,7 @@ export class PageDriver {
 
   /** Asked when there is more to do. If time or the budget has run out, the page counts as partly read. */
   mayGoOn(budget: 'presses' | 'scrolling', isLeft: boolean): boolean {
-    const hasTime = realNow() < this.#startedAt + MAX_TIMEOUTS * this.tracker.timeoutMs;
+    const hasTime = realNow() < this.#endsAt;
     if (!hasTime || !isLeft) this.exhausted ??= hasTime ? budget : 'time';
     return hasTime && isLeft;
   }
@@ -100,10 +101,21 @@ export class PageDriver {
     for (const route of routes) this.#unlinked.add(route);
   }
 
+  /** Drops the page's other hash links that are built like those. Pressed in time, they would have unfolded a part too. */
+  unlinkAlike(): void {
+    const here = withoutFragment(location.href);
+    const links = linksIn(this.#gathered).filter(({ attrs }) => withoutFragment(attrs.href ?? '') === here);
+    const classes = new Set(
+      links.flatMap(({ attrs }) => (this.#unlinked.has(attrs.href ?? '') ? (attrs.class ?? []) : [])),
+    );
+    this.unlink(links.flatMap(({ attrs }) => (classes.has(attrs.class ?? '') ? (attrs.href ?? []) : [])));
+  }
+
   /** All that was gathered, under the head that the page came with. */
   result(): SnapshotElement {
     const isHead = (node: SnapshotElement | string): boolean => typeof node !== 'string' && node.tag === 'head';
-    if (this.#unlinked.size > 0) unlink(this.#gathered, this.#unlinked);
+    for (const { attrs } of this.#unlinked.size > 0 ? linksIn(this.#gathered) : [])
+      if (this.#unlinked.has(attrs.href ?? '')) delete attrs.href;
     const children = [
       ...this.#first.children.filter(isHead),
       ...this.#gathered.children.filter((node) => !isHead(node)),
@@ -142,7 +154,8 @@ export class PageDriver {
   }
 }
 
-function unlink(element: SnapshotElement, routes: Set<string>): void {
-  if (routes.has(element.attrs.href ?? '')) delete element.attrs.href;
-  for (const child of element.children) if (typeof child !== 'string') unlink(child, routes);
+function linksIn(element: SnapshotElement, found: SnapshotElement[] = []): SnapshotElement[] {
+  if (element.attrs.href !== undefined) found.push(element);
+  for (const child of element.children) if (typeof child !== 'string') linksIn(child, found);
+  return found;
 }

@@ -17,6 +17,8 @@ import { Unfolder } from './unfold.ts';
 const BLANK_GRACE_MS = 1500;
 /** A page whose content is still missing has nothing to lose to a far timer. */
 const BLANK_HORIZON_MS = 20_000;
+/** Scrolls and presses may take this many times the page's timeout. A check does not need every word, and holds up a deploy. */
+const MAX_TIMEOUTS = { crawl: 10, check: 0.5 };
 const ANNOTATIONS = '[class*=annotation][tabindex]';
 
 /** Waits until the page is done, then scrolls and unfolds it. The deadline itself is the host's. */
@@ -35,8 +37,10 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
   checkpoint.close();
   tracker.ready = true;
   const skippedMs = tracker.clock.offsetMs - offsetMs;
+  if (options.inspects) await sync();
 
-  const driver = new PageDriver(tracker, sync, snapshot.root, startedAt + options.remainingMs);
+  const budgetMs = options.timeoutMs * (options.inspects ? MAX_TIMEOUTS.check : MAX_TIMEOUTS.crawl);
+  const driver = new PageDriver(tracker, sync, snapshot.root, startedAt + options.remainingMs, budgetMs);
   const presser = new Presser(driver);
   const trials = new Trials(options.controls);
   let wasCutShort = false;
@@ -48,6 +52,7 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
     driver.gather();
     controls = presser.controls.length;
     wasCutShort = !(await new Unfolder(driver, presser, trials).run());
+    if (options.inspects && driver.exhausted) driver.unlinkAlike();
     snapshot.root = driver.result();
     await new MenuOpener(presser, trials).run();
     if (presser.reports.some(({ effect, links }) => effect === 'added' || links > 0)) controls = 0;

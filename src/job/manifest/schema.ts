@@ -113,7 +113,7 @@ const access = z.strictObject({
   headers: key(option.headers, 'Headers to send to the site, by name.'),
   basic_auth: key(option.basicAuth, 'USER:PASSWORD for HTTP basic authentication.'),
   storage_state: key(option.storageState, 'Cookies and storage saved by Playwright, or their file.'),
-  login: key(option.login, 'A Playwright script that signs in first.'),
+  login: key(text.optional(), 'A Playwright script that signs in first.'),
   allow_requests: key(option.allowRequests, 'Writes that a signed-in page may send: patterns for "METHOD URL".'),
   wait_for_server: key(option.waitForServer, "Wait this long for the seeds' servers to come up."),
   trust_origins: key(option.trustOrigins, 'API or sign-in origins that get the credentials too.'),

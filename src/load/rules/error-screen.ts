@@ -13,7 +13,7 @@ const NOT_FOUND = /^404\b/;
 
 /** Refuses a page that shows a crash in place of its content. A page about such a message has more to say. */
 export function errorScreenGate({ hasErrorOverlay, blocks }: PageContent): Outcome | undefined {
-  if (hasErrorOverlay) return failed("shows the development server's error overlay");
+  if (hasErrorOverlay) return failed('shows an error overlay or a fatal error of its server');
   const [first, second] = blocks;
   if (!first || blocks.length > 6 || NOT_FOUND.test(second?.text ?? '')) return undefined;
   const isScreen = FRAMEWORK_SCREENS.some(([heading, level]) => first.level === level && heading.test(first.text));

@@ -4,14 +4,13 @@ import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
 import type { BrowserContext, Page, Request } from 'playwright';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
+import type { LogIn } from '../../model/job.ts';
 import type { Session } from '../../model/session.ts';
 import { withoutFragment, withoutQuery } from '../../model/url-parts.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 import { DeadlineError, withDeadline } from '../../net/deadline.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 import { SignInWindow } from './sign-in-window.ts';
-
-export type LoginModule = (page: Page, site: { url: string }) => unknown;
 
 export interface LoginHooks {
   signal: AbortSignal;
@@ -34,17 +33,17 @@ const REPORT_PASSWORDS = `addEventListener('input', (event) => {
   if (field.type === 'password') __renderCrawlPassword(field.value);
 }, true)`;
 
-export async function importLoginModule(file: string): Promise<LoginModule> {
+export async function importLoginModule(file: string): Promise<LogIn> {
   const loaded = (await import(pathToFileURL(file).href).catch((error: unknown) => {
     throw new RenderCrawlError('usage', `The login module ${file} cannot be loaded: ${summaryOf(error)}`);
   })) as { default?: unknown };
-  if (typeof loaded.default === 'function') return loaded.default as LoginModule;
+  if (typeof loaded.default === 'function') return loaded.default as LogIn;
   throw new RenderCrawlError('usage', `The login module ${file} needs "export default async (page) => { … }".`);
 }
 
 /** Opens `url`, hands the page to the module and returns the session that it leaves. */
 export async function runLoginModule(
-  logIn: LoginModule,
+  logIn: LogIn,
   url: string,
   settings: VisitSettings,
   { signal, onNotice, onPassword, saveScreenshot }: LoginHooks,

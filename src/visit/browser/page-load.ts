@@ -20,6 +20,8 @@ import { canShowRoute } from './warm-tab.ts';
 const DOCUMENT_REPLACED =
   /navigated|context was destroyed|Cannot find (default execution )?context|Promise was collected/i;
 
+const MAX_LOOK_TIMEOUTS = 4;
+
 /** What the earlier pages of an origin have shown. */
 export interface SiteMemory {
   ignored: IgnoredRequests;
@@ -99,7 +101,7 @@ export class PageLoad implements NavigationPolicy {
     const inspection = await this.#inspector?.close({
       hung: this.#withheld,
       mayLackAnswer: this.#hasReadStandIn || (end !== RELOAD && end.kind === 'failed'),
-      captureScreenshot: this.#request.captureScreenshot === true && !signal.aborted,
+      isStopped: signal.aborted,
     });
     signal.removeEventListener('abort', crash);
     tab.onCrash = tab.interceptor.policy = undefined;
@@ -165,7 +167,7 @@ export class PageLoad implements NavigationPolicy {
       tab.observeScripts(this.#request.observeScripts === true),
     ]);
     if (this.#isOver) return;
-    if (this.#settings.inspect) this.#inspector = new Inspector(tab, this.#settings.timeoutMs);
+    if (this.#settings.inspect) this.#inspector = new Inspector(tab, this.#settings, this.#request.spotlights);
 
     tab.loads += 1;
     tab.interceptor.policy = this;
@@ -216,6 +218,13 @@ export class PageLoad implements NavigationPolicy {
   async #resume(sync: Extract<Reply, { kind: 'sync' }>): Promise<string> {
     const tab = this.#tab;
     this.#inspector?.setPhase(sync);
+    if (sync.ready && this.#inspector?.hasLooked === false) {
+      // Our own look is no time of the page's.
+      const [startedAt, { timeoutMs }] = [performance.now(), this.#settings];
+      this.#extendBy(MAX_LOOK_TIMEOUTS * timeoutMs);
+      await this.#inspector.lookAtOpenPage();
+      this.#extendBy(performance.now() - startedAt);
+    }
     if (sync.extraMs > 0) this.#extendBy(sync.extraMs);
     await this.#presses.announce(sync.pressing, this.#request);
     const loaded = await tab.traffic.idle();
@@ -229,12 +238,21 @@ export class PageLoad implements NavigationPolicy {
   }
 
   #options(): ReadOptions {
-    const { timeoutMs, waitFor, trustOrigins } = this.#settings;
+    const { timeoutMs, waitFor, trustOrigins, inspect } = this.#settings;
     const remainingMs = this.#endsAt - performance.now();
     const { background } = this.#ignored;
     const { minWaitMs = 0 } = this.#request;
     const controls = this.#presses.known;
-    return { timeoutMs, remainingMs, minWaitMs, waitFor, controls, ownOrigins: trustOrigins, background };
+    return {
+      timeoutMs,
+      remainingMs,
+      minWaitMs,
+      waitFor,
+      controls,
+      ownOrigins: trustOrigins,
+      background,
+      inspects: inspect,
+    };
   }
 
   async #finish(done: Done): Promise<void> {

@@ -1,3 +1,4 @@
+import { toRegExp } from '../../model/pattern.ts';
 import type { VisitSettings } from '../../model/visit.ts';
 
 /** Evaluates to the addresses of the sockets on which a mutation was refused since it was last evaluated. */
@@ -12,10 +13,10 @@ export function socketGuardScript({ allowRequests = [] }: VisitSettings): string
     WebSocket.prototype.send = new Proxy(WebSocket.prototype.send, {
       apply(send, socket, [message]) {
         const isMutation = typeof message === 'string' && /"query"\s*:\s*"(?:\s|\\[nrt])*mutation\b/.test(message);
-        if (!isMutation || allowRequests.some((pattern) => new RegExp(pattern).test('SEND ' + socket.url)))
+        if (!isMutation || allowRequests.some((pattern) => new RegExp(...pattern).test('SEND ' + socket.url)))
           return send.call(socket, message);
         refused.push(socket.url);
       },
     });
-  })(${JSON.stringify(allowRequests)})`;
+  })(${JSON.stringify(allowRequests.map(toRegExp).map(({ source, flags }) => [source, flags]))})`;
 }

@@ -58,6 +58,7 @@ const settings = z.object({
   trustOrigins: strings,
   mapOrigins: z.record(z.string(), z.string()),
   inspect: flag,
+  a11y: flag,
 } satisfies Fields<SharedSettings>);
 
 const files = z.array(z.literal('pdf')).optional();
@@ -89,7 +90,7 @@ const request = z.object({
   captureSession: flag,
   captureSource: flag,
   observeScripts: flag,
-  captureScreenshot: flag,
+  spotlights: z.array(z.object({ url: z.string(), selector: z.string(), text: z.string() }).partial()).optional(),
   minWaitMs: z.number().optional(),
   validator: z.object({ etag: z.string(), lastModified: z.string(), hash: z.string() }).partial().optional(),
   boots: strings.optional(),

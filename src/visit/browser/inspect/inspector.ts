@@ -1,18 +1,19 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { CDPSession } from 'playwright';
-import type { Inspection, PageError } from '../../../model/inspection.ts';
+import type { Inspection, PageError, Spotlight } from '../../../model/inspection.ts';
+import type { VisitSettings } from '../../../model/visit.ts';
 import type { Tab } from '../tab.ts';
+import { findScriptedFragments, findViolations, takeScreenshots } from './open-page.ts';
 import { pageErrorOf } from './page-error.ts';
 import { RequestLog } from './request-log.ts';
 
-const SCREENSHOT_TIMEOUT_MS = 5000;
-const FIRST_SCREEN = { x: 0, y: 0, width: 1280, height: 800, scale: 0.75 };
 const MAX_PAGE_ERRORS = 20;
 /** Chromium upgrades some requests to https before it tells of them. Only its log still has the address as written. */
 const MIXED_CONTENT = /^Mixed Content: .* insecure [\w ]+ '((?:http|ws):\/\/[^']+)'/;
 
 /** Records what goes wrong in a tab, from just before a page is requested until `close`. */
 export class Inspector {
+  hasLooked = false;
+  #seen: Pick<Inspection, 'screenshots' | 'scriptedFragments' | 'violations'> = {};
   /** The page's address, once its document has replaced the one before. */
   #address: string | undefined;
   #isClicking = false;
@@ -25,13 +26,17 @@ export class Inspector {
   readonly #stopListening: () => void;
   readonly #tab: Tab;
   readonly #idleTimeoutMs: number;
+  readonly #a11y: boolean;
+  readonly #spotlights: Spotlight[] | undefined;
 
-  constructor(tab: Tab, timeoutMs: number) {
+  constructor(tab: Tab, { timeoutMs, a11y = false }: VisitSettings, spotlights: Spotlight[] | undefined) {
     const { on, cancel } = subscriptionsOf(tab.cdp);
     this.#tab = tab;
     this.#idleTimeoutMs = timeoutMs / 6;
+    this.#a11y = a11y;
+    this.#spotlights = spotlights;
     this.#stopListening = cancel;
-    this.#requests = new RequestLog(on, tab.isOwn, () => this.#address !== undefined);
+    this.#requests = new RequestLog(on, tab, () => this.#address !== undefined);
 
     on('Page.frameNavigated', ({ frame }) => {
       if (frame.parentId === undefined && frame.url.startsWith('http')) this.#address = frame.url;
@@ -70,14 +75,27 @@ export class Inspector {
     this.#isClicking = pressing !== undefined;
   }
 
+  /** Call it once the page is ready, before anything is scrolled or pressed. */
+  async lookAtOpenPage(): Promise<void> {
+    const tab = this.#tab;
+    this.hasLooked = true;
+    if (this.#spotlights) this.#seen = { screenshots: await takeScreenshots(tab, this.#spotlights) };
+    else {
+      const scriptedFragments = await findScriptedFragments(tab);
+      this.#seen = { scriptedFragments, violations: this.#a11y ? await findViolations(tab) : undefined };
+    }
+  }
+
   /** Returns `undefined` if no page was shown. */
   async close(options: {
     hung: string[];
-    captureScreenshot: boolean;
+    isStopped: boolean;
     mayLackAnswer: boolean;
   }): Promise<Inspection | undefined> {
     this.#stopListening();
     if (this.#address === undefined) return undefined;
+    // A page that never got ready is pictured as it stands.
+    if (this.#spotlights && !this.hasLooked && !options.isStopped) await this.lookAtOpenPage();
     const overHttp = this.#address.startsWith('https:')
       ? this.#requests.urls.filter((url) => url.startsWith('http:'))
       : [];
@@ -89,7 +107,7 @@ export class Inspector {
       refused,
       insecureUrls: [...new Set([...this.#insecureUrls, ...overHttp])],
       ...this.#requests.report(options.hung, this.#idleTimeoutMs),
-      screenshot: options.captureScreenshot ? await takeScreenshot(this.#tab.cdp) : undefined,
+      ...this.#seen,
     };
   }
 
@@ -106,17 +124,6 @@ export class Inspector {
   #accepts({ size }: { size: number }): boolean {
     return this.#address !== undefined && !this.#isClicking && size < MAX_PAGE_ERRORS;
   }
-}
-
-/** The top of the page as a JPEG in base64. A page that hangs or has crashed gives none. */
-function takeScreenshot(cdp: CDPSession): Promise<string | undefined> {
-  return Promise.race([capture(cdp).catch(() => undefined), sleep(SCREENSHOT_TIMEOUT_MS, undefined, { ref: false })]);
-}
-
-async function capture(cdp: CDPSession): Promise<string> {
-  await cdp.send('Runtime.evaluate', { expression: `scrollTo({ top: 0, left: 0, behavior: 'instant' })` });
-  const { data } = await cdp.send('Page.captureScreenshot', { format: 'jpeg', quality: 60, clip: FIRST_SCREEN });
-  return data;
 }
 
 /** A session's `on`, and a way to take back all that was registered through it. */

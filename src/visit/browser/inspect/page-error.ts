@@ -26,6 +26,7 @@ export function pageErrorOf(values: RemoteObject[], reportedAt: StackTrace | und
   return {
     message: message.trim().slice(0, MAX_MESSAGE).toWellFormed(),
     stack: (own.length > 0 ? own : framesOf(reportedAt)).slice(0, MAX_FRAMES),
+    isError: error !== undefined,
   };
 }
 

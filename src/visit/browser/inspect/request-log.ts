@@ -2,6 +2,8 @@ import type { CDPSession } from 'playwright';
 import { isMarkedAsPrefetch } from '../../../auth/guard/write.ts';
 import type { Inspection, RequestType, TroubledRequest } from '../../../model/inspection.ts';
 import { describeNetworkError } from '../../../net/network-error.ts';
+import type { Tab } from '../tab.ts';
+import { errorIn, MAX_ERROR_BODY_BYTES } from './error-body.ts';
 
 /** Other types, such as icons and prefetches, are not logged. */
 const TYPES: Record<string, RequestType | undefined> = {
@@ -21,6 +23,7 @@ interface Entry extends TroubledRequest {
   sentAt: number;
   isPage: boolean;
   isPrefetch: boolean;
+  isJson?: boolean;
   outcome?: 'aborted' | 'withheld' | 'insecure';
 }
 
@@ -32,7 +35,7 @@ export class RequestLog {
   readonly #entries = new Map<string, Entry>();
   readonly #waits: [fromMs: number, toMs: number][] = [];
 
-  constructor(on: CDPSession['on'], isOwn: (url: string) => boolean, isShown: () => boolean) {
+  constructor(on: CDPSession['on'], tab: Tab, isShown: () => boolean) {
     on('Network.requestWillBeSent', ({ requestId, loaderId, frameId, request, type: name = '', redirectResponse }) => {
       if (redirectResponse) return this.#noteWait(this.#entries.get(requestId), redirectResponse.timing);
       // Until its document is shown, all but the page's own request belongs to the page before.
@@ -45,14 +48,24 @@ export class RequestLog {
       if (this.#entries.size >= MAX_REQUESTS) return;
       const isPage = type === 'frame' && (!isShown() || frameId === this.#mainFrameId);
       const facts = { sentAt: performance.now(), isPage, isPrefetch: isMarkedAsPrefetch(headers) };
-      this.#entries.set(requestId, { url, method, type, own: isOwn(url), ...facts });
+      this.#entries.set(requestId, { url, method, type, own: tab.isOwn(url), ...facts });
     });
     on('Network.responseReceived', ({ requestId, response }) => {
       const entry = this.#entries.get(requestId);
       if (!entry) return;
       entry.status = response.status;
       entry.isHtml = response.mimeType === 'text/html';
+      entry.isJson = /[/+]json$/.test(response.mimeType);
       this.#noteWait(entry, response.timing);
+    });
+    on('Network.loadingFinished', ({ requestId, encodedDataLength }) => {
+      const entry = this.#entries.get(requestId);
+      // A file is no API: one with translations may well have a key "error".
+      const isApi = entry?.own && entry.type === 'data' && entry.isJson && !/\.json(?:\?|$)/.test(entry.url);
+      if (!isApi || entry.status !== 200 || encodedDataLength > MAX_ERROR_BODY_BYTES) return;
+      void tab.bodyOf(requestId).then((body) => {
+        if (body !== undefined && body.length <= MAX_ERROR_BODY_BYTES) entry.errorInBody = errorIn(String(body));
+      });
     });
     on('Network.loadingFailed', ({ requestId, errorText, canceled, blockedReason, corsErrorStatus }) => {
       const entry = this.#entries.get(requestId);
@@ -75,15 +88,16 @@ export class RequestLog {
   report(hung: string[], idleTimeoutMs: number): Pick<Inspection, 'requests' | 'withheld' | 'waitedMs'> {
     const troubled = new Map<string, TroubledRequest>();
     const withheld: Inspection['withheld'] = [];
-    for (const { sentAt, isPage, isPrefetch, outcome, ...request } of this.#entries.values()) {
-      const { url, method, type, status, isHtml, error } = request;
+    for (const { sentAt, isPage, isPrefetch, isJson: _, outcome, ...request } of this.#entries.values()) {
+      const { url, method, type, status, isHtml, error, errorInBody } = request;
       if (outcome === 'withheld') withheld.push({ url, type });
       if (isPage || isPrefetch) continue;
       const isSilent = status === undefined && error === undefined;
       const hasHung = outcome ? hung.includes(url) : type !== 'data' && performance.now() - sentAt > idleTimeoutMs;
       const key = `${method} ${url}`;
-      if (isSilent && hasHung) troubled.set(key, { ...request, error: 'no answer' });
-      else if (error !== undefined || (status ?? 0) >= 400 || (isHtml && type !== 'frame')) troubled.set(key, request);
+      if (isSilent && hasHung) troubled.set(key, { ...request, error: 'no answer', isUnanswered: true });
+      else if ((error ?? errorInBody) !== undefined || (status ?? 0) >= 400 || (isHtml && type !== 'frame'))
+        troubled.set(key, request);
       else if (!isSilent) troubled.delete(key);
     }
     return {
