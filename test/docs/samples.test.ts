@@ -12,7 +12,7 @@ import { tempDir } from '../support/temp.ts';
 import { PAGES, ROOT, samplesIn } from './manual.ts';
 
 const SITE_NAME = /(?:https?:\/\/)?(?:(?:[\w-]+\.)*example\.com|localhost:\d+)/g;
-const COMMAND = /^(?:npx )?render-crawl ((?:[^#|>&\n"]|"[^"]*")*)/gm;
+const COMMAND = /^(?:npx )?render-crawl ((?:[^#|>&\n"']|"[^"]*"|'[^']*')*)/gm;
 /** These wait for a person. Tests of their own play that part. */
 const INTERACTIVE = ['init', 'login'];
 
@@ -21,6 +21,7 @@ function serveDocs() {
     '/': page('Home', { links: ['/docs/install', '/install'] }),
     '/docs/install': page('Install'),
     '/install': page('Timeouts'),
+    '/checkout': page('Checkout', { body: '<button type="submit">Pay</button>' }),
   });
 }
 
@@ -52,7 +53,7 @@ test.for(samplesIn('sh').filter(({ code }) => code.match(COMMAND)))('the command
   const { redis, ...options } = await stage(code, origin);
   const local = code.replace(SITE_NAME, origin).replace(/redis:\/\/\S+/g, redis);
   for (const [, line = ''] of local.matchAll(COMMAND)) {
-    const args = [...line.matchAll(/"(.*?)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
+    const args = [...line.matchAll(/(["'])(.*?)\1|\S+/g)].map(([word, , quoted]) => quoted ?? word);
     const [command = ''] = args;
     if (command === 'serve') await startCli([...args, '--port', '0'], options).printed(/http:\/\/127/);
     else if (command === 'worker') await startCli(args, options).printed(/is ready/);

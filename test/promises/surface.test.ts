@@ -18,14 +18,14 @@ import { expectPromisesKept, factsOfSchema, type Schema } from './facts.ts';
 const read = (path: string): string => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 
 test('the library keeps its exports and options', async () => {
-  const lists = [...read('dist/index.d.ts').matchAll(/^export (?:type )?\{(.*?)\}/gms)];
-  const declared = lists.flatMap(([, names = '']) => names.match(/\b[A-Z]\w+/g) ?? []);
+  const lists = [...read('dist/index.d.ts').matchAll(/^export (?:(?:type )?\{(.*?)\}|type (\w+))/gms)];
+  const declared = lists.flatMap(([, names, name]) => name ?? names?.match(/\b[A-Z]\w+/g) ?? []);
   const options = Object.entries({ crawl: crawlSchema, check: checkSchema, search: searchSchema });
   await expectPromisesKept('library', [
     ...Object.keys(library).map((name) => `export ${name}`),
     ...declared.map((name) => `export type ${name}`),
     ...options.flatMap(([name, schema]) =>
-      factsOfSchema(name, z.toJSONSchema(schema, { io: 'input' }) as Schema, 'sent'),
+      factsOfSchema(name, z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as Schema, 'sent'),
     ),
   ]);
 });
