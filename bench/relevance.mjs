@@ -1,100 +1,60 @@
-// How often the wanted page of the Python documentation is among the first three hits, on both engines.
-// `node bench/relevance.mjs [FILE]` takes the documents from a file that `--jsonl` wrote, and else crawls them.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Meilisearch } from 'meilisearch';
-import { search } from '../dist/index.js';
-import { recordsOf } from '../dist/publish/meili/records.js';
-import { missingSettings } from '../dist/publish/meili/settings.js';
-import { transaction } from '../dist/store/database.js';
-import { openPublishedStore } from '../dist/store/published-store.js';
-import { locateProgram } from '../scripts/setup/locate-program.mjs';
+// How often the wanted page is the first hit, or among the first three, in each engine and in Pagefind.
+// `node bench/relevance.mjs [--seed N] [--misses] KIND=FOLDER...`, where KIND is python, node, postgres or docusaurus.
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { renderCrawl, scratch } from './lib/contenders.mjs';
-import { HELD_OUT, TUNING } from './lib/python-queries.mjs';
-import { servePythonDocs } from './lib/sites.mjs';
+import { PYTHON_DOCS, serveFolder } from './lib/sites.mjs';
 import { printTable } from './lib/table.mjs';
+import { exportedBox, ours, plainPagefind, startMeilisearch } from './relevance/engines.mjs';
+import { pageName, queriesFor } from './relevance/queries.mjs';
 
-async function readDocuments(file) {
-  if (file)
-    return readFileSync(file, 'utf8')
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
-  const site = await servePythonDocs();
-  const { documents } = await renderCrawl(site.origin).finally(site.stop);
-  return documents;
-}
+/** No query asks for these: indexes, Node's all-in-one page, and the old version and the translation. */
+const UNWANTED = /^(?:genindex.*|py-modindex|contents|bookindex|all)$|^(?:v4|de)(?:\/|$)/;
 
-function fillEmbedded(documents) {
-  const dataDir = scratch();
-  const store = openPublishedStore(dataDir);
-  transaction(store.db, () => documents.forEach((document) => store.put(document)));
-  store.close();
-  return { dataDir };
-}
+const { values, positionals } = parseArgs({
+  options: { seed: { type: 'string', default: '3' }, misses: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const sites = (positionals.length > 0 ? positionals : [`python=${PYTHON_DOCS}`]).map((site) => site.split('='));
+const meiliUrl = await startMeilisearch();
 
-async function startMeilisearch() {
-  const binary = locateProgram('meilisearch');
-  if (!binary) throw new Error('Meilisearch is not installed. Run `npm run setup`, or set MEILISEARCH_BIN.');
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const address = `127.0.0.1:${probe.address().port}`;
-  await once(probe.close(), 'close');
+const [scores, misses] = [[], []];
+for (const [kind, folder] of sites) {
+  const [cwd, site] = [scratch(), await serveFolder(folder)];
+  const flags = ['--meili-url', meiliUrl, '--index', kind, '--render', 'never'];
+  const { documents } = await renderCrawl(site.origin, flags, { cwd }).finally(site.stop);
+  const pages = documents.map(({ url }) => pageName(url));
+  const wantable = pages.filter((page) => !UNWANTED.test(page));
+  const dataDir = join(cwd, '.render-crawl');
+  const engines = {
+    Embedded: ours({ dataDir }),
+    Meilisearch: ours({ meiliUrl, index: kind }),
+    'Exported box': await exportedBox(dataDir),
+    Pagefind: await plainPagefind(
+      folder,
+      documents.filter(({ lang }) => lang !== 'de').map(({ url }) => pageName(url)),
+    ),
+  };
 
-  const server = spawn(binary, ['--http-addr', address, '--no-analytics'], { cwd: scratch(), stdio: 'ignore' });
-  server.unref();
-  process.prependListener('exit', () => server.kill('SIGKILL'));
-  const client = new Meilisearch({ host: `http://${address}`, defaultWaitOptions: { timeout: 0 } });
-  while (!(await client.isHealthy())) {
-    if (server.exitCode !== null) throw new Error(`${binary} exited with ${server.exitCode}.`);
-    await sleep(100);
-  }
-  return client;
-}
-
-async function fillMeilisearch(documents) {
-  const client = await startMeilisearch();
-  const index = client.index('pages');
-  const settings = missingSettings({}, { facets: new Set(), hasParts: true }, true);
-  for (const { error } of [
-    await index.updateSettings(settings).waitTask(),
-    await index.addDocuments(documents.flatMap(recordsOf), { primaryKey: 'id' }).waitTask(),
-  ]) {
-    if (error) throw new Error(error.message);
-  }
-  return { meiliUrl: client.config.host };
-}
-
-/** Counted from 1; `Infinity` beyond the first ten. */
-async function placeOf(wanted, text, engine) {
-  const { hits } = await search({ ...engine, query: text });
-  return hits.findIndex(({ url }) => new URL(url).pathname === `/${wanted}.html`) + 1 || Infinity;
-}
-
-const documents = (await readDocuments(process.argv[2])).map((document) => ({ ...document, facets: {} }));
-const engines = { Embedded: fillEmbedded(documents), Meilisearch: await fillMeilisearch(documents) };
-console.log(`${documents.length} pages`);
-
-const scores = [];
-const misses = [];
-for (const [set, kinds] of Object.entries({ Tuning: TUNING, 'Held out': HELD_OUT })) {
-  const queries = Object.values(kinds).flatMap(Object.entries);
-  for (const [name, engine] of Object.entries(engines)) {
-    const places = [];
-    for (const [text, wanted] of queries) {
-      const place = await placeOf(wanted, text, engine);
-      places.push(place);
-      if (place > 3) misses.push([set, name, text, wanted, place > 10 ? 'over 10' : place]);
+  const queries = queriesFor(kind, folder, wantable, Number(values.seed));
+  for (const [engine, ask] of Object.entries(engines)) {
+    const [cells, all] = [[], []];
+    for (const some of Object.values(queries)) {
+      const places = [];
+      for (const { text, wanted } of some) {
+        const hits = (await ask(text)).map(pageName);
+        places.push(hits.findIndex((page) => wanted.includes(page)));
+        if (places.at(-1) !== 0) misses.push([kind, engine, text, wanted.join(' '), hits.join(' ')]);
+      }
+      cells.push(`${places.filter((place) => place === 0).length} of ${places.length}`);
+      all.push(...places);
     }
-    const within = (most) => {
-      const count = places.filter((place) => place <= most).length;
-      return `${count} (${((100 * count) / places.length).toFixed(0)}%)`;
-    };
-    scores.push([`${set} (${queries.length})`, name, within(1), within(3), within(10)]);
+    const share = (test) => `${((100 * all.filter(test).length) / all.length).toFixed(1)}%`;
+    scores.push([kind, engine, ...cells, share((place) => place === 0), share((place) => place >= 0)]);
   }
 }
-printTable(['Queries', 'Engine', 'First', 'In the first 3', 'In the first 10'], scores);
-printTable(['Queries', 'Engine', 'Missed query', 'Wanted page', 'Its place'], misses);
+printTable(
+  ['Site', 'Engine', 'Names first', 'Headings first', 'Questions first', 'All first', 'In the first 3'],
+  scores,
+);
+if (values.misses) printTable(['Site', 'Engine', 'Query', 'Wanted', 'First hits'], misses);

@@ -27,7 +27,7 @@ export type { HeldPage, Hold, HoldCause } from './model/hold.ts';
 export type { LogIn } from './model/job.ts';
 export type { LoadPath, Outcome } from './model/outcome.ts';
 export type { DeliveryReport, PageNote, TargetReport } from './model/result.ts';
-export type { SearchHit } from './model/search.ts';
+export type { HitEdition, SearchHit } from './model/search.ts';
 export type { CheckResult, CrawlResult, Explanation, Manifest, RunControls, SearchOptions, SearchResult };
 
 export type CrawlOptions = WithRegExps<CrawlInput>;

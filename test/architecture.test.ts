@@ -51,7 +51,9 @@ const MAY_IMPORT: Record<string, string[]> = {
     'export/markdown',
     'export/pdf',
     'export/postgres',
+    'export/search-box',
     'job',
+    'publish/meili',
     'report',
     'store',
   ],
@@ -80,6 +82,7 @@ const MAY_IMPORT: Record<string, string[]> = {
     'visit/browser',
   ],
   'export/postgres': ['net', 'publish/plan', 'store'],
+  'export/search-box': ['export/folder', 'extract/article', 'query', 'store'],
   'export/webhook': ['net', 'store'],
   extract: ['gates'],
   'extract/article': [],
@@ -88,6 +91,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   'extract/scrape': [],
   'extract/words': ['extract/article'],
   finalize: ['extract/article', 'load/rules'],
+  'finalize/hints': [],
   gates: [],
   'in-page': [],
   'in-page/inspect': [],
@@ -122,6 +126,8 @@ const MAY_IMPORT: Record<string, string[]> = {
   'publish/meili': ['meili', 'publish/plan', 'store'],
   'publish/meili/docsearch': ['publish/plan', 'store'],
   'publish/plan': [],
+  query: [],
+  'query/meili': [],
   report: [],
   run: [
     'auth',
@@ -134,6 +140,7 @@ const MAY_IMPORT: Record<string, string[]> = {
     'export/pipelines',
     'extract',
     'finalize',
+    'finalize/hints',
     'gates',
     'load',
     'load/shortcuts',
@@ -147,7 +154,7 @@ const MAY_IMPORT: Record<string, string[]> = {
     'visit',
   ],
   runtime: [],
-  search: ['meili', 'store'],
+  search: ['meili', 'query', 'query/meili', 'store'],
   server: ['job', 'meili', 'net', 'search', 'service', 'service/posted', 'store'],
   'server/v1': ['job', 'job/manifest', 'service'],
   service: ['auth', 'job', 'job/manifest', 'report', 'run', 'store'],
@@ -163,6 +170,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   'visit/plain': ['net'],
   'visit/remote': ['extract', 'net', 'vendor', 'visit/browser', 'visit/pdf'],
   web: [],
+  'web/box': ['query', 'query/meili'],
   'web/jobs': ['service types'],
   'web/map': [],
   'web/search': [],
@@ -199,7 +207,7 @@ function isAllowed({ file, target, local, typesOnly }: Import): boolean {
   if (!local) return typesOnly || !SELF_CONTAINED.includes(partOf(file));
   const [from, to] = [posix.dirname(file), posix.dirname(target)];
   if (`${from}/`.startsWith(`${to}/`) || to.startsWith(`${from}/`)) return true;
-  const runsInBrowser = ['in-page', 'pdf-reader', 'web'].includes(partOf(file));
+  const runsInBrowser = ['in-page', 'pdf-reader', 'query', 'web'].includes(partOf(file));
   const base = runsInBrowser ? ['model'] : BASE.slice(0, BASE.includes(from) ? BASE.indexOf(from) : undefined);
   const allowed = [...base, ...(MAY_IMPORT[from] ?? [])];
   return allowed.includes(to) || (typesOnly && allowed.includes(`${to} types`));
@@ -247,11 +255,15 @@ test('imports point one way', () => {
 });
 
 test('a package that users do not install is imported only where the build bundles it', () => {
-  const { dependencies } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
+  const { dependencies, peerDependencies } = JSON.parse(
+    readFileSync(new URL('../package.json', import.meta.url), 'utf8'),
+  );
   const packageOf = (target: string): string => /^(@[^/]+\/)?[^/]+/.exec(target)?.[0] ?? '';
   const loaded = imports.filter(({ local, typesOnly, target }) => !local && !typesOnly && !target.startsWith('node:'));
   const unbundled = loaded.filter(({ file }) => !['pdf-reader', 'vendor', 'web'].includes(partOf(file)));
-  expect(unbundled.filter(({ target }) => !(packageOf(target) in dependencies))).toEqual([]);
+  expect(unbundled.filter(({ target }) => !(packageOf(target) in { ...dependencies, ...peerDependencies }))).toEqual(
+    [],
+  );
 });
 
 test('no file imports itself by way of others', () => {

@@ -42,7 +42,7 @@ const SITES = {
     const page = site.page(path);
     return page && answerWith(toHtml(page), '.html');
   },
-  folder: (path) => file(path.endsWith('/') ? `${path}index.html` : path),
+  folder: (path) => file(path.endsWith('/') ? `${path}index.html` : path) ?? file(`${path}/index.html`),
 };
 
 function answer(req, res) {

@@ -36,3 +36,7 @@ export function servePythonDocs() {
     throw new Error("Install Debian's python3.11-doc, or name its html folder in PYTHON_DOCS.");
   return serve({ kind: 'folder', folder: PYTHON_DOCS });
 }
+
+export function serveFolder(folder) {
+  return serve({ kind: 'folder', folder });
+}

@@ -12,6 +12,7 @@ const GLOBALS = 'Array,Date,Error,Event,Map,Math,Number,Object,Promise,Proxy,Set
  */
 const METHODS = `assign at entries every filter find findLast flat flatMap includes indexOf join map pop push reduce
   shift slice some sort splice startsWith trim`.split(/\s+/);
+const BROWSERS = ['chrome111', 'firefox115', 'safari16.4'];
 const ALIAS = '__renderCrawl_';
 
 const PRELUDE = `const {${GLOBALS}}=globalThis;
@@ -21,7 +22,7 @@ for (const owner of [Array.prototype, String.prototype, Map.prototype, Set.proto
 
 /** Bundles the code that is not imported, but loaded by its file's name: into pages and into threads. */
 export function bundle() {
-  return Promise.all([bundleInPage(), bundleParserThread(), bundleWebPages()]);
+  return Promise.all([bundleInPage(), bundleParserThread(), bundleWebPages(), bundleSearchBoxes()]);
 }
 
 /** Each folder src/web/NAME becomes NAME.html, NAME.js and NAME.css in dist/web. */
@@ -38,7 +39,23 @@ function bundleWebPages() {
     bundle: true,
     minify: true,
     format: 'esm',
-    target: ['chrome111', 'firefox115', 'safari16.4'],
+    target: BROWSERS,
+    metafile: true,
+  });
+}
+
+/** One classic script for each source of hits, with its styles inside. */
+function bundleSearchBoxes() {
+  return build({
+    absWorkingDir: ROOT,
+    entryPoints: ['src/web/box/from-*.ts'],
+    entryNames: 'box-[name]',
+    outdir: 'dist/web',
+    loader: { '.css': 'text' },
+    bundle: true,
+    minify: true,
+    format: 'iife',
+    target: BROWSERS,
     metafile: true,
   });
 }

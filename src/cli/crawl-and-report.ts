@@ -1,6 +1,8 @@
-import { type FrontEnd } from '../job/front-end.ts';
+import { relative } from 'node:path';
+import { DEFAULTS } from '../job/defaults.ts';
+import type { FrontEnd } from '../job/front-end.ts';
 import type { Variables } from '../job/variables.ts';
-import type { Job } from '../model/job.ts';
+import { isSignedIn, type Job } from '../model/job.ts';
 import { formatJson } from '../report/json.ts';
 import { describeUnmet, formatSummary } from '../report/summary.ts';
 import { EXIT_CODES } from './exit-code.ts';
@@ -26,11 +28,16 @@ export async function crawlAndReport(job: Job, output: OutputFlags, frontEnd: Fr
   const { jsonl, json, quiet, verbose = false } = output;
   await checkBeforeCrawl(job, output, frontEnd);
 
+  const { hasPublishedStore } = await import('../store/published-store.ts');
+  const isFirst = !hasPublishedStore(job.dataDir);
   const { runCrawl } = await import('../run/crawl.ts');
   const whenInterrupted = 'Interrupted. Run the same command with --resume to continue.';
   const result = await supervise({ quiet, verbose, whenInterrupted }, (controls) => runCrawl(job, controls));
 
-  printResult(json ? formatJson(result) : formatSummary(result, { verbose, palette: paletteFor(process.stdout) }));
+  const nextStep = isFirst && result.status === 'published' && !quiet ? nextSteps(job) : undefined;
+  printResult(
+    json ? formatJson(result) : formatSummary(result, { verbose, nextStep, palette: paletteFor(process.stdout) }),
+  );
   if (result.problem !== undefined) printNotice('error', result.problem);
   const unmet = result.expectations?.filter(({ met }) => !met) ?? [];
   for (const report of unmet) printNotice('error', describeUnmet(report));
@@ -42,4 +49,11 @@ export async function crawlAndReport(job: Job, output: OutputFlags, frontEnd: Fr
   const status = fellShort ? 'refused' : result.status;
   const hasFailed = result.deliveries?.some((delivery) => delivery.status === 'failed');
   process.exitCode = EXIT_CODES[hasFailed ? 'delivery' : status];
+}
+
+function nextSteps(job: Job): string {
+  const dataDir = relative('.', job.dataDir);
+  const where = dataDir === DEFAULTS.dataDir ? '' : ' (with the same --data-dir)';
+  const box = isSignedIn(job) ? '' : ', and "render-crawl export search-box" makes a search box for the site';
+  return `Next${where}: "render-crawl search WORDS" tries the index${box}.`;
 }

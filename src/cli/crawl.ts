@@ -34,6 +34,11 @@ export const CRAWL_FLAG_GROUPS: Record<string, Flag[]> = {
       '--expect <query=/path>',
       "fail unless the page is among the query's first three hits; repeatable",
     ).repeatable(),
+    new Flag(
+      '--boost </path=factor>',
+      'rank the pages under a path higher (2) or lower (0.5); repeatable',
+    ).repeatable(),
+    new Flag('--synonyms <words>', 'let search take these as one, as in "k8s,kubernetes"; repeatable').repeatable(),
     new Flag('--publish-private', 'let a signed-in crawl write into a site that an anonymous one has filled'),
     new Flag('--force-prune', 'accept every loss: all that is held, and a plan that removes much of the site'),
     new Flag('--dry-run', 'print the plan and change no index'),

@@ -3,9 +3,11 @@ import { defineCsv, defineJsonl } from './export/lines.ts';
 import { defineMarkdown } from './export/markdown.ts';
 import { definePdf } from './export/pdf.ts';
 import { definePostgres } from './export/postgres.ts';
+import { defineSearchBox } from './export/search-box.ts';
 
 const EXAMPLES = `
 Examples:
+  render-crawl export search-box -o dist/search-box
   render-crawl export markdown --assets
   render-crawl export jsonl | jq -r .title
   render-crawl export csv --site https://docs.example.com -o pages.csv
@@ -21,6 +23,7 @@ export function defineExport(command: Command): void {
     .helpCommand(false)
     .addHelpText('after', EXAMPLES);
 
+  defineSearchBox(command.command('search-box'));
   defineMarkdown(command.command('markdown'));
   defineJsonl(command.command('jsonl'));
   defineCsv(command.command('csv'));

@@ -22,6 +22,7 @@ export function defineSearch(command: Command): void {
       new Flag('--site <name>', 'search only this site'),
       new Flag('--lang <code>', 'search only pages in this language'),
       new Flag('--version <name>', 'search only pages with this docsearch:version'),
+      new Flag('--prefer-lang <code>', 'of a page that has translations, show the one in this language'),
       JSON_FLAG,
     ],
     Index: [...MEILI_FLAGS, DATA_DIR_FLAG, ENV_FILE_FLAG],

@@ -19,6 +19,10 @@ export function defineServe(command: Command): void {
       new Flag('--port <n>', `listen on this port; 0 takes a free one (default: ${SERVE_DEFAULTS.port})`).numeric(),
       new Flag('--host <address>', `listen on this address (default: ${SERVE_DEFAULTS.host})`),
       new Flag('--token <token>', 'answer only with this; needed beyond loopback (env: RENDER_CRAWL_TOKEN)'),
+      new Flag(
+        '--publish-private',
+        "let the site's search box show pages that were read signed in or on a private network",
+      ),
     ],
     Jobs: [
       new Flag('--max-runs <n>', `crawls at once (default: ${SERVE_DEFAULTS.maxRuns})`).numeric(),
@@ -43,7 +47,9 @@ async function serve(flags: ServeOptions & { envFile?: string }, command: Comman
   const { startServer } = await import('../server/server.ts');
   await interruptible('The server has stopped.', async (signal) => {
     const server = await startServer(serving);
-    printResult(`Search:    ${server.origin}/\nCrawl map: ${server.origin}/map\nJobs:      ${server.origin}/jobs`);
+    printResult(
+      `Search:    ${server.origin}/\nCrawl map: ${server.origin}/map\nJobs:      ${server.origin}/jobs\nSearch box for a crawled site: <script src="${server.origin}/search-box.js" defer></script>`,
+    );
     if (!signal.aborted) await once(signal, 'abort');
     await server.close();
     signal.throwIfAborted();

@@ -9,18 +9,26 @@ import { asStoreError } from '../store/store-error.ts';
 const OF_SITES = 'site IN (SELECT value FROM json_each(?))';
 const NO_PAGES: PageSet = { urls: [], page: (url) => notStored(url) };
 
-/** Lends the published pages of those sites to `use`, as they were at one moment: a crawl may publish meanwhile. */
-export async function withStoredPages<Result>(
+export function withStoredPages<Result>(
   dataDir: string,
   sites: string[],
   use: (pages: PageSet) => Promise<Result>,
 ): Promise<Result> {
+  return hasPublishedStore(dataDir)
+    ? withPublishedStore(dataDir, (store) => use(storedPages(store, sites)))
+    : use(NO_PAGES);
+}
+
+/** Lends the store to `use`, as it was at one moment: a crawl may publish meanwhile. */
+export async function withPublishedStore<Result>(
+  dataDir: string,
+  use: (store: PublishedStore) => Promise<Result>,
+): Promise<Result> {
   let store: PublishedStore | undefined;
   try {
-    if (!hasPublishedStore(dataDir)) return await use(NO_PAGES);
     store = openPublishedStore(dataDir);
     store.db.exec('BEGIN');
-    return await use(storedPages(store, sites));
+    return await use(store);
   } catch (error) {
     throw asStoreError(error, dataDir);
   } finally {

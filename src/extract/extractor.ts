@@ -2,6 +2,7 @@ import type { ReadingOptions } from '../model/job.ts';
 import { languageTag } from '../model/language.ts';
 import type { Extraction, PageContent } from '../model/page-content.ts';
 import { Mark, type Snapshot, type SnapshotElement, type SnapshotNode } from '../model/snapshot.ts';
+import { urlKey } from '../url/normalize.ts';
 import { ownLanguage } from '../url/url-language.ts';
 import { type Choice, readBlocks } from './blocks.ts';
 import { isPermalink } from './boilerplate.ts';
@@ -51,6 +52,9 @@ export async function createExtractor(options: ExtractorOptions): Promise<Extrac
     if (scraper) reading.scraped = scraper(snapshot);
 
     const { alternates, contentLanguage } = readLanguageTags(root);
+    // The default may be a page that only chooses a language, and the same for the whole site.
+    const translations = alternates.filter(({ hreflang }) => languageTag(hreflang) !== undefined);
+    if (translations.length > 0) reading.firstAlternate = translations.map((each) => urlKey(each.url)).sort()[0];
     // Links are read from the original, since the name of an icon may be all that says what a link does.
     const extraction: Extraction =
       scrape?.startUrls.length === 0

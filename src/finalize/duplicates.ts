@@ -1,3 +1,4 @@
+import { groupBy } from '../model/group-by.ts';
 import { primaryLanguage } from '../model/language.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import { documentUrl } from '../url/normalize.ts';
@@ -51,15 +52,4 @@ function fitOf(url: string, lang: string): 'same' | 'other-region' | 'other' | '
   if (tags.some((tag) => tag.startsWith(own) || own.startsWith(tag))) return 'same';
   if (tags.some((tag) => primaryLanguage(tag) === primaryLanguage(own))) return 'other-region';
   return named.every(({ isAmbiguous }) => isAmbiguous) ? 'maybe-other' : 'other';
-}
-
-function groupBy(pages: PageRecord[], nameOf: (page: PageRecord) => string): PageRecord[][] {
-  const groups = new Map<string, PageRecord[]>();
-  for (const page of pages) {
-    const name = nameOf(page);
-    const group = groups.get(name);
-    if (group) group.push(page);
-    else groups.set(name, [page]);
-  }
-  return [...groups.values()];
 }

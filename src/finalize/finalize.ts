@@ -15,6 +15,7 @@ import { countRecurrences, type Recurrence, rolesOf } from './boilerplate.ts';
 import { findDeadRoutes } from './dead-routes.ts';
 import { composeDocument, type Identity } from './document.ts';
 import { findDuplicates, losersOf } from './duplicates.ts';
+import { traitsOf } from './hints/page.ts';
 import { holdingSome } from './holding.ts';
 import { blocksOf, linesOf, type Shares, withMainText } from './shares.ts';
 import type { Probe } from './soft-404.ts';
@@ -143,27 +144,35 @@ export function finalize(crawl: CrawlRecord): Finalized {
     const parts = [key, identity, recurrencesOf(key), untitled.has(key), unfolded.sharesOf.get(key) ?? []];
     return sha256(JSON.stringify(parts)).slice(0, BASIS_CHARS);
   }
-  const hashes = new Map<string, string>();
+  const summaries = new Map<string, DocumentSummary & DocumentDigest>();
   const documentOf = holding((key) =>
-    composeDocument(identityOf(key), sharesOf(key), untitled.has(key), hashes.get(key)),
+    composeDocument(identityOf(key), sharesOf(key), untitled.has(key), summaries.get(key)?.hash),
   );
-  function summaryOf(key: string): DocumentSummary & DocumentDigest {
+  function summarize(key: string): DocumentSummary & DocumentDigest {
     const identity = identityOf(key);
     const [basis, known] = [basisOf(key, identity), digests.get(key)];
-    const digest = known?.basis === basis ? known : digestOf(documentOf(key), basis);
+    const digest = known?.basis === basis ? known : digestOf(key, documentOf(key), readingOf(key), basis);
     digests.set(key, digest);
-    hashes.set(key, digest.hash);
+    summaries.set(key, { ...identity, ...digest });
     return { ...identity, ...digest };
   }
+  const summaryOf: Finalized['summaryOf'] = (key) => summaries.get(key) ?? summarize(key);
   const textOf: Finalized['textOf'] = (key) => linesOf(blocksOf(sharesOf(key), 'main', 'secondary'));
   const faultsOf: Finalized['faultsOf'] = (key) => (recorded.get(key)?.text ?? recorded.get(key)?.redirect)?.faults;
   return { pages, duplicateOf, outages: [...outages.keys()], summaryOf, documentOf, articleOf, textOf, faultsOf };
 }
 
-function digestOf(document: ComposedDocument, basis: string): DocumentDigest {
+function digestOf(key: string, document: ComposedDocument, reading: PageContent, basis: string): DocumentDigest {
   const { hash, title, content, secondary } = document;
   const mainLength = secondary === undefined ? undefined : content.length;
-  return { basis, hash, title, textLength: textLengthOf(document), mainLength };
+  return {
+    basis,
+    hash,
+    title,
+    textLength: textLengthOf(document),
+    mainLength,
+    traits: traitsOf(key, document, reading),
+  };
 }
 
 function endOfChain(first: Redirect, pages: ReadonlyMap<string, PageRecord>): Redirect {

@@ -67,7 +67,17 @@ const ownOptions = {
 
 export const checkSchema = crawlSchema
   .omit({ render: true, dataDir: true, resume: true, forcePrune: true, publishPrivate: true, dryRun: true, site: true })
-  .omit({ meili: true, meiliUrl: true, meiliKey: true, index: true, format: true, expect: true, revisit: true })
+  .omit({
+    meili: true,
+    meiliUrl: true,
+    meiliKey: true,
+    index: true,
+    format: true,
+    expect: true,
+    boost: true,
+    synonyms: true,
+    revisit: true,
+  })
   .omit({ files: true })
   .extend(ownOptions);
 

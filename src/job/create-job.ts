@@ -78,6 +78,8 @@ export function createJob(given: CrawlOptions, source: FrontEnd = LIBRARY): Job 
     publicUrl: options.publicUrl,
     format: options.format,
     expect: options.expect,
+    boosts: options.boost,
+    synonyms: options.synonyms,
     publishPrivate: options.publishPrivate,
     forcePrune: options.forcePrune,
     dryRun: options.dryRun,

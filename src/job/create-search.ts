@@ -11,6 +11,15 @@ export function createSearch(
   frontEnd: FrontEnd = LIBRARY,
 ): SearchQuery & { dataDir: string; meili?: MeiliDestination } {
   const options = checkOptions(searchSchema, given, frontEnd);
-  const { query: text, site, lang, version, limit, dataDir } = options;
-  return { text, site, lang, version, limit, dataDir: resolve(dataDir), meili: meiliDestination(options, frontEnd) };
+  const { query: text, site, lang, version, preferLang, limit, dataDir } = options;
+  return {
+    text,
+    site,
+    lang,
+    version,
+    preferLang,
+    limit,
+    dataDir: resolve(dataDir),
+    meili: meiliDestination(options, frontEnd),
+  };
 }

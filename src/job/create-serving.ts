@@ -21,6 +21,7 @@ const serveSchema = searchSchema
     /** Checked below, so that no message repeats it. */
     token: z.string().optional(),
     allowPrivate: toggle.default(false),
+    publishPrivate: toggle.default(false),
     maxRuns: count(1).default(SERVE_DEFAULTS.maxRuns),
     redis: crawlSchema.shape.redis,
     browserPath: crawlSchema.shape.browserPath,
@@ -40,6 +41,7 @@ export interface Serving {
   token?: string;
   /** Lets jobs reach private addresses although the server listens beyond loopback. */
   allowPrivate: boolean;
+  publishPrivate?: boolean;
   maxRuns: number;
   redis?: string;
   browserPath?: string;
@@ -48,11 +50,11 @@ export interface Serving {
 
 export function createServing(input: ServeOptions, frontEnd: FrontEnd): Serving {
   const options = checkOptions(serveSchema, input, frontEnd);
-  const { host, port, allowPrivate, maxRuns, browserPath, logLevel } = options;
+  const { host, port, allowPrivate, publishPrivate, maxRuns, browserPath, logLevel } = options;
   const [dataDir, meili] = [resolve(options.dataDir), meiliDestination(options, frontEnd)];
   const redis = options.redis === undefined ? undefined : redisUrl(options.redis, frontEnd);
   const token = tokenOf(options.token, frontEnd);
-  return { host, port, dataDir, meili, token, allowPrivate, maxRuns, redis, browserPath, logLevel };
+  return { host, port, dataDir, meili, token, allowPrivate, publishPrivate, maxRuns, redis, browserPath, logLevel };
 }
 
 function tokenOf(given: string | undefined, { env, nameOf }: FrontEnd): string | undefined {

@@ -15,6 +15,7 @@ export const DEFAULTS = {
   searchLimit: 10,
   pdfFile: 'output/documentation.pdf',
   markdownFolder: 'output/markdown',
+  searchBoxFolder: 'output/search-box',
 } as const;
 
 export const CHECK_DEFAULTS = { failOn: 'error', slowPage: '3s' } as const;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Expectation, LogIn } from '../model/job.ts';
+import type { Boost } from '../model/search-hints.ts';
 import { DEFAULTS } from './defaults.ts';
 import { sessionSchema } from './session.ts';
 import {
@@ -22,6 +23,16 @@ function parseExpectation(input: string): Expectation | undefined {
   const line = input.trim();
   const at = line.search(/(?!^)=\s*(?:\/|https?:\/\/)/);
   return at < 0 ? undefined : { query: line.slice(0, at).trim(), page: line.slice(at + 1).trim() };
+}
+
+function parseBoost(input: string): Boost | undefined {
+  const [, path, factor] = /^\s*(\/.*?)\s*=\s*(\d*\.?\d+)\s*$/.exec(input) ?? [];
+  return path !== undefined && Number(factor) > 0 ? { path, factor: Number(factor) } : undefined;
+}
+
+function parseSynonyms(input: string): string[] | undefined {
+  const words = input.split(/[,，、]/).map((word) => word.trim());
+  return words.length > 1 && words.every((word) => /[\p{L}\p{N}]/u.test(word)) ? words : undefined;
 }
 
 /** Also takes a tag as POSIX writes it: `pt_BR.UTF-8`. */
@@ -136,6 +147,10 @@ export const crawlSchema = z.strictObject({
   format: z.enum(['pages', 'docsearch'], 'must be pages or docsearch').optional(),
   /** Each is `QUERY=/path`: a page that must be among the query's first three hits afterwards. */
   expect: list(parsed(parseExpectation, 'must have the form "query=/path"')).default([]),
+  /** Each is `/path=FACTOR`: search multiplies the score of the pages whose path starts so. */
+  boost: list(parsed(parseBoost, 'must have the form "/path=2", with a number above 0')).optional(),
+  /** Each lists words that search takes to mean the same, with commas between them. */
+  synonyms: list(parsed(parseSynonyms, 'must list two or more words with commas, as in "k8s,kubernetes"')).optional(),
   publishPrivate: toggle.default(false),
   forcePrune: toggle.default(false),
   dryRun: toggle.default(false),
@@ -151,6 +166,8 @@ export const searchSchema = z.strictObject({
   lang: text.optional(),
   /** A page's `docsearch:version` meta tag. */
   version: text.optional(),
+  /** Of a page that has translations, the one in this language is shown. */
+  preferLang: text.optional(),
   ...indexOptions,
 });
 

@@ -142,11 +142,6 @@ export class MeiliClient {
   }
 }
 
-/** A string as a filter takes it. The comparison ignores case, so check what comes back. */
-export function quoteForFilter(value: string): string {
-  return `"${value.replace(/["\\]/g, '\\$&')}"`;
-}
-
 /** A server on this machine or its network is asked directly: the proxy is the way out, and may not reach it. */
 async function fetcherFor({ url, proxy, publicOnly }: MeiliDestination): Promise<Fetcher> {
   const isDirect = !proxy || (await isPrivateHost(new URL(url).hostname));

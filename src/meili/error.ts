@@ -42,6 +42,8 @@ const PURPOSES = {
   'indexes.create': 'create the index',
   'settings.get': 'read the settings',
   'settings.update': 'change the settings',
+  'keys.get': 'list its keys',
+  'keys.create': 'make a key',
   'tasks.get': 'report on its tasks',
 };
 

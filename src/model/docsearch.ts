@@ -5,7 +5,7 @@ import type { SnapshotElement } from './snapshot.ts';
 export const LEVELS = 7;
 
 const OWN_FIELD =
-  /^(?:hierarchy_.*|url(?:_without_.*)?|content|type|anchor|no_variables|level|position|objectID|id|indexedBy|site|hash|textHash|textLength|crawlState|parts?)$/;
+  /^(?:hierarchy_.*|url(?:_without_.*)?|content|type|anchor|no_variables|level|position|objectID|id|indexedBy|site|hash|textHash|textLength|crawlState|distinctKey|isPublic|parts?)$/;
 
 /**
  * Whether a config or a meta tag may add a field of this name to a record. None may replace what a search box shows or

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright';
 import type { ScrapeRules } from './docsearch.ts';
 import type { Pipeline } from './pipeline.ts';
+import type { Boost, Synonyms } from './search-hints.ts';
 import { isSecretHeader } from './secret-names.ts';
 import type { Session } from './session.ts';
 
@@ -156,6 +157,8 @@ export interface Publishing {
   customSettings?: Record<string, unknown>;
   extraRecords?: Record<string, unknown>[];
   expect?: Expectation[];
+  boosts?: Boost[];
+  synonyms?: Synonyms;
   /** Deliveries besides the embedded index and `meili`. */
   pipelines?: Pipeline[];
   /** Lets a signed-in crawl write into a site that an anonymous one has filled. */

@@ -18,6 +18,8 @@ export interface PageContent {
   /** As the page states it. Where it states none, classification fills in what can be inferred. */
   lang: string;
   canonical?: string;
+  /** Of the translations that `hreflang` names, the key that sorts first. All pages of a set have the same one. */
+  firstAlternate?: string;
   facets: Record<string, string>;
   /** The values of robots tags that address us or everyone, in lower case. */
   robots: string[];

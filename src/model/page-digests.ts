@@ -26,7 +26,7 @@ export interface BlockHashes {
 /** Of a block's place, of its text in that place, and of its form in that place. */
 export type BlockHash = [place: number, text: number, form?: number];
 
-/** What a plan needs of the document that a reading made. */
+/** What a plan and the search hints need of the document that a reading made. */
 export interface DocumentDigest {
   /** A hash of all that the document and its article depend on, besides the reading. */
   basis: string;
@@ -36,4 +36,19 @@ export interface DocumentDigest {
   textLength: number;
   /** Of `content` alone. Absent if there is no other text. */
   mainLength?: number;
+  traits: PageTraits;
+}
+
+/** What the search hints are made of. */
+export interface PageTraits {
+  lang: string;
+  /** As its `docsearch:version` tag states it. */
+  version?: string;
+  firstAlternate?: string;
+  /** The hashes of its sentences, packed. */
+  sentences: string;
+  /** Most of its text is that of many links to other pages, as in an index. */
+  isIndex?: true;
+  /** For its links to other pages: the hash of the target's key, and the link's text. */
+  linkTexts: [target: number, text: string][];
 }

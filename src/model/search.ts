@@ -16,14 +16,18 @@ export interface SearchQuery extends Filters {
   limit: number;
   /** Counted from 1, which is the default. */
   page?: number;
+  /** The visitor's language. Of a page that has translations, this one is shown. */
+  preferLang?: string;
+  /** Leaves out the pages that a signed-in crawl has read. */
+  publicOnly?: boolean;
 }
 
 export interface SearchResult {
   /** The index that answered, such as "the embedded index". */
   source: string;
-  /** Best first, one for each page. */
+  /** Best first, one for each page with all its versions and translations. */
   hits: SearchHit[];
-  /** How many pages match, up to `MOST_COUNTED`. */
+  /** How many pages match, up to `MAX_COUNTED`. */
   total: number;
   /** What was found in place of misspelt words, or of a query that no page matches as it was typed. */
   corrections: string[];
@@ -42,6 +46,15 @@ export interface SearchHit {
   snippet: string;
   /** The matches within `snippet`. */
   highlights: Span[];
+  /** Every version and translation of the page, this one among them. Absent if it has none. */
+  editions?: HitEdition[];
+}
+
+export interface HitEdition {
+  url: string;
+  lang: string;
+  /** Empty if the page names none. */
+  version: string;
 }
 
 export interface FoundSection {

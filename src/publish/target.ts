@@ -1,6 +1,6 @@
 import type { ExportedPage } from '../model/article.ts';
 import type { ComposedDocument } from '../model/document.ts';
-import type { Publishing } from '../model/job.ts';
+import type { HintSource } from '../model/search-hints.ts';
 import type { IndexedPage, Plan } from './plan/plan.ts';
 
 /** What the page at an address is called in this run, unless it is of another site. */
@@ -19,8 +19,6 @@ export interface Target {
   name: string;
   /** For a target that takes only some of the pages. `read` is called only if the URL does not decide. */
   wants?: (url: string, read: () => ExportedPage) => boolean;
-  /** For a Meilisearch index that has been listed. */
-  format?: () => Publishing['format'];
   /** The pages of those sites that render-crawl wrote, and those of docs-scraper that `namePage` claims. */
   list(sites: string[], namePage?: PageNamer): Promise<IndexedPage[]>;
   /**
@@ -31,6 +29,6 @@ export interface Target {
     plan: Plan,
     documentOf: (id: string) => ComposedDocument,
     signal: AbortSignal,
-    alongside?: Alongside,
+    extras?: { alongside?: Alongside; hints?: HintSource },
   ): Promise<void>;
 }

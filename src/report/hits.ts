@@ -24,10 +24,26 @@ function formatHit(hit: SearchHit, rank: number, palette: Palette): string[] {
   const place = section && !title.startsWith(section.heading) ? ` › ${inert(section.heading)}` : '';
   const link = sectionUrl(url, section?.anchor ?? '');
   const number = `${rank}. `;
-  const details = [palette.cyan(inert(link)), ...(hit.snippet === '' ? [] : [highlighted(hit, palette)])];
+  const details = [
+    palette.cyan(inert(link)),
+    ...(hit.snippet === '' ? [] : [highlighted(hit, palette)]),
+    ...further(hit, palette),
+  ];
   return [
     `${number}${palette.bold(inert(title) || '(untitled)')}${place}`,
     ...details.map((line) => ' '.repeat(number.length) + line),
+  ];
+}
+
+/** The sections whose headings match too, and the page's other versions and languages. */
+function further({ url, otherSections, editions = [] }: SearchHit, palette: Palette): string[] {
+  const named = otherSections.filter(({ highlights }) => highlights.length > 0);
+  const others = editions
+    .filter((edition) => edition.url !== url)
+    .map(({ lang, version }) => `${version} ${lang}`.trim());
+  return [
+    ...named.map(({ heading, anchor }) => `› ${inert(heading)} ${palette.dim(inert(`#${anchor}`))}`),
+    ...(others.length > 0 ? [palette.dim(`Also in: ${inert(others.join(', '))}`)] : []),
   ];
 }
 

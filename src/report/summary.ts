@@ -14,6 +14,8 @@ const HELD_LISTED = 5;
 export interface SummaryView {
   verbose: boolean;
   palette: Palette;
+  /** What a newcomer can do with the result. */
+  nextStep?: string;
 }
 
 /** Scripts match the last two lines, so their wording is fixed, plural and all. */
@@ -38,6 +40,7 @@ export function formatSummary(result: CrawlResult, view: SummaryView): string {
     omissions(result, view),
     incompleteness(result, palette),
     expectations(result, palette),
+    view.nextStep ? [view.nextStep] : [],
     [
       ...paths(result),
       ...(result.notDue ? [`Not due, and so not requested: ${result.notDue}`] : []),

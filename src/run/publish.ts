@@ -1,4 +1,5 @@
 import type { Deliveries } from '../export/pipelines/deliveries.ts';
+import { findHints } from '../finalize/hints/hints.ts';
 import { formatCount } from '../model/count.ts';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { Job } from '../model/job.ts';
@@ -47,16 +48,16 @@ export async function applyPlans(run: Run, plans: Plans, summary: RunSummary): P
   if (summary.status !== 'published') return summary;
 
   notices.emit({ type: 'phase', phase: 'publishing' });
+  const hints = { byId: findHints(final, naming, job.boosts), isPartial: plans.unreached.length > 0 };
   for (const [target, plan] of byTarget) {
-    const alongside = storingCrawl(run, plans, plan);
-    await target.apply(plan, (id) => final.documentOf(findings.keys.get(id) ?? id), stops.run, alongside);
+    const extras = { hints, alongside: storingCrawl(run, plans, plan) };
+    await target.apply(plan, (id) => final.documentOf(findings.keys.get(id) ?? id), stops.run, extras);
   }
   if (!job.expect?.length) return summary;
 
   const { checkExpectations } = await import('../search/expectations.ts');
   const bases = run.coverage().origins.map((origin) => naming.publicKey(`${origin}/`));
-  const [first] = byTarget.keys();
-  const remote = byTarget.size > 1 ? { meili: job.meili, format: first?.format?.() } : undefined;
+  const remote = byTarget.size > 1 ? job.meili : undefined;
   return { ...summary, expectations: await checkExpectations(job, bases, remote) };
 }
 
@@ -71,9 +72,9 @@ export async function withResumeAdvice<Result>({ dryRun }: Job, publish: () => P
   }
 }
 
-/** What the embedded index keeps beside its documents: articles, outcomes, links and the page cache. */
+/** What the embedded index keeps beside its documents: articles, outcomes, links, synonyms and the page cache. */
 function storingCrawl(run: Run, { final, findings, sites, incompleteBecause }: Plans, plan: Plan): Alongside {
-  const { published, store, digests, naming, probes, stops } = run;
+  const { job, published, store, digests, naming, probes, stops } = run;
   const articles = new Articles(published.db);
   const putArticle = (id: string): void => articles.put(id, final.articleOf(findings.keys.get(id) ?? id));
 
@@ -94,6 +95,7 @@ function storingCrawl(run: Run, { final, findings, sites, incompleteBecause }: P
       complete: incompleteBecause.length === 0,
     };
     await storeLinks(published.db, run.coverage(), publication, stops.run);
+    for (const site of sites) published.hints.putSynonyms(site, job.synonyms ?? []);
     const cache = new CachedPages(published.db);
     for (const [url, { cached, reading }] of probes.toCache)
       cache.putProbe(naming.siteOf(url), naming.publicKey(urlKey(url)), cached, reading);

@@ -1,13 +1,20 @@
-import type { IndexOverview, SearchQuery, SearchResult } from '../model/search.ts';
+import type { HitEdition, IndexOverview, SearchQuery, SearchResult } from '../model/search.ts';
+import { foldEditions, listEditions } from '../query/fold.ts';
+import { hitsOf } from '../query/hit.ts';
+import { queryOf, weigh, withSynonyms } from '../query/query.ts';
+import type { FoundPage } from '../query/rank.ts';
+import { Shortlist } from '../query/results.ts';
+import { termsOf } from '../query/terms.ts';
 import { NoCrawlError } from '../store/choose-sites.ts';
 import { type TextReader, textReader } from '../store/full-text.ts';
 import { hasPublishedStore, openPublishedStore, type PublishedStore } from '../store/published-store.ts';
 import { asStoreError } from '../store/store-error.ts';
-import { hitOf } from './hit.ts';
+import { countPages, findCandidates, isKnown } from './candidates.ts';
 import { overviewOf } from './overview.ts';
-import { isKnown, rank } from './ranking.ts';
 import { reinterpret, rewordingsOf } from './rewordings.ts';
-import { termsOf } from './terms.ts';
+
+/** So many candidates are read and scored. */
+const WINDOW = 40;
 
 export const EMBEDDED = 'the embedded index';
 
@@ -29,23 +36,57 @@ export function describeEmbedded(dataDir: string): IndexOverview {
   return overviewOf(EMBEDDED, rows.length === 0, (name) => rows.map((row) => row[name] ?? ''));
 }
 
-function find(store: PublishedStore, index: TextReader, query: SearchQuery): SearchResult {
-  const { text, limit, page = 1 } = query;
-  const typed = termsOf(text);
+export function embeddedSiteAt(dataDir: string, origin: string): string | undefined {
+  return hasPublishedStore(dataDir) ? reading(dataDir, (store) => store.siteAt(origin)) : undefined;
+}
+
+function find(store: PublishedStore, index: TextReader, request: SearchQuery): SearchResult {
+  const { text, limit, page = 1, publicOnly } = request;
+  const typed = withSynonyms(termsOf(text), store.hints.synonyms(request.site));
   if (typed.length === 0) return { source: EMBEDDED, hits: [], total: 0, corrections: [] };
 
-  const meant = typed.map((term) => (isKnown(index, term) ? [term] : reinterpret(term, index)));
-  const terms = meant.flat();
-  const { pages, total } = rank(index, terms, query, page * limit, store.size());
-  const hits = pages
-    .slice((page - 1) * limit, page * limit)
-    .flatMap((number) => store.numbered(number) ?? [])
-    .map((document) => hitOf(document, terms));
+  const { functionWords } = queryOf(text, typed);
+  const meant = typed.map((term) =>
+    functionWords.some(({ spellings }) => spellings === term.spellings) || isKnown(index, term)
+      ? [term]
+      : reinterpret(term, index),
+  );
+  const size = store.size();
+  const unweighed = queryOf(text, meant.flat());
+  const counts = unweighed.keywords.map((term, _, all) => (all.length > 1 ? countPages(index, term) : 1));
+  const query = weigh(unweighed, counts, size);
+
+  const visible = (numbers: number[]): number[] => {
+    const allowed = publicOnly ? store.hints.publicAmong(numbers) : undefined;
+    return allowed ? numbers.filter((number) => allowed.has(number)) : numbers;
+  };
+  const numbers = visible(findCandidates(index, query, request, Math.max(WINDOW, page * limit), size));
+  const candidates = foldEditions(store.hints.list(numbers), request.preferLang);
+  const results = new Shortlist(candidates, WINDOW, request).results(({ number }) => readPage(store, number), query);
+
+  function editionsOf(group: string): HitEdition[] {
+    const editions = store.hints.editionsOf(group);
+    const shown = visible(editions.map(({ number }) => number));
+    return listEditions(editions.filter(({ number }) => shown.includes(number)));
+  }
   const corrections = meant.flatMap((group) => {
     const spellings = group.flatMap((term) => (typed.includes(term) ? [] : term.spellings));
     return group.length > 1 ? spellings.join(' ') : spellings;
   });
-  return { source: EMBEDDED, hits, total, corrections: total > 0 ? corrections : [] };
+  const { total } = results;
+  // The spellings come from all of the index, so they could give away a word of a page that may not be shown.
+  const mayCorrect = total > 0 && !publicOnly;
+  return {
+    source: EMBEDDED,
+    hits: hitsOf(results, query, editionsOf),
+    total,
+    corrections: mayCorrect ? corrections : [],
+  };
+}
+
+function readPage(store: PublishedStore, number: number): FoundPage | undefined {
+  const document = store.numbered(number);
+  return document && { ...document, hints: store.hints.get(document.id) };
 }
 
 /** Opens the store for each query, so that a server follows a data directory that is created or replaced. */

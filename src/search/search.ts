@@ -1,8 +1,8 @@
 import { RenderCrawlError } from '../model/errors.ts';
 import type { MeiliDestination } from '../model/job.ts';
 import type { IndexOverview, SearchQuery, SearchResult } from '../model/search.ts';
-import { describeEmbedded, searchEmbedded } from './embedded-search.ts';
-import { describeMeili, searchMeili } from './meili-search.ts';
+import { describeEmbedded, embeddedSiteAt, searchEmbedded } from './embedded-search.ts';
+import { describeMeili, meiliSiteAt, searchMeili } from './meili-search.ts';
 
 /** Meilisearch answers if one is given. Otherwise, or when an optional one cannot, the embedded index does. */
 export interface Indexes {
@@ -25,6 +25,15 @@ export function search({ dataDir, meili, limit = DEFAULT_LIMIT, ...rest }: Searc
 
 export function describeIndex({ dataDir, meili }: Indexes): Promise<IndexOverview> {
   return askEither(meili, describeMeili, () => describeEmbedded(dataDir));
+}
+
+/** The site whose pages are at that origin, if the index holds one. */
+export function siteAt({ dataDir, meili }: Indexes, origin: string): Promise<string | undefined> {
+  return askEither(
+    meili,
+    (destination) => meiliSiteAt(destination, origin),
+    () => embeddedSiteAt(dataDir, origin),
+  );
 }
 
 async function askEither<Answer>(

@@ -1,5 +1,5 @@
+import type { Term } from '../query/terms.ts';
 import type { TextReader } from '../store/full-text.ts';
-import type { Term } from './terms.ts';
 
 /** A shorter word is one edit away from too many others. */
 const MIN_LENGTH = 4;

@@ -17,6 +17,7 @@ import { ownPagesOnly } from './same-site.ts';
 import { searchRoutes } from './search-routes.ts';
 import { tokenGate } from './token-gate.ts';
 import { v1Routes } from './v1/routes.ts';
+import { visitorRoutes } from './visitor-routes.ts';
 
 export interface AppOptions {
   dataDir: string;
@@ -25,6 +26,8 @@ export interface AppOptions {
   token?: string;
   /** Whether a request must name this machine as its `Host`. */
   loopbackOnly: boolean;
+  /** Lets a crawled site's visitors search the pages that were read signed in. */
+  publishPrivate?: boolean;
   /** Logs internal errors, whose details no client gets. */
   log: Log;
 }
@@ -51,13 +54,23 @@ const ownHostOnly: MiddlewareHandler = async (context, next) => {
   );
 };
 
+/** Undoes what `secureHeaders` says against other sites' use of a file. */
+const loadableAnywhere: MiddlewareHandler = async (context, next) => {
+  await next();
+  context.res.headers.set('cross-origin-resource-policy', 'cross-origin');
+  context.res.headers.set('access-control-allow-origin', '*');
+};
+
 /** Every failure is answered as `{ error }`, a sentence for a person. */
-export function createApp({ dataDir, meili, service, token, loopbackOnly, log }: AppOptions): Hono {
+export function createApp(options: AppOptions): Hono {
+  const { dataDir, meili, service, token, loopbackOnly, publishPrivate = false, log } = options;
   const app = new Hono();
   const answers = new Map<number, number>();
   app.use(requestLog(log, answers));
+  app.use('/search-box.js', loadableAnywhere);
   app.use(secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false, xFrameOptions: 'DENY' }));
   if (loopbackOnly) app.use(ownHostOnly);
+  app.route('/', visitorRoutes({ dataDir, meili }, { publishPrivate, hasToken: token !== undefined, loopbackOnly }));
   app.use(ownPagesOnly);
   app.get('/healthz', (context) => context.json({ status: 'ok' }));
   app.route('/assets', assetRoutes());

@@ -1,9 +1,9 @@
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { DEFAULTS } from '../job/defaults.ts';
 import { MeiliClient } from '../meili/client.ts';
 import { MeiliError } from '../meili/error.ts';
-import { MAX_COUNTED, type SearchResult } from '../model/search.ts';
+import { MAX_COUNTED, type SearchQuery, type SearchResult } from '../model/search.ts';
 import { EMBEDDED } from '../search/embedded-search.ts';
 import { overviewOf } from '../search/overview.ts';
 import { describeIndex, type Indexes, search } from '../search/search.ts';
@@ -24,17 +24,22 @@ export function searchRoutes(indexes: Indexes): Hono {
   return new Hono()
     .use(noStore)
     .get('/', async (context) => {
-      const { q: text = '', site, lang, version, ...numbers } = context.req.query();
-      const limit = wholeNumber('limit', numbers.limit, MAX_HITS) ?? DEFAULTS.searchLimit;
-      const page = wholeNumber('page', numbers.page, Math.ceil(MAX_COUNTED / limit)) ?? 1;
-      const result = await search({ ...indexes, text, site, lang, version, limit, page }).catch(
+      const query = searchQueryOf(context);
+      const result = await search({ ...indexes, ...query }).catch(
         (error: unknown): SearchResult => ({ source: missingIndex(error), hits: [], total: 0, corrections: [] }),
       );
-      return context.json({ ...result, page, limit });
+      return context.json({ ...result, page: query.page, limit: query.limit });
     })
     .get('/index', async (context) =>
       context.json(await describeIndex(indexes).catch((error) => overviewOf(missingIndex(error), true, () => []))),
     );
+}
+
+export function searchQueryOf({ req }: Context): SearchQuery {
+  const { q: text = '', site, lang, version, preferLang, ...numbers } = req.query();
+  const limit = wholeNumber('limit', numbers.limit, MAX_HITS) ?? DEFAULTS.searchLimit;
+  const page = wholeNumber('page', numbers.page, Math.ceil(MAX_COUNTED / limit)) ?? 1;
+  return { text, site, lang, version, preferLang, limit, page };
 }
 
 function wholeNumber(name: string, value: string | undefined, most: number): number | undefined {

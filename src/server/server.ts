@@ -26,7 +26,7 @@ const LISTEN_FAULTS: Record<string, string> = {
 };
 
 export async function startServer(serving: Serving, log: Log = createLog(serving.logLevel)): Promise<RunningServer> {
-  const { host, port, token, dataDir, meili } = serving;
+  const { host, port, token, dataDir, meili, publishPrivate } = serving;
   const name = isIPv6(host) ? `[${host}]` : host;
   const cannotListen = (error: NodeJS.ErrnoException): never => {
     const reason = LISTEN_FAULTS[error.code ?? ''] ?? messageOf(error);
@@ -36,7 +36,7 @@ export async function startServer(serving: Serving, log: Log = createLog(serving
   const { address } = await lookup(host).catch(cannotListen);
   const isExposed = !isLoopback(address);
   const service = new Service(policyFor(serving, isExposed), log);
-  const app = createApp({ dataDir, meili, service, token, loopbackOnly: !isExposed, log });
+  const app = createApp({ dataDir, meili, service, token, loopbackOnly: !isExposed, publishPrivate, log });
   const answer = getRequestListener(app.fetch, { overrideGlobalObjects: false });
   const server = createServer((request, response) => void answer(request, response));
   await once(server.listen(port, address), 'listening').catch(cannotListen);

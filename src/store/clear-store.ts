@@ -13,7 +13,7 @@ import { asStoreError, isDamage } from './store-error.ts';
 
 /** A run is named by a hash of its seeds, or by the id that the service gave it. */
 const RUN_FILE = /^((?:run-)?[\da-f]{16})\.db(?:-wal|-shm)?$/;
-const SITE_TABLES = ['pages', 'cache', 'last_runs', 'delivered'];
+const SITE_TABLES = ['pages', 'cache', 'last_runs', 'delivered', 'synonyms'];
 
 export interface StoreSurvey extends Clearable {
   /** Throws if a run holds one of the sites. Call it before anything is cleared, here or elsewhere. */
@@ -92,7 +92,7 @@ function forgetSites(dataDir: string, sites: string[]): void {
       for (const table of SITE_TABLES) {
         db.prepare(`DELETE FROM ${table} WHERE site IN (SELECT value FROM json_each(?))`).run(JSON.stringify(sites));
       }
-      for (const index of ['names', 'words']) {
+      for (const index of ['names', 'words', 'link_texts']) {
         db.prepare(`INSERT INTO ${index} (${index}) VALUES (?)`).run(store.size() > 0 ? 'optimize' : 'delete-all');
       }
     });

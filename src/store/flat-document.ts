@@ -1,6 +1,6 @@
 import type { PageDocument } from '../model/document.ts';
 import { FIELD_NAME } from '../model/field-name.ts';
-import { cleanText } from './text.ts';
+import { cleanText } from '../model/text.ts';
 
 /** A document as it leaves the program: each facet is a further field of its own. */
 export type FlatDocument = Omit<PageDocument, 'facets'>;
@@ -17,7 +17,9 @@ export interface RecordMarks {
 
 export const INDEXED_BY = 'render-crawl';
 
-const OWN_FIELDS: Record<keyof FlatDocument | keyof RecordMarks | 'identifiers' | 'crawlState', true> = {
+type SearchField = 'identifiers' | 'segmented' | 'hints' | 'distinctKey' | 'isPublic';
+
+const OWN_FIELDS: Record<keyof FlatDocument | keyof RecordMarks | SearchField | 'crawlState', true> = {
   id: true,
   site: true,
   url: true,
@@ -35,6 +37,10 @@ const OWN_FIELDS: Record<keyof FlatDocument | keyof RecordMarks | 'identifiers' 
   parts: true,
   textLength: true,
   identifiers: true,
+  segmented: true,
+  hints: true,
+  distinctKey: true,
+  isPublic: true,
   crawlState: true,
 };
 

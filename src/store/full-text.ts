@@ -1,14 +1,15 @@
 import type { PageDocument } from '../model/document.ts';
 import { FILTERS, type Filters } from '../model/search.ts';
+import { indexableText } from '../model/text.ts';
 import type { Database } from './database.ts';
-import { indexableText } from './text.ts';
 
-/** `names` holds titles and headings, and `words` the whole text. */
-export type TextTable = 'names' | 'words';
+/** `names` holds titles and headings, `words` the whole text, and `link_texts` what other pages call a page. */
+export type TextTable = 'names' | 'words' | 'link_texts';
 
 /** Keeps the full-text tables in step with the documents, which it knows by their numbers. */
 export interface TextWriter {
   add(number: number, document: PageDocument): void;
+  putLinkTexts(number: number, texts: string[], filters: Filters): void;
   remove(number: number): void;
 }
 
@@ -23,19 +24,23 @@ export interface TextReader {
 }
 
 /** In the order of each table's columns. */
-const WEIGHTS: Record<TextTable, string> = { names: '4, 1, 0', words: '10, 2, 1, 0.5, 0' };
+const WEIGHTS: Record<TextTable, string> = { names: '4, 1, 0', words: '10, 2, 1, 0.5, 0', link_texts: '1, 0' };
 
 export function textWriter(db: Database): TextWriter {
   const insertNames = db.prepare('INSERT INTO names (rowid, title, headings, labels) VALUES (?, ?, ?, ?)');
   const insertWords = db.prepare(
     'INSERT INTO words (rowid, title, description, content, secondary, labels) VALUES (?, ?, ?, ?, ?, ?)',
   );
-  const deletions = ['names', 'words'].map((table) => db.prepare(`DELETE FROM ${table} WHERE rowid = ?`));
+  const putLinkTexts = db.prepare('INSERT OR REPLACE INTO link_texts (rowid, text, labels) VALUES (?, ?, ?)');
+  const deletions = Object.keys(WEIGHTS).map((table) => db.prepare(`DELETE FROM ${table} WHERE rowid = ?`));
   return {
     add(number, { site, lang, facets, title, headings, description, content, secondary = '' }) {
       const labels = labelsOf({ site, lang, version: facets.version }).join(' ');
       insertNames.run(number, ...[title, headings.join('\n')].map(indexableText), labels);
       insertWords.run(number, ...[title, description, content, secondary].map(indexableText), labels);
+    },
+    putLinkTexts(number, texts, filters) {
+      putLinkTexts.run(number, indexableText(texts.join('\n')), labelsOf(filters).join(' '));
     },
     remove(number) {
       for (const deletion of deletions) deletion.run(number);

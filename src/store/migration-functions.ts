@@ -1,6 +1,6 @@
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
+import { indexableText } from '../model/text.ts';
 import { pack, unpack } from './packed.ts';
-import { indexableText } from './text.ts';
 
 const LENGTH_BYTES = 4;
 
@@ -8,6 +8,7 @@ const LENGTH_BYTES = 4;
 export function defineMigrationFunctions(db: DatabaseSyncInstance): void {
   db.function('indexable', { deterministic: true }, indexableText);
   db.function('pack_json', { deterministic: true }, (json: string) => pack(JSON.parse(json)));
+  db.function('unpack_json', { deterministic: true }, (blob: Uint8Array) => JSON.stringify(unpack(blob)));
   db.function('join_reading', { deterministic: true }, joinReading);
 }
 

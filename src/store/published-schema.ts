@@ -157,4 +157,31 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
   );
   CREATE TRIGGER cache_goes AFTER DELETE ON pages BEGIN DELETE FROM cache WHERE site = old.site AND key = old.key; END;
   `,
+  `
+  -- A document's search hints, as JSON. They outlast its replacement, so they go by its id.
+  CREATE TABLE hints (id TEXT PRIMARY KEY, edition_group TEXT, edition TEXT, repeats_others INTEGER, boost REAL, links BLOB);
+  CREATE INDEX hints_by_group ON hints (edition_group) WHERE edition_group IS NOT NULL;
+  CREATE INDEX special_hints ON hints (id) WHERE (edition_group IS NOT NULL OR repeats_others OR boost);
+  CREATE VIRTUAL TABLE link_texts USING fts5 (text, labels, content = '', contentless_delete = 1);
+  CREATE TABLE synonyms (site TEXT PRIMARY KEY, synonyms TEXT NOT NULL);
+
+  -- A digest now holds what hints are made of.
+  UPDATE cache SET digest = NULL;
+
+  -- Khmer, Myanmar and the Tai scripts are now indexed letter by letter.
+  CREATE TEMP TABLE unspaced AS SELECT number, title, description, unpack_json(body) AS body, concat_ws(
+    ' ',
+    char(0xe000) || '0' || nullif(hex(site), ''),
+    char(0xe000) || '1' || nullif(hex(lang), ''),
+    char(0xe000) || '2' || nullif(hex(facets ->> 'version'), '')
+  ) AS labels FROM documents
+  WHERE title || description || unpack_json(body) GLOB '*[' || char(0x1000, 45, 0x109f, 0x1780, 45, 0x1aaf, 0xaa60, 45, 0xaadf) || ']*';
+  INSERT OR REPLACE INTO names (rowid, title, headings, labels)
+  SELECT number, indexable(title), indexable(coalesce((SELECT group_concat(value, char(10)) FROM json_each(body, '$.headings')), '')), labels
+  FROM unspaced;
+  INSERT OR REPLACE INTO words (rowid, title, description, content, secondary, labels)
+  SELECT number, indexable(title), indexable(description), indexable(body ->> 'content'), indexable(coalesce(body ->> 'secondary', '')), labels
+  FROM unspaced;
+  DROP TABLE unspaced;
+  `,
 ];

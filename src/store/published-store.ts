@@ -2,16 +2,18 @@ import { existsSync } from 'node:fs';
 import type { CrawlState } from '../model/crawl-state.ts';
 import { type DocumentSummary, type PageDocument, textLengthOf } from '../model/document.ts';
 import type { FilterName } from '../model/search.ts';
+import { cleanText } from '../model/text.ts';
 import { prepareDataDir } from './data-dir.ts';
 import { closeDatabase, type Database, openDatabase } from './database.ts';
 import { textWriter } from './full-text.ts';
+import { HintTable } from './hint-table.ts';
 import { pack, unpack } from './packed.ts';
 import { PUBLISHED_MIGRATIONS, publishedFile } from './published-schema.ts';
-import { cleanText } from './text.ts';
 
 /** What the accepted plans have left: the documents and their full-text index. Write inside a transaction. */
 export interface PublishedStore {
   readonly db: Database;
+  readonly hints: HintTable;
   /** In the order of their URLs, read one at a time. */
   documents(sites?: string[]): Iterable<PageDocument>;
   document(id: string): PageDocument | undefined;
@@ -21,10 +23,15 @@ export interface PublishedStore {
   putCrawlState(id: string, state: CrawlState): void;
   /** By the number that the full-text tables know it by. */
   numbered(number: number): PageDocument | undefined;
+  /** That of each of a site's documents. */
+  languages(site: string): string[];
+  /** The site of a document at that origin, if there is one. */
+  siteAt(origin: string): string | undefined;
   /** The number of documents. */
   size(): number;
   /** Each combination that some document has. */
   filterValues(): FilterRow[];
+  /** The hints of the document that it replaces stay. */
   put(document: PageDocument): void;
   remove(id: string): void;
   close(): void;
@@ -76,7 +83,9 @@ function storeOver(db: Database): PublishedStore {
   const putState = db.prepare('INSERT OR REPLACE INTO crawl_states SELECT number, ? FROM documents WHERE id = ?');
   const text = textWriter(db);
 
-  function remove(id: string): void {
+  const hints = new HintTable(db, text);
+
+  function removeDocument(id: string): void {
     const held = selectNumber.get(id) as { number: number } | undefined;
     if (!held) return;
     text.remove(held.number);
@@ -85,6 +94,7 @@ function storeOver(db: Database): PublishedStore {
 
   return {
     db,
+    hints,
     *documents(sites) {
       // Prepared for each walk, since a statement has one cursor.
       const select = db.prepare(`SELECT ${COLUMNS} FROM documents WHERE ${OF_SITES} ORDER BY url`);
@@ -104,15 +114,25 @@ function storeOver(db: Database): PublishedStore {
       const row = selectNumbered.get(number) as Row | undefined;
       return row && fromRow(row);
     },
+    languages: (site) =>
+      (db.prepare('SELECT lang FROM documents WHERE site = ?').all(site) as { lang: string }[]).map(({ lang }) => lang),
+    siteAt(origin) {
+      const select = db.prepare("SELECT site FROM documents WHERE url >= ?1 || '/' AND url < ?1 || '0' LIMIT 1");
+      return (select.get(origin) as { site: string } | undefined)?.site;
+    },
     size: () => (db.prepare('SELECT count(*) AS size FROM documents').get() as { size: number }).size,
     filterValues: () =>
       db.prepare(`SELECT DISTINCT site, lang, facets ->> 'version' AS version FROM documents`).all() as FilterRow[],
     put(document) {
-      remove(document.id);
+      removeDocument(document.id);
       const { lastInsertRowid } = insertDocument.run({ ...toRow(document), textLength: textLengthOf(document) });
       text.add(Number(lastInsertRowid), document);
+      hints.reindex(document.id);
     },
-    remove,
+    remove(id) {
+      removeDocument(id);
+      hints.remove(id);
+    },
     close: () => closeDatabase(db),
   };
 }

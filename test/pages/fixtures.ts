@@ -1,14 +1,19 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
+import { createServer, type RequestListener, type Server } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { AxeBuilder } from '@axe-core/playwright';
-import { test as base, type Page } from '@playwright/test';
+import { test as base, expect, type Page } from '@playwright/test';
+import { locateProgram } from '../../scripts/setup/locate-program.mjs';
+import { freePort, listen } from '../support/ports.ts';
 
-export { expect } from '@playwright/test';
+export { expect };
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
@@ -17,6 +22,10 @@ interface Fixtures {
   dataDir: string;
   /** Starts the built `serve` on a free port, until the test ends, and returns its origin. */
   serve: (dataDir: string, indexFlags?: string[]) => Promise<string>;
+  /** Starts an empty Meilisearch, until the test ends, and returns the flags that name it. */
+  startMeili: () => Promise<string[]>;
+  /** Serves a site on loopback, until the test ends, and returns its origin. */
+  serveSite: (listener: RequestListener) => Promise<string>;
 }
 
 export const test = base.extend<Fixtures>({
@@ -41,7 +50,42 @@ export const test = base.extend<Fixtures>({
     });
     await Promise.all(servers.filter((server) => server.kill('SIGKILL')).map((server) => once(server, 'exit')));
   },
+  async startMeili({ dataDir }, use) {
+    const servers: ChildProcess[] = [];
+    await use(async () => {
+      const [address, key] = [`127.0.0.1:${await freePort()}`, randomUUID()];
+      const args = ['--http-addr', address, '--master-key', key, '--no-analytics'];
+      const server = spawn(locateProgram('meilisearch') ?? 'meilisearch', args, { cwd: dataDir, stdio: 'ignore' });
+      servers.push(server);
+      await expect
+        .poll(
+          () =>
+            fetch(`http://${address}/health`).then(
+              ({ ok }) => ok,
+              () => false,
+            ),
+          { timeout: 60_000 },
+        )
+        .toBe(true);
+      return ['--meili-url', `http://${address}`, '--meili-key', key];
+    });
+    await Promise.all(servers.filter((server) => server.kill('SIGKILL')).map((server) => once(server, 'exit')));
+  },
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  async serveSite({}, use) {
+    const servers: Server[] = [];
+    await use(async (listener) => {
+      servers.push(createServer(listener));
+      return `http://127.0.0.1:${await listen(servers.at(-1)!)}`;
+    });
+    for (const server of servers) server.close().closeAllConnections();
+  },
 });
+
+/** Runs the built command, and returns what it has printed. */
+export async function renderCrawl(...args: string[]): Promise<string> {
+  return (await promisify(execFile)(process.execPath, [MAIN, ...args])).stdout;
+}
 
 /** What axe finds on the page as it stands, one line a fault. */
 export async function accessibilityViolations(page: Page): Promise<string[]> {

@@ -2,6 +2,7 @@ import { onTestFinished } from 'vitest';
 import { type PageDocument, textLengthOf } from '../../src/model/document.ts';
 import type { Evidence } from '../../src/model/evidence.ts';
 import type { MeiliDestination } from '../../src/model/job.ts';
+import type { SearchHints } from '../../src/model/search-hints.ts';
 import { connectMeili } from '../../src/publish/meili/target.ts';
 import { type Plan, planChanges } from '../../src/publish/plan/plan.ts';
 import type { Target } from '../../src/publish/target.ts';
@@ -24,12 +25,23 @@ function evidenceOf({ id, site, url, hash, textHash, title, content, secondary }
 export async function publish(
   target: Target,
   documents: PageDocument[],
-  { sites = [SITE], signal = new AbortController().signal, alongside = (): void => {} } = {},
+  {
+    sites = [SITE],
+    signal = new AbortController().signal,
+    alongside = (): void => {},
+    hints = {} as Record<string, SearchHints>,
+  } = {},
 ): Promise<Plan> {
   const byId = new Map(documents.map((document) => [document.id, document]));
   const evidence = new Map(documents.map((document) => [document.id, evidenceOf(document)]));
   const plan = planChanges({ ...FIRST_LOOK, indexed: await target.list(sites), evidence, forcePrune: true });
-  await target.apply(plan, (id) => byId.get(id)!, signal, { afterDocument() {}, afterAll: async () => alongside() });
+  await target.apply(plan, (id) => byId.get(id)!, signal, {
+    alongside: { afterDocument() {}, afterAll: async () => alongside() },
+    hints: {
+      byId: new Map(documents.map(({ id, url }) => [id, hints[url.replace(SITE, '')] ?? {}])),
+      isPartial: false,
+    },
+  });
   return plan;
 }
 

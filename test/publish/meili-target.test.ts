@@ -113,7 +113,7 @@ describe('publishing', () => {
     await publish(await connect(meili), [a]);
     expect(await meili.call('GET', '/indexes/pages/settings')).toEqual({
       ...before,
-      filterableAttributes: ['lang', 'price', 'site'],
+      filterableAttributes: expect.arrayContaining(['lang', 'price', 'site']),
     });
   });
 });

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { PageDocument } from '../../src/model/document.ts';
 import type { SearchHit } from '../../src/model/search.ts';
+import type { SearchHints } from '../../src/model/search-hints.ts';
 import { embeddedTarget } from '../../src/publish/embedded/target.ts';
 import { describeIndex, type SearchRequest, search } from '../../src/search/search.ts';
 import { connect, destinationOf, documentAt, openStore, publish, SITE, sentences } from '../publish/documents.ts';
@@ -13,15 +14,17 @@ import { tempDir } from '../support/temp.ts';
 
 type Source = Pick<SearchRequest, 'dataDir' | 'meili'>;
 
-async function embedded(documents: PageDocument[]): Promise<Source> {
+type Hints = Record<string, SearchHints>;
+
+async function embedded(documents: PageDocument[], hints?: Hints): Promise<Source> {
   const dataDir = tempDir();
-  await publish(embeddedTarget(openStore(dataDir)), documents);
+  await publish(embeddedTarget(openStore(dataDir)), documents, { hints });
   return { dataDir };
 }
 
-async function meilisearch(documents: PageDocument[]): Promise<Source> {
+async function meilisearch(documents: PageDocument[], hints?: Hints): Promise<Source> {
   const meili = await startMeili();
-  await publish(await connect(meili), documents);
+  await publish(await connect(meili), documents, { hints });
   return { dataDir: tempDir(), meili: destinationOf(meili) };
 }
 
@@ -130,17 +133,125 @@ describe.each([embedded, meilisearch].map((holding) => ({ engine: holding.name, 
       expect(await shown('tenants')).toEqual(['tenants', 'Groups Each has limits']);
     });
 
-    test('answers a question by its keywords, unless a page holds all its words', async () => {
+    test.for([
+      ['How do I retry a job?', 'how do I'],
+      ['Wie kann ich einen Job retry', 'wie kann ich einen'],
+    ])('answers "%s" with the page that it is about, though a long one holds every word', async ([text, filler]) => {
       const source = await holding([
-        documentAt('/retry', { content: 'Retry each job' }),
-        documentAt('/how', { content: 'How to start' }),
-        documentAt('/start', { title: 'Start', content: 'Begin here' }),
+        documentAt('/long', { content: `${filler} a retry job`.split(' ').join(`\n${sentences(20)}\n`) }),
+        documentAt('/retry', { title: 'Retry each job', content: 'Once more' }),
+        documentAt('/other', { content: filler }),
       ]);
-      expect(await search({ ...source, text: 'How do I retry a job?' })).toMatchObject({
-        hits: [{ url: `${SITE}/retry` }],
-        corrections: ['retry job?'],
+      expect(await pathsFor(source, text!)).toEqual(['/retry', '/long']);
+    });
+
+    test('finds the page for a sentence of which it lacks a word, but not for a name', async () => {
+      const source = await holding([
+        documentAt('/csv', { title: 'CSV files', content: 'Reading tables' }),
+        documentAt('/other', { content: 'quickly' }),
+      ]);
+      expect(await pathsFor(source, 'quickly read csv files')).toEqual(['/csv']);
+      expect(await pathsFor(source, 'quickly_read_csv_files')).not.toContain('/csv');
+    });
+
+    test('ranks the page that defines a name first, and opens the section that it heads', async () => {
+      const mentions = `# Changes to sys.path and others\n${'See sys.path for it.\n'.repeat(20)}`;
+      const source = await holding([
+        ...Array.from({ length: 12 }, (_, number) => documentAt(`/${number}`, { content: mentions })),
+        documentAt('/sys', {
+          title: 'System',
+          content: `# sys.meta_path\nBefore sys.path\n# sys.path\nA list\n${sentences(900)}`,
+        }),
+        documentAt('/reply', { title: 'Reply', content: '# .sent\nTrue after reply.send()\n# .send(data)\nAnswers' }),
+      ]);
+      for (const [text, path, heading] of [
+        ['sys.path', '/sys', 'sys.path'],
+        ['reply.send', '/reply', '.send(data)'],
+      ] as const) {
+        expect((await search({ ...source, text })).hits[0]).toMatchObject({ url: SITE + path, section: { heading } });
+      }
+    });
+
+    test('names every matching operation of a one-page reference, in whichever record it lies', async () => {
+      const operations = Array.from({ length: 30 }, (_, number) => `# Zone ${number}\n${sentences(400)}`);
+      const source = await holding([documentAt('/api', { content: operations.join('\n') })]);
+      const [hit, ...others] = (await search({ ...source, text: 'zone' })).hits;
+      expect(others).toEqual([]);
+      expect(new Set([hit!.section!, ...hit!.otherSections].map(({ anchor }) => anchor)).size).toBe(30);
+    });
+
+    test('finds Khmer, Burmese and Lao words in mid-sentence', async () => {
+      const texts = { សាលារៀន: 'ខ្ញុំទៅសាលារៀនរាល់ថ្ងៃ។', ကျောင်း: 'ကျွန်တော်နေ့တိုင်းကျောင်းသွားတယ်။', ໂຮງຮຽນ: 'ຂ້ອຍໄປໂຮງຮຽນທຸກມື້' };
+      const source = await holding(Object.values(texts).map((content, at) => documentAt(`/${at}`, { content })));
+      for (const [at, word] of Object.keys(texts).entries())
+        expect(await pathsFor(source, word), word).toEqual([`/${at}`]);
+    });
+
+    test('addresses that differ in case, or only at a long end, are two pages', async () => {
+      const paths = ['/Request', '/request', `/${'a'.repeat(500)}1`, `/${'a'.repeat(500)}2`];
+      const source = await holding(paths.map((path) => documentAt(path, { content: 'fetch' })));
+      expect((await pathsFor(source, 'fetch')).sort()).toEqual(paths.sort());
+    });
+
+    test('shows one of many editions: the current one that matches, in the language of the visitor', async () => {
+      const editions = Array.from({ length: 60 }, (_, age) =>
+        ['en', 'de'].map((lang) => ({ age, lang, path: `/${lang}/${age}` })),
+      )
+        .flat()
+        .reverse();
+      const source = await holding(
+        [
+          ...editions.map(({ path, lang, age }) =>
+            documentAt(path, {
+              title: 'Hooks',
+              lang,
+              content: age > 6 ? 'legacy' : 'new',
+              facets: { version: `v${age}` },
+            }),
+          ),
+          documentAt('/routes', { content: 'takes hooks' }),
+        ],
+        Object.fromEntries(
+          editions.map(({ path, age }) => [
+            path,
+            { edition: { group: 'g', version: `v${age}`, age, isDefault: path === '/en/0' } },
+          ]),
+        ),
+      );
+      const { hits, total } = await search({ ...source, text: 'hooks' });
+      expect([hits.map(({ url }) => url), total]).toEqual([[`${SITE}/en/0`, `${SITE}/routes`], 2]);
+      expect(hits[0]?.editions).toHaveLength(120);
+      expect(hits[0]?.editions?.[2]).toEqual({ url: `${SITE}/de/1`, lang: 'de', version: 'v1' });
+      expect(await pathsFor(source, 'hooks', { preferLang: 'de-AT' })).toEqual(['/de/0', '/routes']);
+      expect(await pathsFor(source, 'hooks', { version: 'v3', lang: 'en' })).toEqual(['/en/3']);
+      expect(await pathsFor(source, 'legacy', { preferLang: 'en' })).toEqual([
+        expect.stringMatching(/^\/en\/(?:[7-9]|\d\d)$/),
+      ]);
+    });
+
+    test('a page that repeats others is a hit only by its title, or where no other is', async () => {
+      const source = await holding(
+        [
+          documentAt('/all', { title: 'Everything', content: '# Streams\nand a preface' }),
+          documentAt('/streams', { content: 'streams, everything' }),
+        ],
+        { '/all': { repeatsOthers: true } },
+      );
+      expect(await pathsFor(source, 'streams')).toEqual(['/streams']);
+      expect(await pathsFor(source, 'preface')).toEqual(['/all']);
+      expect(await pathsFor(source, 'everything')).toEqual(['/all', '/streams']);
+    });
+
+    test('goes by the text of links to a page, and by its boost however many pages match', async () => {
+      const many = Array.from({ length: 150 }, (_, number) =>
+        documentAt(`/${number}`, { title: 'Common', content: 'pricing' }),
+      );
+      const source = await holding([...many, documentAt('/plans'), documentAt('/api', { content: 'common' })], {
+        '/plans': { linkTexts: ['Pricing'], linkCounts: [4] },
+        '/api': { boost: 10 },
       });
-      expect(await pathsFor(source, 'how to start')).toEqual(['/how']);
+      expect(await pathsFor(source, 'pricing', { limit: 1 })).toEqual(['/plans']);
+      expect(await pathsFor(source, 'common', { limit: 1 })).toEqual(['/api']);
     });
 
     test('keeps to the site that is asked for', async () => {

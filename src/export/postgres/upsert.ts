@@ -1,4 +1,4 @@
-import { cleanText } from '../../store/text.ts';
+import { cleanText } from '../../model/text.ts';
 import type { TableName } from './tables.ts';
 import type { Transaction } from './transaction.ts';
 

@@ -130,6 +130,8 @@ const publishing = z.strictObject({
   site: key(option.site, 'The site that the documents belong to; by default, their origin.'),
   format: key(option.format, "docsearch writes docs-scraper's section records."),
   expect: key(option.expect, 'Each is "query=/path": a page that must be among the first three hits.'),
+  boost: key(option.boost, 'Each is "/path=2": search multiplies the score of the pages whose path starts so.'),
+  synonyms: key(option.synonyms, 'Each lists words that mean the same, as "k8s,kubernetes" does.'),
   publish_private: key(
     option.publishPrivate,
     'Let a signed-in crawl write into a site that an anonymous one has filled.',

@@ -21,7 +21,7 @@ export function embeddedTarget(store: PublishedStore): Target {
         state: store.crawlState(summary.id) ?? stateFromText(summary.id),
       }));
     },
-    apply: (plan, documentOf, signal, alongside) =>
+    apply: (plan, documentOf, signal, { alongside, hints } = {}) =>
       asyncTransaction(store.db, signal, async () => {
         await forEachInSlices(plan.write, signal, (id) => {
           store.put(documentOf(id));
@@ -29,6 +29,9 @@ export function embeddedTarget(store: PublishedStore): Target {
         });
         await forEachInSlices(plan.states, signal, ([id, state]) => store.putCrawlState(id, state));
         await forEachInSlices(plan.remove, signal, ({ id }) => store.remove(id));
+        await forEachInSlices(hints?.byId ?? [], signal, ([id, found]) => {
+          if (!hints?.isPartial || !store.hints.has(id)) store.hints.put(id, found);
+        });
         await alongside?.afterAll();
       }),
   };

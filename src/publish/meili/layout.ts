@@ -13,7 +13,7 @@ export type PrimaryKey = 'id' | 'objectID';
 export interface Layout {
   format: NonNullable<Publishing['format']>;
   primaryKey: PrimaryKey;
-  recordsOf(document: ComposedDocument): { id: string }[];
+  recordsOf(document: ComposedDocument): { id: string; url: string }[];
   /** The fields of the page that a search may filter on. */
   facetsOf(document: ComposedDocument): string[];
   missingSettings(current: Settings, needs: Needs, isEmpty: boolean): Settings;

@@ -1,27 +1,31 @@
-import { type MeiliClient, quoteForFilter } from '../../meili/client.ts';
+import type { MeiliClient } from '../../meili/client.ts';
 import { ignoreMissingIndex } from '../../meili/error.ts';
 import { isCrawlState } from '../../model/crawl-state.ts';
+import { quoteForFilter } from '../../model/meili-filter.ts';
 import { INDEXED_BY } from '../../store/flat-document.ts';
 import { titleHash } from '../plan/comparison.ts';
 import type { IndexedPage } from '../plan/plan.ts';
 import { extendSketch } from '../plan/sketch.ts';
 import type { PageNamer } from '../target.ts';
+import { ANNOTATION_FIELDS, type ListedAnnotations } from './annotations.ts';
 import { FROM_CONFIG } from './docsearch/extra-records.ts';
 import { INHERITED_FIELDS, inheritedPages, isInherited, type ScraperRecord } from './docsearch/inherited-pages.ts';
 import type { Layout } from './layout.ts';
 import { type MeiliRecord, pageIdOf } from './records.ts';
+import { canFilterOn } from './settings.ts';
 
 const FIELDS = ['id', 'site', 'url', 'hash', 'textHash', 'textLength', 'indexedBy', 'part', 'parts'];
 const SECTION_FIELDS = ['url_without_anchor', 'position'];
-type Listed = Pick<MeiliRecord, 'id' | 'site' | 'url' | 'textHash' | 'part' | 'parts'> & {
-  /** A record that an update of its state has made anew lacks these two. */
-  hash?: string;
-  textLength?: number;
-  indexedBy?: string;
-  url_without_anchor?: string;
-  position?: unknown;
-  crawlState?: unknown;
-};
+type Listed = Pick<MeiliRecord, 'id' | 'site' | 'url' | 'textHash' | 'part' | 'parts'> &
+  ListedAnnotations & {
+    /** A record that an update of its state has made anew lacks these two. */
+    hash?: string;
+    textLength?: number;
+    indexedBy?: string;
+    url_without_anchor?: string;
+    position?: unknown;
+    crawlState?: unknown;
+  };
 
 const RECORDS_PER_REQUEST = 5000;
 const TEXTS_PER_REQUEST = 500;
@@ -32,11 +36,18 @@ export interface Listing {
   pages: IndexedPage[];
   /** The hashes of the records that a config's `extra_records` put there, by id. */
   extras: Map<string, string>;
+  /** By page, in the order of their parts. */
+  records: Map<string, HeldRecord[]>;
+}
+
+export interface HeldRecord extends ListedAnnotations {
+  /** Absent from a record of docs-scraper's, which gets no annotations. */
+  url?: string;
   /**
-   * By page: what an update of its state has to send along. An update of a record that another run has just deleted
-   * makes a new one, which a later run must know as ours.
+   * What an update of it has to send along. An update of a record that another run has just deleted makes a new one,
+   * which a later run must know as ours.
    */
-  firstRecords: Map<string, object>;
+  identity: object;
 }
 
 /** What the index holds of those sites. With `namePage`, what docs-scraper has left of them counts too. */
@@ -52,7 +63,7 @@ export async function listIndex(
   let hasOthers = false;
   for await (const record of listRecords<Listed>(
     meili,
-    [...FIELDS, ...SECTION_FIELDS, 'crawlState'],
+    [...FIELDS, ...SECTION_FIELDS, ...ANNOTATION_FIELDS, 'crawlState'],
     mayInherit ? undefined : sites,
   )) {
     hasOthers ||= record.indexedBy === undefined;
@@ -67,21 +78,29 @@ export async function listIndex(
 
   const pages = new Map<string, IndexedPage>();
   const stateless = new Map<string, IndexedPage>();
-  const firstRecords = new Map<string, object>();
+  const held = new Map<string, HeldRecord[]>();
   for (const [id, records] of recordsByPage) {
-    const [{ id: recordId, site, url, indexedBy, part, parts, crawlState }] = records.sort((a, b) => a.part - b.part);
+    const [{ crawlState }] = records.sort((a, b) => a.part - b.part);
     const page = indexedPage(id, records, layout);
     pages.set(id, page);
     if (!isCrawlState(crawlState)) stateless.set(id, page);
-    firstRecords.set(id, { id: recordId, [layout.primaryKey]: recordId, site, url, indexedBy, part, parts });
+    held.set(
+      id,
+      records.map((record) => heldRecord(record, layout)),
+    );
   }
   await addStatesFromText(meili, stateless, sites);
 
   for (const page of mayInherit && hasOthers ? inheritedPages(await listInherited(meili), namePage) : []) {
     pages.set(page.id, { ...page, recordIds: [...page.recordIds, ...(pages.get(page.id)?.recordIds ?? [])] });
-    firstRecords.set(page.id, { objectID: page.recordIds[0] });
+    held.set(page.id, [{ identity: { objectID: page.recordIds[0] } }]);
   }
-  return { pages: [...pages.values()], extras, firstRecords };
+  return { pages: [...pages.values()], extras, records: held };
+}
+
+function heldRecord(record: Listed, { primaryKey }: Layout): HeldRecord {
+  const { id, site, url, indexedBy, part, parts, distinctKey, isPublic, hints } = record;
+  return { url, distinctKey, isPublic, hints, identity: { id, [primaryKey]: id, site, url, indexedBy, part, parts } };
 }
 
 /** The format of our records of those sites, or else of our others, if there are any. */
@@ -129,8 +148,7 @@ export async function* listRecords<Fields extends object>(
   const settings = await meili.ask('settings.get', (index) => index.getSettings()).catch(ignoreMissingIndex);
   if (!settings) return;
   const canFilter =
-    settings.filterableAttributes?.includes('site') &&
-    sites?.every((site) => Buffer.byteLength(site) <= FILTER_VALUE_BYTES);
+    canFilterOn(settings, 'site') && sites?.every((site) => Buffer.byteLength(site) <= FILTER_VALUE_BYTES);
   const filter = sites && canFilter ? `site IN [${sites.map(quoteForFilter).join(', ')}]` : undefined;
 
   for (let offset = 0; ; offset += limit) {

@@ -1,8 +1,9 @@
 import { type PageDocument, type Section, textLengthOf } from '../../model/document.ts';
+import { southeastAsianWords } from '../../model/text.ts';
 import { type FlatDocument, flatDocument, INDEXED_BY, type RecordMarks } from '../../store/flat-document.ts';
 import { identifiersIn } from './identifiers.ts';
 
-export type MeiliRecord = FlatDocument & RecordMarks & { identifiers: string[] };
+export type MeiliRecord = FlatDocument & RecordMarks & { identifiers: string[]; segmented?: string[] };
 
 /** Meilisearch indexes 65,535 positions of a field and drops the rest without a word. */
 const POSITIONS = 65_000;
@@ -21,11 +22,15 @@ export function recordsOf(document: PageDocument): MeiliRecord[] {
   return Array.from({ length: parts }, (_, part) => {
     const [span, secondarySpan] = [spans[part], secondarySpans[part]];
     const text = span ? sliceOf(page, ...span) : { content: '', headings: [], sections: [] };
+    const segmented = southeastAsianWords(
+      [page.title, text.content, secondarySpan && secondary.slice(...secondarySpan)].join('\n'),
+    );
     return {
       ...page,
       ...(parts > 1 && text),
       ...(secondarySpan && { secondary: secondary.slice(...secondarySpan) }),
       identifiers: identifiersIn(text.content),
+      ...(segmented.length > 0 && { segmented }),
       id: recordId(page.id, part),
       indexedBy: INDEXED_BY,
       part,

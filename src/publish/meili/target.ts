@@ -1,18 +1,20 @@
 import { MeiliClient } from '../../meili/client.ts';
+import { ignoreMissingIndex } from '../../meili/error.ts';
 import type { ComposedDocument } from '../../model/document.ts';
 import { type Guards, guardedMeili, type Job, type MeiliDestination, type Publishing } from '../../model/job.ts';
+import type { HintSource } from '../../model/search-hints.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Target } from '../target.ts';
 import { checkAccess, type Intent } from './access.ts';
-import { extraRecordOf } from './docsearch/extra-records.ts';
+import { type Annotations, annotationsOf, hasAnnotations } from './annotations.ts';
+import { extraRecordOf, FROM_CONFIG } from './docsearch/extra-records.ts';
 import type { SectionRecord } from './docsearch/records.ts';
 import { layoutOf } from './layout.ts';
-import { type Listing, listIndex, storedFormat } from './listing.ts';
+import { type Listing, listIndex, listRecords, storedFormat } from './listing.ts';
 import { MeiliWriter } from './writer.ts';
 
 /** About 350 kB, which passes a proxy's usual limit. */
 const IDS_PER_DELETION = 5000;
-const STATES_PER_UPDATE = 500;
 
 interface Extras {
   wanted: SectionRecord[];
@@ -25,19 +27,18 @@ export async function connectMeili(
   options: Intent &
     Guards &
     Pick<Job, 'proxy'> &
-    Pick<Publishing, 'customSettings' | 'extraRecords'> & { signal: AbortSignal },
+    Pick<Publishing, 'customSettings' | 'extraRecords' | 'synonyms'> & { signal: AbortSignal },
 ): Promise<Target> {
   const destination = guardedMeili(named, options);
   const meili = new MeiliClient(destination, options.signal);
   const primaryKey = await checkAccess(meili, options);
   let { format } = options;
   let layout = layoutOf(options, primaryKey);
-  let listing: Listing = { pages: [], extras: new Map(), firstRecords: new Map() };
+  let listing: Listing = { pages: [], extras: new Map(), records: new Map() };
   let wantedExtras: SectionRecord[] = [];
 
   return {
     name: meili.name,
-    format: () => format,
     async list(sites, namePage) {
       format ??= await storedFormat(meili, sites);
       layout = layoutOf({ ...options, format }, primaryKey);
@@ -50,14 +51,17 @@ export async function connectMeili(
       const extraIds = new Set(wantedExtras.map(({ id }) => id));
       return listing.pages.filter(({ recordIds }) => !recordIds.every((id) => extraIds.has(id)));
     },
-    async apply(plan, documentOf, signal) {
+    async apply(plan, documentOf, signal, extras = {}) {
       if (options.dryRun) return;
       const client = new MeiliClient(destination, signal);
-      const writer = new MeiliWriter(client, layout);
-      if (options.customSettings) await writer.addMissingSettings();
-      const stale = await write(writer, plan, documentOf, { wanted: wantedExtras, held: listing.extras });
-      await updateStates(client, plan, listing);
+      const writer = new MeiliWriter(client, layout, options.synonyms);
+      // The search boxes that read section records do their own ranking.
+      const hints = layout.format === 'pages' ? extras.hints : undefined;
+      if (options.customSettings || options.synonyms?.length) await writer.addMissingSettings();
+      const stale = await write(writer, plan, documentOf, hints, { wanted: wantedExtras, held: listing.extras });
+      await writer.update(updatesOf(plan, listing, hints));
       await deleteRecords(client, stale);
+      if (options.customSettings?.distinctAttribute === undefined) await leaveDistinctUrl(client);
     },
   };
 }
@@ -67,6 +71,7 @@ async function write(
   writer: MeiliWriter,
   plan: Plan,
   documentOf: (id: string) => ComposedDocument,
+  hints: HintSource | undefined,
   extras: Extras,
 ): Promise<string[]> {
   // What is not written again belongs to a removed page, or to the lost end of one that shrank.
@@ -75,7 +80,8 @@ async function write(
     ...extras.held.keys(),
   ]);
   for (const id of plan.write) {
-    for (const recordId of await writer.add(documentOf(id), plan.states.get(id))) stale.delete(recordId);
+    for (const recordId of await writer.add(documentOf(id), plan.states.get(id), hints?.byId.get(id)))
+      stale.delete(recordId);
   }
   await writer.addRecords(extras.wanted.filter(({ id, hash }) => extras.held.get(id) !== hash));
   for (const { id } of extras.wanted) stale.delete(id);
@@ -83,19 +89,36 @@ async function write(
   return [...stale];
 }
 
-/** Stores the new states of the documents that stay as they are. */
-async function updateStates(meili: MeiliClient, { states, write }: Plan, { firstRecords }: Listing): Promise<void> {
-  const written = new Set(write);
-  const updates = [...states].flatMap(([id, crawlState]) => {
-    const record = firstRecords.get(id);
-    return record && !written.has(id) ? { ...record, crawlState } : [];
+/** The new states and annotations of the documents that stay as they are. */
+function updatesOf(plan: Plan, { pages, records }: Listing, hints: HintSource | undefined): Partial<Annotations>[] {
+  const replaced = new Set([...plan.write, ...plan.remove.map(({ id }) => id)]);
+  return pages.flatMap(({ id, state }) => {
+    const crawlState = plan.states.get(id);
+    const isPublic = (crawlState ?? state).isPublic === true;
+    return (replaced.has(id) ? [] : (records.get(id) ?? [])).flatMap((held, part) => {
+      const found = hints?.isPartial && held.hints ? undefined : hints?.byId.get(id);
+      const annotations = held.url === undefined ? undefined : annotationsOf(held.url, isPublic, found);
+      const changes = {
+        ...(annotations && !hasAnnotations(held, annotations) && annotations),
+        ...(part === 0 && crawlState && { crawlState }),
+      };
+      return Object.keys(changes).length > 0 ? { ...held.identity, ...changes } : [];
+    });
   });
-  const tasks = [];
-  for (let start = 0; start < updates.length; start += STATES_PER_UPDATE) {
-    const batch = updates.slice(start, start + STATES_PER_UPDATE);
-    tasks.push(await meili.ask('documents.add', (index) => index.updateDocuments(batch)));
+}
+
+/** An index of format 1 is distinct by `url`. It can change only when every site in it has been crawled again. */
+async function leaveDistinctUrl(meili: MeiliClient): Promise<void> {
+  const settings = await meili.ask('settings.get', (index) => index.getSettings()).catch(ignoreMissingIndex);
+  if (settings?.distinctAttribute !== 'url') return;
+  type Fields = { distinctKey?: string; indexedBy?: string };
+  for await (const { distinctKey, indexedBy } of listRecords<Fields>(meili, ['distinctKey', 'indexedBy'])) {
+    if (distinctKey === undefined && indexedBy !== FROM_CONFIG) return;
   }
-  for (const task of tasks) await meili.confirm('documents.add', task);
+  const task = await meili.ask('settings.update', (index) =>
+    index.updateSettings({ distinctAttribute: 'distinctKey' }),
+  );
+  await meili.confirm('settings.update', task);
 }
 
 export async function deleteRecords(meili: MeiliClient, ids: string[]): Promise<void> {

@@ -3,16 +3,21 @@ import type { MeiliClient } from '../../meili/client.ts';
 import { ignoreMissingIndex, isCutOff, MeiliError } from '../../meili/error.ts';
 import type { CrawlState } from '../../model/crawl-state.ts';
 import type { ComposedDocument } from '../../model/document.ts';
+import type { SearchHints, Synonyms } from '../../model/search-hints.ts';
+import { type Annotations, annotationsOf } from './annotations.ts';
 import type { Layout } from './layout.ts';
+import { OPTIONAL_TEXTS } from './settings.ts';
 
 /** Larger batches only cost memory, since the server merges those that wait. */
 const BATCH_BYTES = 4 * 1024 * 1024;
+const UPDATES_PER_BATCH = 200;
 
 /** Sends documents in batches, each after the index and the settings that it needs. */
 export class MeiliWriter {
   readonly #meili: MeiliClient;
   readonly #layout: Layout;
-  readonly #needs = { facets: new Set<string>(), hasParts: false, hasSecondary: false };
+  readonly #needs = { facets: new Set<string>(), hasParts: false, texts: new Set<string>() };
+  readonly #synonyms: Synonyms | undefined;
   readonly #tasks: EnqueuedTask[] = [];
   #index?: { settings: Settings; isEmpty: boolean };
   /** Records, as JSON. */
@@ -20,20 +25,37 @@ export class MeiliWriter {
   #batchBytes = 0;
   #limitBytes = BATCH_BYTES;
 
-  constructor(meili: MeiliClient, layout: Layout) {
+  constructor(meili: MeiliClient, layout: Layout, synonyms?: Synonyms) {
+    this.#synonyms = synonyms;
     this.#meili = meili;
     this.#layout = layout;
   }
 
   /** Returns the ids of the document's records. */
-  async add(document: ComposedDocument, crawlState: CrawlState | undefined): Promise<string[]> {
-    const records = this.#layout
-      .recordsOf(document)
-      .map((record, part) => (part === 0 ? { ...record, crawlState } : record));
+  async add(document: ComposedDocument, crawlState: CrawlState | undefined, hints?: SearchHints): Promise<string[]> {
+    const records = this.#layout.recordsOf(document).map((record, part) => ({
+      ...record,
+      ...annotationsOf(record.url, crawlState?.isPublic === true, hints),
+      ...(part === 0 && { crawlState }),
+    }));
     for (const name of this.#layout.facetsOf(document)) this.#needs.facets.add(name);
     this.#needs.hasParts ||= records.length > 1;
-    this.#needs.hasSecondary ||= document.secondary !== undefined;
+    if (document.secondary !== undefined) this.#needs.texts.add(OPTIONAL_TEXTS.secondary);
+    if (records.some((record) => 'segmented' in record)) this.#needs.texts.add(OPTIONAL_TEXTS.segmented);
+    if (hints?.linkTexts) this.#needs.texts.add(OPTIONAL_TEXTS.linkTexts);
     return this.addRecords(records);
+  }
+
+  /** Changes only the fields that each update names. */
+  async update(updates: Partial<Annotations>[]): Promise<void> {
+    if (updates.some(({ hints }) => hints?.linkTexts)) this.#needs.texts.add(OPTIONAL_TEXTS.linkTexts);
+    if (updates.some(({ distinctKey }) => distinctKey)) await this.addMissingSettings();
+    const tasks: EnqueuedTask[] = [];
+    for (let start = 0; start < updates.length; start += UPDATES_PER_BATCH) {
+      const batch = updates.slice(start, start + UPDATES_PER_BATCH);
+      tasks.push(await this.#meili.ask('documents.add', (index) => index.updateDocuments(batch)));
+    }
+    for (const task of tasks) await this.#meili.confirm('documents.add', task);
   }
 
   async addRecords(records: { id: string }[]): Promise<string[]> {
@@ -80,7 +102,11 @@ export class MeiliWriter {
 
   async addMissingSettings(): Promise<void> {
     this.#index ??= await this.#openIndex();
-    const missing = this.#layout.missingSettings(this.#index.settings, this.#needs, this.#index.isEmpty);
+    const missing = this.#layout.missingSettings(
+      this.#index.settings,
+      { ...this.#needs, synonyms: this.#synonyms },
+      this.#index.isEmpty,
+    );
     if (Object.keys(missing).length === 0) return;
     const task = await this.#meili.ask('settings.update', (index) => index.updateSettings(missing));
     await this.#meili.confirm('settings.update', task);

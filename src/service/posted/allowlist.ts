@@ -97,7 +97,9 @@ const config = keys('scope', {
   access: keys('headers basic_auth allow_requests wait_for_server trust_origins insecure map_origins public_url', {
     storage_state: only((state) => typeof state === 'object', 'must be the storage state itself, not a file'),
   }),
-  publishing: keys('meili meili_url meili_key index site format expect publish_private force_prune dry_run'),
+  publishing: keys(
+    'meili meili_url meili_key index site format expect boost synonyms publish_private force_prune dry_run',
+  ),
   state: keys('revisit'),
   pipelines: each(pipeline),
 });

@@ -1,7 +1,6 @@
 import { FILTERS, type FilterName, type Filters, type IndexOverview } from '../../model/search.ts';
 import { byId } from '../dom.ts';
-
-const LANGUAGES = new Intl.DisplayNames('en', { type: 'language', languageDisplay: 'standard' });
+import { languageName } from '../hit-parts.ts';
 
 function selectFor(name: FilterName): HTMLSelectElement {
   return byId(name);
@@ -32,11 +31,5 @@ export function showFilters(chosen: Filters, offered?: IndexOverview['filters'])
 }
 
 function labelOf(name: FilterName, value: string): string {
-  if (name !== 'lang') return value.replace(/^https:\/\//, '');
-  try {
-    return LANGUAGES.of(value) ?? value;
-  } catch {
-    // A page may declare anything as its language.
-    return value;
-  }
+  return name === 'lang' ? languageName(value, 'en') : value.replace(/^https:\/\//, '');
 }

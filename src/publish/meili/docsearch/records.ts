@@ -10,7 +10,7 @@ export type SectionRecord = { id: string; objectID: string } & Record<string, un
 const SECONDARY_LEVEL = -10;
 
 /** A page as docs-scraper's records. They are named as its page records are, so one format overwrites the other. */
-export function sectionRecordsOf(document: ComposedDocument): SectionRecord[] {
+export function sectionRecordsOf(document: ComposedDocument): (SectionRecord & { url: string })[] {
   const { id, site, url, hash, textHash, scraped } = document;
   const passages = scraped ? scraped.passages.flatMap(withinFieldLimit) : passagesOf(document);
   const variables = Object.values(scraped?.variables ?? {});

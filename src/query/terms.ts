@@ -1,5 +1,5 @@
 import type { Span } from '../model/search.ts';
-import { ACCENTS, foldText, UNSPACED } from '../store/text.ts';
+import { ACCENTS, foldText, UNSPACED } from '../model/text.ts';
 
 /** One word of a query. */
 export interface Term {
@@ -13,6 +13,8 @@ export interface Match {
   span: Span;
   /** The position of the term in the query. */
   term: number;
+  /** Of the spelling that matched. The span is longer where that only starts the word. */
+  length: number;
 }
 
 const WORD = /[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu;
@@ -67,15 +69,25 @@ export function findTerms(text: string, terms: Term[]): Match[] {
     }
     let end = pattern.lastIndex;
     if (!ENDS_UNSPACED.test(wanted.spelling)) while (isLetterAt(plain, end)) end += 1;
-    if (wanted.isPrefix || end === pattern.lastIndex) matches.push({ span: [start, end], term: wanted.term });
+    if (wanted.isPrefix || end === pattern.lastIndex)
+      matches.push({ span: [start, end], term: wanted.term, length: found[0].length });
     pattern.lastIndex = end;
   }
   return matches;
 }
 
-/** `gap` may follow each letter. */
+/** Whether the matches stand side by side, in the query's order. */
+export function isPhrase(matches: Match[]): boolean {
+  return matches.every(({ span, term }, position) => {
+    const before = matches[position - 1];
+    return !before || (term === before.term + 1 && span[0] - before.span[1] <= 2);
+  });
+}
+
+/** `gap` may follow each letter. A synonym may have several words. */
 function patternOf(spelling: string, gap: string): string {
   return spelling.replace(/ss|ae|oe|./gu, (piece) => {
+    if (piece === ' ') return String.raw`[\W_]{1,2}`;
     const letters = Array.from(piece, (letter) => letter + gap).join('');
     return piece in LIGATURES ? `(?:${letters}|${LIGATURES[piece]})` : letters;
   });
