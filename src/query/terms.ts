@@ -23,6 +23,7 @@ const ENDS_UNSPACED = new RegExp(`[${UNSPACED}]$`, 'u');
 const SPACED_LETTER = new RegExp(String.raw`(?![${UNSPACED}])[\p{L}\p{N}\p{M}]`, 'uy');
 const FOLDABLE = /[\u00c0-\u052f\u0622-\u0626\u1e00-\u1fff\uff10-\uff9d]/g;
 const LOOSE_ACCENT = new RegExp(`[${ACCENTS}]`);
+const PIECE = /ss|ae|oe|./gu;
 const LIGATURES: Record<string, string> = { ss: 'ß', ae: 'æ', oe: 'œ' };
 /** As in Meilisearch. */
 const MAX_WORDS = 10;
@@ -86,9 +87,9 @@ export function isPhrase(matches: Match[]): boolean {
 
 /** `gap` may follow each letter. A synonym may have several words. */
 function patternOf(spelling: string, gap: string): string {
-  return spelling.replace(/ss|ae|oe|./gu, (piece) => {
+  return spelling.replace(PIECE, (piece) => {
     if (piece === ' ') return String.raw`[\W_]{1,2}`;
-    const letters = Array.from(piece, (letter) => letter + gap).join('');
+    const letters = gap === '' ? piece : Array.from(piece, (letter) => letter + gap).join('');
     return piece in LIGATURES ? `(?:${letters}|${LIGATURES[piece]})` : letters;
   });
 }

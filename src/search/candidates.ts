@@ -8,9 +8,9 @@ import { filtered, type TextReader, type TextTable } from '../store/full-text.ts
 type Tier = [table: TextTable, expression: string, share: number];
 
 /** BM25 takes some microseconds a page, so a tier that holds more than this is ranked in part. */
-const MAX_RANKED = 2000;
+const MAX_RANKED = 1000;
 /** To match a prefix FTS5 merges the postings of all its words, which is slow where they fill this many pages. */
-const COMMON = 5000;
+export const COMMON = 5000;
 
 /**
  * The pages that match, the likeliest first. BM25 alone lets a word that is repeated in a short text outrank a title,
@@ -35,31 +35,32 @@ export function findCandidates(
     ['names', phrase, 14],
     ['names', started, 8],
     ['link_texts', started, 4],
-    ['words', `- secondary: ${phrase}`, 14],
-    ['words', `- secondary: (${whole})`, 10],
-    ['words', `- secondary: (${inBody})`, Infinity],
-    // What is left needs its secondary text for at least one word.
+    ['words', phrase, 14],
+    ['words', whole, 10],
     ['words', inBody, Infinity],
   ];
 
-  const [first, later, asked] = [new Set<number>(), new Array<number[]>(), new Set<string>()];
-  const ranked = (table: TextTable, expression: string): number[] =>
-    index.ranked(table, filtered(expression, filters), Math.max(MAX_RANKED, wanted));
-  const take = (pages: number[], share: number): void => {
+  const [first, later, asked] = [new Set<number>(), new Set<number>(), new Set<string>()];
+  function take([table, expression, share]: Tier): number[] {
+    const narrowed = filtered(expression, filters);
+    // For BM25, FTS5 counts each word's pages in all of the index. That is spared where the order would change nothing.
+    const few = index.matching(table, narrowed, wanted + 1);
+    const pages = few.length <= Math.min(share, wanted) ? few : index.ranked(table, narrowed, MAX_RANKED);
     for (const page of pages.filter((each) => !first.has(each)).slice(0, share)) first.add(page);
-  };
-  if (isSentence)
-    for (const [table, expression, share] of partialTiers(query, size)) take(ranked(table, expression), share);
-  for (const [table, expression, share] of tiers) {
+    return pages;
+  }
+  if (isSentence) partialTiers(query, size).forEach(take);
+  for (const tier of tiers) {
+    const [table, expression] = tier;
+    // A large index has no time for every tier to have its share.
+    if ((size < COMMON ? first : later).size >= wanted) break;
     // For one word, or with no prefix, some tiers are the same.
     if (asked.has(table + expression)) continue;
-    if (first.size >= wanted) break;
     asked.add(table + expression);
-    later.push(ranked(table, expression));
-    take(later.at(-1) ?? [], share);
+    for (const page of take(tier)) later.add(page);
   }
 
-  const pages = new Set([...first, ...later.flat()]);
+  const pages = new Set([...first, ...later]);
   for (const [table, expression] of [
     ['words', whole],
     ['names', started],

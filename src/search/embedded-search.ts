@@ -9,12 +9,12 @@ import { NoCrawlError } from '../store/choose-sites.ts';
 import { type TextReader, textReader } from '../store/full-text.ts';
 import { hasPublishedStore, openPublishedStore, type PublishedStore } from '../store/published-store.ts';
 import { asStoreError } from '../store/store-error.ts';
-import { countPages, findCandidates, isKnown } from './candidates.ts';
+import { COMMON, countPages, findCandidates, isKnown } from './candidates.ts';
 import { overviewOf } from './overview.ts';
 import { reinterpret, rewordingsOf } from './rewordings.ts';
 
-/** So many candidates are read and scored. */
-const WINDOW = 40;
+/** So many candidates are read and scored. A large index needs its time to find them. */
+const WINDOW = { small: 40, large: 20 };
 
 export const EMBEDDED = 'the embedded index';
 
@@ -41,7 +41,7 @@ export function embeddedSiteAt(dataDir: string, origin: string): string | undefi
 }
 
 function find(store: PublishedStore, index: TextReader, request: SearchQuery): SearchResult {
-  const { text, limit, page = 1, publicOnly } = request;
+  const { text, publicOnly } = request;
   const typed = withSynonyms(termsOf(text), store.hints.synonyms(request.site));
   if (typed.length === 0) return { source: EMBEDDED, hits: [], total: 0, corrections: [] };
 
@@ -51,7 +51,8 @@ function find(store: PublishedStore, index: TextReader, request: SearchQuery): S
       ? [term]
       : reinterpret(term, index),
   );
-  const size = store.size();
+  const size = store.size(COMMON);
+  const window = size < COMMON ? WINDOW.small : WINDOW.large;
   const unweighed = queryOf(text, meant.flat());
   const counts = unweighed.keywords.map((term, _, all) => (all.length > 1 ? countPages(index, term) : 1));
   const query = weigh(unweighed, counts, size);
@@ -60,9 +61,9 @@ function find(store: PublishedStore, index: TextReader, request: SearchQuery): S
     const allowed = publicOnly ? store.hints.publicAmong(numbers) : undefined;
     return allowed ? numbers.filter((number) => allowed.has(number)) : numbers;
   };
-  const numbers = visible(findCandidates(index, query, request, Math.max(WINDOW, page * limit), size));
+  const numbers = visible(findCandidates(index, query, request, window, size));
   const candidates = foldEditions(store.hints.list(numbers), request.preferLang);
-  const results = new Shortlist(candidates, WINDOW, request).results(({ number }) => readPage(store, number), query);
+  const results = new Shortlist(candidates, window, request).results(({ number }) => readPage(store, number), query);
 
   function editionsOf(group: string): HitEdition[] {
     const editions = store.hints.editionsOf(group);

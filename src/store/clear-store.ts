@@ -93,7 +93,7 @@ function forgetSites(dataDir: string, sites: string[]): void {
         db.prepare(`DELETE FROM ${table} WHERE site IN (SELECT value FROM json_each(?))`).run(JSON.stringify(sites));
       }
       for (const index of ['names', 'words', 'link_texts']) {
-        db.prepare(`INSERT INTO ${index} (${index}) VALUES (?)`).run(store.size() > 0 ? 'optimize' : 'delete-all');
+        db.prepare(`INSERT INTO ${index} (${index}) VALUES (?)`).run(store.size(1) > 0 ? 'optimize' : 'delete-all');
       }
     });
     // Deleted text would stay in the free pages and in the log.

@@ -27,8 +27,8 @@ export interface PublishedStore {
   languages(site: string): string[];
   /** The site of a document at that origin, if there is one. */
   siteAt(origin: string): string | undefined;
-  /** The number of documents. */
-  size(): number;
+  /** The number of documents, counted no further than `most`. */
+  size(most: number): number;
   /** Each combination that some document has. */
   filterValues(): FilterRow[];
   /** The hints of the document that it replaces stay. */
@@ -120,7 +120,8 @@ function storeOver(db: Database): PublishedStore {
       const select = db.prepare("SELECT site FROM documents WHERE url >= ?1 || '/' AND url < ?1 || '0' LIMIT 1");
       return (select.get(origin) as { site: string } | undefined)?.site;
     },
-    size: () => (db.prepare('SELECT count(*) AS size FROM documents').get() as { size: number }).size,
+    size: (most) =>
+      (db.prepare('SELECT count(*) AS size FROM (SELECT 1 FROM documents LIMIT ?)').get(most) as { size: number }).size,
     filterValues: () =>
       db.prepare(`SELECT DISTINCT site, lang, facets ->> 'version' AS version FROM documents`).all() as FilterRow[],
     put(document) {

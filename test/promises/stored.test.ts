@@ -138,7 +138,7 @@ test.for(['format-1', 'format-3'])('%s keeps every field of its documents, and t
     'SELECT * FROM documents JOIN (SELECT id, article FROM articles) USING (id)',
   );
   const store = openStore(dataDir);
-  expect(rows).toHaveLength(store.size());
+  expect(rows).toHaveLength(store.size(100));
   for (const row of rows as ({ article: Uint8Array } & Record<Column, string>)[]) {
     const { id, site, url, title, description, lang, content, hash, text_hash: textHash } = row;
     const [headings, sections, facets] = [row.headings, row.sections, row.facets].map((json) => JSON.parse(json));
@@ -152,7 +152,7 @@ test('format-3 keeps the states of its documents', () => {
   const { dataDir } = copyOf('format-3');
   const rows = query(databasesIn(dataDir).index, 'SELECT * FROM crawl_states') as { id: string; state: string }[];
   const store = openStore(dataDir);
-  expect(rows).toHaveLength(store.size());
+  expect(rows).toHaveLength(store.size(100));
   for (const { id, state } of rows) expect(store.crawlState(id)).toEqual(JSON.parse(state));
 });
 
