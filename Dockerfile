@@ -9,7 +9,8 @@ RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-bookworm-slim
 RUN apt-get update \
- && apt-get install --yes --no-install-recommends ca-certificates chromium-headless-shell fonts-liberation tini \
+ && apt-get install --yes --no-install-recommends ca-certificates chromium-headless-shell tini \
+      fonts-liberation fonts-noto-cjk fonts-noto-color-emoji \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /app/package.json /app/
 COPY --from=build /app/node_modules /app/node_modules

@@ -77,6 +77,8 @@ runs:
       id: crawl
       shell: bash
       env:
+        # Git Bash on Windows would turn an argument such as --exclude=/changelog/ into a path.
+        MSYS2_ARG_CONV_EXCL: "*"
         INPUT_URL: ${{ inputs.url }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_WAIT_FOR_SERVER: ${{ inputs.wait-for-server }}

@@ -5,11 +5,10 @@
 x-render-crawl: &render-crawl
   build: .
   restart: unless-stopped
-  # Chromium needs more than Docker's 64 MB.
-  shm_size: 1gb
 
 services:
   meilisearch:
+    # After raising this tag, start it once with MEILI_UPGRADE_DB=true: it does not open an older volume by itself.
     image: getmeili/meilisearch:v1.55.0
     environment:
       MEILI_NO_ANALYTICS: "true"

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
 import { findInstalledBrowser } from './src/visit/browser/find-browser.ts';
 
@@ -7,6 +8,8 @@ export default defineConfig({
   testMatch: '*.spec.ts',
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
+  fullyParallel: true,
+  workers: Math.max(2, Math.floor(availableParallelism() / 2)),
   use: {
     launchOptions: { executablePath: await findInstalledBrowser({ headed: false }) },
     trace: 'retain-on-failure',

@@ -155,7 +155,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   ],
   runtime: [],
   search: ['meili', 'query', 'query/meili', 'store'],
-  server: ['job', 'meili', 'net', 'search', 'service', 'service/posted', 'store'],
+  server: ['gates', 'job', 'meili', 'net', 'search', 'service', 'service/posted', 'store'],
   'server/v1': ['job', 'job/manifest', 'service'],
   service: ['auth', 'job', 'job/manifest', 'report', 'run', 'store'],
   'service/posted': ['job', 'job/manifest'],

@@ -5,7 +5,6 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { pathToFileURL } from 'node:url';
 import * as pagefind from 'pagefind';
 import { search } from '../../dist/index.js';
 import { StaticIndex } from '../../dist/query/static-index.js';
@@ -18,9 +17,11 @@ export const LIMIT = 3;
 // Pagefind's module is made for browsers, and fetches its files by path.
 const fetchOverHttp = fetch;
 globalThis.fetch = async (url, init) =>
-  String(url).startsWith('/') ? new Response(readFileSync(url.replace(/\?.*/, ''))) : fetchOverHttp(url, init);
+  typeof url === 'string' && url.startsWith('/')
+    ? new Response(readFileSync(url.replace(/\?.*/, '')))
+    : fetchOverHttp(url, init);
 const importPagefind = (folder) =>
-  import(`data:text/javascript;base64,${readFileSync(join(folder, 'pagefind.js'), 'base64')}#${pathToFileURL(folder)}`);
+  import(`data:text/javascript;base64,${readFileSync(join(folder, 'pagefind.js'), 'base64')}#${folder}`);
 
 export async function startMeilisearch() {
   const binary = locateProgram('meilisearch');

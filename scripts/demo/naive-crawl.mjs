@@ -1,12 +1,12 @@
 import { chromium } from 'playwright';
-import { findBrowser } from '../../dist/visit/browser/find-browser.js';
+import { findInstalledBrowser } from '../../dist/visit/browser/find-browser.js';
 
 /**
  * Follows every link and remembers nothing, so on a site with a cycle it never ends. Yields each URL that it loads.
  * @param {string} seed
  */
 export async function* naiveCrawl(seed) {
-  const browser = await chromium.launch({ executablePath: await findBrowser({ headed: false }, console.error) });
+  const browser = await chromium.launch({ executablePath: await findInstalledBrowser({ headed: false }) });
   try {
     const queue = [seed];
     for (const url of queue) {

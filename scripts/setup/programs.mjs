@@ -17,7 +17,12 @@ import { messageOf, run, say } from './run.mjs';
 export const PROGRAMS = {
   chromium: {
     locate: async () => (await browserFinder()).findInstalledBrowser({ headed: false }),
-    installers: [apt('chromium-headless-shell'), playwrightDownload()],
+    installers: [apt('chromium-headless-shell'), playwrightDownload(false)],
+  },
+  // Most users have a full browser and no headless shell, so the gates are tested on one too.
+  'full-chromium': {
+    locate: async () => (await browserFinder()).findInstalledBrowser({ headed: true }),
+    installers: [apt('chromium'), playwrightDownload(true)],
   },
   meilisearch: {
     installers: [condaForge('meilisearch'), homebrew('meilisearch'), meilisearchRelease('v1.55.0')],
@@ -36,15 +41,18 @@ function browserFinder() {
   return import(new URL('../../dist/visit/browser/find-browser.js', import.meta.url).href);
 }
 
-/** @returns {import('./installers.mjs').Installer} */
-function playwrightDownload() {
+/**
+ * @param {boolean} headed
+ * @returns {import('./installers.mjs').Installer}
+ */
+function playwrightDownload(headed) {
   return {
     from: 'Playwright',
     usable: () => true,
     async install() {
       // A bare Ubuntu, which has no Chromium package, also lacks the libraries that the download needs.
       if (canUseApt()) run(process.execPath, ['node_modules/playwright/cli.js', 'install-deps', 'chromium']);
-      await (await browserFinder()).findBrowser({ headed: false }, say);
+      await (await browserFinder()).findBrowsers({ headed }, say);
     },
   };
 }

@@ -32,21 +32,21 @@ async function work(flags: WorkerOptions & { envFile?: string }, command: Comman
   const { createWorker } = await import('../job/create-worker.ts');
   const { redis, concurrency, browserPath } = createWorker(options, commandLine(command));
 
-  const [{ findBrowser }, { defaultTabs }, { shareTabs }, { runWorker }] = await Promise.all([
+  const [{ findBrowsers }, { defaultTabs }, { shareTabs }, { runWorker }] = await Promise.all([
     import('../visit/browser/find-browser.ts'),
     import('../visit/capacity.ts'),
     import('../visit/remote/shared-tabs.ts'),
     import('../visit/remote/worker.ts'),
   ]);
   // A worker with no browser should say so now, and not when it holds a crawl's pages.
-  const browser = await findBrowser({ browserPath, headed: false }, (message) => printNotice('info', message));
+  await findBrowsers({ browserPath, headed: false }, (message) => printNotice('info', message));
   const tabs = concurrency ?? defaultTabs();
 
   await interruptible('The worker has stopped.', async (signal) => {
     signal.addEventListener('abort', () =>
       printNotice('info', 'Finishing open pages; press Ctrl-C again to quit at once.'),
     );
-    await runWorker({ redis, tabs, createVisitor: shareTabs(tabs, browser), log: printNotice }, signal);
+    await runWorker({ redis, tabs, createVisitor: shareTabs(tabs, browserPath), log: printNotice }, signal);
     signal.throwIfAborted();
   });
 }

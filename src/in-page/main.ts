@@ -15,6 +15,7 @@ import { watchMessages } from './watch/messages.ts';
 import { watchRequests } from './watch/requests.ts';
 import { watchRouter } from './watch/router.ts';
 import { watchSockets } from './watch/sockets.ts';
+import { dropSpeculationRules } from './watch/speculation.ts';
 import { watchTimers } from './watch/timers.ts';
 import { watchViewport } from './watch/viewport.ts';
 
@@ -48,6 +49,7 @@ if (tracker && (window as Watched).__renderCrawl) {
   watchLeaving(tracker);
   watchRouter(tracker);
   watchActions(tracker);
+  dropSpeculationRules();
   blockServiceWorkers();
 } else {
   // A frame of another origin is not read, but its layout could block the page's renderer.

@@ -3,6 +3,7 @@ import type { Pipeline } from '../model/pipeline.ts';
 import { DATABASE_URL_FORM, isDatabaseUrl } from './database-url.ts';
 import { DEFAULTS } from './defaults.ts';
 import { MAX_DURATION_MS } from './duration.ts';
+import { nearestName } from './nearest-name.ts';
 import type { CrawlOptions } from './options.ts';
 import { quote, usageError } from './usage-error.ts';
 import type { Variables } from './variables.ts';
@@ -24,7 +25,8 @@ export function variableDefaults(
   const options: Options = {};
   const names: Record<string, string> = {};
   for (const { name, option, least } of NUMBERS) {
-    const found = given[option] === undefined ? variables.find(name) : undefined;
+    const found =
+      given[option] === undefined ? variables.findShared(name, (value) => isNumberLike(value, least)) : undefined;
     if (found === undefined) continue;
     const number = /^\d+$/.test(found.value.trim()) ? Number(found.value) : Number.NaN;
     if (!(number >= least && number <= MAX_DURATION_MS)) {
@@ -37,10 +39,18 @@ export function variableDefaults(
   return { options, names };
 }
 
+/** `1,000` is a slip of the user's. `auto`, `-1` and `0` workers are how other programs say "as many as suit". */
+function isNumberLike(value: string, least: number): boolean {
+  return /^\s*\d/.test(value) && !(Number(value) < least);
+}
+
 const OUTPUT_MODES = ['search', 'database', 'pdf'] as const;
 
 export function outputModeOf(variables: Variables): (typeof OUTPUT_MODES)[number] {
-  const found = variables.find('OUTPUT_MODE');
+  const found = variables.findShared(
+    'OUTPUT_MODE',
+    (value) => nearestName(value.trim().toLowerCase(), [...OUTPUT_MODES]) !== undefined,
+  );
   if (found === undefined) return 'search';
   const mode = OUTPUT_MODES.find((name) => name === found.value.trim().toLowerCase());
   if (mode) return mode;

@@ -20,11 +20,15 @@ export class Variables {
   readonly env: Environment;
   readonly #own: Environment;
   readonly #files: EnvFile[];
+  /** The user has named the file, so all in it is meant for us. */
+  readonly #isNamed: boolean;
+  readonly #passedOver = new Set<string>();
   readonly #taken = new Map<EnvFile, Set<string>>();
 
   /** Without `envFile`, the `.env` of each of `folders` is looked into, in that order. */
   constructor(env: Environment, envFile: string | undefined, folders: string[] = ['.']) {
     this.#own = env;
+    this.#isNamed = envFile !== undefined;
     this.#files = envFile === undefined ? filesIn(folders) : [readEnvFile(envFile, '--env-file')];
     this.env = envFile === undefined ? env : new Proxy(env, { get: (_, name) => this.find(String(name))?.value });
   }
@@ -50,10 +54,32 @@ export class Variables {
     return undefined;
   }
 
+  /**
+   * For a name that other programs use too. In a `.env` that merely lies there, a value that `couldBeOurs` rejects is
+   * another program's, as in `WORKER_COUNT=auto`, and counts as unset.
+   */
+  findShared(name: string, couldBeOurs: (value: string) => boolean): Variable | undefined {
+    const file = this.#isNamed || this.#own[name] ? undefined : this.#files.find((each) => each.get(name)?.value);
+    const written = file?.get(name)?.value;
+    const meant = written?.replace(
+      /\$\{(\w+)(?::?-([^}]*))?\}/g,
+      (_, other: string, fallback = '') => (other === name ? undefined : this.find(other)?.value) ?? String(fallback),
+    );
+    if (meant === undefined || couldBeOurs(meant)) return this.find(name);
+    this.#passedOver.add(`${name} in ${file?.name}`);
+    return undefined;
+  }
+
   /** One line on what the files have given so far, if anything. It has names and no values. */
   describeTaken(): string | undefined {
     const parts = [...this.#taken].map(([file, names]) => `${[...names].join(', ')} from ${file.name}`);
-    return parts.length === 0 ? undefined : `Took ${parts.join('; ')}.`;
+    const sentences = [
+      ...(parts.length > 0 ? [`Took ${parts.join('; ')}.`] : []),
+      ...(this.#passedOver.size > 0
+        ? [`Left out ${[...this.#passedOver].join(', ')}, as meant for another program.`]
+        : []),
+    ];
+    return sentences.join(' ') || undefined;
   }
 }
 

@@ -12,7 +12,7 @@ import type { Redirect, TextFacts } from '../model/page-record.ts';
 import { withoutQuery } from '../model/url-parts.ts';
 import type { UrlRules } from '../model/url-rules.ts';
 import type { Hop, LoadedPage, Visit } from '../model/visit.ts';
-import { alternatesInHeader } from '../url/link-header.ts';
+import { alternatesInHeader, canonicalInHeader } from '../url/link-header.ts';
 import { parseHttpUrl, requestUrl, urlKey } from '../url/normalize.ts';
 import { ownLanguage } from '../url/url-language.ts';
 import { faultsOf } from '../visit/faults.ts';
@@ -120,7 +120,7 @@ function classifyPage(
   return { url, outcome, links, reading, text };
 }
 
-/** The page with the translations that its headers name, and with its language inferred if it states none. */
+/** The page with the translations and the canonical URL that its headers name, and with its language inferred if it states none. */
 export function withHeaders({ reading, links, isLeaf, impliedLang }: Extraction, page: LoadedPage): Extraction {
   const { headers, address } = page;
   const alternates = alternatesInHeader(headers.link, address);
@@ -128,7 +128,11 @@ export function withHeaders({ reading, links, isLeaf, impliedLang }: Extraction,
     reading.lang ||
     (impliedLang?.isGuess === false ? impliedLang.tag : undefined) ||
     (ownLanguage(alternates, address) ?? languageTag(headers['content-language']) ?? impliedLang?.tag ?? '');
-  return { reading: { ...reading, lang }, links: isLeaf ? links : withAlternates(links, alternates) };
+  const canonical = reading.canonical ?? canonicalInHeader(headers.link, address);
+  return {
+    reading: { ...reading, lang, ...(canonical && { canonical }) },
+    links: isLeaf ? links : withAlternates(links, alternates),
+  };
 }
 
 function redirect(url: string, target: string, permanent: boolean, refusal?: string): Classification {

@@ -6,6 +6,7 @@ import { parseJson } from '../model/parse-json.ts';
 import { DeadlineError, withDeadline } from '../net/deadline.ts';
 import { Fetcher } from '../net/fetcher.ts';
 import { isPrivateHost } from '../net/private-host.ts';
+import { proxyFor } from '../net/proxy.ts';
 import { withRetries } from '../net/retry.ts';
 import { parseRetryAfter } from '../net/retry-after.ts';
 import {
@@ -32,8 +33,10 @@ const BACKGROUND: TimeLimits = { timeoutMs: 120_000, retryWindowMs: 120_000 };
 export const INTERACTIVE: TimeLimits = { timeoutMs: 10_000, retryWindowMs: 1000 };
 /** For the default server, which the job does not name and which may not exist. */
 const PROBE: TimeLimits = { timeoutMs: 1000, retryWindowMs: 0 };
-const TASK_TIMEOUT_MS = 60 * 60_000;
+/** An embedder on the server's own processor may take hours for a large site. */
+const TASK_TIMEOUT_MS = 24 * 60 * 60_000;
 const POLL_MS = { first: 10, max: 500 };
+const PROXY_PROBE_MS = 3000;
 const MAX_RETRIES = 6;
 const FIRST_BACKOFF_MS = 500;
 /** About the longest string that Node can hold. */
@@ -71,7 +74,7 @@ export class MeiliClient {
     { timeoutMs, retryWindowMs }: TimeLimits = BACKGROUND,
   ): Promise<T> {
     const { Meilisearch } = await import('meilisearch');
-    const fetcher = await (this.#fetcher ??= fetcherFor(this.#destination));
+    const fetcher = await (this.#fetcher ??= fetcherFor(this.#destination, `${this.#host}/health`));
     const server = new Meilisearch({
       host: this.#host,
       requestInit: { headers: this.#headers },
@@ -98,7 +101,7 @@ export class MeiliClient {
       }
       await sleep(pauseMs);
     }
-    throw this.#error(action, { detail: `task ${taskUid} has not ended after an hour` });
+    throw this.#error(action, { detail: `task ${taskUid} has not ended after a day` });
   }
 
   /** No back-off ends after the retry window, so a `Retry-After` beyond it fails at once. */
@@ -142,10 +145,26 @@ export class MeiliClient {
   }
 }
 
-/** A server on this machine or its network is asked directly: the proxy is the way out, and may not reach it. */
-async function fetcherFor({ url, proxy, publicOnly }: MeiliDestination): Promise<Fetcher> {
-  const isDirect = !proxy || (await isPrivateHost(new URL(url).hostname));
-  return Fetcher.forService({ userAgent: 'render-crawl', publicOnly, proxy: isDirect ? undefined : proxy });
+/**
+ * The proxy is the way out, and may not reach a server on this machine or its network. Whether it does is found out
+ * without the key. The default server, which nobody named, is always asked directly.
+ */
+async function fetcherFor({ url, proxy, publicOnly, optional }: MeiliDestination, healthUrl: string): Promise<Fetcher> {
+  const direct = { userAgent: 'render-crawl', publicOnly };
+  if (optional || !proxyFor(url, proxy)) return Fetcher.forService(direct);
+  const proxied = Fetcher.forService({ ...direct, proxy });
+  if (!(await isPrivateHost(new URL(url).hostname)) || (await isHealthy(proxied, healthUrl))) return proxied;
+  await proxied.close();
+  return Fetcher.forService(direct);
+}
+
+async function isHealthy(fetcher: Fetcher, healthUrl: string): Promise<boolean> {
+  try {
+    const response = await fetcher.fetch(healthUrl, { signal: AbortSignal.timeout(PROXY_PROBE_MS) });
+    return /"available"/.test((await response.bytes(1000)).toString());
+  } catch {
+    return false;
+  }
 }
 
 function authorization(key: string | undefined): Record<string, string> {

@@ -66,6 +66,8 @@ export function faultOfAnswer(status: number, body: unknown): MeiliFault {
   if (typeof body === 'object' && body !== null && 'code' in body && 'message' in body) {
     return { status, code: String(body.code), detail: String(body.message) };
   }
+  if (Reflect.get(Object(body) as object, 'status') === 'mustRestart')
+    return { status, detail: 'it has to be restarted' };
   // The body is a proxy's error page, which says no more than its status.
   if (isTransient({ status })) return { status, detail: `it is unavailable (HTTP ${status} ${STATUS_CODES[status]})` };
   return { status, detail: `the answer (HTTP ${status}) is not one that Meilisearch gives` };

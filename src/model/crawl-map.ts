@@ -1,11 +1,34 @@
+import type { Hold } from './hold.ts';
 import type { LastRun, LinkedPage } from './link-graph.ts';
 
 /** A crawl that the map can show. */
 export interface MapSource {
   id: string;
   name: string;
-  /** `unfinished`: interrupted, capped or refused, and kept for `--resume`. */
-  state: 'running' | 'published' | 'unfinished';
+  /** `unfinished`: interrupted or capped. That and `refused` are kept for `--resume`. */
+  state: 'running' | 'published' | 'unfinished' | 'refused';
+  /** It is a job's run, which the jobs page controls. */
+  isJob?: boolean;
+  /** For a published site: the id of a later run of it that has not published. */
+  laterRun?: string;
+}
+
+/** How a run ended that is kept for `--resume`. One that was interrupted has none. */
+export interface RunEnding {
+  status: 'refused' | 'published' | 'nothing-indexed';
+  /** What happened, in sentences. */
+  message: string;
+  /** What a refused plan would have removed, and what it would have held. */
+  removals: { url: string; reason: string }[];
+  holds: Hold[];
+}
+
+/** What is known of an address, however it is spelled. */
+export interface AddressAnswer {
+  /** That of its page on the map. */
+  url?: string;
+  /** For one that the map has no page for: why not. */
+  reason?: string;
 }
 
 export interface MapPage extends LinkedPage {
@@ -27,6 +50,7 @@ export interface MapUpdate {
   pages: MapPage[];
   /** Only with a new edition. */
   lastRuns?: LastRun[];
+  ending?: RunEnding;
 }
 
 /** By the ids of pages. */

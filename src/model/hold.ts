@@ -41,6 +41,19 @@ export interface Hold {
   pages: HeldPage[];
 }
 
+/** By cause, the largest group first. Where a page is held for two causes, the first counts. */
+export function groupHolds(pages: (HeldPage & { cause: HoldCause })[]): Hold[] {
+  const held = [...new Map(pages.toReversed().map((page) => [page.url, page])).values()].sort((a, b) =>
+    a.url < b.url ? -1 : 1,
+  );
+  const holdOf = (cause: HoldCause): Hold => ({
+    cause,
+    ...HOLD_CAUSES[cause],
+    pages: held.filter((page) => page.cause === cause).map(({ url, detail }) => ({ url, detail })),
+  });
+  return [...new Set(held.map(({ cause }) => cause))].map(holdOf).sort((a, b) => b.pages.length - a.pages.length);
+}
+
 export interface HeldPage {
   url: string;
   /** What was found there, such as the request that failed. */

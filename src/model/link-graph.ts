@@ -1,3 +1,4 @@
+import type { Hold } from './hold.ts';
 import type { LoadPath, Outcome } from './outcome.ts';
 
 /** A page of a crawl that has not ended may still be `waiting` for its visit. */
@@ -35,6 +36,8 @@ export interface Changes {
   changed: string[];
   removed: { url: string; reason: string }[];
   kept: { url: string; reason: string }[];
+  /** Absent from a run of release 0.1. */
+  holds?: Hold[];
 }
 
 export interface LastRun extends Changes {

@@ -17,7 +17,10 @@ export type SkipRule =
   | 'duplicate'
   | 'max-depth'
   | 'closed-pattern'
-  | 'refused-request';
+  | 'refused-request'
+  /** Only in the report and on the map: nothing leads to it any more, or its first reading is held back. */
+  | 'unlinked'
+  | 'held';
 
 export type FailureRule =
   | 'status'

@@ -68,6 +68,8 @@ export interface FoundSection {
 export interface IndexOverview {
   source: string;
   isEmpty: boolean;
+  /** It is empty, and a crawl is under way. */
+  isCrawling?: true;
   /** The values that each filter can take, in alphabetical order. */
   filters: Record<FilterName, string[]>;
 }

@@ -2,9 +2,11 @@ import { setMaxListeners } from 'node:events';
 import { createRequire } from 'node:module';
 import type { Socket } from 'node:net';
 import { unescape } from 'node:querystring';
+import { type DetailedPeerCertificate, TLSSocket } from 'node:tls';
 import type { Agent, buildConnector, Dispatcher } from 'undici';
 import { afterOrigin, unbracketed, withoutFragment } from '../model/url-parts.ts';
 import type { NetworkSettings } from '../model/visit.ts';
+import { trustedContext } from './authorities.ts';
 import { unlessAborted } from './deadline.ts';
 import { proxyFor } from './proxy.ts';
 import { publicOnlyOptions } from './public-only.ts';
@@ -39,7 +41,8 @@ export class Connections {
   readonly #staleErrors = new WeakSet<Error>();
   /** Also ends sockets that are still connecting, which an agent does not know of. */
   #closing = new AbortController();
-  #connector: buildConnector.connector | undefined;
+  /** By protocol. */
+  readonly #connectors = new Map<string, buildConnector.connector>();
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -69,10 +72,15 @@ export class Connections {
     throw proxyRefusal(407);
   }
 
-  /** Connects as a request would, TLS included, and hangs up without having sent one. */
-  check(url: URL, signal: AbortSignal): Promise<void> {
+  /** Connects as a request would, TLS included, and hangs up without having sent one. Gives the server's certificate. */
+  check(url: URL, signal: AbortSignal): Promise<DetailedPeerCertificate | undefined> {
     const { origin, tunnel } = this.#routeTo(url);
-    return unlessAborted(signal, async () => void (await this.#connect(new URL(origin), tunnel)).destroy());
+    return unlessAborted(signal, async () => {
+      const socket = await this.#connect(new URL(origin), tunnel);
+      const certificate = socket instanceof TLSSocket ? socket.getPeerCertificate(true) : undefined;
+      socket.destroy();
+      return certificate;
+    });
   }
 
   /** Ends all connections. A later request makes new ones. */
@@ -80,7 +88,8 @@ export class Connections {
     const destroyed = [...this.#agents.values()].map((agent) => agent.destroy());
     this.#agents.clear();
     this.#closing.abort();
-    [this.#closing, this.#connector] = [new AbortController(), undefined];
+    this.#closing = new AbortController();
+    this.#connectors.clear();
     await Promise.all(destroyed);
   }
 
@@ -111,7 +120,9 @@ export class Connections {
     const guard = publicOnly ? publicOnlyOptions(tunnel ? new URL(tunnel).hostname : target.hostname) : {};
     const options = { ...SOCKET_OPTIONS, ...guard, rejectUnauthorized: !insecure, signal: this.#closing.signal };
     setMaxListeners(0, options.signal);
-    const connect = (this.#connector ??= undici('core/connect')({ ...options, timeout: 0 }));
+    const secureContext = protocol === 'https:' ? trustedContext() : undefined;
+    const connect = this.#connectors.get(protocol) ?? undici('core/connect')({ ...options, secureContext, timeout: 0 });
+    this.#connectors.set(protocol, connect);
     // Browsers take every name under `localhost` for this machine; not every resolver does.
     const hostname = target.hostname.endsWith('.localhost') ? 'localhost' : unbracketed(target.hostname);
     const socket = await new Promise<Socket>((resolve, reject) =>

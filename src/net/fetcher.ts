@@ -73,8 +73,8 @@ export class Fetcher {
   }
 
   /** Rejects unless a connection for this URL can be made. It sends no request. */
-  checkConnect(url: string, signal: AbortSignal): Promise<void> {
-    return this.#connections.check(new URL(url), signal);
+  async checkConnect(url: string, signal: AbortSignal): Promise<void> {
+    await this.#connections.check(new URL(url), signal);
   }
 
   close(): Promise<void> {

@@ -1,5 +1,5 @@
 import type { Transform } from 'node:stream';
-import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw } from 'node:zlib';
+import zlib, { createBrotliDecompress, createGunzip, createInflate, createInflateRaw } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import { BodyTooLargeError, type ByteStream, limited, peek, through } from './byte-stream.ts';
 
@@ -16,6 +16,9 @@ const DECODERS = new Map<string, (firstByte: number) => Transform>([
   // Some servers leave out the zlib header that `deflate` calls for.
   ['deflate', (firstByte) => ((firstByte & 0x0f) === ZLIB_METHOD ? createInflate() : createInflateRaw())],
 ]);
+// Some servers send it unasked. Node has it from 22.15 on.
+const { createZstdDecompress } = zlib as { createZstdDecompress?: () => Transform };
+if (createZstdDecompress) DECODERS.set('zstd', () => createZstdDecompress());
 /** What servers put in `Content-Encoding` for a body that is not compressed, such as its charset. */
 const NO_ENCODING = /^(?:|identity|none|binary|[78]bit|(?:aws-)?chunked|(?:us-)?ascii|(?:utf|iso|windows|text).*)$/;
 

@@ -18,7 +18,7 @@ const PHRASES: [code: RegExp, phrase: string][] = [
   [/_(?:ALTNAME|COMMON_NAME)_INVALID$/, 'certificate is for another host (--insecure accepts it)'],
   [
     /CERT(?!_(?:NEEDED|REQUIRED)|IFICATE_REQUIRED)|^UNABLE_TO_VERIFY/,
-    'certificate not trusted (--insecure accepts it)',
+    'certificate not trusted (--insecure accepts it, and NODE_EXTRA_CA_CERTS names a private CA)',
   ],
   [/^(?:EPROTO$|ERR_SSL_)/, 'TLS handshake failed'],
   [/^ERR_UNSAFE_PORT$/, 'browsers refuse this port'],

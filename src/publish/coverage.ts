@@ -11,11 +11,13 @@ export class Coverage {
   readonly naming: Naming;
   /** Where a seed redirects to its other form, that one comes later, and it is where the pages are. */
   readonly origins: readonly string[];
+  readonly rules: UrlRules;
   readonly refusalOf: (crawledUrl: string) => Refusal | undefined;
 
   constructor(naming: Naming, rules: UrlRules, origins: readonly string[]) {
     this.naming = naming;
     this.origins = origins;
+    this.rules = rules;
     this.refusalOf = createUrlGate(rules);
   }
 

@@ -10,7 +10,7 @@ const SCORE_OF_MENTION = 0.45;
 const BONUS = { phrase: 0.04, sameSpelling: 0.04 };
 const TITLE_SEPARATOR = /\s[|·•—–-]\s|:\s/;
 /** A section's number, as in "9.3.", and the parameters after a function's name. */
-const NO_PART_OF_NAME = /^(?:\p{Lu}?\d*\.)+\d*\s|(?<=[\p{L}\p{N}_])\(.*/gu;
+export const NO_PART_OF_NAME = /^(?:\p{Lu}?\d*\.)+\d*\s|(?<=[\p{L}\p{N}_])\(.*/gu;
 
 export interface NameScores {
   title: number;

@@ -4,6 +4,7 @@ import type { Synonyms } from '../model/search-hints.ts';
 import { segmentText } from '../model/text.ts';
 import { type Candidate, foldEditions } from './fold.ts';
 import { hitsOf } from './hit.ts';
+import { NO_PART_OF_NAME } from './names.ts';
 import { type Query, queryOf, weigh, withSynonyms, wordOf } from './query.ts';
 import type { FoundPage } from './rank.ts';
 import { Shortlist } from './results.ts';
@@ -35,7 +36,12 @@ type ReadJson = (path: string, cache?: 'no-cache') => Promise<unknown>;
 
 /** Each of them is a request, though the browser keeps what it has fetched. */
 const WINDOW = 16;
-const MAX_PARTIAL = 5;
+const BEST_OF_EACH = 5;
+
+/** A heading as one word, since Pagefind does not care whether words stand together. The digit keeps it from other queries. */
+export function nameWordOf(name: string): string {
+  return `0${termsOf(name.replace(NO_PART_OF_NAME, '')).map(wordOf).join('')}`;
+}
 
 export class StaticIndex {
   readonly #pagefind: PagefindInstance;
@@ -65,13 +71,7 @@ export class StaticIndex {
       size,
     );
 
-    const ids = new Set(
-      (
-        await Promise.all(
-          this.#wordingsOf(query).map(async ([words, most]) => (await this.#find(words)).slice(0, most)),
-        )
-      ).flat(),
-    );
+    const ids = await this.#candidatesFor(query);
     const candidates = foldEditions(
       Array.from(ids, (id) => ({ id, ...(special[id] ?? { lang: '', hints: {} }) })),
       request.preferLang,
@@ -87,19 +87,24 @@ export class StaticIndex {
     return { hits: hitsOf(results, query, editionsOf), total: results.total };
   }
 
-  /** Pagefind wants every word, and knows no synonyms. So it is asked in several ways, each for so many pages. */
-  #wordingsOf({ keywords, isSentence }: Query): [words: string, most: number][] {
+  /** Pagefind wants every word, and knows no synonyms. So it is asked in several ways, and the best of each come first. */
+  async #candidatesFor({ text, keywords, isSentence }: Query): Promise<Set<string>> {
     const words = keywords.map(wordOf);
-    const reworded = keywords.flatMap(({ spellings }, at) =>
-      spellings.slice(1).map((other) => words.with(at, other).join(' ')),
-    );
+    const reworded = keywords.flatMap(({ spellings }, at) => spellings.slice(1).map((other) => words.with(at, other)));
     const rarest = keywords.toSorted((a, b) => b.weight - a.weight).map(wordOf);
-    const partial = isSentence && words.length > 1 ? [rarest.slice(0, 1), rarest.slice(0, 2)] : [];
-    const all = [words.join(' '), ...reworded];
-    return [
-      ...[...partial.map((some) => some.join(' ')), ...all].map((wording): [string, number] => [wording, MAX_PARTIAL]),
-      ...all.map((wording): [string, number] => [wording, Infinity]),
-    ];
+    const findEach = (wordings: string[][]): Promise<string[][]> =>
+      Promise.all(wordings.map((some) => this.#find(some.join(' '))));
+    const [named, whole, partial] = await Promise.all([
+      this.#find(nameWordOf(text)),
+      findEach([words, ...reworded]),
+      findEach(isSentence ? [rarest.slice(0, 1), rarest.slice(0, 2)] : []),
+    ]);
+    // For a word that it lacks, Pagefind finds what starts as that does.
+    const matching = new Set(whole.flat());
+    const best = [named.filter((id) => matching.has(id)), ...whole, ...partial].flatMap((ids) =>
+      ids.slice(0, BEST_OF_EACH),
+    );
+    return new Set([...best, ...matching]);
   }
 
   async #find(words: string): Promise<string[]> {

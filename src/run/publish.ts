@@ -24,10 +24,12 @@ export async function connectTargets(
   published: PublishedStore,
 ): Promise<{ targets: Target[]; deliveries?: Deliveries }> {
   const { meili, dryRun } = job;
-  const remote = await (meili && connectMeili(meili, { ...job, signal }))?.catch((error: unknown) => {
-    if (meili?.optional && error instanceof RenderCrawlError) return undefined;
-    throw error;
-  });
+  const remote = await (meili && connectMeili(meili, { ...job, signal }, (message) => notices.warn(message)))?.catch(
+    (error: unknown) => {
+      if (meili?.optional && error instanceof RenderCrawlError) return undefined;
+      throw error;
+    },
+  );
   const deliveries =
     job.pipelines && (await (await import('../export/pipelines/deliveries.ts')).openDeliveries(job, signal, notices));
   const remotes = [...(remote ? [remote] : []), ...(deliveries?.targets ?? [])];

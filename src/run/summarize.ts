@@ -1,10 +1,10 @@
 import { type Failure, whyNothing } from '../crawl/why-nothing.ts';
 import { formatCount } from '../model/count.ts';
-import { HOLD_CAUSES, type Hold, type HoldCause } from '../model/hold.ts';
+import type { RunEnding } from '../model/crawl-map.ts';
+import { groupHolds } from '../model/hold.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import type { CrawlResult, Omission, PageNote, RunSummary } from '../model/result.ts';
-import type { Plan } from '../publish/plan/plan.ts';
 import { patternSource } from '../url/shape.ts';
 import { omissionsOf } from './omissions.ts';
 import type { Plans } from './planner.ts';
@@ -49,7 +49,7 @@ export function summarize({ job, frontier }: Run, { final, byTarget, incompleteB
     gone: notes('gone'),
     skipped: notes('skipped'),
     targets: indexed === 0 ? [] : Array.from(byTarget, ([{ name }, { report }]) => ({ name, ...report })),
-    holds: indexed === 0 ? [] : holdsOf(plans),
+    holds: indexed === 0 ? [] : groupHolds(plans.flatMap(({ held }) => held)),
   };
 }
 
@@ -62,6 +62,7 @@ export function endRun(
   // To go on past a cap, to accept a refused plan, or once a site that was down for a resumed run is back.
   const isWorthResuming = frontier.queued > 0 || status === 'refused' || (status === 'nothing-indexed' && job.resume);
   if (job.dryRun || !isWorthResuming) store.discard();
+  else store.setFact('ending', JSON.stringify(endingOf(summary)));
   const { 'not-due': notDue, ...paths } = crawler.paths;
   return { ...summary, paths, ...(job.revisit && { notDue }) };
 }
@@ -78,21 +79,14 @@ export function closedPatternsOf(closed: Map<string, PageRecord[]>): Omission[] 
     }));
 }
 
-/** The largest group comes first. */
-function holdsOf(plans: Plan[]): Hold[] {
-  // Two targets may hold one page for different causes. The first target's counts.
-  const byUrl = new Map(
-    plans
-      .flatMap((plan) => plan.held)
-      .reverse()
-      .map((page) => [page.url, page]),
-  );
-  const held = [...byUrl.values()].sort((a, b) => (a.url < b.url ? -1 : 1));
-  const holdOf = (cause: HoldCause): Hold => {
-    const pages = held.filter((page) => page.cause === cause).map(({ url, detail }) => ({ url, detail }));
-    return { cause, ...HOLD_CAUSES[cause], pages };
-  };
-  return [...new Set(held.map(({ cause }) => cause))].map(holdOf).sort((a, b) => b.pages.length - a.pages.length);
+function endingOf({ status, problem, incompleteBecause, targets, holds }: RunSummary): RunEnding | undefined {
+  if (status === 'dry-run') return undefined;
+  const removals = new Map(targets.flatMap(({ removed }) => removed.map((page) => [page.url, page] as const)));
+  const message =
+    status === 'published'
+      ? `It was published before it had seen every page: ${incompleteBecause.join('; ')}.`
+      : problem;
+  return { status, message: message ?? '', removals: status === 'refused' ? [...removals.values()] : [], holds };
 }
 
 function adviceFor({ rule }: Failure): string | undefined {

@@ -14,6 +14,8 @@ export async function walk(run: Run): Promise<Sitemaps> {
   const saved = frontier.saved((page) => recorder.hasLostReading(page));
   await unlessStopped(stop, seeds.admit());
   run.stops.run.throwIfAborted();
+  // From here on, the server's pages know of the run.
+  frontier.save();
   if (stop.aborted) return unread(`${capName(job, 'maxTime')} stopped it before robots.txt was read`);
 
   // Also when resuming: the seeds settle the scope, and their cookies are never stored.

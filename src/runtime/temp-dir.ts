@@ -76,8 +76,12 @@ function isOwn(path: string, kind: 'isDirectory' | 'isFile'): boolean {
   return stats !== undefined && stats[kind]() && stats.uid === (process.geteuid?.() ?? stats.uid);
 }
 
+/** Windows keeps a database until the process that opened it ends. The marks go last, so that such a folder is swept later. */
 function remove(path: string): void {
-  rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  const patiently = { recursive: true, force: true, maxRetries: 3 };
+  const contents = readdirSync(path).filter((name) => name !== LOCK_FILE && name !== MARKER_FILE);
+  for (const name of contents) rmSync(join(path, name), patiently);
+  rmSync(path, patiently);
 }
 
 function bestEffort(tidy: () => void): void {

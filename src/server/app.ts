@@ -5,6 +5,7 @@ import { routePath } from 'hono/route';
 import { secureHeaders } from 'hono/secure-headers';
 import { RenderCrawlError } from '../model/errors.ts';
 import type { MeiliDestination } from '../model/job.ts';
+import type { ServerFacts } from '../model/server.ts';
 import { isLoopback } from '../net/loopback.ts';
 import type { Log } from '../service/log.ts';
 import type { Service } from '../service/service.ts';
@@ -12,6 +13,7 @@ import { ServiceError } from '../service/service-error.ts';
 import { asStoreError } from '../store/store-error.ts';
 import { mapRoutes } from './map-routes.ts';
 import { formatMetrics, METRICS_TYPE } from './metrics.ts';
+import { noStore } from './no-store.ts';
 import { assetRoutes, pageRoutes } from './pages.ts';
 import { ownPagesOnly } from './same-site.ts';
 import { searchRoutes } from './search-routes.ts';
@@ -77,6 +79,7 @@ export function createApp(options: AppOptions): Hono {
 
   // All that follows needs the token.
   if (token !== undefined) app.route('/', tokenGate(token));
+  app.get('/api/server', noStore, (context) => context.json<ServerFacts>({ hasToken: token !== undefined }));
   app.route('/api/search', searchRoutes({ dataDir, meili }));
   app.route('/api/map', mapRoutes(dataDir));
   app.route('/v1', v1Routes(service));

@@ -1,6 +1,8 @@
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import type { MapUpdate } from '../model/crawl-map.ts';
+import { publishedRules } from '../store/published-graph.ts';
+import { lookUpAddress } from './map-address.ts';
 import { type AvailableCrawl, crawlsIn } from './map-sources.ts';
 import { MapView } from './map-view.ts';
 import { noStore } from './no-store.ts';
@@ -19,6 +21,9 @@ export function mapRoutes(dataDir: string): Hono {
     return view;
   }
 
+  const viewAsked = ({ req }: Context): MapView | undefined =>
+    views.find(({ view }) => view.edition === req.query('edition'))?.view;
+
   return new Hono()
     .use(noStore)
     .get('/pages', (context) => {
@@ -35,9 +40,14 @@ export function mapRoutes(dataDir: string): Hono {
     })
     .get('/links', (context) => {
       const id = wholeNumber(context, 'id');
-      const links = views.find(({ view }) => view.edition === context.req.query('edition'))?.view.linksOf(id);
+      const links = viewAsked(context)?.linksOf(id);
       if (!links) throw new HTTPException(404, { message: 'This edition of the map is over, or has no such page.' });
       return context.json(links);
+    })
+    .get('/address', (context) => {
+      const view = viewAsked(context);
+      if (!view) throw new HTTPException(404, { message: 'This edition of the map is over.' });
+      return context.json(lookUpAddress(context.req.query('text') ?? '', view.crawl, () => publishedRules(dataDir)));
     });
 }
 

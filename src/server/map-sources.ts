@@ -1,6 +1,6 @@
 import type { MapSource } from '../model/crawl-map.ts';
 import { publishedSites, readPublishedGraph } from '../store/published-graph.ts';
-import { RunGraph, type StoredRun, storedRuns } from '../store/run-graph.ts';
+import { RunGraph, runEnding, type StoredRun, storedRuns } from '../store/run-graph.ts';
 import type { ViewedCrawl } from './map-view.ts';
 
 export interface AvailableCrawl {
@@ -13,38 +13,50 @@ export interface AvailableCrawl {
 /** The crawls in a data directory. The first is the one that a visitor most likely came to see. */
 export function crawlsIn(dataDir: string): AvailableCrawl[] {
   // Runs are read before published sites, so a run that publishes and ends in between is found in one of them.
-  const runs = storedRuns(dataDir).map((run) => crawlOfRun(dataDir, run));
-  const running = runs.filter(({ source }) => source.state === 'running');
-  return [...running, ...publishedCrawls(dataDir), ...runs.filter((crawl) => !running.includes(crawl))];
+  const runs = storedRuns(dataDir);
+  const crawlsOf = (some: StoredRun[]): AvailableCrawl[] => some.map((run) => crawlOfRun(dataDir, run));
+  const [running, ended] = [runs.filter(({ isRunning }) => isRunning), runs.filter(({ isRunning }) => !isRunning)];
+  return [...crawlsOf(running), ...publishedCrawls(dataDir, ended), ...crawlsOf(ended)];
 }
 
 function crawlOfRun(dataDir: string, run: StoredRun): AvailableCrawl {
-  const { name, firstUrl, isRunning, startedAt } = run;
+  const { name, firstUrl, isRunning, startedAt, endedAs } = run;
+  const state = isRunning ? 'running' : endedAs === 'refused' ? 'refused' : 'unfinished';
   return {
-    source: { id: `run:${name}`, name: new URL(firstUrl).origin, state: isRunning ? 'running' : 'unfinished' },
-    stamp: startedAt,
+    source: { id: sourceIdOf(run), name: new URL(firstUrl).origin, state, isJob: name.startsWith('run-') },
+    stamp: `${startedAt} ${endedAs}`,
     read() {
       const followed = new RunGraph(dataDir, run);
-      return { graph: followed.graph, catchUp: () => followed.catchUp() };
+      return { graph: followed.graph, catchUp: () => followed.catchUp(), ending: runEnding(dataDir, name) };
     },
   };
 }
 
-function publishedCrawls(dataDir: string): AvailableCrawl[] {
+function sourceIdOf({ name }: StoredRun): string {
+  return `run:${name}`;
+}
+
+function publishedCrawls(dataDir: string, ended: StoredRun[]): AvailableCrawl[] {
   const sites = publishedSites(dataDir);
-  const crawls = sites.map(
-    ({ site, publishedAt }): AvailableCrawl => ({
-      source: { id: `site:${site}`, name: site, state: 'published' },
+  const crawls = sites.map(({ site, publishedAt }): AvailableCrawl => {
+    const later = ended.find((run) => run.sites.includes(site) && run.startedAt > publishedAt);
+    return {
+      source: { id: `site:${site}`, name: site, state: 'published', laterRun: later && sourceIdOf(later) },
       stamp: publishedAt,
-      read: () => readPublishedGraph(dataDir, site),
-    }),
-  );
+      read: () => readPublishedGraph(dataDir, site, { withWaiting: true }),
+    };
+  });
   const [latest, next] = sites;
   if (!latest || !next) return crawls;
   const all: AvailableCrawl = {
-    source: { id: 'all', name: 'All sites', state: 'published' },
+    source: {
+      id: 'all',
+      name: 'All sites',
+      state: 'published',
+      laterRun: crawls.find(({ source }) => source.laterRun)?.source.laterRun,
+    },
     stamp: latest.publishedAt,
-    read: () => readPublishedGraph(dataDir),
+    read: () => readPublishedGraph(dataDir, undefined, { withWaiting: true }),
   };
   const areOfOneRun = latest.publishedAt === next.publishedAt;
   return areOfOneRun ? [all, ...crawls] : [...crawls, all];

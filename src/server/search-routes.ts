@@ -3,11 +3,12 @@ import { HTTPException } from 'hono/http-exception';
 import { DEFAULTS } from '../job/defaults.ts';
 import { MeiliClient } from '../meili/client.ts';
 import { MeiliError } from '../meili/error.ts';
-import { MAX_COUNTED, type SearchQuery, type SearchResult } from '../model/search.ts';
+import { type IndexOverview, MAX_COUNTED, type SearchQuery, type SearchResult } from '../model/search.ts';
 import { EMBEDDED } from '../search/embedded-search.ts';
 import { overviewOf } from '../search/overview.ts';
 import { describeIndex, type Indexes, search } from '../search/search.ts';
 import { NoCrawlError } from '../store/choose-sites.ts';
+import { storedRuns } from '../store/run-graph.ts';
 import { noStore } from './no-store.ts';
 
 const MAX_HITS = 100;
@@ -30,9 +31,11 @@ export function searchRoutes(indexes: Indexes): Hono {
       );
       return context.json({ ...result, page: query.page, limit: query.limit });
     })
-    .get('/index', async (context) =>
-      context.json(await describeIndex(indexes).catch((error) => overviewOf(missingIndex(error), true, () => []))),
-    );
+    .get('/index', async (context) => {
+      const overview = await describeIndex(indexes).catch((error) => overviewOf(missingIndex(error), true, () => []));
+      const isCrawling = overview.isEmpty && storedRuns(indexes.dataDir).some(({ isRunning }) => isRunning);
+      return context.json<IndexOverview>({ ...overview, ...(isCrawling && { isCrawling }) });
+    });
 }
 
 export function searchQueryOf({ req }: Context): SearchQuery {

@@ -1,10 +1,9 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import { type Context, Hono } from 'hono';
-import { getCookie, setCookie } from 'hono/cookie';
+import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import { readJson } from './json-body.ts';
 import { sendPage } from './pages.ts';
 
-const COOKIE = 'render_crawl_session';
 const SESSION_MS = 7 * 86_400_000;
 const CHALLENGE = { 'www-authenticate': 'Bearer', 'cache-control': 'no-store' };
 
@@ -13,13 +12,15 @@ const CHALLENGE = { 'www-authenticate': 'Bearer', 'cache-control': 'no-store' };
  * of one request, so it is in no URL. The cookie is a time signed with the token: a new token ends every session.
  */
 export function tokenGate(token: string): Hono {
+  // Cookies know no ports, so two servers on one host must not give theirs the same name.
+  const cookie = `render_crawl_${createHmac('sha256', token).update('name').digest('hex').slice(0, 8)}`;
   const sessionUntil = (endMs: number): string =>
     `${endMs}.${createHmac('sha256', token).update(`session until ${endMs}`).digest('base64url')}`;
 
   function isAdmitted(context: Context): boolean {
     const [, bearer] = /^Bearer +(\S+)$/i.exec(context.req.header('authorization') ?? '') ?? [];
     if (bearer !== undefined && isSame(bearer, token)) return true;
-    const session = getCookie(context, COOKIE) ?? '';
+    const session = getCookie(context, cookie) ?? '';
     const endMs = Number.parseInt(session, 10);
     return endMs > Date.now() && isSame(session, sessionUntil(endMs));
   }
@@ -30,13 +31,17 @@ export function tokenGate(token: string): Hono {
       if (typeof given !== 'string' || !isSame(given.trim(), token)) {
         return context.json({ error: 'That is not the token of this server.' }, 401, CHALLENGE);
       }
-      setCookie(context, COOKIE, sessionUntil(Date.now() + SESSION_MS), {
+      setCookie(context, cookie, sessionUntil(Date.now() + SESSION_MS), {
         httpOnly: true,
         sameSite: 'Lax',
         maxAge: SESSION_MS / 1000,
         // Behind a proxy that terminates TLS, only the browser knows whether the connection is secure.
         secure: context.req.header('origin')?.startsWith('https:'),
       });
+      return context.body(null, 204);
+    })
+    .post('/sign-out', (context) => {
+      deleteCookie(context, cookie);
       return context.body(null, 204);
     })
     .use(async (context, next) => {

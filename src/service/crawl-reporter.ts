@@ -56,7 +56,8 @@ export class CrawlReporter {
       visited,
       queued: complete ? 0 : queued,
       failed: failures.length,
-      indexed,
+      indexed: result.status === 'refused' ? 0 : indexed,
+      gone: result.gone.length,
       removed,
       not_due: notDue,
     };

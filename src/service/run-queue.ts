@@ -69,6 +69,7 @@ export class RunQueue {
     const ids = this.#store.runs.unfinished(jobId).map(({ id }) => id);
     await Promise.all(ids.map((id) => this.halt(id, 'stopped')));
     for (const active of this.#active.values()) if (active.jobId === jobId) await active.settled;
+    this.#forgetLast(jobId);
   }
 
   /** What is running is queued again, for the next server. */
@@ -107,6 +108,7 @@ export class RunQueue {
     const { sites } = definition;
     if (!this.#areFree(sites)) return false;
 
+    this.#forgetLast(jobId);
     this.#store.runs.pin(id, definition);
     const started_at = run.started_at ?? new Date().toISOString();
     this.#tracker.move(id, { status: 'running', reason: null, started_at, attempts: run.attempts + 1 });
@@ -143,7 +145,8 @@ export class RunQueue {
     if (exit.stack) this.#log.error({ run_id: id, stack: exit.stack }, 'render-crawl has a bug; please report it.');
     // A crawl may have ended just before it received a pause or a stop.
     this.#tracker.move(id, exit.run);
-    this.#forget(id);
+    // The map shows why a run failed, until the job's next one starts.
+    if (exit.run.status !== 'failed') this.#forget(id);
   }
 
   #fail(id: string, error: unknown): void {
@@ -151,6 +154,10 @@ export class RunQueue {
     const reason = isExplained(error) ? error.message : "It could not start; the server's log tells more.";
     this.#tracker.move(id, { status: 'failed', reason });
     this.#forget(id);
+  }
+
+  #forgetLast(jobId: string): void {
+    for (const { id } of this.#store.runs.list(jobId, 'failed', { limit: 1 }).items) this.#forget(id);
   }
 
   #forget(id: string): void {

@@ -36,7 +36,7 @@ export class RunTracker {
       trigger_id: triggerId,
       status: 'queued',
       reason: null,
-      counts: { visited: 0, queued: 0, failed: 0, indexed: null, removed: null, not_due: null },
+      counts: { visited: 0, queued: 0, failed: 0, indexed: null, gone: null, removed: null, not_due: null },
       complete: null,
       attempts: 0,
       created_at: new Date().toISOString(),

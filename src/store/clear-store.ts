@@ -33,7 +33,6 @@ export function surveyStore(dataDir: string, isChosen?: (site: string) => boolea
   const names = sites.map(({ site }) => site);
   const runs = storedRuns(dataDir).filter((run) => !isChosen || run.sites.some(isChosen));
   const runFiles = [...runsByFile(dataDir)].filter(([, run]) => !isChosen || runs.some((each) => each.name === run));
-  const runCount = new Set(runFiles.map(([, run]) => run)).size;
 
   function clear(): void {
     for (const [file] of runFiles) remove(file);
@@ -51,7 +50,7 @@ export function surveyStore(dataDir: string, isChosen?: (site: string) => boolea
     sites,
     others: [
       ...(stored ? [] : ['a damaged index']),
-      ...(runCount > 0 ? [formatCount(runCount, 'unfinished crawl')] : []),
+      ...(runs.length > 0 ? [formatCount(runs.length, 'unfinished crawl')] : []),
     ],
     lock: () =>
       explained(dataDir, () =>

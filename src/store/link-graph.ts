@@ -1,6 +1,6 @@
 import type { LinkedPage } from '../model/link-graph.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
-import { withoutQuery } from '../model/url-parts.ts';
+import { originOf, withoutQuery } from '../model/url-parts.ts';
 
 /** What a store knows of one URL. */
 export interface GraphEntry extends Pick<LinkedPage, 'url' | 'title' | 'foundOn' | 'change'> {
@@ -48,6 +48,15 @@ export class LinkGraph {
 
   has(key: string): boolean {
     return this.#ofAnySite.has(key);
+  }
+
+  urlOf(key: string): string | undefined {
+    return this.#ofAnySite.get(key)?.entry.url;
+  }
+
+  /** Those of its pages, the first one's first. */
+  origins(): string[] {
+    return [...new Set(this.#nodes.map(({ entry }) => originOf(entry.key)))];
   }
 
   /** Sets a page's links. Those to itself, and to keys that have not been put, are left out. */

@@ -165,6 +165,10 @@ export const PUBLISHED_MIGRATIONS: readonly string[] = [
   CREATE VIRTUAL TABLE link_texts USING fts5 (text, labels, content = '', contentless_delete = 1);
   CREATE TABLE synonyms (site TEXT PRIMARY KEY, synonyms TEXT NOT NULL);
 
+  -- A page that has left the index stays listed for a while, with the reason. The rules say why others were never in it.
+  ALTER TABLE pages ADD COLUMN removed_at TEXT;
+  ALTER TABLE last_runs ADD COLUMN rules BLOB;
+
   -- A digest now holds what hints are made of.
   UPDATE cache SET digest = NULL;
 

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { RunEnding } from '../model/crawl-map.ts';
 import type { PageRecord } from '../model/page-record.ts';
 import { afterOrigin, originOf } from '../model/url-parts.ts';
 import { isListed, LinkGraph } from './link-graph.ts';
@@ -18,6 +19,7 @@ export interface StoredRun {
   /** The sites of its seeds. */
   sites: string[];
   isRunning: boolean;
+  endedAs?: RunEnding['status'];
 }
 
 /** The runs that are under way or were left unfinished. The latest comes first. */
@@ -27,6 +29,15 @@ export function storedRuns(dataDir: string): StoredRun[] {
   return names
     .flatMap((name) => peekRun(dataDir, name, (select) => describe(name, select)) ?? [])
     .sort((a, b) => b.startedAt.localeCompare(a.startedAt));
+}
+
+export function runEnding(dataDir: string, name: string): RunEnding | undefined {
+  const json = peekRun(
+    dataDir,
+    name,
+    (select) => select<[string]>('value', "FROM facts WHERE name = 'ending'")[0]?.[0],
+  );
+  return json ? (JSON.parse(json) as RunEnding) : undefined;
 }
 
 /** Follows a run of another process. Each call of `catchUp` reads only what has been saved since the last. */
@@ -92,7 +103,9 @@ export class RunGraph {
 }
 
 function describe(name: string, select: Select): StoredRun | undefined {
-  const facts = new Map(select<[Fact, string]>('name, value', 'FROM facts'));
+  const facts = new Map(
+    select<[Fact, string]>(`name, iif(name = 'ending' AND value != '', value ->> 'status', value)`, 'FROM facts'),
+  );
   const startedAt = facts.get('started');
   const firstUrl = select<[string]>('key', 'FROM records WHERE rowid = 1')[0]?.[0];
   if (startedAt === undefined || firstUrl === undefined) return undefined;
@@ -103,6 +116,7 @@ function describe(name: string, select: Select): StoredRun | undefined {
     firstUrl,
     sites,
     isRunning: Date.now() - Number(facts.get('heartbeat') ?? 0) < SILENT_FOR_MS,
+    endedAs: (facts.get('ending') || undefined) as StoredRun['endedAs'],
   };
 }
 

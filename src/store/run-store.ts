@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CacheEntry, RecrawlSchedule } from '../model/cache-entry.ts';
 import type { PageContent } from '../model/page-content.ts';
@@ -20,9 +20,10 @@ export const HEARTBEAT_MS = 2000;
  * - `sites`: those of its seeds, as JSON
  * - `options`: what its pages are read with, as JSON
  * - `signed_in`: set once any of its pages may have been read behind a login
+ * - `ending`: how it ended without being done, as JSON; empty while it runs, and if it was interrupted
  * - `dropped_links`: the key of a page that had more links than the limit
  */
-export type Fact = 'id' | 'started' | 'heartbeat' | 'sites' | 'options' | 'signed_in' | 'dropped_links';
+export type Fact = 'id' | 'started' | 'heartbeat' | 'sites' | 'options' | 'signed_in' | 'dropped_links' | 'ending';
 
 export function runFile(dataDir: string, name: string): string {
   return join(dataDir, 'runs', `${name}.db`);
@@ -105,7 +106,7 @@ export class RunStore {
   constructor(dataDir: string, name: string, resume: boolean) {
     mkdirSync(join(dataDir, 'runs'), { recursive: true });
     this.#file = runFile(dataDir, name);
-    if (!resume) removeFiles(this.#file);
+    if (!resume) removeRunStore(this.#file);
     this.#db = openDatabase(this.#file, RUN_MIGRATIONS);
     this.#putRecord = this.#db.prepare(
       // A resumed run meets pages again before it takes them over. Waiting must not overwrite an outcome.
@@ -124,6 +125,7 @@ export class RunStore {
     this.#revision = latest.revision ?? 0;
 
     if (this.fact('id') === undefined) this.setFact('id', randomBytes(6).toString('hex'));
+    this.setFact('ending', '');
     this.setFact('started', new Date().toISOString());
     this.#noteAlive(Date.now());
     this.#heartbeat = setInterval(() => this.#noteAlive(Date.now()), HEARTBEAT_MS).unref();
@@ -235,17 +237,18 @@ export class RunStore {
   }
 }
 
-/** For a run that will not be resumed. What Windows still holds open stays. */
+/**
+ * For a run that will not be resumed. The binding keeps a closed file open while any of its statements is alive, and
+ * Windows does not delete an open file. Then it is emptied, which every reader takes for no run at all.
+ */
 export function removeRunStore(file: string): void {
   try {
-    removeFiles(file);
+    // Windows also refuses for the moment in which the map reads a file. Node retries only with `recursive`.
+    for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true, recursive: true, maxRetries: 2 });
   } catch {
-    // The run has ended all the same.
+    if (!existsSync(file)) return;
+    const db = openDatabase(file, RUN_MIGRATIONS);
+    db.exec('DELETE FROM facts; DELETE FROM records; DELETE FROM contents; VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
+    db.close();
   }
-}
-
-function removeFiles(file: string): void {
-  // Windows refuses for the moment in which the map reads a file. Node retries only with `recursive`.
-  const patiently = { force: true, recursive: true, maxRetries: 5 };
-  for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, patiently);
 }

@@ -1,6 +1,7 @@
 import type { RecrawlSchedule } from '../model/cache-entry.ts';
 import type { LastRun } from '../model/link-graph.ts';
 import type { LoadPath, Outcome } from '../model/outcome.ts';
+import type { UrlRules } from '../model/url-rules.ts';
 import type { Database, Statement } from './database.ts';
 import { pack, unpack } from './packed.ts';
 
@@ -21,7 +22,7 @@ export interface PlacedPage extends SitePage {
   target?: string;
 }
 
-const VALUES = 'url, outcome, found_on, path, document, entrance, target, links, schedule';
+const VALUES = 'url, outcome, found_on, path, document, entrance, target, links, schedule, removed_at';
 
 interface Row {
   url: string;
@@ -48,10 +49,11 @@ export class SitePages {
     this.#remove = db.prepare('DELETE FROM pages WHERE site = ? AND key = ?');
   }
 
-  keys(site: string): string[] {
+  /** All but those that have left the index after `removedBefore`. */
+  keys(site: string, removedBefore: string): string[] {
     return this.#db
-      .prepare('SELECT key FROM pages WHERE site = ?')
-      .all(site)
+      .prepare('SELECT key FROM pages WHERE site = ? AND (removed_at IS NULL OR removed_at < ?)')
+      .all(site, removedBefore)
       .map((row: { key: string }) => row.key);
   }
 
@@ -83,12 +85,22 @@ export class SitePages {
       target ?? null,
       links ?? null,
       schedule ? JSON.stringify(schedule) : null,
+      null,
     );
   }
 
-  putLastRun({ site, publishedAt, complete, ...changes }: LastRun, waiting: string[] = []): void {
-    const put = this.#db.prepare('INSERT OR REPLACE INTO last_runs VALUES (?, ?, ?, ?, ?, ?)');
-    put.run(site, publishedAt, Number(complete), pack(changes), pack(waiting), this.history(site).since || publishedAt);
+  /** For a page that the run has removed without visiting it. */
+  markRemoved(site: string, key: string, outcome: Outcome, removedAt: string): void {
+    const cleared = 'path = NULL, entrance = NULL, target = NULL, links = NULL, schedule = NULL';
+    this.#db
+      .prepare(`UPDATE pages SET outcome = ?, removed_at = ?, ${cleared} WHERE site = ? AND key = ?`)
+      .run(JSON.stringify(outcome), removedAt, site, key);
+  }
+
+  putLastRun({ site, publishedAt, complete, ...changes }: LastRun, waiting: string[] = [], rules?: UrlRules): void {
+    const put = this.#db.prepare('INSERT OR REPLACE INTO last_runs VALUES (?, ?, ?, ?, ?, ?, ?)');
+    const since = this.history(site).since || publishedAt;
+    put.run(site, publishedAt, Number(complete), pack(changes), pack(waiting), since, rules ? pack(rules) : null);
   }
 
   /** When this store first published the site, if ever, and the URLs that the last run did not get to. */

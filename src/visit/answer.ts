@@ -1,6 +1,6 @@
 import { LIMITS } from '../model/limits.ts';
 import type { VisitFailure } from '../model/visit.ts';
-import { onlyTranslations } from '../url/link-header.ts';
+import { onlyHeededLinks } from '../url/link-header.ts';
 
 /** The response headers that later stages read. The others may hold secrets, and are not recorded. */
 const RECORDED = [
@@ -36,6 +36,6 @@ export function holdsPage(status: number, headers: Record<string, string>): bool
 export function recordedHeaders(headers: Record<string, string>): Record<string, string> {
   const recorded = RECORDED.flatMap((name) => (headers[name] === undefined ? [] : [[name, headers[name]] as const]));
   // Its other entries, such as preloads, may hold one-time values.
-  const link = onlyTranslations(headers.link ?? '');
+  const link = onlyHeededLinks(headers.link ?? '');
   return { ...Object.fromEntries(recorded), ...(link && { link }) };
 }

@@ -26,10 +26,14 @@ export function button(
   return element('button', { type: 'button', [`data-${name}`]: value, ...attributes }, ...children);
 }
 
-export function onPress(container: HTMLElement, name: string, handle: (value: string) => void): void {
-  container.addEventListener('click', ({ target }) => {
-    const value = (target as Element).closest(`[data-${name}]`)?.getAttribute(`data-${name}`);
-    if (typeof value === 'string') handle(value);
+export function onPress(
+  container: HTMLElement,
+  name: string,
+  handle: (value: string, event: MouseEvent) => void,
+): void {
+  container.addEventListener('click', (event) => {
+    const value = (event.target as Element).closest(`[data-${name}]`)?.getAttribute(`data-${name}`);
+    if (typeof value === 'string') handle(value, event);
   });
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findBrowser } from '../../src/visit/browser/find-browser.ts';
+import { findInstalledBrowser } from '../../src/visit/browser/find-browser.ts';
 import { numbered, star, subject } from '../crawl/harness.ts';
 import { scripted } from '../reading/browser.ts';
 import { type Handler, json, status } from '../support/site.ts';
@@ -11,7 +11,7 @@ import { cookie, published } from './locks.ts';
 /** The real browser, started by a script that notes the id of its process group. */
 async function tracedBrowser(): Promise<{ browserPath: string; kill: () => void }> {
   const browserPath = join(tempDir(), 'browser');
-  const real = await findBrowser({ headed: false }, () => {});
+  const real = await findInstalledBrowser({ headed: false });
   writeFileSync(browserPath, `#!/bin/sh\necho $$ > "$0.pid"\nexec '${real}' "$@"\n`, { mode: 0o755 });
   return { browserPath, kill: () => process.kill(-Number(readFileSync(`${browserPath}.pid`, 'utf8')), 'SIGKILL') };
 }

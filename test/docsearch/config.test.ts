@@ -108,6 +108,23 @@ test("docs-scraper's variables are read, and flags come before them and the file
   expect((await jobOf({}, { meili: false }, env)).job.meili).toBeUndefined();
 });
 
+test('what the scraper let pass is taken as it was meant', async () => {
+  const start_urls = [{ url: 'https://(www.)?a.com/docs/', selectors_key: 'api', tags: 'guide' }];
+  const { job, warnings } = await jobOf(
+    { start_urls, index_uid: null, index_name: 'jet.js' },
+    { meiliUrl: 'localhost:1' },
+  );
+  expect(job).toMatchObject({
+    seeds: ['https://a.com/docs/'],
+    meili: { index: 'jet_js' },
+    scrape: { startUrls: [{ selectorsKey: 'default', fields: { tags: ['guide'] } }] },
+  });
+  expect(warnings).toEqual([
+    expect.stringContaining('the index is jet_js'),
+    expect.stringContaining('has no set "api"'),
+  ]);
+});
+
 test('a key that has no effect is named', async () => {
   const selectors = { lvl0: { selector: 'h1', attributes: {} }, lvl2: 'h3' };
   const { warnings } = await jobOf({ selectors, stop_url: [], nb_hits_max: 5, strict_redirect: true, js_render: true });
@@ -124,7 +141,6 @@ test.for([
   [{ start_urls: 'a.com' }, 'start_urls must be a list'],
   [{ start_urls: ['/docs'] }, 'start_urls[0] must be an http or https URL'],
   [{ start_urls: ['https://a.com/(?P<v>.*?)/'] }, 'start_urls[0].variables must list the values of "v"'],
-  [{ start_urls: [{ url: 'a.com', selectors_key: 'api' }] }, 'selectors has no set "api"'],
   [{ index_uid: 'a b' }, 'index_uid must be a name of letters'],
   [{ stop_urls: ['('] }, 'stop_urls[0] must be a regular expression'],
   [{ selectors: null }, 'selectors must be given'],

@@ -34,18 +34,34 @@ test.for<[string | Buffer, string]>([
   expect(lyingThere(content).find('A')?.value).toBe(value);
 });
 
+test.for(['MAX_PAGES: 5', '"MAX_PAGES=5"', '- MAX_PAGES=5', 'MAX_PAGES="5', 'MAX_PAGES=“5”', 'MAX_PAGES=1,000'])(
+  '%s is refused by its line, but only where it is needed',
+  (line) => {
+    const variables = lyingThere(`KEY="a\nb"\n${line}\nMAX_DEPTH=2\n`);
+    expect(() => variableDefaults({}, variables)).toThrow(/\.env:3: .*MAX_PAGES/);
+    expect(variableDefaults({ maxPages: 1 }, variables).options).toEqual({ maxDepth: 2 });
+  },
+);
+
 test.for([
-  'MAX_PAGES: 5',
-  '"MAX_PAGES=5"',
-  '- MAX_PAGES=5',
-  'MAX_PAGES="5',
-  'MAX_PAGES=“5”',
-  'MAX_PAGES=1,000',
-  'MAX_PAGES=${MAX_PAGES}',
-])('%s is refused by its line, but only where it is needed', (line) => {
-  const variables = lyingThere(`KEY="a\nb"\n${line}\nMAX_DEPTH=2\n`);
-  expect(() => variableDefaults({}, variables)).toThrow(/\.env:3: .*MAX_PAGES/);
-  expect(variableDefaults({ maxPages: 1 }, variables).options).toEqual({ maxDepth: 2 });
+  'WORKER_COUNT=auto',
+  'WORKER_COUNT=0',
+  'MAX_DEPTH=-1',
+  'WORKER_COUNT=${NPROC}',
+  'WORKER_COUNT=$(nproc)',
+  'OUTPUT_MODE=standalone',
+])("%s is another program's, unless its file is named", (line) => {
+  const variables = lyingThere(`${line}\nMAX_PAGES=2`);
+  expect([variableDefaults({}, variables).options, outputModePipelines(variables)]).toEqual([
+    { maxPages: 2 },
+    undefined,
+  ]);
+  expect(variables.describeTaken()).toContain(`Left out ${line.replace(/=.*/, '')}`);
+
+  const file = join(tempDir(), 'crawl.env');
+  writeFileSync(file, line);
+  const named = new Variables({}, file);
+  expect(() => [variableDefaults({}, named), outputModePipelines(named)]).toThrow('crawl.env:1');
 });
 
 test('the environment comes before the file, and one line names what the file gave', () => {

@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import type { Locator, Page } from '@playwright/test';
 import { page as html } from '../support/pages.ts';
-import { accessibilityViolations, test as base, expect as baseExpect } from './fixtures.ts';
+import { accessibilityViolations, test as base, expect as baseExpect, renderCrawl } from './fixtures.ts';
 
 const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -18,7 +18,8 @@ interface Site {
   /** By path: HTML, or a status. A promise holds the answer back. */
   pages: Record<string, string | number | Promise<string>>;
   /** Runs the command, in a process of its own. */
-  crawl: () => Promise<unknown>;
+  crawl: (...flags: string[]) => Promise<unknown>;
+  origin: string;
 }
 
 const test = base.extend<{ site: Site }>({
@@ -27,7 +28,7 @@ const test = base.extend<{ site: Site }>({
     const server = createServer(({ url = '/' }, res) => {
       void Promise.resolve(pages[url] ?? 404).then((answer) => {
         if (typeof answer === 'number') res.writeHead(answer).end();
-        else res.setHeader('content-type', 'text/html').end(answer);
+        else res.setHeader('content-type', url.endsWith('.txt') ? 'text/plain' : 'text/html').end(answer);
       });
     });
     await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -38,7 +39,11 @@ const test = base.extend<{ site: Site }>({
     page.on('pageerror', ({ message }) => faults.push(message));
     page.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
 
-    await use({ pages, crawl: () => promisify(execFile)(process.execPath, args, { signal: ended.signal }) });
+    await use({
+      pages,
+      origin,
+      crawl: (...flags) => promisify(execFile)(process.execPath, [...args, ...flags], { signal: ended.signal }),
+    });
     ended.abort();
     server.close().closeAllConnections();
     expect(faults).toEqual([]);
@@ -198,4 +203,98 @@ test('it says when the server is out of reach, and goes on when it is back', asy
   await expect(page.getByRole('alert')).toContainText('The server does not answer');
   await page.context().setOffline(false);
   await expect(page.getByRole('alert')).toBeHidden();
+});
+
+/** Three pages under /docs/ among twenty others, so that their loss is not much of the site. */
+function largerSite(): Site['pages'] {
+  const paths = [...Array.from({ length: 20 }, (_, n) => `/p${n}`), '/caf%C3%A9', '/docs/a', '/docs/b', '/docs/c'];
+  return {
+    '/': html('Home', { links: paths }),
+    ...Object.fromEntries(paths.map((path) => [path, html(`Page ${path}`)])),
+  };
+}
+
+const rows = (page: Page): Locator => table(page).locator('tbody tr');
+
+test('pages that a capped run has removed are shown as removed, in the counts and the report too', async ({
+  page,
+  site,
+  dataDir,
+  serve,
+}) => {
+  Object.assign(site.pages, largerSite());
+  await site.crawl();
+  await site.crawl('--exclude', '/docs/', '--max-pages', '15');
+  await page.goto(`${await serve(dataDir)}/map?find=/docs/`);
+  await expect(rows(page)).toHaveText(Array(3).fill(/exclude.*Skipped/));
+  for (const name of ['Indexed 22', 'Removed 3']) await expect(page.getByRole('button', { name })).toBeVisible();
+  expect(await renderCrawl('report', '--csv', '--data-dir', dataDir)).toMatch(
+    /\/docs\/a,\d+,\d+,skipped,exclude,.*,removed/,
+  );
+});
+
+test('it says why any address is not in the index, however that is pasted', async ({ page, site, dataDir, serve }) => {
+  Object.assign(site.pages, largerSite());
+  await site.crawl();
+  site.pages['/robots.txt'] = 'User-agent: *\nDisallow: /docs/';
+  site.pages['/'] = (site.pages['/'] as string).replace('"/p1"', '"/p2"').replace('"/docs/b"', '"/p2"');
+  await site.crawl();
+  site.pages['/'] = site.pages['/'].replace('"/p3"', '"/new"');
+  await site.crawl('--max-pages', '1');
+  await page.goto(`${await serve(dataDir)}/map`);
+
+  const host = new URL(site.origin).host;
+  for (const [pasted, found] of Object.entries({
+    '/docs': Array(3).fill(/barred by robots.txt/),
+    [`${site.origin}/p1#top`]: [/^\/p1no page links to it any more/],
+    [`${host}/new`]: [/Waiting/],
+    [`https://${host}/café/?utm_source=x`]: [/café.*Indexed/],
+  })) {
+    await page.getByRole('searchbox').fill(pasted);
+    await expect(rows(page)).toHaveText(found);
+  }
+  for (const [pasted, reason] of Object.entries({
+    [`${host}/docs/never-seen`]: 'That address is not crawled: barred by robots.txt.',
+    '/never-seen': /^No page that was read links to that address.*not complete/,
+    'https://other.example/p3': 'other.example is not a part of this crawl.',
+  })) {
+    await page.getByRole('searchbox').fill(pasted);
+    await expect(page.locator('#verdict')).toHaveText(reason);
+  }
+  expect(await accessibilityViolations(page)).toEqual([]);
+});
+
+test('it shows what is held and why, and that a later run was refused', async ({ page, site, dataDir, serve }) => {
+  Object.assign(site.pages, largerSite());
+  await site.crawl();
+  site.pages['/p0'] = 500;
+  await site.crawl();
+  await expect(site.crawl('--exclude', '/p[1-9]')).rejects.toMatchObject({ code: 1 });
+  await page.goto(`${await serve(dataDir)}/map`);
+  const panel = page.getByRole('region', { name: 'Last run' });
+  await expect(panel.getByRole('list', { name: 'Held, as the page could not be read' })).toHaveText(/\/p0.*500/);
+  await expect(panel).toContainText('A later run was refused');
+
+  await panel.getByRole('button', { name: 'Show that run' }).click();
+  await expect(page.getByRole('status')).toHaveText('Refused');
+  await expect(panel).toContainText('--force-prune');
+  await expect(panel.getByRole('heading', { name: 'Would be removed 19' })).toBeVisible();
+  await expect(panel).not.toContainText('--resume');
+  expect(await accessibilityViolations(page)).toEqual([]);
+  await page.goBack();
+  await expect(page.getByRole('status')).toHaveText('Published');
+});
+
+test('Back retraces the links that were followed in the details', async ({ page, site, dataDir, serve }) => {
+  Object.assign(site.pages, handbook());
+  await site.crawl();
+  await page.goto(`${await serve(dataDir)}/map`);
+  await table(page).getByRole('button', { name: '/hub' }).click();
+  await details(page).getByRole('list', { name: 'Links in' }).getByRole('button', { name: '/', exact: true }).click();
+  await expect(details(page).getByRole('heading', { level: 2 })).toHaveText('Home');
+  await page.goBack();
+  await expect(details(page).getByRole('heading', { level: 2 })).toHaveText('Hub');
+  await page.goBack();
+  await expect(details(page)).toBeHidden();
+  await expect(table(page)).toBeVisible();
 });

@@ -1,10 +1,12 @@
+import type { RequestListener } from 'node:http';
 import type { Locator, Page } from '@playwright/test';
 import type { PageDocument } from '../../src/model/document.ts';
 import { transaction } from '../../src/store/database.ts';
 import { openPublishedStore } from '../../src/store/published-store.ts';
 import { documentAt, SITE } from '../support/documents.ts';
+import { page as sitePage } from '../support/pages.ts';
 import { freePort } from '../support/ports.ts';
-import { accessibilityViolations, expect, test } from './fixtures.ts';
+import { accessibilityViolations, expect, renderCrawl, test } from './fixtures.ts';
 
 const DOCUMENTS = [
   documentAt('/guide/crawling', {
@@ -166,3 +168,27 @@ for (const [colorScheme, width] of [
     }
   });
 }
+
+test('an open page follows a first crawl, a new site and a clearing', async ({ page, serve, dataDir, serveSite }) => {
+  test.slow();
+  const patiently = expect.configure({ timeout: 60_000 });
+  let release = (): void => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  const answer: RequestListener = ({ url }, res) => {
+    if (url !== '/') res.writeHead(404).end();
+    else void released.then(() => res.setHeader('content-type', 'text/html').end(sitePage('Zeppelin')));
+  };
+  const crawl = async () =>
+    renderCrawl(await serveSite(answer), '--render', 'never', '--no-meili', '--data-dir', dataDir);
+  await page.goto(`${await serve(dataDir)}/?q=zeppelin`);
+
+  const first = crawl();
+  await patiently(page.getByRole('heading', { name: 'The first crawl is under way' })).toBeVisible();
+  release();
+  await first;
+  await patiently(titles(page)).toHaveCount(1);
+  await crawl();
+  await patiently(page.getByRole('combobox', { name: 'Site' }).getByRole('option')).toHaveCount(3);
+  await renderCrawl('clear', '--yes', '--no-meili', '--data-dir', dataDir);
+  await patiently(page.getByRole('heading', { name: 'Nothing has been crawled yet' })).toBeVisible();
+});

@@ -10,6 +10,7 @@ import type { Filters } from '../../src/model/search.ts';
 import { searchEmbedded } from '../../src/search/embedded-search.ts';
 import type { ServedJob } from '../../src/service/schemas.ts';
 import { Articles } from '../../src/store/articles.ts';
+import { pack } from '../../src/store/packed.ts';
 import { documentAt, openStore } from '../publish/documents.ts';
 import { startApi } from '../service/api.ts';
 import { runCli } from '../support/cli.ts';
@@ -129,6 +130,17 @@ describe.each(RELEASED)('%s', (sample) => {
     });
     expect(await runCli(['run', 'job.yml', '--validate'], { cwd: folder })).toMatchObject({ code: 0 });
   });
+});
+
+test('a Khmer word in a store of format 4 is found in mid-sentence', () => {
+  const { dataDir } = copyOf('format-4');
+  const body = { headings: [], sections: [], content: 'ខ្ញុំទៅសាលារៀនរាល់ថ្ងៃ។', secondary: null };
+  const db = new DatabaseSync(databasesIn(dataDir).index);
+  db.prepare('UPDATE documents SET body = ? WHERE url = ?').run(pack(body), `${DOCS}/guide`);
+  db.close();
+  expect(searchEmbedded(dataDir, { text: 'សាលារៀន', site: DOCS, limit: 10 }).hits).toMatchObject([
+    { url: `${DOCS}/guide` },
+  ]);
 });
 
 test.for(['format-1', 'format-3'])('%s keeps every field of its documents, and their articles', (sample) => {

@@ -57,9 +57,9 @@ export function destinationOf({ url, key }: { url: string; key?: string }, optio
 
 export function connect(
   server: { url: string; key?: string },
-  { dryRun = false, optional = false } = {},
+  { dryRun = false, optional = false, warn = (_message: string): void => {} } = {},
 ): Promise<Target> {
-  return connectMeili(destinationOf(server, optional), { dryRun, signal: new AbortController().signal });
+  return connectMeili(destinationOf(server, optional), { dryRun, signal: new AbortController().signal }, warn);
 }
 
 /** Short sentences, which use up a Meilisearch field's positions fastest. */

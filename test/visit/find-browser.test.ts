@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, join, relative, sep } from 'node:path';
 import { zipSync } from 'fflate';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { findBrowser, findInstalledBrowser, type Machine } from '../../src/visit/browser/find-browser.ts';
+import { findBrowsers, findInstalledBrowser, type Machine } from '../../src/visit/browser/find-browser.ts';
 import { type Site, send, serve, status } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
 
@@ -128,10 +128,10 @@ describe('with no browser', () => {
     };
     const onNotice = vi.fn();
 
-    const executable = await findBrowser(HEADLESS, onNotice, BARE);
+    const [executable = ''] = await findBrowsers(HEADLESS, onNotice, BARE);
 
     expect([dirname(dirname(executable)), basename(executable)]).toEqual([shellHome, SHELL]);
-    expect(await findBrowser(HEADLESS, onNotice, BARE)).toBe(executable);
+    expect(await findBrowsers(HEADLESS, onNotice, BARE)).toEqual([executable]);
     expect(onNotice).toHaveBeenCalledExactlyOnceWith(expect.stringContaining('Downloading'));
   });
 
@@ -139,7 +139,7 @@ describe('with no browser', () => {
     { headed: false, flag: '--only-shell' },
     { headed: true, flag: '--no-shell' },
   ])('a failed download gives its cause and the command to run (headed: $headed)', async ({ headed, flag }) => {
-    const finding = findBrowser({ headed }, vi.fn(), BARE);
+    const finding = findBrowsers({ headed }, vi.fn(), BARE);
     await expect(finding).rejects.toThrow(new RegExp(`404.*npx playwright@[\\d.]+ install ${flag} chromium`));
     await expect(finding).rejects.toMatchObject({ code: 'browser' });
   });

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { RenderCrawlError } from '../../model/errors.ts';
+import { renameWhenFree } from '../../runtime/rename.ts';
 import { foldName } from './file-names.ts';
 
 /** What stands under a name, or is going to. */
@@ -81,7 +82,7 @@ export class OutputFolder {
       await fs.promises.writeFile(this.#draft, parts, { flag: 'wx', signal });
       if (this.#ours.has(path) && (await hashOf(file)) === (await hashOf(this.#draft))) return;
       this.#adopt(path);
-      fs.renameSync(this.#draft, file);
+      renameWhenFree(this.#draft, file);
     } finally {
       fs.rmSync(this.#draft, { force: true });
     }
@@ -169,5 +170,5 @@ async function hashOf(file: string): Promise<string> {
 function replace(file: string, draft: string, content: string | Uint8Array): void {
   fs.rmSync(draft, { force: true });
   fs.writeFileSync(draft, content, { flag: 'wx' });
-  fs.renameSync(draft, file);
+  renameWhenFree(draft, file);
 }

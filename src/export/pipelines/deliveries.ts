@@ -91,7 +91,7 @@ async function openSink(action: Exclude<Action, MeiliAction>, context: SinkConte
 
 async function openTarget(action: MeiliAction, report: DeliveryReport, context: SinkContext): Promise<Target> {
   const { job, pipeline, signal } = context;
-  const target = await connectMeili({ ...action, optional: false }, { ...job, signal });
+  const target = await connectMeili({ ...action, optional: false }, { ...job, signal }, context.warn);
   report.destination = target.name;
   return {
     name: target.name,

@@ -38,8 +38,8 @@ export function openJsonl(action: FileAction, { pipeline, signal }: SinkContext)
 export async function openPdf(action: FileAction, context: SinkContext): Promise<Sink> {
   const { job, signal, warn } = context;
   const destination = writable(action, obstacleToFile);
-  const { findBrowser } = await import('../../visit/browser/find-browser.ts');
-  await findBrowser({ browserPath: job.browserPath, headed: false }, warn);
+  const { findBrowsers } = await import('../../visit/browser/find-browser.ts');
+  await findBrowsers({ browserPath: job.browserPath, headed: false }, warn);
   return {
     destination,
     async deliver({ pages }) {

@@ -20,6 +20,8 @@ export interface DatabaseAddress {
   config: ClientConfig;
   /** Whether a server without TLS will do. */
   mayBePlain: boolean;
+  /** `channel_binding=require`, which the driver takes for a mere preference. */
+  needsBinding: boolean;
 }
 
 /**
@@ -47,6 +49,7 @@ export function databaseAddress(text: string, { publicOnly }: Guards = {}): Data
     password,
     schema,
     mayBePlain: mode === 'prefer' || mode === 'allow',
+    needsBinding: param('channel_binding') === 'require',
     config: {
       host,
       port,

@@ -2,6 +2,7 @@ import { Socket } from 'node:net';
 import pg from 'pg';
 import { RenderCrawlError } from '../../model/errors.ts';
 import type { Guards } from '../../model/job.ts';
+import { SOCKET_OPTIONS } from '../../net/connections.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 import { publicOnlyOptions } from '../../net/public-only.ts';
 import { type DatabaseAddress, databaseAddress } from './client-config.ts';
@@ -44,7 +45,7 @@ export async function inTransaction<Result>(
 ): Promise<Result> {
   signal?.throwIfAborted();
   const address = databaseAddress(url, { publicOnly });
-  let client = createClient(address.config, publicOnly);
+  let client = createClient(address, publicOnly);
   const hangUp = (): void => void client.connection.stream.destroy();
   const explain = (error: unknown): never => {
     signal?.throwIfAborted();
@@ -59,7 +60,7 @@ export async function inTransaction<Result>(
     } catch (error) {
       if (!address.mayBePlain || !refusesTls(error)) throw error;
       hangUp();
-      client = createClient({ ...address.config, ssl: false }, publicOnly);
+      client = createClient({ ...address, config: { ...address.config, ssl: false } }, publicOnly);
       await client.connect();
     }
   }
@@ -81,18 +82,38 @@ export async function inTransaction<Result>(
   }
 }
 
-function createClient(config: pg.ClientConfig, publicOnly = false): pg.Client {
-  const stream = publicOnly ? publicSocket : undefined;
+function createClient(address: DatabaseAddress, publicOnly = false): pg.Client {
   // A lost connection also fails the query that is under way, or the next.
-  return new pg.Client({ ...config, stream }).on('error', () => {});
+  const client = new pg.Client({ ...address.config, stream: () => createSocket(publicOnly) }).on('error', () => {});
+  if (address.needsBinding) requireChannelBinding(client, address);
+  return client;
 }
 
-/** The driver calls `connect(port, host)`, which leaves no room for a guard. */
-function publicSocket(): Socket {
+/** Hangs up on a server that signs us in any other way, before the password is sent. */
+function requireChannelBinding({ connection }: pg.Client, { name }: DatabaseAddress): void {
+  let isBound = false;
+  const refuseUnlessBound = (): void => {
+    if (!isBound)
+      connection.stream.destroy(
+        new RenderCrawlError('delivery', `${name} offers no channel binding, which the URL requires.`),
+      );
+  };
+  connection.on('authenticationSASL', ({ mechanisms }: { mechanisms: string[] }) => {
+    isBound = 'encrypted' in connection.stream && mechanisms.includes('SCRAM-SHA-256-PLUS');
+  });
+  for (const way of ['SASL', 'CleartextPassword', 'MD5Password', 'Ok'])
+    connection.on(`authentication${way}`, refuseUnlessBound);
+}
+
+/** The driver calls `connect(port, host)`, which leaves no room for options, or `connect(path)`. */
+function createSocket(publicOnly: boolean): Socket {
   const socket = new Socket();
   const connect = socket.connect.bind(socket);
   return Object.assign(socket, {
-    connect: (port: number, host: string) => connect({ port, host, ...publicOnlyOptions(host) }),
+    connect: (port: number | string, host: string) =>
+      typeof port === 'string'
+        ? connect(port)
+        : connect({ port, host, ...SOCKET_OPTIONS, ...(publicOnly && publicOnlyOptions(host)) }),
   });
 }
 
@@ -108,6 +129,7 @@ function refusesTls(error: unknown): boolean {
 }
 
 function asDeliveryError(error: unknown, { name, password }: DatabaseAddress): RenderCrawlError {
+  if (error instanceof RenderCrawlError) return error;
   if (error instanceof pg.DatabaseError) {
     // The server quotes names, and the password may be the same word as the user's.
     const said = password ? error.message.replaceAll(password, '***') : error.message;

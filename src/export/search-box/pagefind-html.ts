@@ -1,5 +1,6 @@
 import { foldText, segmentText } from '../../model/text.ts';
 import type { FoundPage } from '../../query/rank.ts';
+import { nameWordOf } from '../../query/static-index.ts';
 
 /** On Pagefind's scale, where text has 1 and the highest weight is 10. */
 const WEIGHTS = { title: 10, heading: 6, linkTexts: 5, secondary: 0.3 };
@@ -11,6 +12,7 @@ export function pagefindHtml({ title, description, content, sections, secondary 
     '<html><body>',
     `<h1 data-pagefind-weight="${WEIGHTS.title}">${wordsOf(title)}</h1>`,
     weighted(WEIGHTS.heading, sections.map(({ heading }) => heading).join('\n')),
+    weighted(WEIGHTS.heading, sections.map(({ heading }) => nameWordOf(heading)).join(' ')),
     weighted(WEIGHTS.linkTexts, hints.linkTexts?.join('\n') ?? ''),
     weighted(1, `${description}\n${content}`),
     weighted(WEIGHTS.secondary, secondary),

@@ -46,7 +46,7 @@ export async function createScraperJob(
   const seeds =
     startUrls.length > 0 ? starts.map(({ address }) => address) : sitemaps.map((url) => new URL('.', url).href);
   if (seeds.length === 0) throw file.error('start_urls', 'or sitemap_urls must name a URL');
-  const index = given.index ?? config.index_uid ?? config.index_name;
+  const index = given.index ?? config.index_uid ?? indexNameOf(config, file);
   if (index === undefined) throw file.error('index_uid', 'must name the index');
 
   const patternsOf = (key: 'stop_urls' | 'sitemap_urls_regexs'): string[] =>
@@ -89,6 +89,13 @@ export async function createScraperJob(
   };
 }
 
+/** Algolia allows characters in the name that Meilisearch does not. */
+function indexNameOf({ index_name: name }: Config, file: ConfigFile): string | undefined {
+  const allowed = name?.replace(/[^\w-]/g, '_');
+  if (allowed !== name) file.warn('index_name', `is no name for Meilisearch, so the index is ${allowed}`);
+  return allowed;
+}
+
 function sitemapsOf({ sitemap_urls }: Config, file: ConfigFile): string[] {
   return sitemap_urls.map((text, at) => {
     const url = parseAddress(text);
@@ -106,13 +113,17 @@ async function scrapeRulesOf(
   if (Object.keys(selectorSets).length === 0) {
     throw file.error('selectors', 'must be given; to do without, crawl the URL with --format docsearch');
   }
-  const lost = startUrls.find(({ selectorsKey }) => !Object.hasOwn(selectorSets, selectorsKey));
-  if (lost) throw file.error('selectors', `has no set "${lost.selectorsKey}" for the start URL ${quote(lost.seed)}`);
+  const [fallback = ''] = Object.hasOwn(selectorSets, 'default') ? ['default'] : Object.keys(selectorSets);
+  const lost = new Set(
+    startUrls.map(({ selectorsKey }) => selectorsKey).filter((key) => !Object.hasOwn(selectorSets, key)),
+  );
+  for (const key of lost)
+    file.warn('selectors', `has no set ${quote(key)}, so ${quote(fallback)} is used in its place`);
   for (const [at, words] of config.stop_content.entries()) {
     if (/<[a-z/]/i.test(words)) file.warn(`stop_content[${at}]`, "is looked for in a page's text, not in its markup");
   }
   return {
-    startUrls,
+    startUrls: startUrls.map((start) => (lost.has(start.selectorsKey) ? { ...start, selectorsKey: fallback } : start)),
     selectorSets,
     exclude,
     stopContent: config.stop_content.filter((words) => words.trim() !== ''),

@@ -33,7 +33,7 @@ export const startUrlKeys = z.looseObject(
   {
     url: text.trim(),
     page_rank: whole.default(0),
-    tags: list(text),
+    tags: z.preprocess((tags) => (typeof tags === 'string' ? [tags] : tags), list(text)),
     selectors_key: text.default('default'),
     extra_attributes: object.default({}),
     variables: z
@@ -41,7 +41,7 @@ export const startUrlKeys = z.looseObject(
         z.string(),
         z.array(
           z.union([text, z.number().transform(String)], 'must be text'),
-          'must list its values; no script is run to find them',
+          'must list its values, as in ["1.0", "2.0"]; no script is run to find them',
         ),
         'must be an object',
       )

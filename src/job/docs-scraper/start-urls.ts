@@ -31,7 +31,9 @@ export function startUrlsOf({ start_urls }: Config, file: ConfigFile): { address
       );
     }
 
-    return expand(entry.url, {}).map(([url, variables]) => {
+    return expand(entry.url, {}).map(([written, variables]) => {
+      // Every start URL fits with and without `www.` anyway.
+      const url = written.replace(/(?<=:\/\/)\((?:\?:)?www\\?\.\)\?/, '');
       const address = parseAddress(url.replace(PATTERN_TAIL, '').replace(/\\(?=\W)/g, ''));
       if (!address) throw file.error(path, `must be an http or https URL, not ${quote(url)}`);
       const seed = requestUrl(address);

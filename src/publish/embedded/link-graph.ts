@@ -1,5 +1,6 @@
 import type { Finalized } from '../../finalize/finalize.ts';
 import { isTransient } from '../../model/fault.ts';
+import { groupHolds } from '../../model/hold.ts';
 import type { Changes } from '../../model/link-graph.ts';
 import type { DocumentDigest } from '../../model/page-digests.ts';
 import type { PageRecord } from '../../model/page-record.ts';
@@ -12,8 +13,12 @@ import { pack, unpack } from '../../store/packed.ts';
 import type { PackedContent } from '../../store/run-store.ts';
 import { type PlacedPage, SitePages } from '../../store/site-pages.ts';
 import type { Naming } from '../../url/naming.ts';
+import { urlKey } from '../../url/normalize.ts';
 import type { Coverage } from '../coverage.ts';
 import type { Plan } from '../plan/plan.ts';
+
+/** For so long, the map still says why a page that nothing links to has left the index. */
+const REMOVED_STAYS_MS = 30 * 86_400_000;
 
 export interface Publication {
   final: Finalized;
@@ -42,13 +47,15 @@ export async function storeLinks(
     return pack([...new Set([...(pages.links(site, key) ?? []), ...fresh])]);
   }
 
+  const removed = new Set(plan.remove.map(({ id }) => id));
   const seen = new Set<string>();
   await forEachInSlices(final.pages.values(), signal, (page) => {
     const { outcome, path } = page;
     const key = naming.publicKey(page.key);
     const site = naming.siteOf(page.key);
     // What this run did not ask for may be another run's page, as with two folders of one site.
-    if (!outcome || (path === undefined && pages.links(site, key))) return;
+    const isOthers = path === undefined && !removed.has(naming.idOf(page.key)) && pages.links(site, key);
+    if (!outcome || isOthers) return;
     // Under --public-url, a seed and the `www` form that it redirects to have one name.
     if (page.redirect && coverage.isCrawled(page.redirect.to) && naming.publicKey(page.redirect.to) === key) return;
     seen.add(key);
@@ -73,12 +80,23 @@ export async function storeLinks(
     pages.putLastRun(
       { site, publishedAt, complete, ...changesOf(plan, site, naming) },
       waiting.filter((url) => naming.siteOf(url) === site),
+      // A seed's query may hold a token.
+      { ...coverage.rules, seeds: [] },
     );
+  }
+
+  const reasons = new Map(plan.report.removed.map(({ url, reason }) => [url, reason]));
+  for (const { site, url } of plan.remove) {
+    const key = urlKey(url);
+    if (seen.has(key)) continue;
+    const rule = coverage.refusalOf(coverage.crawledUrl(url))?.rule ?? 'unlinked';
+    pages.markRemoved(site, key, { kind: 'skipped', rule, reason: reasons.get(url) ?? '' }, publishedAt);
+    cache.remove(site, key);
   }
 
   if (!complete || plan.held.some(({ cause }) => cause === 'unreached')) return;
   for (const site of sites) {
-    for (const key of pages.keys(site)) {
+    for (const key of pages.keys(site, new Date(Date.now() - REMOVED_STAYS_MS).toISOString())) {
       if (!seen.has(key) && !plan.keptIds.has(sha256(key)) && coverage.covers(key)) pages.remove(site, key);
     }
   }
@@ -99,12 +117,13 @@ function placed(page: PageRecord, naming: Naming, final: Finalized): Omit<Placed
   };
 }
 
-function changesOf({ report }: Plan, site: string, naming: Naming): Changes {
+function changesOf({ report, held }: Plan, site: string, naming: Naming): Changes {
   const isOfSite = (url: string): boolean => naming.siteOf(url) === site;
   return {
     added: report.added.filter(isOfSite),
     changed: report.changed.filter(isOfSite),
     removed: report.removed.filter(({ url }) => isOfSite(url)),
     kept: report.kept.filter(({ url }) => isOfSite(url)),
+    holds: groupHolds(held.filter(({ url }) => isOfSite(url))),
   };
 }

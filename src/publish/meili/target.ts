@@ -5,7 +5,7 @@ import { type Guards, guardedMeili, type Job, type MeiliDestination, type Publis
 import type { HintSource } from '../../model/search-hints.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Target } from '../target.ts';
-import { checkAccess, type Intent } from './access.ts';
+import { acceptedSettings, checkAccess, type Intent } from './access.ts';
 import { type Annotations, annotationsOf, hasAnnotations } from './annotations.ts';
 import { extraRecordOf, FROM_CONFIG } from './docsearch/extra-records.ts';
 import type { SectionRecord } from './docsearch/records.ts';
@@ -28,12 +28,14 @@ export async function connectMeili(
     Guards &
     Pick<Job, 'proxy'> &
     Pick<Publishing, 'customSettings' | 'extraRecords' | 'synonyms'> & { signal: AbortSignal },
+  warn: (message: string) => void,
 ): Promise<Target> {
   const destination = guardedMeili(named, options);
   const meili = new MeiliClient(destination, options.signal);
-  const primaryKey = await checkAccess(meili, options);
+  const primaryKey = await checkAccess(meili, options, warn);
+  const customSettings = options.customSettings && (await acceptedSettings(meili, options.customSettings, warn));
   let { format } = options;
-  let layout = layoutOf(options, primaryKey);
+  let layout = layoutOf({ format, customSettings }, primaryKey);
   let listing: Listing = { pages: [], extras: new Map(), records: new Map() };
   let wantedExtras: SectionRecord[] = [];
 
@@ -41,7 +43,7 @@ export async function connectMeili(
     name: meili.name,
     async list(sites, namePage) {
       format ??= await storedFormat(meili, sites);
-      layout = layoutOf({ ...options, format }, primaryKey);
+      layout = layoutOf({ format, customSettings }, primaryKey);
       listing = await listIndex(meili, layout, sites, namePage);
       // A run that names no format has no config either, and leaves the records of one alone.
       if (options.format === undefined) listing.extras.clear();
@@ -54,14 +56,17 @@ export async function connectMeili(
     async apply(plan, documentOf, signal, extras = {}) {
       if (options.dryRun) return;
       const client = new MeiliClient(destination, signal);
-      const writer = new MeiliWriter(client, layout, options.synonyms);
+      const writer = new MeiliWriter(client, layout, {
+        synonyms: options.synonyms,
+        held: new Set(listing.pages.flatMap(({ recordIds }) => recordIds)),
+      });
       // The search boxes that read section records do their own ranking.
       const hints = layout.format === 'pages' ? extras.hints : undefined;
-      if (options.customSettings || options.synonyms?.length) await writer.addMissingSettings();
+      if (customSettings || options.synonyms?.length) await writer.addMissingSettings();
       const stale = await write(writer, plan, documentOf, hints, { wanted: wantedExtras, held: listing.extras });
       await writer.update(updatesOf(plan, listing, hints));
       await deleteRecords(client, stale);
-      if (options.customSettings?.distinctAttribute === undefined) await leaveDistinctUrl(client);
+      if (customSettings?.distinctAttribute === undefined) await leaveDistinctUrl(client);
     },
   };
 }

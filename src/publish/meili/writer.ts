@@ -5,6 +5,7 @@ import type { CrawlState } from '../../model/crawl-state.ts';
 import type { ComposedDocument } from '../../model/document.ts';
 import type { SearchHints, Synonyms } from '../../model/search-hints.ts';
 import { type Annotations, annotationsOf } from './annotations.ts';
+import { withoutVectors } from './embedders.ts';
 import type { Layout } from './layout.ts';
 import { OPTIONAL_TEXTS } from './settings.ts';
 
@@ -18,6 +19,8 @@ export class MeiliWriter {
   readonly #layout: Layout;
   readonly #needs = { facets: new Set<string>(), hasParts: false, texts: new Set<string>() };
   readonly #synonyms: Synonyms | undefined;
+  /** The ids of the records that the index has already. */
+  readonly #held: ReadonlySet<string>;
   readonly #tasks: EnqueuedTask[] = [];
   #index?: { settings: Settings; isEmpty: boolean };
   /** Records, as JSON. */
@@ -25,7 +28,12 @@ export class MeiliWriter {
   #batchBytes = 0;
   #limitBytes = BATCH_BYTES;
 
-  constructor(meili: MeiliClient, layout: Layout, synonyms?: Synonyms) {
+  constructor(
+    meili: MeiliClient,
+    layout: Layout,
+    { synonyms, held }: { synonyms?: Synonyms; held: ReadonlySet<string> },
+  ) {
+    this.#held = held;
     this.#synonyms = synonyms;
     this.#meili = meili;
     this.#layout = layout;
@@ -60,7 +68,10 @@ export class MeiliWriter {
 
   async addRecords(records: { id: string }[]): Promise<string[]> {
     for (const record of records) {
-      const json = JSON.stringify(record);
+      this.#index ??= await this.#openIndex();
+      const json = JSON.stringify(
+        this.#held.has(record.id) ? record : { ...record, ...withoutVectors(this.#index.settings) },
+      );
       const bytes = Buffer.byteLength(json) + 1;
       if (this.#batchBytes + bytes > this.#limitBytes) await this.#flush();
       this.#batch.push(json);

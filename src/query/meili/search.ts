@@ -72,7 +72,6 @@ interface Search {
 /** For an index that a crawl has annotated. */
 async function rankByHints(search: Search, first: MeiliAnswer): Promise<Found> {
   const { ask, request, listing, query } = search;
-  const { q } = listing;
   const isCut = first.totalHits > first.hits.length;
   const hasEditions = candidatesIn(first.hits, request.site).some(({ hints }) => hints.edition);
   const once = hasEditions ? [DEFAULT_EDITIONS] : [];

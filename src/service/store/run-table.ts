@@ -77,5 +77,7 @@ export class RunTable {
 }
 
 function toRun({ run }: { run: string }): Run {
-  return JSON.parse(run) as Run;
+  const stored = JSON.parse(run) as Run;
+  // Release 0.1 did not count the dead pages.
+  return { ...stored, counts: { ...stored.counts, gone: stored.counts.gone ?? null } };
 }

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, readdirSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { RenderCrawlError } from '../../model/errors.ts';
 import { downloadBrowser } from './download-browser.ts';
@@ -28,26 +28,36 @@ const WINDOWS_APPS = [
   'Microsoft/Edge/Application/msedge.exe',
 ];
 
-/** The executable to launch. With no browser on the machine, this downloads Playwright's. */
-export async function findBrowser(
+/** The executables to try, best first. With no browser on the machine, this downloads Playwright's. */
+export async function findBrowsers(
   choice: BrowserChoice,
   onNotice: (message: string) => void,
   machine: Machine = process,
-): Promise<string> {
-  const installed = await findInstalledBrowser(choice, machine);
-  if (installed) return installed;
+): Promise<string[]> {
+  const installed = await installedBrowsers(choice, machine);
+  if (installed.length > 0) return installed;
 
   onNotice("No Chromium, Chrome or Edge was found. Downloading Playwright's Chromium, which is needed only once.");
-  return downloadBrowser(choice.headed, () => findPlaywrightBrowser(choice.headed));
+  return [await downloadBrowser(choice.headed, () => findPlaywrightBrowser(choice.headed))];
 }
 
-/** Like `findBrowser`, but it never downloads. */
+/** The best of them. It never downloads. */
 export async function findInstalledBrowser(
   choice: BrowserChoice,
   machine: Machine = process,
 ): Promise<string | undefined> {
-  if (choice.browserPath !== undefined) return checkNamedBrowser(resolve(choice.browserPath));
-  return (await findPlaywrightBrowser(choice.headed)) ?? systemBrowserPaths(choice.headed, machine).find(isExecutable);
+  return (await installedBrowsers(choice, machine))[0];
+}
+
+async function installedBrowsers({ browserPath, headed }: BrowserChoice, machine: Machine): Promise<string[]> {
+  if (browserPath !== undefined) return [checkNamedBrowser(resolve(browserPath))];
+  const all = [
+    (await findPlaywrightBrowser(headed)) ?? [],
+    systemBrowserPaths(headed, machine).filter(isExecutable),
+  ].flat();
+  // One browser has several names, as under `/bin` and `/usr/bin`.
+  const files = all.map((path) => realpathSync(path));
+  return all.filter((_, at) => files.indexOf(files[at] ?? '') === at);
 }
 
 function checkNamedBrowser(path: string): string {

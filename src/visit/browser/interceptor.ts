@@ -59,7 +59,8 @@ export class Interceptor {
     ];
     await this.#cdp.send('Fetch.enable', {
       patterns: [
-        ...(['Document', 'Image', 'Other', ...NEVER_SENT] as const).map((resourceType) => ({ resourceType })),
+        // Chromium files a `<link rel=prefetch>` under `Fetch`.
+        ...(['Document', 'Image', 'Fetch', 'Other', ...NEVER_SENT] as const).map((resourceType) => ({ resourceType })),
         { resourceType: 'Document', requestStage: 'Response' },
         ...byUrl.map((urlPattern) => ({ urlPattern })),
       ],

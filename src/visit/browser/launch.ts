@@ -1,60 +1,28 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Browser } from 'playwright';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import type { NetworkSettings } from '../../model/visit.ts';
 import { createTempDir, type TempDir } from '../../runtime/temp-dir.ts';
 import { startEgressProxy } from './egress-proxy.ts';
-import { type BrowserChoice, findBrowser } from './find-browser.ts';
+import { type BrowserChoice, findBrowsers } from './find-browser.ts';
 import { loadPlaywright } from './load-playwright.ts';
-
-// Chromium heeds only the last `--disable-features`, so this repeats those of Playwright's that we need.
-const DISABLED_FEATURES = [
-  // A tab keeps its renderer and its frame from one page to the next.
-  ...['RenderDocument', 'BackForwardCache', 'ProactivelySwapBrowsingInstance', 'PaintHolding'],
-  // Nothing is requested that the crawl did not ask for.
-  ...['Prerender2', 'HttpsUpgrades', 'HttpsFirstBalancedModeAutoEnable', 'PreconnectToSearch'],
-  // No background connections.
-  ...[
-    'MediaRouter',
-    'OptimizationHints',
-    'NetworkTimeServiceQuerying',
-    'AimEnabled',
-    'Translate',
-    'AutofillServerCommunication',
-  ],
-  // Playwright's control of the browser relies on these.
-  ...['AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose', 'ThirdPartyStoragePartitioning'],
-  'AvoidCorsURLLoaderRestartOnRedirect',
-];
-
-// Chromium heeds only the last `--blink-settings` too.
-const BLINK_SETTINGS = [
-  ...['lazyLoadEnabled=false', 'dnsPrefetchingEnabled=false'],
-  // Playwright's own: there is a mouse, so `(hover: hover)` and `(pointer: fine)` match.
-  ...['primaryHoverType=2', 'availableHoverTypes=2', 'primaryPointerType=4', 'availablePointerTypes=4'],
-];
-
-const ARGS = [
-  `--disable-features=${DISABLED_FEATURES.join(',')}`,
-  `--blink-settings=${BLINK_SETTINGS.join(',')}`,
-  '--disable-domain-reliability',
-  '--no-pings',
-];
+import { type Purpose, switchesFor } from './switches.ts';
 
 /** Proxies are set for each context, from the job and never from the browser's environment. */
 const NO_PROXY = ['--no-proxy-server'];
 
-const HEADLESS_ARGS = ['--disable-gpu', '--in-process-gpu'];
-
+/**
+ * Starts the first of the machine's browsers that runs in its sandbox or, if none does, the first that runs without.
+ * Systems refuse a sandbox in many words, so the trial decides and not the message.
+ */
 export async function launchBrowser(
   settings: BrowserChoice & Pick<NetworkSettings, 'publicOnly' | 'proxy'>,
   onNotice: (message: string) => void,
-  purpose: 'crawl' | 'sign-in' = 'crawl',
+  { purpose = 'crawl', pins = [] }: { purpose?: Purpose; pins?: string[] } = {},
 ): Promise<Browser> {
-  const executablePath = await findBrowser(settings, onNotice);
+  const executables = await findBrowsers(settings, onNotice);
   const { chromium, errors } = loadPlaywright();
-  const args = settings.headed ? [...ARGS] : [...ARGS, ...HEADLESS_ARGS];
-  // Signing in may take a second window.
-  if (purpose === 'crawl') args.push('--block-new-web-contents', ...(settings.headed ? [] : ['--window-size=16,16']));
+  const { args, ignoreDefaultArgs } = switchesFor(purpose, settings.headed, pins);
   const egressProxy = settings.publicOnly ? await startEgressProxy(settings.proxy) : undefined;
   args.push(...(egressProxy?.args ?? NO_PROXY));
   let tempDir: TempDir | undefined;
@@ -62,13 +30,14 @@ export async function launchBrowser(
     egressProxy?.close();
     tempDir?.close();
   };
-  const launch = async (chromiumSandbox: boolean): Promise<Browser> => {
+  const launch = async (executablePath: string, chromiumSandbox: boolean): Promise<Browser> => {
     tempDir ??= createTempDir('browser');
     const options = {
       executablePath,
       chromiumSandbox,
       headless: !settings.headed,
       args,
+      ignoreDefaultArgs,
       artifactsDir: tempDir.path,
       // The caller owns the signals, and closes the browser itself.
       handleSIGINT: false,
@@ -87,24 +56,44 @@ export async function launchBrowser(
     return browser.on('disconnected', release);
   };
 
-  try {
-    // Chromium refuses to run its sandbox as root.
-    if (process.getuid?.() === 0) return await launch(false);
-    return await launch(true).catch((error: unknown) => {
-      if (!/sandbox/i.test(messageOf(error))) throw error;
-      onNotice("This system cannot run Chromium's sandbox, so pages are loaded without it.");
-      return launch(false);
-    });
-  } catch (error) {
-    release();
-    const lines = messageOf(error).split('\n');
-    const cause = lines.find((line) => /error while loading|missing x server/i.test(line)) ?? lines[0];
-    throw new RenderCrawlError(
-      'browser',
-      `The browser at ${executablePath} did not start (${cause?.trim()}). Name another with --browser-path.`,
-      { cause: error },
-    );
+  // Chromium refuses to run its sandbox as root.
+  const isRoot = process.getuid?.() === 0;
+  const failures = new Map<string, unknown>();
+  for (const isSandboxed of isRoot ? [false] : [true, false]) {
+    // One that hangs as it starts has no trouble with the sandbox, and would only take as long again.
+    for (const executable of executables.filter((each) => !(failures.get(each) instanceof errors.TimeoutError))) {
+      const browser = await launch(executable, isSandboxed).catch(
+        (error: unknown) => void failures.set(executable, error),
+      );
+      if (browser && !isSandboxed && !isRoot)
+        onNotice("This system cannot run Chromium's sandbox, so pages are loaded without it.");
+      if (browser) return browser;
+    }
   }
+  release();
+  throw launchError(failures);
+}
+
+function launchError(failures: Map<string, unknown>): RenderCrawlError {
+  const causes = Array.from(
+    failures,
+    ([executable, error]) => `The browser at ${executable} did not start (${causeOf(error)}).`,
+  );
+  const lacksLibraries = causes.some((cause) => /shared librar|missing dependencies/i.test(cause));
+  const remedy = lacksLibraries
+    ? 'Run "npx playwright install-deps chromium" to install what it needs.'
+    : 'Name another with --browser-path.';
+  return new RenderCrawlError('browser', [...causes, remedy].join(' '), { cause: [...failures.values()][0] });
+}
+
+/** Playwright's own first line says only that the browser has closed. What the browser printed says why. */
+function causeOf(error: unknown): string {
+  const message = stripVTControlCharacters(messageOf(error));
+  const printed = Array.from(message.matchAll(/\[err\] *(?:\[[^\]]*\] *)?(\S.*)/g), ([, line = '']) => line);
+  const telling = [...printed, ...message.split('\n')].find((line) =>
+    /error while loading|missing (?:x server|dependencies)/i.test(line),
+  );
+  return (telling ?? printed[0] ?? message.split('\n')[0] ?? '').replace(/║/g, '').trim().slice(0, 300);
 }
 
 /**

@@ -5,6 +5,7 @@ import type { VisitSettings } from '../../model/visit.ts';
 import { openContext } from './context.ts';
 import { guardBrowser } from './guard.ts';
 import { launchBrowser } from './launch.ts';
+import { Pins } from './pins.ts';
 import { listRefusals } from './refusals.ts';
 
 const READ_SESSION_STORAGE = `({
@@ -26,7 +27,9 @@ export class SignInWindow {
   }
 
   static async open(settings: VisitSettings, url: string, onNotice: (message: string) => void): Promise<SignInWindow> {
-    const browser = await launchBrowser(settings, onNotice, 'sign-in');
+    const pins = new Pins(settings);
+    await pins.cover([new URL(url).origin, ...settings.trustOrigins]);
+    const browser = await launchBrowser(settings, onNotice, { purpose: 'sign-in', pins: [...pins.hashes] });
     try {
       await guardBrowser(browser, settings, listRefusals(onNotice), 'sign-in');
       const { session } = settings;

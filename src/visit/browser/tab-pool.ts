@@ -7,6 +7,7 @@ import { defaultTabs } from '../capacity.ts';
 import { openContext } from './context.ts';
 import { guardBrowser, type OnRefusal } from './guard.ts';
 import { launchBrowser } from './launch.ts';
+import { Pins } from './pins.ts';
 import { listRefusals } from './refusals.ts';
 import { Tab } from './tab.ts';
 
@@ -28,6 +29,10 @@ export interface TabRequest {
 /** One browser and its tabs. Both are opened when first needed, and again after they have died. */
 export class TabPool {
   #browser: Promise<Browser> | undefined;
+  /** Each still shows its pages, but was started before some origin's certificate was pinned. */
+  readonly #retired: Promise<Browser>[] = [];
+  readonly #pins: Pins;
+  #pinsAtLaunch = 0;
   #sharedContext: Promise<BrowserContext> | undefined;
   #signIn = 0;
   #revision = 0;
@@ -41,6 +46,7 @@ export class TabPool {
   constructor(settings: VisitSettings, onNotice: (message: string) => void) {
     this.#settings = settings;
     this.#onNotice = onNotice;
+    this.#pins = new Pins(settings);
     this.#onRefusal = listRefusals(onNotice);
     this.#limit = pLimit(settings.concurrency ?? defaultTabs());
   }
@@ -69,8 +75,7 @@ export class TabPool {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    const browser = await this.#browser?.catch(() => undefined);
-    await browser?.close();
+    for (const launched of [...this.#retired, this.#browser]) await (await launched?.catch(() => undefined))?.close();
   }
 
   async #listRefusedMessages(tab: Tab): Promise<void> {
@@ -110,6 +115,11 @@ export class TabPool {
   }
 
   async #open({ origin, session }: TabRequest): Promise<Tab> {
+    await this.#pins.cover([origin, ...this.#settings.trustOrigins]);
+    if (this.#browser && this.#pins.hashes.size > this.#pinsAtLaunch) {
+      this.#retired.push(this.#browser);
+      this.#browser = this.#sharedContext = undefined;
+    }
     const browser = await this.#running();
     const sharesSession = isSignedIn(this.#settings);
     const open = (): Promise<BrowserContext> => openContext(browser, this.#settings, origin, session);
@@ -118,10 +128,13 @@ export class TabPool {
   }
 
   async #launch(): Promise<Browser> {
-    const browser = await launchBrowser(this.#settings, this.#onNotice);
+    const pins = [...this.#pins.hashes];
+    this.#pinsAtLaunch = pins.length;
+    const browser = await launchBrowser(this.#settings, this.#onNotice, { pins });
     const addsHeaders = Object.keys(this.#settings.credentials).length > 0;
     if (addsHeaders || isSignedIn(this.#settings)) await guardBrowser(browser, this.#settings, this.#onRefusal);
     return browser.on('disconnected', () => {
+      if (pins.length < this.#pinsAtLaunch) return;
       if (!this.#isClosed) this.#onNotice('The browser has died. Starting another.');
       this.#browser = this.#sharedContext = undefined;
       this.#idle = [];

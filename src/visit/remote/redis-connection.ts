@@ -4,6 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis, type RedisOptions } from 'ioredis';
 import { messageOf, RenderCrawlError } from '../../model/errors.ts';
 import { unbracketed } from '../../model/url-parts.ts';
+import { trustedContext } from '../../net/authorities.ts';
+import { SOCKET_OPTIONS } from '../../net/connections.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 
 const ANSWER_TIMEOUT_MS = 20_000;
@@ -107,7 +109,10 @@ function optionsOf({ protocol, hostname, port, username, password, pathname }: U
     db: Number(pathname.slice(1)),
     username: decodeURIComponent(username) || undefined,
     password: decodeURIComponent(password) || undefined,
-    tls: protocol === 'rediss:' ? { servername: isIP(host) ? undefined : host } : undefined,
+    tls:
+      protocol === 'rediss:'
+        ? { ...SOCKET_OPTIONS, servername: isIP(host) ? undefined : host, secureContext: trustedContext() }
+        : undefined,
     retryStrategy: () => null,
     maxRetriesPerRequest: null,
     socketTimeout: ANSWER_TIMEOUT_MS,
@@ -121,7 +126,7 @@ function describe(error: unknown, password: string | undefined): string {
   if (message.startsWith('Protocol error')) return 'does not answer as Redis does';
   if (!(error instanceof Error && error.name === 'ReplyError')) {
     // `--insecure` does not apply to Redis.
-    return `cannot be reached (${describeNetworkError(error).replace(' (--insecure accepts it)', '')})`;
+    return `cannot be reached (${describeNetworkError(error).replace(/ \(--insecure.*/, '')})`;
   }
   // Redis repeats the arguments of a command that it does not know.
   const gist = message.replace(/(,? with args|\.?$).*/s, '');

@@ -10,20 +10,26 @@ export interface Choice {
 export interface Board {
   jobs: JobSummary[];
   job?: JobSummary & { triggers: Trigger[]; runs: Run[] };
-  run?: Run & { logs: LogLine[]; failures: RunPage[] };
+  run?: Run & RunRecord;
 }
 
-const MAX_FAILURES = 50;
+interface RunRecord {
+  logs: LogLine[];
+  failures: RunPage[];
+  gone: RunPage[];
+}
+
+const MAX_LISTED = 50;
 
 export async function fetchBoard(choice: Choice): Promise<Board> {
   const jobs = await all<JobSummary>('/v1/jobs', 'jobs');
-  const job = jobs.find(({ id }) => id === choice.job) ?? jobs[0];
+  const job = choice.job === undefined ? jobs[0] : jobs.find(({ id }) => id === choice.job);
   if (!job) return { jobs };
   const [runs, { triggers }] = await Promise.all([
     all<Run>(`/v1/jobs/${job.id}/runs`, 'runs'),
     fetchJson<{ triggers: Trigger[] }>(`/v1/jobs/${job.id}/triggers`),
   ]);
-  const run = runs.find(({ id }) => id === choice.run) ?? runs.find(({ id }) => id === job.last_run?.id);
+  const run = runs.find(({ id }) => id === (choice.run ?? job.last_run?.id));
   return { jobs, job: { ...job, triggers, runs }, run: run && { ...run, ...(await fetchRecord(run)) } };
 }
 
@@ -32,12 +38,15 @@ export function post(path: string): Promise<Run> {
   return fetchJson(`/v1${path}`, { method: 'POST' });
 }
 
-async function fetchRecord({ id }: Run): Promise<{ logs: LogLine[]; failures: RunPage[] }> {
-  const [logs, { pages }] = await Promise.all([
+async function fetchRecord({ id }: Run): Promise<RunRecord> {
+  const pagesThat = async (outcome: string): Promise<RunPage[]> =>
+    (await fetchJson<{ pages: RunPage[] }>(`/v1/runs/${id}/pages?outcome=${outcome}&limit=${MAX_LISTED}`)).pages;
+  const [logs, failures, gone] = await Promise.all([
     all<LogLine>(`/v1/runs/${id}/logs`, 'logs'),
-    fetchJson<{ pages: RunPage[] }>(`/v1/runs/${id}/pages?outcome=failed&limit=${MAX_FAILURES}`),
+    pagesThat('failed'),
+    pagesThat('gone'),
   ]);
-  return { logs, failures: pages };
+  return { logs, failures, gone };
 }
 
 async function all<Item>(path: string, key: string, cursor = ''): Promise<Item[]> {

@@ -1,6 +1,7 @@
 import '../theme.css';
 import './jobs.css';
 import { byId, onPress, render } from '../dom.ts';
+import { offerSignOut } from '../sign-out.ts';
 import { fetchBoard, post } from './api.ts';
 import { jobList, jobView } from './views.ts';
 
@@ -25,8 +26,9 @@ async function refresh(): Promise<void> {
   byId('problem').hidden = problem === '';
   let isBusy = false;
   if (!(board instanceof Error)) {
-    byId('empty').hidden = board.job !== undefined;
-    byId('board').hidden = board.job === undefined;
+    const isEmpty = board.jobs.length === 0 && !query.has('job');
+    byId('empty').hidden = !isEmpty;
+    byId('board').hidden = isEmpty;
     render(byId('jobs'), jobList(board));
     render(byId('job'), ...jobView(board));
     // Pins the job in the URL, or a job that is posted meanwhile would replace it under the user's pointer.
@@ -36,7 +38,6 @@ async function refresh(): Promise<void> {
   if (!document.hidden) timer = setTimeout(() => void refresh(), isBusy ? POLL_MS.busy : POLL_MS.idle);
 }
 
-/** A double click must not queue two runs. */
 const posting = new Set<string>();
 
 async function act(path: string): Promise<void> {
@@ -54,7 +55,8 @@ async function act(path: string): Promise<void> {
   await refresh();
 }
 
-onPress(byId('job'), 'post', (path) => void act(path));
+// By the second click of a double one, the answer to the first may be there, and with it another button in that place.
+onPress(byId('job'), 'post', (path, { detail: clicks }) => clicks <= 1 && void act(path));
 byId('board').addEventListener('click', (event) => {
   const address = (event.target as Element).closest('[data-choose]')?.getAttribute('data-choose');
   if (!address || event.ctrlKey || event.metaKey || event.shiftKey) return;
@@ -66,8 +68,10 @@ byId('board').addEventListener('click', (event) => {
 addEventListener('popstate', () => void refresh());
 document.addEventListener('visibilitychange', () => void refresh());
 
-byId('example').textContent = `curl '${location.origin}/v1/jobs?create_run=true' --json '{
+void refresh();
+
+const authorization = (await offerSignOut()) ? ' -H "Authorization: Bearer $RENDER_CRAWL_TOKEN"' : '';
+byId('example').textContent = `curl '${location.origin}/v1/jobs?create_run=true'${authorization} --json '{
   "name": "docs",
   "config": { "seeds": [{ "kind": "static_list", "params": { "urls": ["https://example.com"] } }] }
 }'`;
-void refresh();

@@ -1,4 +1,4 @@
-import type { JobSummary, Run, Status } from '../../service/schemas.ts';
+import type { JobSummary, Run, RunPage, Status } from '../../service/schemas.ts';
 import { button, type Child, element } from '../dom.ts';
 import type { Board } from './api.ts';
 import { clock, describeCounts, describeStart, describeTrigger, moment } from './words.ts';
@@ -22,7 +22,8 @@ export function jobList({ jobs, job: chosen }: Board): HTMLElement {
 }
 
 export function jobView({ job, run: open }: Board): Child[] {
-  if (!job) return [];
+  if (!job)
+    return [element('h2', { id: 'job-name' }, 'There is no such job'), element('p', {}, 'It may have been deleted.')];
   const labels = Object.entries(job.labels).map(([name, value]) => element('li', {}, `${name}=${value}`));
   const triggers = job.triggers.map((trigger) => element('li', {}, describeTrigger(trigger)));
   return [
@@ -73,22 +74,29 @@ function runItem(run: Run, open: Board['run']): HTMLElement {
   );
 }
 
-function record({ logs, failures, counts }: NonNullable<Board['run']>): HTMLElement {
+function record({ logs, failures, gone, counts }: NonNullable<Board['run']>): HTMLElement {
   const lines = logs.map(({ time, level, message }) =>
     element('li', { class: level }, element('time', { datetime: time }, clock(time)), element('span', {}, message)),
   );
-  const failed = failures.map(({ url, reason }) =>
-    element('li', {}, element('span', {}, url), element('span', { class: 'note' }, reason)),
-  );
-  const some = counts.failed > failures.length ? ` (the first ${failures.length})` : '';
   return element(
     'div',
     { class: 'record' },
     element('h3', {}, 'Log'),
     element('ol', { class: 'log', 'aria-label': 'Log', tabindex: '0' }, ...lines),
-    failed.length > 0 && element('h3', {}, `Failed pages${some}`),
-    failed.length > 0 && element('ul', { class: 'failures', 'aria-label': 'Failed pages', tabindex: '0' }, ...failed),
+    ...pageList('Failed pages', failures, counts.failed),
+    ...pageList('Dead pages', gone, counts.gone ?? 0),
   );
+}
+
+function pageList(name: string, pages: RunPage[], total: number): HTMLElement[] {
+  if (pages.length === 0) return [];
+  const items = pages.map(({ url, reason }) =>
+    element('li', {}, element('span', {}, url), element('span', { class: 'note' }, reason)),
+  );
+  return [
+    element('h3', {}, total > pages.length ? `${name} (the first ${pages.length})` : name),
+    element('ul', { class: 'failures', 'aria-label': name, tabindex: '0' }, ...items),
+  ];
 }
 
 function badge(status: Status): HTMLElement {

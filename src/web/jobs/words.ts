@@ -11,9 +11,12 @@ const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycl
 export const moment = (time: string): string => MOMENT.format(new Date(time));
 export const clock = (time: string): string => CLOCK.format(new Date(time));
 
-export function describeCounts({ counts: { visited, queued, failed, indexed, removed, not_due } }: Run): string {
-  const counts =
-    indexed === null ? { visited, 'to go': queued, failed } : { indexed, 'not due': not_due, removed, failed };
+export function describeCounts({
+  counts: { visited, queued, failed, indexed, gone: dead, removed, not_due },
+}: Run): string {
+  const counts = indexed
+    ? { indexed, 'not due': not_due, removed, dead, failed }
+    : { visited, 'to go': queued, dead, failed };
   return Object.entries<number | null | undefined>(counts)
     .flatMap(([word, count]) => (count ? `${count.toLocaleString()} ${word}` : []))
     .join(' · ');

@@ -14,9 +14,12 @@ export function readChoices(): Choices {
   return { source, page, show, find };
 }
 
+/** Another page or crawl is a step that Back undoes. A filter, which changes with every key, is not. */
 export function writeChoices(choices: Choices): void {
+  const before = readChoices();
+  const isStep = (['source', 'page'] as const).some((name) => choices[name] && choices[name] !== before[name]);
   const query = new URLSearchParams(
     Object.entries({ ...choices }).flatMap(([name, value]) => (value ? [[name, value]] : [])),
   );
-  history.replaceState(null, '', `${location.pathname}?${query}`.replace(/\?$/, ''));
+  history[isStep ? 'pushState' : 'replaceState'](null, '', `${location.pathname}?${query}`.replace(/\?$/, ''));
 }

@@ -1,4 +1,5 @@
-import type { MapPage, MapSource, MapUpdate } from '../../model/crawl-map.ts';
+import type { MapPage, MapSource, MapUpdate, RunEnding } from '../../model/crawl-map.ts';
+import type { Hold } from '../../model/hold.ts';
 import type { LastRun } from '../../model/link-graph.ts';
 
 /** The browser's copy of the crawl that is shown. */
@@ -10,16 +11,17 @@ export class Crawl {
   /** By id. */
   pages: MapPage[] = [];
   lastRuns: LastRun[] = [];
+  ending: RunEnding | undefined;
   #byUrl = new Map<string, MapPage>();
   /** What every URL starts with, if they share their origin. */
   #origin: string | undefined;
 
   /** Says whether there is anything new to show. */
-  apply({ sources, source, edition, revision, pages, lastRuns = [] }: MapUpdate): boolean {
+  apply({ sources, source, edition, revision, pages, lastRuns = [], ending }: MapUpdate): boolean {
     const isNewEdition = edition !== this.edition;
     const haveSourcesChanged = JSON.stringify(sources) !== JSON.stringify(this.sources);
     Object.assign(this, { sources, source, edition, revision });
-    if (isNewEdition) Object.assign(this, { pages: [], lastRuns });
+    if (isNewEdition) Object.assign(this, { pages: [], lastRuns, ending });
     else if (pages.length === 0) return haveSourcesChanged;
 
     for (const page of pages) this.pages[page.id] = page;
@@ -31,6 +33,11 @@ export class Crawl {
 
   pageAt(url: string | undefined): MapPage | undefined {
     return url === undefined ? undefined : this.#byUrl.get(url);
+  }
+
+  /** What is held back, by the last run or by the refused one that is shown. */
+  get holds(): Hold[] {
+    return this.ending?.holds ?? this.lastRuns.flatMap(({ holds = [] }) => holds);
   }
 
   /** A URL for display: without the shared origin or `https://`, and with its letters percent-decoded. */

@@ -53,8 +53,11 @@ export class Details {
 
   #facts({ url, reason, redirectsTo, duplicateOf, foundOn, path, depth, outcome, orphan }: MapPage): HTMLElement[] {
     const link = (to: string | undefined): Child => to !== undefined && pageLink(this.#crawl, to);
+    const hold = this.#crawl.holds.find(({ pages }) => pages.some((page) => page.url === url));
+    const isLeft = outcome === 'waiting' && this.#crawl.source?.state !== 'running';
     const facts: Record<string, Child> = {
-      Why: reason,
+      Why: isLeft ? 'The crawl ended before its turn' : reason,
+      Held: hold && `Because ${hold.reason}. ${hold.release}`,
       'Leads to': link(redirectsTo),
       'Same as': link(duplicateOf),
       Orphan: orphan && 'A sitemap lists it, but no page links to it',

@@ -20,17 +20,20 @@ const FILTERS: Filter[] = [
   { name: 'Redirects', passes: ({ redirectsTo }) => redirectsTo },
   { name: 'Duplicates', passes: ({ duplicateOf }) => duplicateOf },
   { name: 'Added', passes: ({ change }) => change === 'added' },
+  { name: 'Removed', passes: ({ change }) => change === 'removed' },
   { name: 'Changed', passes: ({ change }) => change === 'changed' },
 ];
 
-export function matchingPages(crawl: Crawl, { show, find = '' }: Choices): MapPage[] {
+/** `pasted` is the page that the text names as an address, however that is spelled. */
+export function matchingPages(crawl: Crawl, { show, find = '' }: Choices, pasted?: string): MapPage[] {
   const filter = FILTERS.find(({ name }) => name.toLowerCase() === show);
   const pages = filter ? crawl.pages.filter(filter.passes) : crawl.pages;
-  const words = find.toLowerCase().match(/\S+/g);
+  const words = find.normalize().toLowerCase().match(/\S+/g);
   if (!words) return pages;
   return pages.filter(({ url, title = '', reason = '' }) => {
+    if (url === pasted) return true;
     const text = `${crawl.nameOf(url)} ${title} ${reason}`.toLowerCase();
-    return words.every((word) => text.includes(word) || (word.includes('://') && url.toLowerCase().startsWith(word)));
+    return words.every((word) => text.includes(word) || (word.includes('/') && url.toLowerCase().includes(word)));
   });
 }
 

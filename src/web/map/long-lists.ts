@@ -24,7 +24,7 @@ export class LongLists {
     const left = items.length - shown.length;
     return element(
       'div',
-      { class: `list ${name.toLowerCase().replace(' ', '-')}` },
+      { class: `list ${name.toLowerCase().replace(/\W+/g, '-')}` },
       element('h3', {}, `${name} `, element('b', {}, formatNumber(items.length))),
       shown.length > 0 &&
         element('ul', { 'aria-label': name }, ...shown.map((item) => element('li', {}, ...describe(item)))),

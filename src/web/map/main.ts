@@ -1,10 +1,11 @@
 import type ForceGraph from 'force-graph';
-import type { MapUpdate, PageLinks } from '../../model/crawl-map.ts';
+import type { AddressAnswer, MapUpdate, PageLinks } from '../../model/crawl-map.ts';
 import { fetchJson } from '../fetch-json.ts';
 import '../theme.css';
 import './map.css';
 import { messageOf } from '../../model/errors.ts';
 import { byId, onPress, render } from '../dom.ts';
+import { offerSignOut } from '../sign-out.ts';
 import { type Choices, readChoices, writeChoices } from './address.ts';
 import { Crawl } from './crawl.ts';
 import { Details } from './details.ts';
@@ -32,6 +33,8 @@ const graph = new GraphView(await loadForceGraph(), crawl, (page) => {
 
 /** The links that were fetched last, and the state of the crawl that they were asked for in. */
 let fetched: (PageLinks & { edition: string; revision: number; id: number }) | undefined;
+/** What the server has said of the text in the box, taken as an address. */
+let lookedUp: AddressAnswer & { asked?: string } = {};
 let opener: Element | null = null;
 let wake = (): void => {};
 
@@ -42,7 +45,10 @@ function show(): void {
 
   const selected = crawl.pageAt(choices.page);
   const links = fetched?.edition === crawl.edition && fetched.id === selected?.id ? fetched : undefined;
-  const matching = matchingPages(crawl, choices);
+  const asked = `${crawl.edition} ${crawl.revision} ${choices.find ?? ''}`;
+  if (lookedUp.asked !== asked) void lookUp(asked);
+  const matching = matchingPages(crawl, choices, lookedUp.url);
+  render(byId('verdict'), matching.length === 0 && lookedUp.reason);
   renderFilters(crawl, choices);
   graph.show(matching, selected, links);
   table.show(matching, selected);
@@ -58,6 +64,23 @@ async function loadLinks(id: number): Promise<void> {
   if (!links || crawl.pageAt(choices.page)?.id !== id) return;
   fetched = { ...links, edition, revision, id };
   show();
+}
+
+/** Only the server knows all the spellings of an address, and the rules that kept one out. */
+async function lookUp(asked: string): Promise<void> {
+  const text = choices.find?.trim() ?? '';
+  const isAddress = /^\S*[/.]\S*$/.test(text) && crawl.source !== undefined;
+  lookedUp = { ...(isAddress && lookedUp), asked };
+  const answer = isAddress && (await fetchAddress(crawl, text).catch(() => ({})));
+  if (!answer || lookedUp.asked !== asked) return;
+  lookedUp = { ...answer, asked };
+  show();
+}
+
+function showSource(source: string): void {
+  writeChoices(Object.assign(choices, { source, page: undefined }));
+  table.rewind();
+  wake();
 }
 
 function choose(change: Choices): void {
@@ -102,11 +125,15 @@ find.value = choices.find ?? '';
 find.addEventListener('input', () => filterBy({ find: find.value }));
 onPress(byId('filters'), 'show', (name) => filterBy({ show: name === choices.show ? undefined : name }));
 onPress(byId('crawl'), 'page', select);
-sources.addEventListener('change', () => {
-  writeChoices(Object.assign(choices, { source: sources.value, page: undefined }));
-  table.rewind();
+sources.addEventListener('change', () => showSource(sources.value));
+onPress(byId('last-run'), 'source', showSource);
+addEventListener('popstate', () => {
+  Object.assign(choices, readChoices());
+  find.value = choices.find ?? '';
+  show();
   wake();
 });
+void offerSignOut();
 document.addEventListener('keydown', ({ key }) => key === 'Escape' && choices.page && select(''));
 document.addEventListener('visibilitychange', () => wake());
 
@@ -141,4 +168,8 @@ function fetchUpdate({ edition, revision }: Crawl, source: string | undefined): 
 function fetchLinks({ edition }: Crawl, id: number): Promise<PageLinks> {
   const query = new URLSearchParams({ edition, id: String(id) });
   return fetchJson(`/api/map/links?${query}`);
+}
+
+function fetchAddress({ edition }: Crawl, text: string): Promise<AddressAnswer> {
+  return fetchJson(`/api/map/address?${new URLSearchParams({ edition, text })}`);
 }

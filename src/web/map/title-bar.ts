@@ -6,6 +6,7 @@ const STATE_NAMES: Record<MapSource['state'], string> = {
   running: 'Crawling now',
   published: 'Published',
   unfinished: 'Unfinished',
+  refused: 'Refused',
 };
 
 export function renderTitleBar({ source, sources }: Crawl): void {

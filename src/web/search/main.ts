@@ -4,6 +4,7 @@ import '../theme.css';
 import './search.css';
 import { messageOf } from '../../model/errors.ts';
 import { byId } from '../dom.ts';
+import { offerSignOut } from '../sign-out.ts';
 import { chosenFilters, showFilters } from './filters.ts';
 import { handleKeys } from './keyboard.ts';
 import { addressOf, PAGE_SIZE, parametersOf, type State, stateOf } from './state.ts';
@@ -11,7 +12,7 @@ import { emptyIndexView, failureView, resultsView, type View, welcomeView } from
 
 /** The debounce: shorter than the gap between a fast typist's keys, but longer than that of a key held down. */
 const TYPING_PAUSE_MS = 40;
-const EMPTY_INDEX_POLL_MS = 2000;
+const OVERVIEW_POLL_MS = 2000;
 
 const form = byId('form');
 const input = byId<HTMLInputElement>('query');
@@ -36,23 +37,28 @@ async function refresh(): Promise<boolean> {
   if (signal.aborted) return false;
   area.ariaBusy = 'false';
   status.textContent = view.status;
-  // Polling must not take away a selection, such as of the command to copy.
-  if (!view.content[0]?.isEqualNode(area.firstChild) || !overview?.isEmpty) area.replaceChildren(...view.content);
-  if (overview?.isEmpty) timer = setTimeout(() => void refresh(), EMPTY_INDEX_POLL_MS);
+  area.replaceChildren(...view.content);
   return true;
 }
 
 async function viewOf(state: State, signal: AbortSignal): Promise<View> {
-  if (!overview || overview.isEmpty) {
-    overview = await fetchOverview(signal);
-    showFilters(state, overview.filters);
-    source.textContent = `From ${overview.source}`;
+  const result = state.q.trim() === '' ? undefined : await fetchResults(state, signal);
+  // Nothing may match because there is nothing any more.
+  if (!overview || overview.isEmpty || result?.total === 0) overview = await fetchOverview(signal);
+  showFilters(state, overview.filters);
+  source.textContent = `From ${(result ?? overview).source}`;
+  if (overview.isEmpty) return emptyIndexView(overview.isCrawling);
+  return result ? resultsView(state, result) : welcomeView();
+}
+
+/** Crawls add sites and `clear` removes them. Only such a change is shown, so a selection or the focus stays otherwise. */
+async function followIndex(): Promise<void> {
+  const now = document.hidden ? undefined : await fetchOverview().catch(() => undefined);
+  if (now && overview && JSON.stringify(now) !== JSON.stringify(overview)) {
+    overview = now;
+    await (input.value === stateOf(location.search).q ? refresh() : followForm());
   }
-  if (overview.isEmpty) return emptyIndexView();
-  if (state.q.trim() === '') return welcomeView();
-  const result = await fetchResults(state, signal);
-  source.textContent = `From ${result.source}`;
-  return resultsView(state, result);
+  setTimeout(() => void followIndex(), OVERVIEW_POLL_MS);
 }
 
 function cancel(): void {
@@ -116,6 +122,8 @@ area.addEventListener('click', (event) => {
 byId('clear').addEventListener('click', clear);
 addEventListener('popstate', () => void followAddress());
 handleKeys(input, clear);
+void offerSignOut();
+setTimeout(() => void followIndex(), OVERVIEW_POLL_MS);
 
 // The box takes keys before this script has loaded.
 void (input.value === '' ? followAddress() : followForm());
@@ -124,6 +132,6 @@ function fetchResults(state: State, signal: AbortSignal): Promise<SearchResult> 
   return fetchJson(`/api/search?${parametersOf(state)}&limit=${PAGE_SIZE}`, { signal });
 }
 
-function fetchOverview(signal: AbortSignal): Promise<IndexOverview> {
+function fetchOverview(signal?: AbortSignal): Promise<IndexOverview> {
   return fetchJson('/api/search/index', { signal });
 }

@@ -16,7 +16,15 @@ export function welcomeView(): View {
   ]);
 }
 
-export function emptyIndexView(): View {
+export function emptyIndexView(isCrawling = false): View {
+  if (isCrawling) {
+    const map = element('a', { href: '/map' }, 'crawl map');
+    return notice('The first crawl is under way', [
+      'Its pages can be searched once it ends. The ',
+      map,
+      ' shows how far it is.',
+    ]);
+  }
   return notice(
     'Nothing has been crawled yet',
     [

@@ -20,7 +20,8 @@ const RANKING = [
   'position:asc',
 ];
 /** Meilisearch keeps these sorted, whatever order they were given in. */
-const UNORDERED = /^(?:filterableAttributes|sortableAttributes|stopWords|dictionary|(?:nonS|s)eparatorTokens)$/;
+const UNORDERED =
+  /^(?:filterableAttributes|sortableAttributes|stopWords|dictionary|disableOn\w+|(?:nonS|s)eparatorTokens)$/;
 
 /** The settings to change. A key of `custom` wins as a whole; beside that, what the index's owner chose stays. */
 export function missingDocsearchSettings(
@@ -55,5 +56,12 @@ function holds(held: unknown, wanted: unknown, key: string): boolean {
   if (UNORDERED.test(key) && Array.isArray(held) && Array.isArray(wanted)) {
     return isDeepStrictEqual(new Set(held), new Set(wanted));
   }
+  // The server merges an object into what it has, save for the synonyms. It gives an embedder's key back masked.
+  if (isObject(held) && isObject(wanted) && key !== 'synonyms')
+    return Object.entries(wanted).every(([name, value]) => name === 'apiKey' || holds(held[name], value, name));
   return isDeepStrictEqual(held, wanted);
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
