@@ -1,6 +1,6 @@
 # `docker compose up -d` starts a Meilisearch that render-crawl finds by itself.
 # It has no key, so it is published on the loopback address only.
-# The other services start only with their profiles: see docs/docker.md.
+# The other services start only with their profiles: see docs/workers.md.
 
 x-render-crawl: &render-crawl
   build: .

@@ -22,7 +22,18 @@ for (const owner of [Array.prototype, String.prototype, Map.prototype, Set.proto
 
 /** Bundles the code that is not imported, but loaded by its file's name: into pages and into threads. */
 export function bundle() {
-  return Promise.all([bundleInPage(), bundleParserThread(), bundleWebPages(), bundleSearchBoxes()]);
+  return Promise.all([bundleInPage(), bundleParserThread(), bundleWebPages(), bundleSearchBoxes(), copyAxe()]);
+}
+
+/** The one file of axe-core that a check evaluates in pages. Installed, the package takes 4 MB. */
+function copyAxe() {
+  return build({
+    absWorkingDir: ROOT,
+    entryPoints: ['node_modules/axe-core/axe.min.js'],
+    outdir: 'dist',
+    loader: { '.js': 'copy' },
+    metafile: true,
+  });
 }
 
 /** Each folder src/web/NAME becomes NAME.html, NAME.js and NAME.css in dist/web. */

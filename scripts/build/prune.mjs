@@ -4,7 +4,7 @@ import { ROOT } from '../setup/paths.mjs';
 import { LICENCES } from './licences.mjs';
 
 const DIST = join(ROOT, 'dist');
-const BUNDLED = /^(in-page\.js$|parser-thread\.js$|pdf-reader\.js\.gz$|web\b)/;
+const BUNDLED = /^(axe\.min\.js$|in-page\.js$|parser-thread\.js$|pdf-reader\.js\.gz$|web\b)/;
 
 /**
  * Removes what has no source any more, and the declarations that a user of the library never reaches.

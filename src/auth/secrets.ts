@@ -2,6 +2,7 @@ import { unescape } from 'node:querystring';
 import { isSignedIn, type Job } from '../model/job.ts';
 import { FORGERY_TOKEN_NAME } from '../model/secret-names.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
+import type { UrlRules } from '../model/url-rules.ts';
 import type { Visit } from '../model/visit.ts';
 import { secretsOfHeaders } from './find-secrets.ts';
 
@@ -60,6 +61,12 @@ export class Secrets {
 
   maskUrl(url: string): string {
     return this.#patterns ? this.#mask(url, URL.parse(url)?.origin ?? '') : url;
+  }
+
+  /** Rules are stored too, and a robots.txt may repeat a secret, as in a sitemap's address. */
+  maskRules(rules: UrlRules): UrlRules {
+    const robots = Object.entries(rules.robots).map(([origin, text]) => [origin, this.#mask(text, origin)] as const);
+    return { ...rules, robots: Object.fromEntries(robots) };
   }
 
   /** The URL as its own origin wrote it, for the request and for nothing else. */

@@ -39,11 +39,11 @@ export function outcomesForVisitors(
     if (end) {
       const isAsProbe = probes.some(({ folder, redirectsTo }) => key.startsWith(folder) && redirectsTo === end.key);
       const isLost = isAsProbe && isHome(end) && !isHome(page) && !isNameForHome(key, end.key);
-      return isLost ? 'redirects to the home page, as a made-up address does' : undefined;
+      return isLost ? 'redirects to the home page, as addresses that do not exist do' : undefined;
     }
     if (!text) return undefined;
     if (outages.some((origin) => key.startsWith(`${origin}/`)) && !isHome(page))
-      return 'reads as a made-up address does';
+      return 'shows the same page as addresses that do not exist';
     const isRead = outcome?.kind === 'indexed' || outcome?.rule === 'duplicate';
     const notice = isRead && text.seemsMissing && notFoundNotice(url, readingOf(key));
     return notice ? `says "${notice}", but answers with success` : undefined;

@@ -8,6 +8,7 @@ import { addFlags, commandLine, Flag } from './flag.ts';
 import { gatherSeeds } from './gather-seeds.ts';
 import type { Verbosity } from './progress-display.ts';
 import * as shared from './shared-flags.ts';
+import { addShortHelp } from './short-help.ts';
 import { supervise } from './supervise.ts';
 import { paletteFor, printNotice, printResult } from './terminal.ts';
 import { assertWritableFile } from './writable-file.ts';
@@ -24,6 +25,21 @@ Examples:
   render-crawl check https://staging.example.com --baseline known.json --update-baseline
 
 Exit codes: 0 passed, 1 found problems, 2 bad usage, 3 could not crawl.`;
+
+const USUAL_FLAGS = [
+  '--against',
+  '--baseline',
+  '--update-baseline',
+  '--fail-on',
+  '--html',
+  '--junit',
+  '--exclude',
+  '--own-site',
+  '--ignore-robots',
+  '--wait-for-server',
+  '--header',
+  '--storage-state',
+];
 
 export function defineCheck(command: Command): void {
   addFlags(command, {
@@ -64,6 +80,7 @@ export function defineCheck(command: Command): void {
     .argument('[url...]')
     .addHelpText('after', EXAMPLES)
     .action(check);
+  addShortHelp(command, USUAL_FLAGS);
 }
 
 function addLevel(setting: string, earlier: Record<string, string> | undefined): Record<string, string> {

@@ -5,6 +5,7 @@ import { crawlAndReport, type OutputFlags, reportVariables } from './crawl-and-r
 import { addFlags, commandLine, Flag, variablesOf } from './flag.ts';
 import { gatherSeeds } from './gather-seeds.ts';
 import * as shared from './shared-flags.ts';
+import { addShortHelp } from './short-help.ts';
 
 export type CrawlFlags = Omit<CrawlOptions, 'seeds'> & OutputFlags & { seedFiles?: string[]; envFile?: string };
 
@@ -40,19 +41,34 @@ export const CRAWL_FLAG_GROUPS: Record<string, Flag[]> = {
     ).repeatable(),
     new Flag('--synonyms <words>', 'let search take these as one, as in "k8s,kubernetes"; repeatable').repeatable(),
     new Flag('--publish-private', 'let a signed-in crawl write into a site that an anonymous one has filled'),
-    new Flag('--force-prune', 'accept every loss: all that is held, and a plan that removes much of the site'),
-    new Flag('--dry-run', 'print the plan and change no index'),
+    new Flag('--force-prune', 'remove and shorten documents even where the crawl is in doubt'),
+    new Flag('--dry-run', 'print what would change, and change no index'),
   ],
   'State and output': [
     shared.DATA_DIR_FLAG,
     shared.ENV_FILE_FLAG,
     new Flag('--resume', 'continue a crawl that was interrupted'),
-    new Flag('--revisit <age>', 'request only pages that are due, and each at least this often'),
+    new Flag('--revisit <age>', 'request pages as often as they change, and at least this often'),
     new Flag('--jsonl <file>', 'write the published documents to a file'),
     shared.JSON_FLAG,
     ...shared.VERBOSITY_FLAGS,
   ],
 };
+
+export const USUAL_CRAWL_FLAGS = [
+  '--max-pages',
+  '--include',
+  '--exclude',
+  '--own-site',
+  '--content',
+  '--header',
+  '--storage-state',
+  '--public-url',
+  '--meili-url',
+  '--dry-run',
+  '--resume',
+  '--json',
+];
 
 /** `whenBare` may take over a call without arguments, and says whether it did. */
 export function defineCrawl(command: Command, whenBare: () => Promise<boolean>): void {
@@ -65,6 +81,7 @@ export function defineCrawl(command: Command, whenBare: () => Promise<boolean>):
       const hasFlags = Object.keys(flags).some((name) => command.getOptionValueSource(name) === 'cli');
       if (urls.length > 0 || hasFlags || !(await whenBare())) await crawl(urls, flags, command);
     });
+  addShortHelp(command, USUAL_CRAWL_FLAGS);
 }
 
 async function crawl(urls: string[], flags: CrawlFlags, command: Command): Promise<void> {

@@ -5,10 +5,11 @@ import type { Options, OutputOptions } from '../job/manifest/settings.ts';
 import type { Variables } from '../job/variables.ts';
 import type { Job } from '../model/job.ts';
 import { formatJson } from '../report/json.ts';
-import { CRAWL_FLAG_GROUPS, type CrawlFlags } from './crawl.ts';
+import { CRAWL_FLAG_GROUPS, type CrawlFlags, USUAL_CRAWL_FLAGS } from './crawl.ts';
 import { checkBeforeCrawl, crawlAndReport, reportVariables } from './crawl-and-report.ts';
 import { addFlags, commandLine, Flag, variablesOf } from './flag.ts';
 import { gatherSeeds } from './gather-seeds.ts';
+import { addShortHelp } from './short-help.ts';
 import { printNotice, printResult } from './terminal.ts';
 
 type RunFlags = CrawlFlags & { validate?: boolean };
@@ -33,6 +34,7 @@ export function defineRun(command: Command): void {
   for (const flag of Object.values(CRAWL_FLAG_GROUPS).flat()) {
     if (!flag.required && !flag.optional) command.addOption(flag.opposite().hideHelp());
   }
+  addShortHelp(command, ['--validate', ...USUAL_CRAWL_FLAGS]);
 }
 
 async function run(argument: string, _flags: RunFlags, command: Command): Promise<void> {

@@ -22,7 +22,7 @@ const BOUNDS_FLAGS: Flag[] = [
     .argParser(addStrippedParam),
   new Flag(
     '--visit-all <regex>',
-    'visit every URL that matches, even if its pattern adds nothing; repeatable',
+    'visit every URL that matches, even if others like it added no text; repeatable',
   ).repeatable(),
   new Flag('--max-pages <n>', `stop after this many pages; 0 is no cap (default: ${DEFAULTS.maxPages})`).numeric(),
   new Flag('--max-depth <n>', 'follow this many links from a seed').numeric(),
@@ -48,7 +48,7 @@ export const READING_FLAGS: Flag[] = [
   new Flag('--wait-for <selector>', 'read a page only once this matches'),
   new Flag('--content <selector>', 'take the text from these elements'),
   new Flag('--remove <selector>', 'leave these elements out; repeatable').repeatable(),
-  new Flag('--explore', 'press every control that is no action, on every page and also when signed in'),
+  new Flag('--explore', 'press every harmless button and tab, on every page, also when signed in'),
   new Flag('--locale <tag>', 'ask for this language, such as de; without it none is asked for'),
   new Flag('--files <pdf>', 'index the text of linked PDF files too').repeatable(),
   new Flag('--block <pattern>', 'withhold requests whose URL contains this (* is anything); repeatable').repeatable(),

@@ -23,7 +23,11 @@ import { wholeText } from './text-facts.ts';
 import { findUntitledPages, mainHeadingOf } from './titles.ts';
 import { findUnfoldedRoutes } from './unfolded-routes.ts';
 
-const SOFT_404: Outcome = { kind: 'gone', rule: 'soft-404', reason: 'soft 404: reads as a made-up address does' };
+const SOFT_404: Outcome = {
+  kind: 'gone',
+  rule: 'soft-404',
+  reason: 'soft 404: the same page as for addresses that do not exist',
+};
 
 const BASIS_CHARS = 16;
 

@@ -1,4 +1,4 @@
-import { parse } from 'csv-parse/sync';
+import { parse } from '../vendor/csv.ts';
 import { parseAddress } from './address.ts';
 import { readTextFile } from './text-file.ts';
 import { quote, usageError } from './usage-error.ts';

@@ -6,7 +6,10 @@ export type Severity = 'error' | 'warning';
 /** In the order of the reports. */
 export const RULES = {
   'broken-link': { severity: 'error', summary: 'A link leads to no page or file' },
-  'soft-404': { severity: 'error', summary: 'A link leads to the page that the site shows for a made-up address' },
+  'soft-404': {
+    severity: 'error',
+    summary: 'A link leads to the page that the site shows for addresses that do not exist',
+  },
   'page-error': { severity: 'error', summary: 'A script threw an exception, or a page crashed' },
   'failed-request': { severity: 'error', summary: "One of the site's own scripts, styles, images or API calls failed" },
   'blank-page': { severity: 'error', summary: 'A page shows nothing' },

@@ -1,6 +1,6 @@
 const MIB = 1024 * 1024;
 
-/** Past one of these, that file fails and the crawl goes on. See docs/pdf-files.md. */
+/** Past one of these, that file fails and the crawl goes on. See docs/limits.md. */
 export const PDF_LIMITS = {
   bytes: 100 * MIB,
   pages: 10_000,

@@ -1,5 +1,5 @@
-import type { CookieJar as Jar, Cookie as Stored } from 'tough-cookie';
 import type { Cookie } from '../model/session.ts';
+import type { CookieJar as Jar, Cookie as Stored } from '../vendor/tough-cookie.ts';
 
 const SAME_SITE: Record<string, Cookie['sameSite'] | undefined> = { strict: 'Strict', none: 'None' };
 
@@ -23,7 +23,7 @@ export class CookieJar {
   /** Resolves to the cookies that a browser would have accepted. */
   async store(url: string, setCookies: string[]): Promise<Cookie[]> {
     if (setCookies.length === 0) return [];
-    const library = await import('tough-cookie');
+    const library = await import('../vendor/tough-cookie.ts');
     const jar = (this.#jar ??= new library.CookieJar(undefined, { looseMode: true, rejectPublicSuffixes: false }));
     return setCookies.flatMap((header) => jar.setCookieSync(header, url, { ignoreError: true }) ?? []).map(toCookie);
   }

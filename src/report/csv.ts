@@ -1,4 +1,4 @@
-import { stringify } from 'csv-stringify/sync';
+import { stringify } from '../vendor/csv.ts';
 import { defuse } from './inert.ts';
 
 /** Wider than the library's `escape_formulas`: where the comma is the decimal sign, each semicolon starts a cell. */

@@ -132,7 +132,8 @@ export async function openRun(
     capacity,
   });
   const probes = new Probes(scope, loader, { revalidator: shortcuts.revalidator, cache });
-  const coverage = (): Coverage => new Coverage(naming, scope.rules, [...scope.hosts.keys()]);
+  const coverage = (): Coverage =>
+    new Coverage(naming, context.secrets.maskRules(scope.rules), [...scope.hosts.keys()]);
   return {
     ...context,
     ...loading,

@@ -45,6 +45,8 @@ const POLICY = {
   frameAncestors: ["'none'"],
 };
 
+const PROXY_HEADER = /^(forwarded|via|x-forwarded-.+|x-real-ip)$/;
+
 const STATUS_OF = { invalid: 400, missing: 404, conflict: 409, full: 429, unavailable: 503 } as const;
 
 /** Stops DNS rebinding, by which a web page could read pages that were crawled signed in. */
@@ -52,6 +54,15 @@ const ownHostOnly: MiddlewareHandler = async (context, next) => {
   if (isLoopback(new URL(context.req.url).hostname)) return next();
   return context.json(
     { error: 'This server answers only as localhost. Start it with --host and a token to serve others.' },
+    403,
+  );
+};
+
+/** A reverse proxy on this machine opens a loopback server to everyone, so that it needs a token after all. */
+const directOnly: MiddlewareHandler = async (context, next) => {
+  if (!Object.keys(context.req.header()).some((name) => PROXY_HEADER.test(name))) return next();
+  return context.json(
+    { error: 'This request came through a proxy. Start the server with a token to allow that.' },
     403,
   );
 };
@@ -72,6 +83,7 @@ export function createApp(options: AppOptions): Hono {
   app.use('/search-box.js', loadableAnywhere);
   app.use(secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false, xFrameOptions: 'DENY' }));
   if (loopbackOnly) app.use(ownHostOnly);
+  if (token === undefined) app.use(directOnly);
   app.route('/', visitorRoutes({ dataDir, meili }, { publishPrivate, hasToken: token !== undefined, loopbackOnly }));
   app.use(ownPagesOnly);
   app.get('/healthz', (context) => context.json({ status: 'ok' }));

@@ -10,7 +10,7 @@ import { noStore } from './no-store.ts';
 /** Enough for a few tabs that show different crawls. */
 const KEPT_VIEWS = 4;
 
-/** What the crawl map asks for. docs/map.md describes the routes. */
+/** What the crawl map asks for. */
 export function mapRoutes(dataDir: string): Hono {
   /** An LRU cache, most recent last. */
   let views: { id: string; stamp: string; view: MapView }[] = [];

@@ -36,7 +36,7 @@ test('it removes nothing unasked or under a lock, and then one site or all', asy
   expect(readFileSync(join(dataDir, 'index.db'), 'latin1')).not.toMatch(/anzibar/);
 
   new RunStore(dataDir, newId('run'), false).close();
-  expect((await clear('--yes')).stdout).toMatch(/\(2 pages\)\n.*2 unfinished crawls/);
+  expect((await clear('--yes')).stdout).toMatch(/\(2 pages\)\n.*1 unfinished crawl/);
   expect([sitesIn(dataDir), readdirSync(join(dataDir, 'runs'))]).toEqual([[], ['notes.db']]);
   expect((await crawl()).targets[0]?.added).toHaveLength(4);
 });

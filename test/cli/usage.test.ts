@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { runCli, startCli } from '../support/cli.ts';
 import { serve } from '../support/site.ts';
 
+const HELP_ENTRY = /^ {2}(-.+?) {2,}(.*(?:\n {3,}.*)*)/gm;
+
 test.each([
   [['--max-pages', 'many'], '--max-pages must be a whole number of 0 or more, not "many".'],
   [['--max-page', '3'], "Unknown option '--max-page'; did you mean --max-pages?"],
@@ -40,6 +42,15 @@ test('--version prints the version of the package', async () => {
   expect(await runCli(['--version'])).toMatchObject({ code: 0, stdout: `${version}\n` });
 });
 
+test.for([[], ['check'], ['run']])('-h of %j shows about a dozen of the flags of --help', async (command) => {
+  const { code, stdout } = await runCli([...command, '-h']);
+  const short = flagsIn(stdout, HELP_ENTRY);
+  expect(code).toBe(0);
+  expect(Object.keys(short)).toHaveLength(command[0] === 'run' ? 13 : 12);
+  expect(await inHelp(...command)).toMatchObject(short);
+  expect(stdout).toMatch(/--help +show every flag/);
+});
+
 test('a reader that closes the pipe causes no error', async () => {
   const running = startCli(['--help']);
   running.child.stdout.destroy();
@@ -54,7 +65,7 @@ function flagsIn(text: string, entry: RegExp): Record<string, string | undefined
     flag.replaceAll('\\|', '|'),
     /\(default: (.*?)\)/.exec(meaning.replaceAll('`', '').replace(/\s+/g, ' '))?.[1],
   ]);
-  return Object.fromEntries(entries.filter(([flag]) => !/--help|--version$/.test(flag ?? '')));
+  return Object.fromEntries(entries.filter(([flag]) => !/^-h$|--help|--version$/.test(flag ?? '')));
 }
 
 function documented(heading: string): Record<string, string | undefined> {
@@ -64,7 +75,7 @@ function documented(heading: string): Record<string, string | undefined> {
 
 async function inHelp(...command: string[]): Promise<Record<string, string | undefined>> {
   const { stdout } = await runCli([...command, '--help']);
-  return flagsIn(stdout, /^ {2}(-.+?) {2,}(.*(?:\n {3,}.*)*)/gm);
+  return flagsIn(stdout, HELP_ENTRY);
 }
 
 test('docs/cli.md has the flags and defaults of --help', async () => {

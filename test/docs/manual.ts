@@ -6,6 +6,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 export const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   'CONTRIBUTING.md',
   ...readdirSync(`${ROOT}docs`).map((name) => `docs/${name}`),
 ].filter((name) => name.endsWith('.md'));

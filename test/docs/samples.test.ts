@@ -32,7 +32,12 @@ async function stage(code: string, origin: string) {
   const cwd = tempDir();
   const env: NodeJS.ProcessEnv = {};
   const write = (name: string, text: string): void => writeFileSync(join(cwd, name), text);
+  write('known.json', '{ "version": 1, "findings": [] }');
   write('session.json', '{ "cookies": [], "origins": [] }');
+  if (code.includes('MEILISEARCH_URL')) {
+    const meili = await startMeili();
+    Object.assign(env, { MEILISEARCH_URL: meili.url, MEILISEARCH_API_KEY: meili.key });
+  }
   if (/render-crawl run /.test(code)) {
     const meili = await startMeili();
     Object.assign(env, { MEILISEARCH_HOST_URL: meili.url, MEILISEARCH_API_KEY: meili.key });
@@ -44,7 +49,9 @@ async function stage(code: string, origin: string) {
     );
   }
   if (code.includes('DATABASE_URL')) env.DATABASE_URL = (await startPostgres()).url;
-  if (/render-crawl (search|export|report)/.test(code)) await runCli([origin, '--render', 'never'], { cwd });
+  const dataDir = /--data-dir \S+/.exec(code)?.[0].split(' ') ?? [];
+  if (/render-crawl (search|export|report)/.test(code))
+    await runCli([origin, '--render', 'never', ...dataDir], { cwd });
   return { cwd, env, redis: code.includes('redis://') ? (await startRedis()).url : '' };
 }
 

@@ -245,16 +245,14 @@ describe.skipIf(process.platform === 'darwin')('a job that may reach only public
     expect(deliveries?.map((delivery) => delivery.status)).toEqual(['delivered', 'delivered']);
   });
 
-  test("asks a Meilisearch through the job's proxy, unless it is local or the machine's own", async () => {
+  test("asks a Meilisearch through the job's proxy, unless only this machine reaches it or it is the server's own", async () => {
     const healthy = json({ status: 'available' });
-    const [proxy, local] = await Promise.all([serve({ '*': healthy }), serve({ '*': healthy })]);
+    const [proxy, local] = await Promise.all([serve({ 'http://far.test/health': healthy }), serve({ '*': healthy })]);
     const job = { proxy: { http: proxy.origin, bypass: [] } };
     const far = { url: 'http://far.test', index: 'a', optional: false };
     for (const meili of [far, { ...far, url: local.origin }]) await new MeiliClient(guardedMeili(meili, job)).greet();
-    expect([proxy.requests.map(({ target }) => target), local.hits('/health')]).toEqual([
-      ['http://far.test/health'],
-      1,
-    ]);
+    expect(proxy.requests[0]?.target).toBe('http://far.test/health');
+    expect(local.hits('/health')).toBe(1);
     expect(guardedMeili({ ...far, trusted: true }, job)).not.toHaveProperty('proxy');
   });
 

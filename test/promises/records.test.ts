@@ -7,11 +7,13 @@ import { tempDir } from '../support/temp.ts';
 import { DOCS, serveSample } from './sample.ts';
 
 test.for([
-  ['pages', 'id'],
-  ['docsearch', 'objectID'],
-])('%s records of format 1 are taken over as they are, and guarded from the first run on', async ([format, key]) => {
+  ['pages-1', 'id'],
+  ['pages-2', 'id'],
+  ['docsearch-1', 'objectID'],
+  ['docsearch-2', 'objectID'],
+])('the records of %s are taken over as they are, and guarded from the first run on', async ([sample, key]) => {
   const released = JSON.parse(
-    readFileSync(new URL(`records/${format}-1.json`, import.meta.url), 'utf8'),
+    readFileSync(new URL(`records/${sample}.json`, import.meta.url), 'utf8'),
   ) as StoredDocument[];
   const [meili, { proxy, options }] = [await startMeili(), await serveSample()];
   await meili.call('POST', `/indexes/pages/documents?primaryKey=${key}`, released);

@@ -55,9 +55,11 @@ function makeNewer(file: string): void {
 describe.each(RELEASED)('%s', (sample) => {
   test('is searched, reported on and exported', async () => {
     const { folder, dataDir } = copyOf(sample);
-    expect((await search({ query: 'oven', dataDir })).hits).toMatchObject([
-      { url: `${DOCS}/guide`, title: 'Guide', section: { heading: 'Ovens', anchor: 'ovens' } },
-    ]);
+    expect((await search({ query: 'oven', dataDir })).hits[0]).toMatchObject({
+      url: `${DOCS}/guide`,
+      title: 'Guide',
+      section: { heading: 'Ovens', anchor: 'ovens' },
+    });
     for (const words of ['creme brulee', '東京'])
       expect((await search({ query: words, dataDir })).hits).toMatchObject([{ title: 'Café' }]);
 

@@ -33,7 +33,7 @@ test('beyond loopback a server needs a token, and keeps jobs off private address
     expect(() => createServing({ token }, LIBRARY)).toThrow(/^token must be 16(?!.*hunter2)/);
 });
 
-test('with a token, every route but the health check, the assets and the sign-in needs it', async () => {
+test('with a token, every route but the health check, the scripts and the sign-in needs it', async () => {
   const { app, ask, logged } = exposedApp();
   const routes = app.routes.filter(({ method }) => method !== 'ALL');
   const open = new Set<string>();
@@ -43,7 +43,7 @@ test('with a token, every route but the health check, the assets and the sign-in
       if ((await ask(url, { method, headers: { authorization } })).status !== 401) open.add(url.replace(/\?.*/, ''));
     }
   }
-  expect([...open]).toEqual(['/healthz', '/assets/jobs.js', '/sign-in']);
+  expect([...open]).toEqual(['/search-box.js', '/healthz', '/assets/jobs.js', '/sign-in', '/sign-out']);
   for (const path of ['/', '/map', '/jobs', '/api/search?q=a', '/api/map/pages', '/metrics', '/v1/jobs']) {
     expect((await ask(path, { headers: { authorization: `bearer ${TOKEN}` } })).status, path).toBe(200);
   }
@@ -69,6 +69,15 @@ test('a browser trades the token for a cookie, which ends with time and with the
   onTestFinished(() => void vi.useRealTimers());
   expect((await ask('/v1/jobs', { headers: { cookie } })).status).toBe(401);
 });
+
+test.for(['x-forwarded-for', 'forwarded', 'x-real-ip'])(
+  'without a token, a request with %s is refused',
+  async (name) => {
+    const { origin } = await startApi();
+    const answer = await fetch(`${origin}/v1/jobs`, { headers: { [name]: '203.0.113.7' } });
+    expect([answer.status, await answer.json()]).toEqual([403, { error: expect.stringMatching(/proxy.*token/) }]);
+  },
+);
 
 test("on loopback, a request from another site's page is refused", async () => {
   const api = await startApi();

@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Spotlight, Violation } from '../../../model/inspection.ts';
 import type { Tab } from '../tab.ts';
 
 // What a check asks of a page as it has opened, before anything is scrolled or pressed.
 
+const AXE = new URL('../../../../dist/axe.min.js', import.meta.url);
 const SCREENSHOT_TIMEOUT_MS = 5000;
 const SCREEN = { width: 1280, height: 800, scale: 0.75 };
 
@@ -38,7 +38,7 @@ export async function findScriptedFragments({ cdp }: Tab): Promise<string[]> {
 }
 
 export async function findViolations(tab: Tab): Promise<Violation[]> {
-  axeSource ??= readFile(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+  axeSource ??= readFile(AXE, 'utf8');
   // It would hand itself to the page's module loader, if it saw one.
   await tab.cdp.send('Runtime.evaluate', { expression: `(function (define, module) { ${await axeSource}\n})()` });
   return tab.call('findViolations');
