@@ -19,6 +19,7 @@ const INTERACTIVE = ['init', 'login'];
 function serveDocs() {
   return serve({
     '/': page('Home', { links: ['/docs/install', '/install'] }),
+    '/docs/': page('Docs', { links: ['/docs/install'] }),
     '/docs/install': page('Install'),
     '/install': page('Timeouts'),
     '/checkout': page('Checkout', { body: '<button type="submit">Pay</button>' }),
