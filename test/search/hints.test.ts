@@ -48,6 +48,24 @@ test.for<[string, Routes, string[]]>([
     { '/3.9/a': about('1', 'x'), '/3.10/a': about('2', 'x'), '/dev/a': about('3', 'x') },
     ['/3.10/a'],
   ],
+  [
+    'like texts in short Japanese sentences',
+    {
+      '/v1/a': page('Zeppelin', { body: '<p>設定ファイルを開きます。一行ずつ値を読み込みます。</p>' }),
+      '/v2/a': page('Zeppelin', {
+        body: '<p>設定ファイルを開きます。一行ずつ値を読み込みます。区切り文字は変更できます。</p>',
+      }),
+    },
+    ['/v2/a'],
+  ],
+  [
+    'like texts in Hindi, whose sentences end in a danda',
+    {
+      '/v1/a': page('Zeppelin', { body: '<p>पहले फ़ाइल खोलें। फिर हर पंक्ति पढ़ें।</p>' }),
+      '/v2/a': page('Zeppelin', { body: '<p>पहले फ़ाइल खोलें। फिर हर पंक्ति पढ़ें। अंत में फ़ाइल बंद करें।</p>' }),
+    },
+    ['/v2/a'],
+  ],
   ['whole numbers beside a stable folder', { '/15/a': about('1', 'x'), '/current/a': about('2', 'x') }, ['/current/a']],
   [
     'a canonical at the same path',

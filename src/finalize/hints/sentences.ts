@@ -1,12 +1,13 @@
 import { quickHash } from '../../runtime/quick-hash.ts';
 
-const SENTENCE_END = /[.!?]\s+|[。！？\n]/;
-/** Pages share shorter ones by chance. */
-const MIN_SENTENCE_CHARS = 24;
+/** A Latin full stop also stands inside words and numbers. Those of other scripts need no space behind them. */
+const SENTENCE_END = /[.!?]\s+|(?![.!?])\p{Sentence_Terminal}\s*|\n/u;
+/** Pages share shorter ones by chance. In UTF-8, a character that says as much as a syllable or a word counts three. */
+const MIN_SENTENCE_BYTES = 24;
 
 /** The 32-bit hashes of a text's sentences, sorted and once each, in base64. */
 export function packSentences(text: string): string {
-  const sentences = text.split(SENTENCE_END).filter(({ length }) => length >= MIN_SENTENCE_CHARS);
+  const sentences = text.split(SENTENCE_END).filter((sentence) => Buffer.byteLength(sentence) >= MIN_SENTENCE_BYTES);
   const hashes = Uint32Array.from(new Set(sentences.map((sentence) => quickHash(sentence) >>> 0))).sort();
   return Buffer.from(hashes.buffer).toString('base64');
 }
