@@ -4,7 +4,7 @@ import type { ScriptReport } from '../../model/questions.ts';
 import type { LoadedPage, Visit } from '../../model/visit.ts';
 import { htmlEncoding } from '../../visit/plain/decode-html.ts';
 import type { LoadResult, PageLoader } from '../page-loader.ts';
-import type { SharedTemplate } from '../parser-thread.ts';
+import type { SharedTemplate } from '../parser-tasks.ts';
 import type { Parsers } from '../parsers.ts';
 import { type AuditSampler, isReliable, readAlike } from './audit-sampler.ts';
 import { SeenAnswers } from './seen-answers.ts';
