@@ -49,6 +49,8 @@ export function findHints(final: Finalized, naming: Naming, boosts: Boost[] = []
 function boostOf(key: string, boosts: Boost[]): number | undefined {
   if (boosts.length === 0) return undefined;
   const address = percentDecoded(afterOrigin(key));
-  const fitting = boosts.filter(({ path }) => address.startsWith(percentDecoded(path)));
+  const fitting = boosts
+    .map(({ path, factor }) => ({ path: percentDecoded(path), factor }))
+    .filter(({ path }) => address.startsWith(path));
   return fitting.sort((a, b) => b.path.length - a.path.length)[0]?.factor;
 }
