@@ -48,7 +48,7 @@ export function readsAsProbe(page: PageRecord, probe: Probe, scopes: string[], t
   const name = key.replace(/\/?(\?[^#]*)?$/, '').replace(/.*[/!]/s, '');
   const spellings = [name, percentDecoded(name)].map((spelling) => spelling.replaceAll(' ', '%20'));
   const words = compared(textOf())
-    .replaceAll(percentDecoded(name), spellings[1] ?? '')
+    .replaceAll(percentDecoded(name), (decoded) => decoded.replaceAll(' ', '%20'))
     .split(/\s+/);
   const probeWords = compared(probe.text).split(/\s+/);
   const matches = (probeWord: string, word: string): boolean =>
