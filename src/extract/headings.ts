@@ -25,7 +25,8 @@ export function headingOf(
 
 function levelOf({ tag, attrs }: SnapshotElement): number | undefined {
   if (tag.length === 2 && /h[1-6]/.test(tag)) return Number(tag[1]);
-  return attrs.role === 'heading' ? Math.min(MAX_LEVEL, Math.max(1, Number(attrs['aria-level']) || 2)) : undefined;
+  if (attrs.role !== 'heading') return undefined;
+  return Math.min(MAX_LEVEL, Math.max(1, Math.trunc(Number(attrs['aria-level']) || 2)));
 }
 
 function levelOfTerm(term: SnapshotElement, root: SnapshotElement): number | undefined {

@@ -50,6 +50,11 @@ describe('a heading gets its anchor from', () => {
   });
 });
 
+test('a heading by its role has a whole level from 1 to 6', () => {
+  const html = ['', '-1', '3', '3.5', '9'].map((level) => `<div role="heading" aria-level="${level}">A</div>`).join('');
+  expect(finishDraft(read(html).article.html)).toBe('<h2>A</h2><h1>A</h1><h3>A</h3><h3>A</h3><h6>A</h6>');
+});
+
 describe('a term', () => {
   test('opens a section below the heading or the term that it stands under', () => {
     const html = `<h2 id="api">API</h2><aside><h5>Note</h5>Mind</aside><dl>
