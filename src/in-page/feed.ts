@@ -34,7 +34,7 @@ export class Feed {
     const { kind, key, answerMs } = this.#spec;
     const verdict = this.#tracker.repeats.judge(key, key, answerMs());
     if (verdict === 'poll' || verdict === 'useless') return;
-    this.#endAnswer = this.#tracker.begin(kind, verdict === 'first' ? key : `${key} (again)`, answerMs);
+    this.#endAnswer = this.#tracker.begin(kind, verdict === 'first' ? key : `${key} (again)`, answerMs, window);
   }
 
   received(): void {

@@ -89,8 +89,11 @@ export class Tracker {
     return [...this.answered].flatMap(([key, before]) => (before < additions && !open.has(shapeOf(key)) ? key : []));
   }
 
-  /** Opens a task that holds the page for `idleTimeoutMs` at most. Returns the function that ends it. */
-  begin(kind: WorkKind, key: string, idleTimeoutMs: () => number, owner: Window = window): () => void {
+  /**
+   * Opens a task that holds the page for `idleTimeoutMs` at most. Returns the function that ends it. `owner` is the
+   * caller's `window`, which may be a frame's: in here, `window` is always the top one.
+   */
+  begin(kind: WorkKind, key: string, idleTimeoutMs: () => number, owner: Window): () => void {
     const since = realNow();
     return this.work.begin({ kind, key, owner, givesUpAt: () => since + idleTimeoutMs() });
   }

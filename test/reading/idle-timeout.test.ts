@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { delayed, type Handler, hang, htmlDocument, serve, text } from '../support/site.ts';
+import { delayed, type Handler, hang, htmlDocument, script, serve, text } from '../support/site.ts';
 import { scripted, shareBrowser } from './browser.ts';
 
 // An idle timeout is a fraction of the time-out.
@@ -41,6 +41,16 @@ test('an event stream that only sends heartbeats lets the page go', async () => 
     '/events': beat,
   });
   expect((await read(site)).lines).toEqual(['Intro', 'Late']);
+});
+
+test('a worker is not waited for once its frame is gone', async () => {
+  const site = await serve({
+    '/': htmlDocument('Page', '<p>Intro</p><iframe src="/frame" onload="this.remove()"></iframe>'),
+    '/frame': htmlDocument('Frame', `<script>new Worker('/w.js')</script>`),
+    '/w.js': script(''),
+  });
+  const { wait } = (await read(site)).visit;
+  expect(wait).toMatchObject({ awaited: { worker: 1 }, open: [] });
 });
 
 test('a placeholder waits for its data beyond the usual idle timeout', async () => {
