@@ -4,7 +4,7 @@ import type { Heading } from './article/article-writer.ts';
 import { definedTerms } from './definitions.ts';
 import { LinkTargets } from './link-targets.ts';
 import { isNote } from './notes.ts';
-import { isFrame } from './tree.ts';
+import { isFrame, isHeadingTag } from './tree.ts';
 
 const MAX_LEVEL = 6;
 /** A heading inside one of these heads nothing that follows it, as in HTML's outline. */
@@ -24,7 +24,7 @@ export function headingOf(
 }
 
 function levelOf({ tag, attrs }: SnapshotElement): number | undefined {
-  if (tag.length === 2 && /h[1-6]/.test(tag)) return Number(tag[1]);
+  if (isHeadingTag(tag)) return Number(tag[1]);
   if (attrs.role !== 'heading') return undefined;
   return Math.min(MAX_LEVEL, Math.max(1, Math.trunc(Number(attrs['aria-level']) || 2)));
 }

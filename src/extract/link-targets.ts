@@ -1,11 +1,10 @@
 import { Mark, type SnapshotElement } from '../model/snapshot.ts';
-import { isFrame, isMain } from './tree.ts';
+import { isFrame, isHeadingTag, isMain } from './tree.ts';
 
 /** Their ids are for scripts and labels, or name the page as a whole. */
 const UNLINKED = new Set(['html', 'body', 'input', 'button', 'label', 'svg']);
 /** A form's fields count too: they show without being text. */
 const PICTURES = new Set(['img', 'video', 'canvas', 'iframe', 'embed', 'object', 'select', 'textarea', 'form']);
-const TITLE_TAG = /^(?:h[1-6]|dt)$/;
 /** A sign such as `§` beside a heading is no text. */
 const WORD = /[\p{L}\p{N}]/u;
 
@@ -126,5 +125,5 @@ function contentOfText(text: string, parent: SnapshotElement): Content {
 }
 
 function isTitle({ tag, attrs }: SnapshotElement): boolean {
-  return (tag.length === 2 && TITLE_TAG.test(tag)) || attrs.role === 'heading';
+  return isHeadingTag(tag) || tag === 'dt' || attrs.role === 'heading';
 }

@@ -1,6 +1,6 @@
 import { Mark, type SnapshotElement, type SnapshotNode } from '../model/snapshot.ts';
 
-const UNSEEN_CHARACTERS = /[\u00ad\u200b\u2060\ufeff]/g;
+export const UNSEEN_CHARACTERS: RegExp = /[\u00ad\u200b\u2060\ufeff]/g;
 /** Any white space but a single space, and control characters. */
 const UNTIDY_SPACE = /[\s\p{Cc}]{2,}|[^\S ]|\p{Cc}/gu;
 
@@ -40,6 +40,14 @@ export function isUnseen(element: SnapshotElement): boolean {
 
 export function isFrame({ tag }: SnapshotElement): boolean {
   return tag === 'iframe' || tag === 'frame';
+}
+
+export function isCode({ tag }: SnapshotElement): boolean {
+  return tag === 'pre' || tag === 'code';
+}
+
+export function isHeadingTag(tag: string): boolean {
+  return tag.length === 2 && /h[1-6]/.test(tag);
 }
 
 export function isMain({ tag, attrs }: SnapshotElement): boolean {

@@ -2,7 +2,7 @@ import { Mark, type Snapshot, type SnapshotElement } from '../../model/snapshot.
 import { idOfAnchor } from '../anchors.ts';
 import { isLinkable } from '../link-targets.ts';
 import { isNote, isNoteTitle } from '../notes.ts';
-import { tidy } from '../tree.ts';
+import { isFrame, tidy } from '../tree.ts';
 import { baseOf, linkTarget, pictureSource } from './addresses.ts';
 import { CodeText, isCodeLine, isCodeTable, languageOf, signOf } from './code.ts';
 import { attribute, HtmlBuilder } from './html-builder.ts';
@@ -226,7 +226,7 @@ export class ArticleWriter {
 
   #picture(image: SnapshotElement, { inMain }: Place): void {
     this.#base ??= baseOf(this.#snapshot);
-    const frame = this.#ancestors.findLast(({ tag }) => tag === 'iframe' || tag === 'frame')?.attrs.src;
+    const frame = this.#ancestors.findLast(isFrame)?.attrs.src;
     const source = pictureSource(image, URL.parse(frame ?? '', this.#base)?.href ?? this.#base);
     if (source === undefined) return;
     this.#hasPictureOutside ||= !inMain;

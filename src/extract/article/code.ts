@@ -1,5 +1,5 @@
 import { Mark, type SnapshotElement } from '../../model/snapshot.ts';
-import { elementsOf, find, textOf } from '../tree.ts';
+import { elementsOf, find, isCode, textOf } from '../tree.ts';
 
 const LINE_TAGS = new Set(['div', 'p', 'tr', 'li']);
 const LINE_CLASS = /(?:^|\s)(?:(?:code|token|ec|cm)-)?line(?:\s|$)/;
@@ -93,7 +93,7 @@ export function isCodeTable(table: SnapshotElement): boolean {
 function codeElementsOf(element: SnapshotElement, found: SnapshotElement[] = []): SnapshotElement[] {
   for (const child of element.children)
     if (typeof child !== 'string' && !(child.marks & Mark.hidden)) codeElementsOf(child, found);
-  if (element.tag === 'pre' || element.tag === 'code') found.push(element);
+  if (isCode(element)) found.push(element);
   return found;
 }
 
@@ -110,8 +110,7 @@ export function languageOf(
     .filter(({ tag }) => tag === 'div' || tag === 'figure');
   for (const element of [...own, ...wrappers.reverse()]) {
     const { class: name = '', 'data-lang': lang, 'data-language': language } = element.attrs;
-    const named =
-      WRAPPER_CLASS.exec(name) ?? (element.tag === 'pre' || element.tag === 'code' ? OWN_CLASS.exec(name) : null);
+    const named = WRAPPER_CLASS.exec(name) ?? (isCode(element) ? OWN_CLASS.exec(name) : null);
     const found = (named?.[1] ?? language ?? lang ?? '').toLowerCase();
     // Sphinx names no language for its default, by which a sample that starts with this prompt is a Python session.
     if (found === 'default' && code.startsWith('>>>')) return 'pycon';

@@ -1,4 +1,5 @@
 import { BLOCK_END } from '../../model/article.ts';
+import { UNSEEN_CHARACTERS } from '../tree.ts';
 import { escapeHtml } from './markup.ts';
 
 /** Anything but single spaces, and printable ASCII that needs no escape. */
@@ -111,7 +112,7 @@ export class HtmlBuilder {
   text(text: string): void {
     if (text === '\n' || text === ' ') return this.space();
     const spaced = NEEDS_CARE.test(text)
-      ? escapeHtml(text.replace(/[\u00ad\u200b\u2060\ufeff]/g, '').replace(/[\s\p{Cc}]+/gu, ' ')).toWellFormed()
+      ? escapeHtml(text.replace(UNSEEN_CHARACTERS, '').replace(/[\s\p{Cc}]+/gu, ' ')).toWellFormed()
       : text;
     const words = spaced.trim();
     if (spaced.startsWith(' ')) this.space();

@@ -3,7 +3,7 @@ import { type Box, holds, inherit, type Line, type Outline, summing } from '../o
 import { isMain } from '../tree.ts';
 import { isDateLine } from './furniture.ts';
 import { findTitle, groupsAround } from './landmarks.ts';
-import { endsSentence, linkedOf } from './measures.ts';
+import { endsSentence, linkedOf, unlinkedOf } from './measures.ts';
 
 /** The elements of a text itself. Any other box may be a part that a site has put into the text. */
 const TEXT_TAGS = /^(p|h\d|[uod]l|li|d[td]|pre|code|blockquote|table|caption|thead|tbody|tfoot|tr|details|summary)$/;
@@ -54,7 +54,7 @@ function continuesText(line: Line, index: number, lines: Line[], kept: boolean[]
 }
 
 function isSentenceLong(line: Line): boolean {
-  return line.size - linkedOf(line) >= MIN_SENTENCE;
+  return unlinkedOf(line) >= MIN_SENTENCE;
 }
 
 /** Not every site puts a page's name in a heading. */
@@ -65,9 +65,8 @@ function repeatsTitle(line: Line, pageTitle: string): boolean {
 
 /** The widest box around the likely lines that has little else to say, but no wider than `main` or an article. */
 function findBody({ lines, boxes }: Outline, likely: boolean[]): Box {
-  const unlinked = (line: Line): number => line.size - linkedOf(line);
-  const sizeOf = summing(lines, unlinked);
-  const likelyIn = summing(lines, (line, index) => (likely[index] ? unlinked(line) : 0));
+  const sizeOf = summing(lines, unlinkedOf);
+  const likelyIn = summing(lines, (line, index) => (likely[index] ? unlinkedOf(line) : 0));
   const all = likelyIn({ start: 0, end: lines.length });
   const around = boxes.filter(
     (box) => box.depth === 0 || (box.end - box.start > 1 && likelyIn(box) > BODY_SHARE * all),

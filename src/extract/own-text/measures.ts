@@ -70,8 +70,12 @@ export function linkedOf({ sizes }: Line): number {
   return sizes.link + sizes.jump;
 }
 
+export function unlinkedOf(line: Line): number {
+  return line.size - linkedOf(line);
+}
+
 export function proseOf(line: Line): number {
-  const unlinked = line.size - linkedOf(line);
+  const unlinked = unlinkedOf(line);
   return unlinked >= MIN_PROSE ? unlinked : 0;
 }
 

@@ -1,4 +1,5 @@
 import { parse, type Rule } from 'postcss';
+import { groupBy } from '../../model/group-by.ts';
 import { namesIconFont, type Token } from '../../model/snapshot.ts';
 
 const LAYOUT_PROPERTY =
@@ -32,12 +33,7 @@ export interface LayoutRule {
 /** The rules of the style sheets that bear on marks. Throws if a sheet is broken. */
 export function layoutRulesOf(sheets: string[]): LayoutRule[] {
   const rules = sheets.flatMap(candidatesIn);
-  const setters = new Map<string | undefined, LayoutRule[]>();
-  for (const rule of rules)
-    setters
-      .set(rule.variable, setters.get(rule.variable) ?? [])
-      .get(rule.variable)
-      ?.push(rule);
+  const setters = new Map(groupBy(rules, ({ variable = '' }) => variable).map((same) => [same[0]?.variable, same]));
 
   // A set goes on to what is added to it, so a variable that only another one refers to is reached too.
   const needed = new Set<string | undefined>([undefined]);

@@ -125,9 +125,5 @@ function resolveAll(links: Record<string, string>[], base: string): void {
 }
 
 function resolve(href: string, base: string): string {
-  try {
-    return new URL(href, base).href;
-  } catch {
-    return href;
-  }
+  return URL.parse(href, base)?.href ?? href;
 }

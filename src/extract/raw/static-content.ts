@@ -1,5 +1,6 @@
+import type { Extraction } from '../../model/page-content.ts';
 import type { SnapshotElement } from '../../model/snapshot.ts';
-import type { Extraction, Extractor } from '../extractor.ts';
+import type { Extractor } from '../extractor.ts';
 import { addActiveTraits, BROWSER_ONLY } from './active-elements.ts';
 import { type Answers, answer, type PosedQuestion } from './answers.ts';
 import { layoutRulesOf } from './layout-rules.ts';

@@ -1,5 +1,5 @@
 import { compile } from 'css-select';
-import { parse, type Selector } from 'css-what';
+import { isTraversal, parse, type Selector } from 'css-what';
 import { CODE_TAGS, Mark, type SnapshotElement, type SnapshotNode, tokenOf } from '../../model/snapshot.ts';
 import { adapterOver } from '../selector.ts';
 import { find } from '../tree.ts';
@@ -61,9 +61,7 @@ export class StyleKinds {
       for (const name of effect.match(/--[^\s,:)]+/g) ?? []) this.#variables.add(name.toLowerCase());
       const tokens = tokensOf(selector);
       if (!tokens || tokens.some(({ type }) => type === 'pseudo-element')) continue;
-      const subject = tokens.slice(
-        tokens.findLastIndex(({ type }) => !['tag', 'attribute', 'pseudo', 'universal'].includes(type)) + 1,
-      );
+      const subject = tokens.slice(tokens.findLastIndex(isTraversal) + 1);
       let matches: CompiledRule['matches'];
       try {
         matches = compile(selector, { adapter, pseudos: PSEUDOS, cacheResults: false, relativeSelector: false });
@@ -117,7 +115,8 @@ export class StyleKinds {
     const at = ancestors.lastIndexOf(node as SnapshotElement);
     if (at >= 0) return ancestors[at - 1];
     const holds = (element: SnapshotElement): boolean => element.children.includes(node);
-    return ancestors.findLast(holds) ?? (ancestors[0] && find(ancestors.at(-1) ?? ancestors[0], holds));
+    const innermost = ancestors.at(-1);
+    return ancestors.findLast(holds) ?? (innermost && find(innermost, holds));
   }
 
   #kindOf(element: SnapshotElement): Kind {

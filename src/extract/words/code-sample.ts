@@ -1,5 +1,6 @@
 import { Mark, type SnapshotElement, tokenOf } from '../../model/snapshot.ts';
 import { isCodeDecoration } from '../article/code.ts';
+import { isCode } from '../tree.ts';
 import { isAriaHidden, isBlank, wrappedText } from './edits.ts';
 
 /** A number in an element of its own at the start of a line. */
@@ -20,10 +21,6 @@ export interface Sample {
   /** The number of lines that have text but no opener. */
   unnumbered: number;
   hasTextOutsideCode: boolean;
-}
-
-export function isCode({ tag }: SnapshotElement): boolean {
-  return tag === 'pre' || tag === 'code';
 }
 
 /** Whether the page says that a number is decoration. */

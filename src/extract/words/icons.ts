@@ -1,5 +1,5 @@
 import { CODE_TAGS, Mark, type SnapshotElement, type SnapshotNode, tokenOf } from '../../model/snapshot.ts';
-import { type Edits, isAriaHidden } from './edits.ts';
+import { type Edits, isAriaHidden, isBlank } from './edits.ts';
 import type { HasClue } from './survey.ts';
 
 const GLYPHS = /\p{Co}/gu;
@@ -41,7 +41,7 @@ function decorativeText(element: SnapshotElement): string | undefined {
 }
 
 function isHiddenFromReaders(node: SnapshotNode): boolean {
-  return typeof node === 'string' ? node.trim() === '' : isAriaHidden(node) || isTwin(node);
+  return typeof node === 'string' ? isBlank(node) : isAriaHidden(node) || isTwin(node);
 }
 
 function isTwin(node: SnapshotNode | undefined): boolean {

@@ -1,4 +1,5 @@
 import { Mark, type SnapshotElement, type SnapshotNode } from '../../model/snapshot.ts';
+import { isHeadingTag } from '../tree.ts';
 import { type Edits, isBlank, wrappedText } from './edits.ts';
 import { type HasClue, MAX_LETTER_CHARS } from './survey.ts';
 
@@ -27,7 +28,7 @@ export function joinLetters(root: SnapshotElement, edits: Edits, hasClue: HasClu
   function visit(parent: SnapshotElement, isInHeading: boolean): void {
     const { tag, children } = parent;
     if (tag === 'pre' || tag === 'math' || !hasClue(parent)) return;
-    const inHeading = isInHeading || (tag.length === 2 && /h[1-6]/.test(tag));
+    const inHeading = isInHeading || isHeadingTag(tag);
     if (children.some((child) => letterOf(child))) {
       const initial = dropCapOf(children);
       if (initial) unbox(initial);

@@ -1,6 +1,6 @@
 import { Mark, type SnapshotElement, type SnapshotNode } from '../../model/snapshot.ts';
-import { elementsOf, find } from '../tree.ts';
-import { isCode, isDeclared, opensWithNumber, type Sample, sampleOf } from './code-sample.ts';
+import { elementsOf, find, isCode } from '../tree.ts';
+import { isDeclared, opensWithNumber, type Sample, sampleOf } from './code-sample.ts';
 import { type Edits, isBlank } from './edits.ts';
 import type { HasClue } from './survey.ts';
 
