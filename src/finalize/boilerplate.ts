@@ -5,6 +5,7 @@ import type { PageRecord } from '../model/page-record.ts';
 import { originOf } from '../model/url-parts.ts';
 import { sha256 } from '../runtime/sha256.ts';
 import { mayBeBoilerplate } from './block-hashes.ts';
+import { roleOf } from './shares.ts';
 
 /** A line is repeated if this many pages have it in the same place. */
 const MIN_PAGES = 3;
@@ -55,9 +56,10 @@ export function rolesOf(blocks: Block[], ofHashedBlocks: Recurrence[]): BlockRol
   const hasMain = blocks.some(({ outside }) => !outside);
   const [first, last] = [isOwn.indexOf(true), isOwn.lastIndexOf(true)];
 
-  return blocks.map(({ isSecondary, outside, level = 0, place, form }, index) => {
+  return blocks.map((block, index) => {
+    const { isSecondary, outside, level = 0, place, form } = block;
     const recurrence = recurrences[index];
-    const role = isSecondary ? 'secondary' : 'main';
+    const role = roleOf(block);
     if (first < 0 || recurrence === 'own') return role;
     const looksLikeText = ownPlaces.has(place);
     const isBesideMain = hasMain && outside !== undefined;

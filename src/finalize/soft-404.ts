@@ -1,6 +1,7 @@
 import type { PageRecord } from '../model/page-record.ts';
 import { percentDecoded } from '../model/url-parts.ts';
 import { isHashRoute } from '../url/normalize.ts';
+import { lacksOwnData } from './text-facts.ts';
 
 /** The last segment of every 404 probe. */
 export const PROBE_SEGMENT = 'render-crawl-no-such-page';
@@ -39,7 +40,7 @@ export function readsAsProbe(page: PageRecord, probe: Probe, scopes: string[], t
   // Below the root, a route may render any name that it is given, and the pages that exist are no errors for that.
   if (!isAtRoot(probe, scopes) && !facts.seemsMissing) return false;
   // An app may take a page's title from its menu, before it learns that the page's data is gone.
-  const ignoresTitle = facts.faults?.some(({ kind, ownPath }) => kind === 'no-data' && ownPath !== undefined);
+  const ignoresTitle = lacksOwnData(facts.faults ?? []);
   const compared = (text: string): string => (ignoresTitle ? text.slice(text.indexOf('\n')) : text);
   const mentions = probe.text.split(PROBE_SEGMENT).length - 1;
   const slack = (ignoresTitle ? MAX_TITLE_CHARS : 20) + mentions * (key.length + PROBE_SEGMENT.length);

@@ -18,6 +18,11 @@ export function titleHashOf(title: string): string {
   return sha256(title).slice(0, 16);
 }
 
+/** Whether the site has answered one of the page's requests for data with a 404 or 410. */
+export function lacksOwnData(faults: Fault[]): boolean {
+  return faults.some(({ kind, ownPath }) => kind === 'no-data' && ownPath !== undefined);
+}
+
 /** Only a language that the page states makes an edition: one that is inferred may be missing from a site's short pages. */
 export function textFacts(reading: PageContent, faults: Fault[], statedLang: string = reading.lang): TextFacts {
   const [text, hashed] = [wholeText(reading), timeless(reading)];
@@ -37,8 +42,7 @@ export function textFacts(reading: PageContent, faults: Fault[], statedLang: str
   if (reading.asksForPassword) facts.asksForPassword = true;
 
   if (faults.length > 0) facts.faults = faults;
-  const lacksData = faults.some(({ kind, ownPath }) => kind === 'no-data' && ownPath !== undefined);
-  if (text.length < MAX_ERROR_CHARS && (lacksData || MISSING.test(text))) facts.seemsMissing = true;
+  if (text.length < MAX_ERROR_CHARS && (lacksOwnData(faults) || MISSING.test(text))) facts.seemsMissing = true;
   return facts;
 }
 

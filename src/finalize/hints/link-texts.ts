@@ -32,6 +32,10 @@ export function linksOf(html: string, ownKey: string, textLength: number): Pick<
   return { linkTexts: [...links.values()].slice(0, MAX_LINKS_READ) };
 }
 
+function byFrequency([a, timesA]: readonly [string, number], [b, timesB]: readonly [string, number]): number {
+  return timesB - timesA || (a < b ? -1 : 1);
+}
+
 function keyOf(address: string): string | undefined {
   const url = parseHttpUrl(address);
   return url && urlKey(url);
@@ -56,11 +60,11 @@ export function gatherLinkTexts(
     [...countsByPage].map(([key, counts]) => {
       const names = [...counts]
         .filter(([text, count]) => count >= MIN_SHARE * (uses.get(text) ?? 0))
-        .sort(([a, timesA], [b, timesB]) => timesB - timesA || (a < b ? -1 : 1))
+        .sort(byFrequency)
         .slice(0, MAX_TEXTS_KEPT);
       // Rounded to a power of two, or each new page of a site would change the hints of all that it links to.
       const rounded = names.map(([text, count]) => [text, 2 ** Math.floor(Math.log2(count))] as const);
-      rounded.sort(([a, timesA], [b, timesB]) => timesB - timesA || (a < b ? -1 : 1));
+      rounded.sort(byFrequency);
       const hints = { linkTexts: rounded.map(([text]) => text), linkCounts: rounded.map(([, count]) => count) };
       return [key, names.length > 0 ? hints : {}];
     }),
