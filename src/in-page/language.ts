@@ -1,4 +1,5 @@
 import { FALLBACK_LANGUAGE, languageTag, NO_LANGUAGE, primaryLanguage } from '../model/language.ts';
+import { withoutFragment } from '../model/url-parts.ts';
 import { interceptCall } from './intercept.ts';
 import { apply, construct, defineProperty } from './natives.ts';
 
@@ -72,7 +73,7 @@ function statedLanguage(root: Element): string | undefined {
 }
 
 function languageInHead(): string | undefined {
-  const page = location.href.replace(/#.*/s, '');
+  const page = withoutFragment(location.href);
   const links = [...document.querySelectorAll<HTMLLinkElement>('link[rel~=alternate i][hreflang]')];
   const meta = document.querySelector<HTMLMetaElement>('meta[http-equiv=content-language i]');
   const named = [...links.filter(({ href }) => href === page).map(({ hreflang }) => hreflang), meta?.content];

@@ -22,6 +22,9 @@ export function uncurry<This, Args extends unknown[], Result>(
   return Function.prototype.call.bind(native) as (self: This, ...args: Args) => Result;
 }
 
+export const nodeType = uncurry<Node, [], number>(Node.prototype, 'nodeType');
+export const documentElement = uncurry<Document, [], Element | null>(Document.prototype, 'documentElement');
+export const functionSource = uncurry<unknown, [], string>(Function.prototype, 'toString');
 export const listen = uncurry<EventTarget, [string, (event: never) => void, AddEventListenerOptions?], void>(
   EventTarget.prototype,
   'addEventListener',

@@ -1,4 +1,4 @@
-import { listen, uncurry } from './natives.ts';
+import { apply, listen, uncurry } from './natives.ts';
 
 const pushState = uncurry<History, [unknown, string, string], void>(History.prototype, 'pushState');
 
@@ -11,7 +11,7 @@ export function navigateInApp(url: string): void {
   const router = (window as WithRouter).next?.router;
   // The bundle renames every property that is spelled `.push`.
   const push = router?.['push' as const];
-  if (push) Reflect.apply(push, router, [url.slice(location.origin.length)]);
+  if (push) apply(push, router, [url.slice(location.origin.length)]);
   else if (!followLink(url)) goForward(url);
 }
 

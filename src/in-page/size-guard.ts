@@ -1,5 +1,5 @@
 import { LIMITS } from '../model/limits.ts';
-import { getComputedStyle, listen, realNow, requestFrame, uncurry } from './natives.ts';
+import { documentElement, getComputedStyle, listen, nodeType, realNow, requestFrame, uncurry } from './natives.ts';
 
 /** A document with more nodes or characters than this is not laid out until it has been parsed to its end. */
 const MAX_EAGER_LAYOUT = { nodes: 50_000, characters: 1_000_000 };
@@ -8,9 +8,7 @@ const MIN_COUNT_INTERVAL_MS = 50;
 /** The next count waits this many times as long as the last one took, so a large page is slowed little. */
 const COUNT_INTERVAL_FACTOR = 5;
 
-const nodeType = uncurry<Node, [], number>(Node.prototype, 'nodeType');
 const textContent = uncurry<Node, [], string>(Node.prototype, 'textContent');
-const documentElement = uncurry<Document, [], Element | null>(Document.prototype, 'documentElement');
 const evaluate = uncurry<XPathExpression, [Node, number], XPathResult>(XPathExpression.prototype, 'evaluate');
 const COUNT_FROM_CHILD = new XPathEvaluator().createExpression('count(../descendant::node())');
 const { NUMBER_TYPE } = XPathResult;

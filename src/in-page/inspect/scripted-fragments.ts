@@ -1,3 +1,5 @@
+import { withoutFragment } from '../../model/url-parts.ts';
+
 /** DevTools' `getEventListeners`. */
 export type ListenersOf = (target: EventTarget) => Record<string, { listener: unknown }[] | undefined>;
 
@@ -6,7 +8,7 @@ export type ListenersOf = (target: EventTarget) => Record<string, { listener: un
  * links have too only scrolls or routes, and so proves nothing.
  */
 export function scriptedFragments(listenersOf: ListenersOf): string[] {
-  const here = location.href.replace(/#.*/s, '');
+  const here = withoutFragment(location.href);
   const links = [...document.querySelectorAll('a')].filter(({ href }) => typeof href === 'string' && href !== '');
   const lacksTarget = ({ href, hash }: HTMLAnchorElement): boolean =>
     href === here + hash && !document.getElementById(hash.slice(1));

@@ -1,4 +1,5 @@
 import type { Spotlight } from '../../model/inspection.ts';
+import { withoutFragment } from '../../model/url-parts.ts';
 
 const MARGIN_PX = 4;
 const FRAME_STYLE = 'all: initial; position: fixed; z-index: 2147483647; outline: 4px solid #e5174a';
@@ -38,6 +39,6 @@ function candidatesFor({ url, selector, text }: Spotlight): Element[] {
 function addressesOf(element: Element): string[] {
   const { href, src, currentSrc } = element as Partial<HTMLAnchorElement & HTMLImageElement>;
   return [href, src, currentSrc].flatMap((address) =>
-    typeof address === 'string' ? [address, address.replace(/#.*/s, '')] : [],
+    typeof address === 'string' ? [address, withoutFragment(address)] : [],
   );
 }

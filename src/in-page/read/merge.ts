@@ -1,6 +1,6 @@
 import { isPlaceholder } from '../../model/placeholder.ts';
 import { Mark, type SnapshotElement, type SnapshotNode } from '../../model/snapshot.ts';
-import { lengthOf } from './shown-text.ts';
+import { lengthOf, saysSomething } from './shown-text.ts';
 import { haveOneSource } from './snapshot.ts';
 
 const UNSEEN = Mark.hidden | Mark.invisible;
@@ -199,9 +199,9 @@ function textOf(node: SnapshotNode): string {
   return text;
 }
 
-/** The runs of text that say something: no placeholders, and no signs such as the arrow of an accordion. */
+/** The runs of text below a node that say something, hidden ones too. */
 function runsOf(node: SnapshotNode): string[] {
-  if (typeof node === 'string') return /[\p{L}\p{N}]/u.test(node) && isWorthKeeping(node) ? [node.trim()] : [];
+  if (typeof node === 'string') return saysSomething(node) ? [node.trim()] : [];
   const runs = runLists.get(node) ?? node.children.flatMap(runsOf);
   runLists.set(node, runs);
   return runs;

@@ -48,6 +48,11 @@ export function shownText(root: SnapshotElement): ShownText {
   return { runs, isBlank: !found.textInMain && (found.main || !found.textOutside), hasPlaceholder: found.placeholder };
 }
 
+/** False for a placeholder, and for a sign such as the arrow of an accordion. */
+export function saysSomething(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text) && !isPlaceholder(text.trim());
+}
+
 export function lengthOf(runs: string[]): number {
   let length = 0;
   for (const run of runs) length += run.length;

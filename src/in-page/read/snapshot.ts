@@ -9,13 +9,12 @@ import {
   type SnapshotNode,
   tokenOf,
 } from '../../model/snapshot.ts';
-import { getComputedStyle, uncurry } from '../natives.ts';
+import { documentElement, getComputedStyle, nodeType, uncurry } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 import type { CopyCache } from './copy-cache.ts';
 import { marksOf, tokenMarksOf } from './marks.ts';
 
 const MIN_ROWS = 3;
-const nodeType = uncurry<Node, [], number>(Node.prototype, 'nodeType');
 const firstChild = uncurry<Node, [], Node | null>(Node.prototype, 'firstChild');
 const nextSibling = uncurry<Node, [], Node | null>(Node.prototype, 'nextSibling');
 const textContent = uncurry<Node, [], string>(Node.prototype, 'textContent');
@@ -25,7 +24,6 @@ const attributeNames = uncurry<Element, [], string[]>(Element.prototype, 'getAtt
 const attribute = uncurry<Element, [string], string | null>(Element.prototype, 'getAttribute');
 const anchorHref = uncurry<Element, [], string>(HTMLAnchorElement.prototype, 'href');
 const openShadowRoot = uncurry<Element, [], ShadowRoot | null>(Element.prototype, 'shadowRoot');
-const documentElement = uncurry<Document, [], Element | null>(Document.prototype, 'documentElement');
 
 const ELEMENT = 1;
 const TEXT = 3;

@@ -1,6 +1,6 @@
-import { isPlaceholder } from '../../model/placeholder.ts';
 import { Mark, type SnapshotElement } from '../../model/snapshot.ts';
 import { getComputedStyle } from '../natives.ts';
+import { saysSomething } from './shown-text.ts';
 import { sourceOf } from './snapshot.ts';
 
 const OVERLAYS =
@@ -90,10 +90,6 @@ export function pageOf(href: string): string {
 
 export function withoutNumbers(text: string): string {
   return text.replace(/\p{N}+/gu, '0');
-}
-
-function saysSomething(text: string): boolean {
-  return /[\p{L}\p{N}]/u.test(text) && !isPlaceholder(text.trim());
 }
 
 function parentOf(element: Element): Element | undefined {

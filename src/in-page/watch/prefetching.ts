@@ -1,8 +1,7 @@
-import { getComputedStyle, uncurry } from '../natives.ts';
+import { functionSource, getComputedStyle } from '../natives.ts';
 
 /** A feed watches one link, its "next page". Code that watches more than this at once prefetches them. */
 const MAX_LINKS = 4;
-const sourceOf = uncurry<unknown, [], string>(Function.prototype, 'toString');
 
 /**
  * Routers watch every link, to fetch its page once it comes into view. That costs more than the page itself, and asks
@@ -14,7 +13,7 @@ export class Prefetching {
   readonly #byObserver = new WeakMap<IntersectionObserver, Set<Element>>();
 
   addObserver(observer: IntersectionObserver, callback: IntersectionObserverCallback): void {
-    const source = sourceOf(callback);
+    const source = functionSource(callback);
     const links = this.#bySource.get(source) ?? new Set();
     this.#bySource.set(source, links);
     this.#byObserver.set(observer, links);

@@ -1,11 +1,10 @@
 import type { Timer, TimerSpec } from '../clock.ts';
 import { interceptCall, interceptNew } from '../intercept.ts';
-import { apply, setTimeout, uncurry } from '../natives.ts';
+import { apply, functionSource, setTimeout } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 
 const FRAME_MS = 16;
 const IDLE_PERIOD_MS = 50;
-const sourceOf = uncurry<unknown, [], string>(Function.prototype, 'toString');
 
 type Callback = (...args: unknown[]) => void;
 type TimerArgs = [handler: unknown, delay?: unknown, ...rest: unknown[]];
@@ -30,7 +29,7 @@ export function watchTimers({ clock, printedTimes }: Tracker): void {
       if (isCode) setTimeout(handler as string);
       else apply(handler as Callback, window, args());
     };
-    const source = `${delayMs} ${repeats} ${isCode ? String(handler) : sourceOf(handler).slice(0, 200)}`;
+    const source = `${delayMs} ${repeats} ${isCode ? String(handler) : functionSource(handler).slice(0, 200)}`;
     timers.set(id, clock.set({ kind, delayMs, repeats, source, owner: window, callback }));
     return id;
   }
