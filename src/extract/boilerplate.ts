@@ -6,7 +6,7 @@ import { find, isMain, textOf } from './tree.ts';
 const NAVIGATION_ROLES = new Set(['navigation', 'search', 'menu', 'menubar', 'toolbar', 'tooltip', 'progressbar']);
 const SURROUNDING_TAGS = new Set(['header', 'footer', 'aside']);
 const SURROUNDING_ROLES = new Set(['banner', 'contentinfo', 'complementary']);
-/** Most languages have borrowed the first word. */
+/** It serves other languages too, since most have borrowed "cookie". */
 const CONSENT = /cookie|consent|privacy/i;
 const MAX_NOTICE_CHARS = 3000;
 

@@ -113,7 +113,7 @@ function sizeOf(text: string): number {
   return size;
 }
 
-/** Before `rel`, manuals marked these links by their keys. */
+/** Whether a link leads to the next, previous or parent page. Older manuals say so by `accesskey`, not by `rel`. */
 function turnsPage({ attrs: { rel, accesskey = '' } }: SnapshotElement): boolean {
   return (rel !== undefined && /(^|\s)(next|prev|up)(\s|$)/i.test(rel)) || /^[npu]$/.test(accesskey);
 }

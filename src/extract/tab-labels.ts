@@ -38,7 +38,7 @@ function tabsByRole(bar: SnapshotElement, ancestors: readonly SnapshotElement[])
   return isOneToOne ? tabs : undefined;
 }
 
-/** The siblings after `child` that are not empty, up to the next tab bar. */
+/** The tab panels in the siblings after `child`, up to the next tab bar. Empty ones are left out. */
 function panelsAfter(child: SnapshotElement, parent: SnapshotElement): SnapshotElement[] {
   const panels: SnapshotElement[] = [];
   for (const sibling of siblingsAfter(child, parent)) {

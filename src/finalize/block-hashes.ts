@@ -4,7 +4,7 @@ import { quickHash } from '../runtime/quick-hash.ts';
 
 /** How many blocks at each end of a page are compared, besides the secondary ones. Fewer in `main`, which has no menus. */
 const EDGE_BLOCKS = { outside: 300, inMain: 20 };
-/** A long text is told by its length and by this much of each end. */
+/** Of a long text, only its length and this much of each end are hashed. */
 const NAME_CHARS = 60;
 
 export function blockHashesOf({ blocks, lang }: PageText): BlockHashes {
@@ -19,7 +19,7 @@ export function mayBeBoilerplate({ isSecondary, outside }: Block, index: number,
   );
 }
 
-/** A date is told by the word before it. */
+/** A form gets a third hash, which ignores the text. That of a date has the line's first word, such as "Updated". */
 function hashBlock({ place = '', text, form }: Block): BlockHash {
   const name = `${place} ${text.length} ${text.slice(0, NAME_CHARS)} ${text.slice(NAME_CHARS).slice(-NAME_CHARS)}`;
   if (!form) return [quickHash(place), quickHash(name)];

@@ -130,7 +130,7 @@ function sampleOf(keys: string[]): string[] {
   return shuffled.slice(0, SAMPLE_PAGES).map((entry) => entry.slice(8));
 }
 
-/** Each language has boilerplate of its own. */
+/** The origin and the stated language, which is first in the edition's JSON. Each has boilerplate of its own. */
 function groupOf({ key, text }: PageRecord): string {
   return `${originOf(key)} ${text?.edition.split(',')[0]}`;
 }

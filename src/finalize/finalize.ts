@@ -39,9 +39,9 @@ export interface Digests {
 export interface CrawlRecord {
   pages: ReadonlyMap<string, PageRecord>;
   readingOf: (key: string) => PageContent;
-  /** Gives what is stored. Without it the reading is decoded. */
+  /** The stored hashes of a page's blocks. Where there are none, its reading is decoded and hashed. */
   blockHashesOf?: (key: string) => BlockHashes | undefined;
-  /** Of the documents that these same readings have made before. `finalize` adds those that it composes. */
+  /** The digests of the documents that these same readings have made before. `finalize` adds those that it composes. */
   digests?: Digests;
   probes: Probe[];
   rules: UrlRules;

@@ -1,10 +1,10 @@
 import type { PageRecord } from '../model/page-record.ts';
 
-/** A page that is written is passed over twice. This much text is held meanwhile, and the rest is decoded anew. */
+/** A changed page is needed twice: for the plan, and to write it. This much text is held between the two. */
 const MAX_HELD_CHARS = 16_000_000;
 const PAGE_OVERHEAD_CHARS = 4000;
 
-/** Wraps functions so that they keep their results: for the first pages, as far as `MAX_HELD_CHARS` goes, and the latest. */
+/** Memoizes functions of a page's key, but only for the first pages, up to `MAX_HELD_CHARS`, and for the latest call. */
 export function holdingSome(
   pages: ReadonlyMap<string, PageRecord>,
 ): <T>(make: (key: string) => T) => (key: string) => T {

@@ -9,7 +9,7 @@ type WithRouter = Window & { next?: { router?: { push?(url: string): unknown } }
 export function navigateInApp(url: string): void {
   scrollTo({ top: 0, left: 0, behavior: 'instant' });
   const router = (window as WithRouter).next?.router;
-  // The bundle renames every property that is spelled `.push`.
+  // The build renames every `.push` to a saved copy of the array's method (scripts/build/bundle.mjs), but not `['push']`.
   const push = router?.['push' as const];
   if (push) apply(push, router, [url.slice(location.origin.length)]);
   else if (!followLink(url)) goForward(url);

@@ -23,7 +23,7 @@ export interface Agent {
   guardFrames(): void;
   /** The foreground work that is open, for the message of a time-out. */
   pending(): string[];
-  /** Stops the page and puts web storage back. Says whether the page may have written to a database. */
+  /** Stops the page and puts web storage back. Says whether the page, or a worker of it, may have written to a database. */
   retire(storage: OriginStorage | undefined): boolean;
 }
 

@@ -59,6 +59,7 @@ export class Tracker {
   retired = false;
   /** The `--wait-for` selector, while nothing matches it. */
   missingSelector: string | undefined;
+  /** When the route that is being read was started. */
   readingSince = 0;
 
   /** The host's value arrives when the capture starts. Work that began earlier uses this default. */

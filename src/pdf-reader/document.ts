@@ -12,7 +12,7 @@ const MAX_ERRORS = 5;
 const DAMAGED: PdfReading = { kind: 'unreadable', problem: 'damaged' };
 const EXPLODES = tooLarge(`a stream of more than ${PDF_LIMITS.streamBytes / 2 ** 20} MiB`);
 
-/** A page in which this was exceeded reads no other file. */
+/** It is never reset: the crawler closes the reader's browser page after any file that gives no text. */
 const memory = limitByteArrays(PDF_LIMITS.streamBytes);
 
 type TextContent = Awaited<ReturnType<Awaited<ReturnType<PDFDocumentProxy['getPage']>>['getTextContent']>>;

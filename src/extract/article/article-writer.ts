@@ -15,7 +15,7 @@ const INLINES = new Map([
   ...'code del em kbd mark strong sub sup'.split(' ').map((tag) => [tag, tag] as const),
   ...Object.entries({ b: 'strong', i: 'em', cite: 'em', dfn: 'em', var: 'em', s: 'del', samp: 'code', tt: 'code' }),
 ]);
-/** Tells a picture outside the main content from the others, until it is known whether the page marks any. */
+/** Starts a picture outside the main content. `draft` drops those if the page turns out to mark a main content. */
 const OUTSIDE = '<img outside';
 
 /** What the walk knows of an element's place. */

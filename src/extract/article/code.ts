@@ -75,7 +75,7 @@ export function signOf({ attrs }: SnapshotElement): Sign | undefined {
 /** Line numbers, and the label that names a sample's language. */
 export function isCodeDecoration(element: SnapshotElement, parent: SnapshotElement | undefined): boolean {
   const name = element.attrs.class;
-  // Highlighters have a class of a letter or two on each token.
+  // A quick way out for a highlighter's tokens, whose classes have a letter or two.
   if (name === undefined || (name.length < 3 && name !== 'ln')) return false;
   if (name === 'lang') return WRAPPER_CLASS.test(parent?.attrs.class ?? '');
   return NUMBERS_CLASS.test(name) && /^[\d\s]+$/.test(textOf(element)) && element.tag !== 'pre';
@@ -97,7 +97,7 @@ function codeElementsOf(element: SnapshotElement, found: SnapshotElement[] = [])
   return found;
 }
 
-/** As the markup around `code` names it. `ancestors` runs from the root to the parent of `pre`. */
+/** The language of a sample, as its markup names it. `ancestors` runs from the root to the parent of `pre`. */
 export function languageOf(
   pre: SnapshotElement,
   ancestors: readonly SnapshotElement[],

@@ -7,7 +7,7 @@ const MIN_ARTICLE_LINES = 15;
 /** A link that is all of such an element is still a part of the text. */
 const TEXT_TAGS = new Set(['p', 'dd', 'dt', 'tr']);
 
-/** The indexes of the lines that work the page or say when it was changed, rather than say something. */
+/** The indexes of the lines that are controls, navigation or the date of the page's last change. */
 export function findFurniture(outline: Outline): Set<number> {
   const { lines } = outline;
   const found = new Set<number>();

@@ -7,7 +7,7 @@ import trained from './trained.json' with { type: 'json' };
 
 /** The model has seen hardly a page with fewer letters, and such a page has little to clean. */
 const MIN_PAGE_SIZE = 1000;
-/** The best F1 comes at one half. Less keeps more of what is in doubt. */
+/** The threshold as a share of the best expected F1. A half would maximize F1; less keeps more of what is in doubt. */
 const STRICTNESS = 0.42;
 
 /** Marks the blocks that are likely no part of the page's own text. */

@@ -7,7 +7,7 @@ import { ElementFinder } from './element-finder.ts';
 import type { ScriptLiterals } from './script-literals.ts';
 import type { ParsedElement } from './snapshot-adapter.ts';
 
-/** A script may have a limit for "a few" or "too long", but hardly one beyond these. */
+/** Counts and lengths are capped here: a script may test for "a few" or "too long", but hardly with a larger number. */
 const MAX_MEASURE = { count: 16, length: 1000 };
 const MAX_VERBATIM_CHARS = 100;
 const ABSENT = '\0';
@@ -113,7 +113,7 @@ function signsOf(values: string[], { patterns, use }: Question, literals: Script
     }
     const matches = searches.map((program) => matchesIn(text, program));
     signs.add(`matches ${matches.map(({ length }) => Math.sign(length)).join('')}`);
-    // Nor can `text[0]`.
+    // A script may read `text[0]` unseen, so a leading sign counts.
     signs.add(`starts with ${/^[^\p{L}\p{N}]?/u.exec(text)?.[0]}`);
     for (const word of literals.wordsIn(use === 'cut' ? text : matches.flat().join(' '))) signs.add(`has ${word}`);
   }

@@ -35,7 +35,8 @@ export function layoutRulesOf(sheets: string[]): LayoutRule[] {
   const rules = sheets.flatMap(candidatesIn);
   const setters = new Map(groupBy(rules, ({ variable = '' }) => variable).map((same) => [same[0]?.variable, same]));
 
-  // A set goes on to what is added to it, so a variable that only another one refers to is reached too.
+  // `undefined` stands for the rules that set no variable. The loop also visits what it adds, so it reaches a variable
+  // that only another one refers to.
   const needed = new Set<string | undefined>([undefined]);
   for (const variable of needed) {
     for (const { effect } of setters.get(variable) ?? [])

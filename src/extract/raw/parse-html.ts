@@ -22,7 +22,7 @@ export function parseHtml(html: string, url: string): Snapshot | undefined {
   return withinLimit(() => finish(rootOf(html, createSnapshotAdapter()), url));
 }
 
-/** The same, after `inspect` has seen the tree as the page's scripts find it: with their own tags, and links as written. */
+/** `parseHtml`, after `inspect` has seen the tree as the page's scripts find it: with their own tags, and links as written. */
 export function parseHtmlAndInspect(
   html: string,
   url: string,
@@ -45,7 +45,7 @@ export function parseHtmlAndInspect(
   });
 }
 
-/** The same for a page whose scripts will never run: `noscript` counts, and what scripts would reveal is shown. */
+/** `parseHtml` for a page whose scripts will never run: `noscript` counts, and what scripts would reveal is shown. */
 export function parseHtmlWithoutScripts(html: string, url: string): Snapshot | undefined {
   if (!/<noscript|<template id=|visibility/i.test(html)) return parseHtml(html, url);
   return withinLimit(() => {

@@ -33,7 +33,7 @@ export class ScriptLiterals {
     return this.#words.has(word.toLowerCase());
   }
 
-  /** The words of the text that stand in the code in that way. */
+  /** The words of the text that stand in the code as a string or a key would. */
   wordsIn(text: string): string[] {
     return (text.toLowerCase().match(WORD) ?? []).filter((word) => this.#literalWords.has(word));
   }

@@ -101,7 +101,7 @@ export class PageDriver {
     for (const route of routes) this.#unlinked.add(route);
   }
 
-  /** Drops the page's other hash links that are built like those. Pressed in time, they would have unfolded a part too. */
+  /** Also drops the hash links with the class of an unlinked one. Had there been time, they too would only have unfolded a part. */
   unlinkAlike(): void {
     const here = withoutFragment(location.href);
     const links = linksIn(this.#gathered).filter(({ attrs }) => withoutFragment(attrs.href ?? '') === here);

@@ -2,7 +2,7 @@ import { interceptCall } from '../intercept.ts';
 import { listen } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 
-/** Tracks what the browser does off the main thread for a page: loading, databases, files, compiling, crypto. */
+/** Tracks what the browser does off the main thread for a page: databases, files, compiling, crypto. */
 export function watchBrowserWork(tracker: Tracker): void {
   const begin = (kind: 'database' | 'computation'): (() => void) => {
     if (kind === 'database') tracker.usedDatabase = true;

@@ -29,7 +29,7 @@ export class Prefetching {
   }
 }
 
-/** It does not wait to be revealed, and has its text and no empty box that more could go into. */
+/** A link with nothing left to load: it is visible, has its text, and has no empty box that more could go into. */
 function isFinishedLink(element: Element): boolean {
   const isLink = element instanceof HTMLAnchorElement && element.textContent.trim() !== '';
   return (

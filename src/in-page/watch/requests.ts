@@ -18,7 +18,7 @@ interface Call {
   key: string;
   idleTimeoutMs: () => number;
   background: boolean;
-  /** The answer's status, or 0 for none. */
+  /** Takes the answer's status, or 0 if none came. */
   end(status: number): void;
 }
 
