@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EnqueuedTask, Index, Meilisearch } from 'meilisearch';
 import { RenderCrawlError } from '../model/errors.ts';
-import type { MeiliDestination } from '../model/job.ts';
+import type { MeiliDestination, ProxySettings } from '../model/job.ts';
 import { parseJson } from '../model/parse-json.ts';
 import { DeadlineError, withDeadline } from '../net/deadline.ts';
 import { Fetcher } from '../net/fetcher.ts';
@@ -42,6 +42,16 @@ const FIRST_BACKOFF_MS = 500;
 /** About the longest string that Node can hold. */
 const MAX_RESPONSE_BYTES = 500 * 2 ** 20;
 
+/**
+ * The destinations that have answered, each with the proxy that led there. Later clients of the same destination object
+ * need not probe the proxy again, and know that a failed connection is an outage and not a wrong address.
+ */
+const reached = new WeakMap<MeiliDestination, Route>();
+
+interface Route {
+  proxy?: ProxySettings;
+}
+
 /** One Meilisearch index. Every call ends in time, and rejects with a `MeiliError` or with the signal's reason. */
 export class MeiliClient {
   readonly name: string;
@@ -49,6 +59,7 @@ export class MeiliClient {
   readonly #host: string;
   readonly #headers: Record<string, string>;
   readonly #signal: AbortSignal;
+  #route: Route | undefined;
   #fetcher: Promise<Fetcher> | undefined;
 
   constructor(destination: MeiliDestination, signal = new AbortController().signal) {
@@ -67,20 +78,24 @@ export class MeiliClient {
     if (health.status !== 'available') throw this.#error('health', faultOfAnswer(200, undefined));
   }
 
-  /** Each request that `call` makes is retried on 429, 502, 503 and 504. */
+  /** Each request that `call` makes is retried on 429, 502, 503 and 504, and if a server that has answered is gone. */
   async ask<T>(
     action: KeyAction,
     call: (index: Index, server: Meilisearch) => Promise<T>,
     { timeoutMs, retryWindowMs }: TimeLimits = BACKGROUND,
   ): Promise<T> {
     const { Meilisearch } = await import('meilisearch');
-    const fetcher = await (this.#fetcher ??= fetcherFor(this.#destination, `${this.#host}/health`));
+    const fetcher = await (this.#fetcher ??= this.#openFetcher());
     const server = new Meilisearch({
       host: this.#host,
       requestInit: { headers: this.#headers },
       // The client's own transport bypasses the fetcher, and loses the status of a proxy's error page.
       httpClient: (url, init = {}) =>
-        this.#retried(() => this.#send(fetcher, url as URL, init, action, timeoutMs), retryWindowMs),
+        this.#retried(
+          () => this.#send(fetcher, url as URL, init, action, timeoutMs),
+          retryWindowMs,
+          Boolean(init.body),
+        ),
     });
     try {
       return await call(server.index(this.#destination.index), server);
@@ -104,12 +119,21 @@ export class MeiliClient {
     throw this.#error(action, { detail: `task ${taskUid} has not ended after a day` });
   }
 
+  async #openFetcher(): Promise<Fetcher> {
+    this.#route = reached.get(this.#destination) ?? (await findRoute(this.#destination, `${this.#host}/health`));
+    return fetcherOn(this.#route, this.#destination);
+  }
+
   /** No back-off ends after the retry window, so a `Retry-After` beyond it fails at once. */
-  #retried(send: () => Promise<unknown>, retryWindowMs: number): Promise<unknown> {
+  #retried(send: () => Promise<unknown>, retryWindowMs: number, hasBody: boolean): Promise<unknown> {
     const deadline = performance.now() + retryWindowMs;
     const resendIfCutOff = (error: MeiliError) => (isCutOff(error.fault) ? send() : Promise.reject(error));
+    // A hang-up on a body may mean that it is too large, which waiting does not cure.
+    const isOutage = (fault: MeiliFault): boolean =>
+      fault.isUnreachable === true && reached.has(this.#destination) && !(hasBody && isCutOff(fault));
     const backoffMs = (error: unknown, retries: number): number | undefined => {
-      if (!(error instanceof MeiliError && isTransient(error.fault)) || retries >= MAX_RETRIES) return undefined;
+      if (!(error instanceof MeiliError) || retries >= MAX_RETRIES) return undefined;
+      if (!isTransient(error.fault) && !isOutage(error.fault)) return undefined;
       const waitMs = Math.max(FIRST_BACKOFF_MS * 2 ** retries, error.fault.retryAfterMs ?? 0);
       return performance.now() + waitMs > deadline ? undefined : waitMs;
     };
@@ -133,6 +157,7 @@ export class MeiliClient {
       if (isLate || this.#signal.aborted) await fetcher.close();
       throw this.#error(action, isLate ? { detail: `no answer in ${timeoutMs / 1000} s` } : faultOfNetwork(error));
     });
+    reached.set(this.#destination, { ...this.#route });
     if (response.status < 300 && json) return json;
     const retryAfterMs = parseRetryAfter(response.headers['retry-after']);
     throw this.#error(action, { ...faultOfAnswer(response.status, json), retryAfterMs });
@@ -146,25 +171,26 @@ export class MeiliClient {
 }
 
 /**
- * The proxy is the way out, and may not reach a server on this machine or its network. Whether it does is found out
- * without the key. The default server, which nobody named, is always asked directly.
+ * A proxy may be unable to reach a server on this machine or its network, so such a server is asked through it only if
+ * a health check, which carries no key, gets through. The default server, which nobody named, is always asked directly.
  */
-async function fetcherFor({ url, proxy, publicOnly, optional }: MeiliDestination, healthUrl: string): Promise<Fetcher> {
-  const direct = { userAgent: 'render-crawl', publicOnly };
-  if (optional || !proxyFor(url, proxy)) return Fetcher.forService(direct);
-  const proxied = Fetcher.forService({ ...direct, proxy });
-  if (!(await isPrivateHost(new URL(url).hostname)) || (await isHealthy(proxied, healthUrl))) return proxied;
-  await proxied.close();
-  return Fetcher.forService(direct);
+async function findRoute(destination: MeiliDestination, healthUrl: string): Promise<Route> {
+  const { url, proxy, optional } = destination;
+  if (optional || !proxyFor(url, proxy)) return {};
+  if (!(await isPrivateHost(new URL(url).hostname))) return { proxy };
+  const probe = fetcherOn({ proxy }, destination);
+  try {
+    const response = await probe.fetch(healthUrl, { signal: AbortSignal.timeout(PROXY_PROBE_MS) });
+    return /"available"/.test((await response.bytes(1000)).toString()) ? { proxy } : {};
+  } catch {
+    return {};
+  } finally {
+    await probe.close();
+  }
 }
 
-async function isHealthy(fetcher: Fetcher, healthUrl: string): Promise<boolean> {
-  try {
-    const response = await fetcher.fetch(healthUrl, { signal: AbortSignal.timeout(PROXY_PROBE_MS) });
-    return /"available"/.test((await response.bytes(1000)).toString());
-  } catch {
-    return false;
-  }
+function fetcherOn({ proxy }: Route, { publicOnly }: MeiliDestination): Fetcher {
+  return Fetcher.forService({ userAgent: 'render-crawl', proxy, publicOnly });
 }
 
 function authorization(key: string | undefined): Record<string, string> {

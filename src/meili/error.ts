@@ -13,6 +13,8 @@ export interface MeiliFault {
   detail: string;
   /** The wait that the answer's `Retry-After` asks for. */
   retryAfterMs?: number;
+  /** The connection could not be made, or broke. */
+  isUnreachable?: boolean;
 }
 
 /** Has no `cause`: the errors of the fetcher and of the client can hold the key. */
@@ -77,7 +79,7 @@ export function faultOfNetwork(error: unknown): MeiliFault {
   if (error instanceof PrivateAddressError) return { code: PRIVATE_ADDRESS, detail: error.message };
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
   const code = cause instanceof Error && 'code' in cause ? String(cause.code) : undefined;
-  return { code, detail: `it cannot be reached (${code ?? messageOf(cause)})` };
+  return { code, detail: `it cannot be reached (${code ?? messageOf(cause)})`, isUnreachable: true };
 }
 
 /** The server is busy, or its proxy cannot reach it: the same request may succeed later. */

@@ -116,13 +116,18 @@ test('Meilisearch and PostgreSQL get what the conditions keep, and lose it only 
 test('an action that fails is exit 3 and does not stop the others', async () => {
   const [meili, unnamed] = [await startMeili(), await serve({})];
   const { site, folder, manifest } = await piped(star(1));
+  const { key } = await meili.call<{ key: string }>('POST', '/keys', {
+    actions: ['*'],
+    indexes: ['*'],
+    expiresAt: null,
+  });
   site.routes['/p1'] = async () => {
-    await meili.kill();
+    await meili.call('DELETE', `/keys/${key}`);
     mkdirSync(join(folder, 'pages.jsonl'));
     return page('One');
   };
   const actions = [
-    part('meilisearch', { url: meili.url, key: meili.key }),
+    part('meilisearch', { url: meili.url, key }),
     part('jsonl', { file: 'pages.jsonl' }),
     part('pdf', { file: 'book.pdf', title: 'The handbook' }),
   ];
@@ -138,7 +143,7 @@ test('an action that fails is exit 3 and does not stop the others', async () => 
   );
   expect(stdout).toContain('In the embedded index: 2 added');
   expect(stdout).not.toContain('In Meilisearch');
-  expect(stderr).toMatch(/cannot be reached.*Cannot write/s);
+  expect(stderr).toMatch(/refuses the key.*Cannot write/s);
   expect((await readBook(join(folder, 'book.pdf'))).pages[0]?.text).toContain('The handbook');
   expect(unnamed.requests).toEqual([]);
 });

@@ -4,6 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { MeiliClient } from '../../src/meili/client.ts';
 import { searchMeili } from '../../src/search/meili-search.ts';
 import { type Meili, startMeili } from '../support/meili.ts';
+import { freePort } from '../support/ports.ts';
 import { type Handler, inTurn, json, send, serve, status } from '../support/site.ts';
 import { connect, destinationOf, documentAt, publish } from './documents.ts';
 
@@ -55,6 +56,38 @@ test.for([
   ])
     await publish(await connect({ url: proxy.origin, key: meili.key }), documents);
   expect((await meili.documents()).map(({ url }) => url).sort()).toEqual([b.url, c.url]);
+});
+
+test('publishing survives a restart of the server', async () => {
+  const meili = await startMeili();
+  const target = await connect(meili);
+  await publish(target, [a]);
+  const apply: typeof target.apply = async (...args) => {
+    await meili.kill();
+    sleep.mockImplementationOnce(meili.restart);
+    await target.apply(...args);
+  };
+  await publish({ ...target, apply }, [b]);
+  expect((await meili.documents()).map(({ url }) => url)).toEqual([b.url]);
+});
+
+test('a server that stays away is given up', async () => {
+  const server = await serve({ '*': json({ status: 'available' }) });
+  const client = new MeiliClient(destinationOf({ url: server.origin }));
+  await client.greet();
+  await server.stop();
+  sleep.mockReset();
+  await expect(client.ask('documents.get', (index) => index.getDocuments())).rejects.toThrow('ECONNREFUSED');
+  expect(sleep).toHaveBeenCalledTimes(6);
+});
+
+test('an address that has never answered fails without a wait', async () => {
+  sleep.mockReset();
+  const nowhere = { url: `http://127.0.0.1:${await freePort()}` };
+  await expect(connect(nowhere)).rejects.toThrow('ECONNREFUSED');
+  const listing = new MeiliClient(destinationOf(nowhere)).ask('documents.get', (index) => index.getDocuments());
+  await expect(listing).rejects.toThrow('ECONNREFUSED');
+  expect(sleep).not.toHaveBeenCalled();
 });
 
 test('the wait doubles, and the last failure is named by its status', async () => {

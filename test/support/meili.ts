@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Meilisearch } from 'meilisearch';
 import { locateProgram } from '../../scripts/setup/locate-program.mjs';
 import { freePort } from './ports.ts';
-import { startProcess } from './process.ts';
+import { type Running, startProcess } from './process.ts';
 import { tempDir } from './temp.ts';
 
 export interface Meili {
@@ -14,6 +14,8 @@ export interface Meili {
   /** All that the index holds; nothing if there is no such index. */
   documents: <Document = StoredDocument>(index?: string) => Promise<Document[]>;
   kill: () => Promise<void>;
+  /** After `kill`: starts it again, with its address, key and data. */
+  restart: () => Promise<void>;
 }
 
 export interface StoredDocument {
@@ -33,8 +35,13 @@ export async function startMeili(extraArgs: string[] = []): Promise<Meili> {
   const url = `http://${address}`;
   const key = randomUUID();
   const args = ['--http-addr', address, '--master-key', key, '--no-analytics', ...extraArgs];
-  const server = startProcess(binary, args, { cwd: tempDir() });
-  await server.printed(/Actix runtime found|starting service/);
+  const cwd = tempDir();
+  const start = async (): Promise<Running> => {
+    const started = startProcess(binary, args, { cwd });
+    await started.printed(/Actix runtime found|starting service/);
+    return started;
+  };
+  let server = await start();
 
   async function request(method: string, path: string, body?: unknown): Promise<Record<string, unknown>> {
     const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' };
@@ -63,5 +70,9 @@ export async function startMeili(extraArgs: string[] = []): Promise<Meili> {
     await server.kill();
   }
 
-  return { url, key, call, documents, kill };
+  async function restart(): Promise<void> {
+    server = await start();
+  }
+
+  return { url, key, call, documents, kill, restart };
 }
