@@ -109,8 +109,9 @@ async function surveyRemotes(
   if (flags.meilisearch) {
     const { createSearch } = await import('../job/create-search.ts');
     const { surveyMeili } = await import('../publish/meili/clear.ts');
+    const { withProxy } = await import('./meili-proxy.ts');
     const { meiliUrl, meiliKey, index } = flags;
-    const { meili } = createSearch({ query: '', meiliUrl, meiliKey, index }, frontEnd);
+    const meili = withProxy(createSearch({ query: '', meiliUrl, meiliKey, index }, frontEnd).meili, frontEnd);
     if (meili) remotes.push(await surveyMeili({ ...meili, optional: false }, isChosen));
   }
   return remotes;

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { describeIndex } from '../../src/search/search.ts';
 import { subject } from '../crawl/harness.ts';
 import { connect, destinationOf, documentAt, publish } from '../publish/documents.ts';
-import { runCli } from '../support/cli.ts';
+import { runCli, startCli } from '../support/cli.ts';
 import { type Meili, startMeili } from '../support/meili.ts';
 import { page, serve, status } from '../support/site.ts';
 import { tempDir } from '../support/temp.ts';
@@ -105,6 +105,28 @@ test('a server on this network is reached through the proxy if that leads there,
 
   await crawl({ proxy: open.url, dryRun: true });
   expect(open.bodies.length).toBeGreaterThan(4);
+});
+
+test("the commands that do not crawl use the environment's proxy too, and a server probes it once", async () => {
+  const meili = await startMeili();
+  await publish(await connect(meili), [a]);
+  const paths: string[] = [];
+  const proxy = await newer(meili, {}, (path) => void paths.push(path));
+  // Nothing listens there, so only the proxy leads to the server.
+  const MEILISEARCH_URL = meili.url.replace('127.0.0.1', '127.0.0.2');
+  const env = { HTTP_PROXY: proxy.url, MEILISEARCH_URL, MEILISEARCH_API_KEY: meili.key };
+
+  const server = startCli(['serve', '--port', '0'], { env });
+  const [origin] = await server.printed(/http:\/\/[^/]+/);
+  for (const limit of [1, 2])
+    expect(await (await fetch(`${origin}/api/search?q=text&limit=${limit}`)).text()).toContain(a.url);
+  expect(paths.filter((path) => path === '/health')).toHaveLength(1);
+
+  expect((await runCli(['search', 'text'], { env })).stdout).toContain(a.url);
+  const box = await runCli(['export', 'search-box', '--source', 'meilisearch'], { env });
+  expect(box.stdout).toContain('data-key');
+  expect(await runCli(['clear', '--meilisearch', '--yes'], { env })).toMatchObject({ code: 0 });
+  expect(await meili.documents()).toEqual([]);
 });
 
 test("Algolia's settings are left out before the crawl, and a partial one is sent only once", async () => {
