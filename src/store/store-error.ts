@@ -1,3 +1,4 @@
+import { join, sep } from 'node:path';
 import { RenderCrawlError } from '../model/errors.ts';
 
 interface Cause {
@@ -67,6 +68,10 @@ function sqliteCode(error: unknown): number | undefined {
 function systemCode(error: unknown, dataDir: string): string | undefined {
   if (!(error instanceof Error)) return undefined;
   const { code, path, syscall }: NodeJS.ErrnoException = error;
-  const isOurs = path === undefined ? syscall === 'write' : path.startsWith(dataDir) || dataDir.startsWith(path);
+  const isOurs = path === undefined ? syscall === 'write' : isWithin(path, dataDir) || isWithin(dataDir, path);
   return isOurs ? code : undefined;
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return join(path, sep).startsWith(join(folder, sep));
 }

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HTML_FILES, TEXT_FILES } from '../../src/export/folder/formats.ts';
 import { type FolderOptions, writeFolder } from '../../src/export/folder/write-folder.ts';
+import { BoxFolder } from '../../src/export/search-box/box-folder.ts';
 import type { PageSet } from '../../src/model/article.ts';
 import { SITE } from '../support/documents.ts';
 import { tempDir } from '../support/temp.ts';
@@ -131,4 +132,5 @@ test('a file in place of the folder is named', async () => {
   const file = join(tempDir(), 'file');
   fs.writeFileSync(file, '');
   await expect(write(file, pagesAt('/'))).rejects.toThrow(`Cannot write ${file}`);
+  expect(() => new BoxFolder(file)).toThrow(`Cannot write ${file}`);
 });

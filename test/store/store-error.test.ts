@@ -24,6 +24,13 @@ test.each(['file', 'file/below'])('a data directory at %s is named as unwritable
   });
 });
 
+test("a path that only starts with the data directory's name is not blamed on it", () => {
+  const dir = join(tempDir(), 'data');
+  writeFileSync(`${dir}-export`, '');
+  const error = errorOf(() => readFileSync(join(`${dir}-export`, 'below')));
+  expect(asStoreError(error, dir)).toBe(error);
+});
+
 test('errors about anything else come back unchanged', () => {
   const file = join(tempDir(), 'file');
   writeFileSync(file, '');
