@@ -105,6 +105,11 @@ export class MeiliClient {
     }
   }
 
+  /** Starts a task with `call`, and waits for it as `confirm` does. */
+  async perform(action: KeyAction, call: (index: Index, server: Meilisearch) => Promise<EnqueuedTask>): Promise<void> {
+    await this.confirm(action, await this.ask(action, call));
+  }
+
   /** Waits until a task has ended, and rejects unless it succeeded. */
   async confirm(action: KeyAction, { taskUid }: EnqueuedTask): Promise<void> {
     const deadline = Date.now() + TASK_TIMEOUT_MS;

@@ -1,7 +1,7 @@
 import { foldText } from '../model/text.ts';
 
 /** For each language, the words that turn keywords into a question. A page that answers it need not hold them. */
-export const FUNCTION_WORDS: Record<string, string> = {
+const FUNCTION_WORDS: Record<string, string> = {
   de: 'wie was warum wann wo welche welcher welches ich man wir kann soll ist sind der die das den dem ein eine einen einer mein meine zu mit von für in im',
   en: 'how what why when where which i my we you it is are do does can should a an the to of in on for with from into',
   es: 'cómo qué por cuándo dónde cuál puedo puede se es son el la los las un una mi de del en con para a',

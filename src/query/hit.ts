@@ -31,11 +31,7 @@ export function hitsOf(
 function hitOf({ page, matches, places, titleScore }: ScoredPage, query: Query, maxNamed: number): SearchHit {
   const { url, title, site, description, content, secondary = '' } = page;
   const spansIn = (text: string): Span[] => findTerms(text, query.keywords).map(({ span }) => span);
-  const coverageOf = (text: string): number =>
-    weightOf(
-      query,
-      findTerms(text, query.keywords).map(({ term }) => term),
-    );
+  const coverageOf = (text: string): number => weightOf(query, findTerms(text, query.keywords));
   const found = ({ heading, anchor }: Section): FoundSection => ({ heading, anchor, highlights: spansIn(heading) });
   const head = { url, title, titleHighlights: spansIn(title), site };
 

@@ -45,10 +45,9 @@ export function scoreLinkTexts(texts: string[], query: Query): number[] {
 function scoreName(name: string, matches: Match[], context: Match[], query: Query): number {
   const bare = name.replace(NO_PART_OF_NAME, (cut) => ' '.repeat(cut.length));
   const inName = matches.filter(({ span: [start] }) => bare[start] !== ' ');
-  const positions = (some: Match[]): number[] => some.map(({ term }) => term);
-  const own = weightOf(query, positions(matches));
+  const own = weightOf(query, matches);
   if (own === 0) return 0;
-  const recall = own + CONTEXT_WEIGHT * (weightOf(query, positions([...matches, ...context])) - own);
+  const recall = own + CONTEXT_WEIGHT * (weightOf(query, [...matches, ...context]) - own);
 
   const typedLetters = inName.reduce((sum, { length }) => sum + length, 0);
   const precision = Math.min(1, typedLetters / Math.max(1, bare.match(/[\p{L}\p{N}\p{M}]/gu)?.length ?? 0));

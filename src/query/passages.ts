@@ -29,10 +29,7 @@ export function passagesOf(sections: Section[], matches: Match[], query: Query):
 
     const section = sections[current];
     const near = matches.slice(first, next);
-    const coverage = weightOf(
-      query,
-      near.map(({ term }) => term),
-    );
+    const coverage = weightOf(query, near);
     const opening = near.slice(0, query.keywords.length);
     const score =
       coverage *

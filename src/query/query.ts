@@ -1,7 +1,7 @@
 import { MAX_COUNTED } from '../model/search.ts';
 import type { Synonyms } from '../model/search-hints.ts';
 import { functionWordsIn } from './function-words.ts';
-import { type Term, termsOf } from './terms.ts';
+import { type Match, type Term, termsOf } from './terms.ts';
 
 /** A query as the ranking sees it. */
 export interface Query {
@@ -27,7 +27,7 @@ const MIN_SENTENCE_WORDS = 4;
 const BASE_RARITY = 1;
 
 /** All keywords weigh the same until `weigh` has been told how common they are. */
-export function queryOf(text: string, terms: Term[] = termsOf(text)): Query {
+export function queryOf(text: string, terms: Term[]): Query {
   const identifiers = text.toLowerCase().match(IDENTIFIER) ?? [];
   const parts = new Set(identifiers.flatMap(termsOf).map(wordOf));
   const words = [...identifiers, ...terms.map(wordOf).filter((word) => !parts.has(word))];
@@ -72,7 +72,7 @@ export function wordOf({ spellings: [word = ''] }: Term): string {
   return word;
 }
 
-/** The share of the query that these keywords make up, each given by its position. */
-export function weightOf({ keywords }: Query, positions: Iterable<number>): number {
-  return [...new Set(positions)].reduce((sum, at) => sum + (keywords[at]?.weight ?? 0), 0);
+/** The share of the query that these matches cover. A keyword counts once, however often it matches. */
+export function weightOf({ keywords }: Query, matches: Match[]): number {
+  return [...new Set(matches.map(({ term }) => term))].reduce((sum, at) => sum + (keywords[at]?.weight ?? 0), 0);
 }

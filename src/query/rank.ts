@@ -51,11 +51,6 @@ export function rankPages(pages: FoundPage[], query: Query): ScoredPage[] {
 export function scorePage(page: FoundPage, query: Query): ScoredPage {
   const { title, description, content, sections, secondary = '', hints } = page;
   const { linkTexts = [], linkCounts = [], boost = 1 } = hints;
-  const coverageOf = (matches: Match[]): number =>
-    weightOf(
-      query,
-      matches.map(({ term }) => term),
-    );
   const matchesIn = (text: string): Match[] => findTerms(text, query.keywords);
 
   const names = scoreNames(title, sections, query);
@@ -68,15 +63,15 @@ export function scorePage(page: FoundPage, query: Query): ScoredPage {
 
   const [matches, inHead] = [matchesIn(content), matchesIn(`${title}\n${description}`)];
   const places = placesOf(passagesOf(sections, matches, query), names.sections);
-  const inOwnText = coverageOf([...matches, ...inHead]);
+  const inOwnText = weightOf(query, [...matches, ...inHead]);
   const coverage =
-    inOwnText > 0.99 ? 1 : coverageOf([...matches, ...inHead, ...matchesIn([secondary, ...linkTexts].join('\n'))]);
+    inOwnText > 0.99 ? 1 : weightOf(query, [...matches, ...inHead, ...matchesIn([secondary, ...linkTexts].join('\n'))]);
 
   const score =
     bestName +
     WEIGHTS.furtherNames * furtherNames.reduce((a, b) => a + b) +
     WEIGHTS.linkCount * highest(linkScores.map((named, at) => named ** 2 * Math.log2(linkCounts[at] ?? 1))) +
-    WEIGHTS.passage * highest([coverageOf(inHead), ...places.map((place) => place.score)]) +
+    WEIGHTS.passage * highest([weightOf(query, inHead), ...places.map((place) => place.score)]) +
     WEIGHTS.identifiers * identifiersIn(`${title}\n${content}`, query) +
     WEIGHTS.opening * Number(opensBlock(content, matches, query)) +
     WEIGHTS.frequency * frequencyOf([...matches, ...inHead], content.length, query) +

@@ -28,7 +28,8 @@ export async function describeMeili(destination: MeiliDestination): Promise<Inde
 export async function meiliSiteAt(destination: MeiliDestination, origin: string): Promise<string | undefined> {
   const meili = await connect(destination);
   const sites = await valuesOf(meili, 'site');
-  if (sites.includes(origin) || sites.length === 0) return sites.find((site) => site === origin);
+  if (sites.includes(origin)) return origin;
+  if (sites.length === 0) return undefined;
   const samples = await askerOf(meili)(
     sites.map((site) => ({
       q: '',

@@ -97,10 +97,10 @@ export class SitePages {
       .run(JSON.stringify(outcome), removedAt, site, key);
   }
 
-  putLastRun({ site, publishedAt, complete, ...changes }: LastRun, waiting: string[] = [], rules?: UrlRules): void {
+  putLastRun({ site, publishedAt, complete, ...changes }: LastRun, waiting: string[], rules: UrlRules): void {
     const put = this.#db.prepare('INSERT OR REPLACE INTO last_runs VALUES (?, ?, ?, ?, ?, ?, ?)');
     const since = this.history(site).since || publishedAt;
-    put.run(site, publishedAt, Number(complete), pack(changes), pack(waiting), since, rules ? pack(rules) : null);
+    put.run(site, publishedAt, Number(complete), pack(changes), pack(waiting), since, pack(rules));
   }
 
   /** When this store first published the site, if ever, and the URLs that the last run did not get to. */

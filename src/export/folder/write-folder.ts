@@ -6,7 +6,7 @@ import type { ExportControls, ImageFetcher } from '../image-fetcher.ts';
 import { createLinkResolver, type LinkResolver } from '../link-resolver.ts';
 import { readingOrder } from '../order/reading-order.ts';
 import { asWriteError } from '../replace-file.ts';
-import { safeName, shortHash, wantedPath } from './file-names.ts';
+import { shortHash, wantedPath } from './file-names.ts';
 import { OutputFolder } from './output-folder.ts';
 import { savePictures } from './pictures.ts';
 import { attributeValues, type References } from './references.ts';
@@ -35,8 +35,6 @@ export interface FolderOptions extends ExportControls {
   format: FileFormat;
   /** With this, pictures are saved too. The caller closes it. */
   images?: ImageFetcher;
-  /** Whose files these are, where several writers share the folder. By default it is the extension. */
-  owner?: string;
 }
 
 /** Counts of files. */
@@ -65,13 +63,12 @@ export async function writeFolder(pages: PageSet, options: FolderOptions): Promi
 
 async function mirror(pages: PageSet, options: FolderOptions): Promise<FolderResult> {
   const { format, images, signal } = options;
-  const owner = safeName(options.owner ?? format.extension);
-  const folder = new OutputFolder(options.folder, owner);
+  const folder = new OutputFolder(options.folder, format.extension);
   const indexes = (format.indexes ?? []).map((index) => ({ index, path: folder.claim([], index.name) }));
   const paths = claimPaths(pages.urls, folder, format.extension);
   const resolve = createLinkResolver(pages);
   const { places, pictures } = await survey(pages, resolve, signal);
-  const assets = owner === 'md' ? '_assets' : `_assets-${owner}`;
+  const assets = format.extension === 'md' ? '_assets' : `_assets-${format.extension}`;
   const saved = images ? await savePictures(pictures, images, folder, assets) : new Map<string, string>();
 
   function referencesOf(url: string, from: string): References {

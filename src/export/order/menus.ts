@@ -1,4 +1,5 @@
 import type { PageSet } from '../../model/article.ts';
+import { groupBy } from '../../model/group-by.ts';
 import { childrenOf, type Element, elementsIn, isElement, type Parent, parseArticle, textOf } from '../article-tree.ts';
 import type { LinkResolver } from '../link-resolver.ts';
 
@@ -41,13 +42,9 @@ export function readPageLinks(pages: PageSet, url: string, resolve: LinkResolver
 
 /** The menus of a site, those that know most first. */
 export function rankedMenus(site: ListedLinks[], home: string): Menu[] {
-  const sharing = new Map<string, string[][]>();
-  for (const { url, around } of site) {
-    const members = [...new Set([url, ...around])].sort().join(' ');
-    if (!sharing.get(members)?.push(around)) sharing.set(members, [around]);
-  }
-  const sidebars = [...sharing.values()].map((copies) => ({
-    items: withoutTopBar(agreedOrder(copies), home).map((url) => ({ url })),
+  const sharing = groupBy(site, ({ url, around }) => [...new Set([url, ...around])].sort().join(' '));
+  const sidebars = sharing.map((copies) => ({
+    items: withoutTopBar(agreedOrder(copies.map(({ around }) => around)), home).map((url) => ({ url })),
     // A menu that only one page has may be no more than "next" and "previous".
     doubt: Number(copies.length === 1),
   }));

@@ -1,4 +1,5 @@
 import type { PageSet } from '../../model/article.ts';
+import { groupBy } from '../../model/group-by.ts';
 import { homeOf } from '../home.ts';
 import type { LinkResolver } from '../link-resolver.ts';
 import { rankedMenus, readPageLinks } from './menus.ts';
@@ -11,12 +12,7 @@ const LONG_LIST = 400;
 
 /** Every page once, site by site, as each site's own sidebars and tables of contents list them. */
 export function readingOrder(pages: PageSet, resolve: LinkResolver): Entry[] {
-  const byOrigin = new Map<string, string[]>();
-  for (const url of pages.urls) {
-    const { origin } = new URL(url);
-    if (!byOrigin.get(origin)?.push(url)) byOrigin.set(origin, [url]);
-  }
-  return [...byOrigin.values()].flatMap((urls) => orderSite(pages, urls, resolve));
+  return groupBy(pages.urls, (url) => new URL(url).origin).flatMap((urls) => orderSite(pages, urls, resolve));
 }
 
 function orderSite(pages: PageSet, urls: string[], resolve: LinkResolver): Entry[] {

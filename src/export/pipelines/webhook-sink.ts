@@ -8,17 +8,16 @@ import { recordOf } from './extractors.ts';
 import type { Sink, SinkContext } from './sink.ts';
 
 export async function openWebhook(action: WebhookAction, { job, pipeline, signal }: SinkContext): Promise<Sink> {
-  const checked = new Receiver(action, job);
-  await checked.check(signal).finally(() => checked.close());
+  const receiver = new Receiver(action, job);
+  await receiver.check(signal);
   return {
-    destination: checked.name,
+    destination: receiver.name,
     async deliver({ published, sites, pages, leftOut, covers }) {
       const ledger = new Delivered(published.db, sha256(JSON.stringify([pipeline.name, action.url])));
       const held = ledger.pages(sites).filter(({ url }) => covers(url));
       const dropped = held.filter(({ url, hash }) => hash !== '' && leftOut.has(url));
-      if (!job.forcePrune) assertFewRemovals(dropped.length, held.length, checked.name);
+      if (!job.forcePrune) assertFewRemovals(dropped.length, held.length, receiver.name);
 
-      const receiver = new Receiver(action, job);
       return postChanges({
         pipeline: pipeline.name,
         receiver,

@@ -21,14 +21,10 @@ const HASH_CHARS = 24;
 export function annotationsOf(recordUrl: string, isPublic: boolean, hints: SearchHints | undefined): Annotations {
   const fields = hints && { ...hints, linkTexts: hints.linkTexts?.map(cleanText) };
   return {
-    distinctKey: distinctKeyOf(recordUrl),
+    distinctKey: sha256(recordUrl).slice(0, HASH_CHARS),
     isPublic,
     ...(fields && { hints: { ...fields, hash: sha256(JSON.stringify(fields)).slice(0, HASH_CHARS) } }),
   };
-}
-
-export function distinctKeyOf(recordUrl: string): string {
-  return sha256(recordUrl).slice(0, HASH_CHARS);
 }
 
 export function hasAnnotations(held: ListedAnnotations, { distinctKey, isPublic, hints }: Annotations): boolean {

@@ -120,18 +120,12 @@ async function leaveDistinctUrl(meili: MeiliClient): Promise<void> {
   for await (const { distinctKey, indexedBy } of listRecords<Fields>(meili, ['distinctKey', 'indexedBy'])) {
     if (distinctKey === undefined && indexedBy !== FROM_CONFIG) return;
   }
-  const task = await meili.ask('settings.update', (index) =>
-    index.updateSettings({ distinctAttribute: 'distinctKey' }),
-  );
-  await meili.confirm('settings.update', task);
+  await meili.perform('settings.update', (index) => index.updateSettings({ distinctAttribute: 'distinctKey' }));
 }
 
 export async function deleteRecords(meili: MeiliClient, ids: string[]): Promise<void> {
   for (let start = 0; start < ids.length; start += IDS_PER_DELETION) {
     const batch = ids.slice(start, start + IDS_PER_DELETION);
-    await meili.confirm(
-      'documents.delete',
-      await meili.ask('documents.delete', (index) => index.deleteDocuments(batch)),
-    );
+    await meili.perform('documents.delete', (index) => index.deleteDocuments(batch));
   }
 }

@@ -119,8 +119,7 @@ export class MeiliWriter {
       this.#index.isEmpty,
     );
     if (Object.keys(missing).length === 0) return;
-    const task = await this.#meili.ask('settings.update', (index) => index.updateSettings(missing));
-    await this.#meili.confirm('settings.update', task);
+    await this.#meili.perform('settings.update', (index) => index.updateSettings(missing));
     Object.assign(this.#index.settings, missing);
   }
 
@@ -136,11 +135,9 @@ export class MeiliWriter {
   }
 
   async #createIndex(): Promise<void> {
-    const task = await this.#meili.ask('indexes.create', ({ uid }, server) =>
-      server.createIndex(uid, { primaryKey: this.#layout.primaryKey }),
-    );
+    const { primaryKey } = this.#layout;
     try {
-      await this.#meili.confirm('indexes.create', task);
+      await this.#meili.perform('indexes.create', ({ uid }, server) => server.createIndex(uid, { primaryKey }));
     } catch (error) {
       // Another site's run may have been quicker.
       if (!(error instanceof MeiliError && error.fault.code === 'index_already_exists')) throw error;

@@ -102,11 +102,11 @@ function lacksSources({ state, hash }: IndexedPage): boolean {
 function withAllBehind(pages: IndexedPage[], test: (page: IndexedPage) => boolean): Set<string> {
   const ledTo = new Map<string, string[]>();
   for (const { id, state } of pages) {
-    for (const source of state.sources ?? [])
-      ledTo
-        .set(source, ledTo.get(source) ?? [])
-        .get(source)
-        ?.push(id);
+    for (const source of state.sources ?? []) {
+      const behind = ledTo.get(source);
+      if (behind) behind.push(id);
+      else ledTo.set(source, [id]);
+    }
   }
   const found = new Set(pages.filter(test).map(({ id }) => id));
   // A set's iterator also visits what is added on the way.
