@@ -9,7 +9,7 @@ import type { PageNamer } from './target.ts';
 /** Which published pages a crawl speaks for, and where it finds them. */
 export class Coverage {
   readonly naming: Naming;
-  /** Where a seed redirects to its other form, that one comes later, and it is where the pages are. */
+  /** If a seed redirects to its other scheme or `www` form, that origin comes later, and it is where the pages are. */
   readonly origins: readonly string[];
   readonly rules: UrlRules;
   readonly refusalOf: (crawledUrl: string) => Refusal | undefined;

@@ -4,7 +4,7 @@ import { asyncTransaction, type Database } from './database.ts';
 /** `hash` is of what was sent, and empty while it is not known whether that arrived. */
 export type DeliveredPage = Pick<DocumentSummary, 'id' | 'site' | 'url' | 'hash'>;
 
-/** What one receiver holds, for those that cannot be asked. */
+/** The pages that one webhook has been sent. It cannot be asked what it holds, so that is recorded here. */
 export class Delivered {
   readonly #db: Database;
   readonly #receiver: string;

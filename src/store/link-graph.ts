@@ -54,7 +54,7 @@ export class LinkGraph {
     return this.#ofAnySite.get(key)?.entry.url;
   }
 
-  /** Those of its pages, the first one's first. */
+  /** The origins of its pages, in the order in which they were first put. */
   origins(): string[] {
     return [...new Set(this.#nodes.map(({ entry }) => originOf(entry.key)))];
   }

@@ -23,13 +23,13 @@ export interface PublishedStore {
   putCrawlState(id: string, state: CrawlState): void;
   /** By the number that the full-text tables know it by. */
   numbered(number: number): PageDocument | undefined;
-  /** That of each of a site's documents. */
+  /** The language of each of a site's documents, repeats included. */
   languages(site: string): string[];
   /** The site of a document at that origin, if there is one. */
   siteAt(origin: string): string | undefined;
   /** The number of documents, counted no further than `most`. */
   size(most: number): number;
-  /** Each combination that some document has. */
+  /** Each combination of site, language and version that some document has. */
   filterValues(): FilterRow[];
   /** The hints of the document that it replaces stay. */
   put(document: PageDocument): void;
@@ -46,7 +46,7 @@ type Row = Omit<PageDocument, LongField | 'facets'> & { facets: string; body: Ui
 const PAGE_BYTES = 16_384;
 /** SQLite's usual 2 MB would hold too few such pages for the indexes of a large site. */
 const CACHED_PAGES = 1000;
-/** Those that are named as a row's fields are. */
+/** The columns that have the same name in `Row`. */
 const FIELDS = 'id, site, url, title, description, lang, facets, hash, body';
 const COLUMNS = `${FIELDS}, text_hash AS textHash`;
 const OF_SITES = '(:sites IS NULL OR site IN (SELECT value FROM json_each(:sites)))';

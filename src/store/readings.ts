@@ -20,7 +20,7 @@ export class Readings {
     return reading;
   }
 
-  /** A run of an earlier format has none. */
+  /** Absent for a page that was read before its run's store was migrated to format 3. */
   blockHashes(key: string): BlockHashes | undefined {
     const id = this.#store.cacheId(key);
     return id === undefined ? this.#store.blockHashes(key) : this.#cache.blockHashes(id);

@@ -49,7 +49,7 @@ export class SitePages {
     this.#remove = db.prepare('DELETE FROM pages WHERE site = ? AND key = ?');
   }
 
-  /** All but those that have left the index after `removedBefore`. */
+  /** The keys of a site's pages, except those that left the index at or after `removedBefore`. */
   keys(site: string, removedBefore: string): string[] {
     return this.#db
       .prepare('SELECT key FROM pages WHERE site = ? AND (removed_at IS NULL OR removed_at < ?)')

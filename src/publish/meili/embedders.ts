@@ -1,7 +1,7 @@
 import type { Settings } from 'meilisearch';
 import { RenderCrawlError } from '../../model/errors.ts';
 
-/** Those that every record of a page has, in either format. */
+/** The fields that a template may print without a guard: those of page records and of section records. */
 const FIELDS =
   /^(?:id|objectID|site|url\w*|title|description|lang|headings|content|sections|identifiers|hierarchy_\w+|anchor|type|tags)$/;
 

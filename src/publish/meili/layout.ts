@@ -9,7 +9,7 @@ import { missingSettings, type Needs } from './settings.ts';
 
 export type PrimaryKey = 'id' | 'objectID';
 
-/** How pages lie in one index. */
+/** How pages become the records and settings of one index. */
 export interface Layout {
   format: NonNullable<Publishing['format']>;
   primaryKey: PrimaryKey;
@@ -19,7 +19,7 @@ export interface Layout {
   missingSettings(current: Settings, needs: Needs, isEmpty: boolean): Settings;
 }
 
-/** An index cannot change its primary key while it holds records, so either format can lie under either key. */
+/** An index cannot change its primary key while it holds records, so either format must work with either key. */
 export function layoutOf(
   { format, customSettings }: Pick<Publishing, 'format' | 'customSettings'>,
   existingKey?: PrimaryKey,

@@ -113,7 +113,7 @@ export async function storedFormat(meili: MeiliClient, sites: string[]): Promise
   return undefined;
 }
 
-/** Gives the pages whose records carry no state, as those of format 1, what their text says of them. */
+/** Records of format 1 carry no state, so their pages get a sketch and a title hash from the stored text. */
 async function addStatesFromText(meili: MeiliClient, pages: Map<string, IndexedPage>, sites: string[]): Promise<void> {
   if (pages.size === 0) return;
   type Text = Listed & { title?: unknown; content?: unknown };
@@ -181,7 +181,7 @@ function indexedPage(id: string, records: [Listed, ...Listed[]], { format }: Lay
   };
 }
 
-/** A page's facet may have any name, but is never a number. */
+/** Only a section record has a number for `position`. A page record may have a facet of that name, which is text. */
 function formatOf({ position }: Listed): Layout['format'] {
   return typeof position === 'number' ? 'docsearch' : 'pages';
 }

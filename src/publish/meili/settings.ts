@@ -59,7 +59,7 @@ export function missingSettings(current: Settings, needs: Needs, isEmpty: boolea
   return missing;
 }
 
-/** Those that both formats need. */
+/** The missing settings that page records and section records both need. */
 export function sharedSettings(current: Settings, needs: Needs, isEmpty: boolean, ownFilters: string[] = []): Settings {
   const missing: Settings = {};
 

@@ -50,7 +50,7 @@ export class Comparison {
   readonly #changes = new Map<string, Change>();
   readonly #uncompared: [page: IndexedPage, shown: Content][] = [];
   readonly #evidence: ReadonlyMap<string, Evidence>;
-  /** As a state has it. */
+  /** The hash of the titles of the site's error pages, to compare with `CrawlState.notFound`. */
   readonly notFound: string | undefined;
   readonly #harmlessFaults: string[];
 

@@ -68,7 +68,7 @@ export function isSitemap(id: string): boolean {
   return id.startsWith(SITEMAP_MARK);
 }
 
-/** As a state names a source. */
+/** The form in which `CrawlState.sources` stores an id. */
 export function shortId(id: string): string {
   return id.slice(0, SHORT_ID_CHARS);
 }

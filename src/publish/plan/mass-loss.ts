@@ -1,7 +1,7 @@
 import type { DocumentSummary } from '../../model/document.ts';
 import { RenderCrawlError } from '../../model/errors.ts';
 
-/** Either is much: that many pages or more, if they are more than that share of the site's. */
+/** A loss is a mass loss if it meets either rule: at least `pages` pages, and more than `share` of the site's. */
 const MANY_OF_ANY_SITE = { pages: 11, share: 0.2 };
 const HALF_OF_A_SMALL_SITE = { pages: 3, share: 0.49 };
 const MAX_TEXT_SHARE = 0.3;
@@ -14,7 +14,10 @@ export interface Loss {
   isHalved?: boolean;
 }
 
-/** What is much of one site, such as "12 of the 40 pages of X". A large site cannot hide the loss of a small one. */
+/**
+ * Such as "12 of the 40 pages of X", or nothing if no site loses much. Each site is judged alone, so that a large one
+ * cannot hide the loss of a small one.
+ */
 export function describeMassLoss(losses: readonly Loss[], pages: readonly DocumentSummary[]): string | undefined {
   for (const site of new Set(losses.map(({ page }) => page.site))) {
     const [lost, all] = [losses.filter(({ page }) => page.site === site), pages.filter((page) => page.site === site)];

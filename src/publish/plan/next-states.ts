@@ -5,7 +5,7 @@ import { type Comparison, sketchesOf, titleHash } from './comparison.ts';
 import { type IndexedPage, type PlanInput, shortId, type Verdict } from './input.ts';
 import type { Sources } from './unlinked.ts';
 
-/** A page that this many others have dropped their links to is no longer linked. */
+/** A state names at most this many of the pages and sitemaps that lead to its page. */
 const MAX_SOURCES = 8;
 const MAX_KNOWN_FAULTS = 100;
 
@@ -38,8 +38,8 @@ export function nextStates(
   }
 
   /**
-   * Those that it had come first, or every new page of a site would change the states of the others. One that has
-   * dropped its link stays while there is room, since nobody has looked at it twice.
+   * The sources to store for a page. Its former ones come first, or every new page of a site would change the states
+   * of the others. One that has dropped its link stays while there is room, since no second look has confirmed that.
    */
   function sourcesOf(id: string, page: IndexedPage | undefined): string[] {
     const found = input.sourcesOf(id);

@@ -93,7 +93,7 @@ export function judgeUnseenPages(
   return { verdicts: new Map(unseen.map((page) => [page.id, verdictOn(page)])), lookAgain };
 }
 
-/** No second look can be taken at sources that a record of format 1 does not name, so the next run has to be that. */
+/** A record of format 1 names no sources at which to take a second look, so its page is held for the next run. */
 function lacksSources({ state, hash }: IndexedPage): boolean {
   return state.sources === undefined && hash !== '';
 }

@@ -13,7 +13,7 @@ import { areExplained, marking, withSpellings } from './spellings.ts';
 const HIERARCHY = Array.from({ length: LEVELS }, (_, level) => `hierarchy_lvl${level}`);
 const RECORDS_PER_PAGE = 10;
 const MIN_RECORDS = 200;
-/** Those that a scraper writes. It keeps tags such as `code` where its config says so. */
+/** The entities that a scraper writes. It also keeps tags such as `code` where its config says so. */
 const ENTITIES: Record<string, string> = { lt: '<', gt: '>', quot: '"', amp: '&' };
 
 export function isSectionRecord(record: MeiliRecord | undefined): boolean {
