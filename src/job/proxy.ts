@@ -35,8 +35,13 @@ function variable(env: Environment, lowerCaseName: string): { name: string; valu
     .find(({ value }) => value !== '');
 }
 
+/** Without a scheme, a proxy speaks http. */
+export function parseProxy(text: string): URL | null {
+  return URL.parse(text.includes('://') ? text : `http://${text}`);
+}
+
 function proxyUrl(source: string, value: string): string {
-  const url = URL.parse(value.includes('://') ? value : `http://${value}`);
+  const url = parseProxy(value);
   if (url === null) throw usageError(`${source} must be a URL such as http://proxy.example.com:3128.`);
   if (!/^https?:$/.test(url.protocol)) {
     throw usageError(`${source} names a ${url.protocol.slice(0, -1)} proxy, but only http and https proxies work.`);

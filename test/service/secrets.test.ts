@@ -28,6 +28,10 @@ const SITE = manifest(['https://me:hush-1@docs.example/', 'https://hush-2@blog.e
   },
   publishing: { meili_url: 'https://search.example', meili_key: 'hush-7' },
 });
+const TOKENS = manifest([
+  'https://me:hush-1@docs.example/?token=hush-2',
+  'https://blog.example/?v=1&token=1&api_key=hush-3',
+]);
 const ACTIONS = manifest('https://docs.example/', {
   pipelines: [
     {
@@ -48,7 +52,7 @@ async function putBack(original: object, edit: (shown: string) => string): Promi
   return reveal(second.manifest, second.vault).content;
 }
 
-test.for([SITE, ACTIONS])(
+test.for([SITE, TOKENS, ACTIONS])(
   'a job is shown without its secrets, and keeps them when it is put back (%#)',
   async (job) => {
     expect(await putBack(job, (shown) => shown)).toEqual(job);
@@ -76,6 +80,8 @@ test.for<[object, string | RegExp, string, string]>([
   [SITE, /(REDACTED-\w+)@docs.example\//, 'docs.example/$1', 'urls[0]'],
   [SITE, 'search.example', 'other.example', 'meili_key'],
   [SITE, /REDACTED-\w+/, 'REDACTED-0123456789abcdef', 'urls[0]'],
+  [TOKENS, 'blog.example', 'other.example', 'urls[1]'],
+  [TOKENS, /(REDACTED-\w+)@docs.example\/\?token=REDACTED-\w+/, 'docs.example/?token=$1', 'urls[0]'],
   [ACTIONS, 'hooks.example', 'other.example', 'actions[0].params.url'],
   [ACTIONS, /example\/REDACTED-\w+/, 'example/mine', 'actions[0].params.headers["x-hook"]'],
   [ACTIONS, 'search.example', 'other.example', 'actions[2].params.key'],
@@ -115,6 +121,15 @@ test('a run uses the kept secrets, and nothing repeats them, though the site and
   expect(site.hits('/gone?key=hush-site-3')).toBe(1);
   expect(hooks.requests[0]).toMatchObject({ path: '/hush-path-1', headers: { 'x-hook': 'hush-hook-2' } });
   expect(JSON.stringify([seen, api.logged])).not.toContain('hush');
+});
+
+test('a job whose seed has a token runs with it, and does not show it', async () => {
+  const site = await serve({ '*': () => page('Home') });
+  const api = await startApi();
+  const run = await api.run(manifest(site.url('/?token=hush-1')));
+  await api.until(run.id, 'succeeded');
+  expect(JSON.stringify(await api.done('GET', `/v1/runs/${run.id}/pages`))).not.toContain('hush');
+  expect(site.hits('/?token=hush-1')).toBeGreaterThan(0);
 });
 
 test('a secret that is replaced, or whose job is deleted, is in no file of the store', async () => {

@@ -2,6 +2,7 @@ import { parseAddress } from '../../job/address.ts';
 import type { Path } from '../../job/manifest/manifest-error.ts';
 import { childOf } from '../../job/manifest/outline.ts';
 import type { Config } from '../../job/manifest/schema.ts';
+import { parseProxy } from '../../job/proxy.ts';
 import { tokensIn } from '../../model/secret-names.ts';
 
 /** The secret part of a value. `around` rebuilds the value with a replacement for that part. */
@@ -20,6 +21,8 @@ interface SecretContext {
 interface Place {
   /** Below `config`. A `*` is any key or position, and a position may be narrowed to a kind, as in `*webhook`. */
   at: string;
+  /** Tells this secret from another one in the same value. */
+  name?: string;
   partOf(value: unknown): Part | undefined;
   /** Whoever gets to see the secret. Asked only of a valid manifest. */
   recipients(context: SecretContext): string[];
@@ -48,15 +51,14 @@ function inUrl(pattern: RegExp, parse: (text: string) => URL | null | undefined 
 /** A query may hold several tokens, so all that follows the first goes with it. */
 function fromFirstToken(value: unknown): Part | undefined {
   const href = (typeof value === 'string' && parseAddress(value)?.href) || '';
-  const [token] = tokensIn(href);
-  if (token === undefined) return undefined;
-  const start = href.indexOf(`=${token}`) + 1;
+  const first = [...href.matchAll(/[?&][^?&]*/g)].find(([parameter]) => tokensIn(parameter).length > 0);
+  if (first === undefined) return undefined;
+  const start = href.indexOf('=', first.index) + 1;
   return { secret: href.slice(start), around: (replacement) => href.slice(0, start) + String(replacement) };
 }
 
 const USER_INFO = /^([a-z]+:\/\/)([^/?#@]+)(@.*)$/;
 const PATH_AND_QUERY = /^([a-z]+:\/\/[^/]+\/)(.+)()$/;
-const parseProxy = (text: string): URL | null => URL.parse(text.includes('://') ? text : `http://${text}`);
 const originOf = (address: unknown): string => parseAddress(String(address))?.origin ?? '';
 const hrefOf = (address: unknown): string =>
   (typeof address === 'string' && parseAddress(address)?.href) || 'the server';
@@ -82,7 +84,7 @@ const ACTION = 'pipelines.*.actions.*';
 
 const PLACES: Place[] = [
   { at: 'seeds.*.params.urls.*', partOf: inUrl(USER_INFO), recipients: ownOrigin },
-  { at: 'seeds.*.params.urls.*', partOf: fromFirstToken, recipients: ownOrigin },
+  { at: 'seeds.*.params.urls.*', name: 'token', partOf: fromFirstToken, recipients: ownOrigin },
   { at: 'access.headers.*', partOf: whole, recipients: site },
   { at: 'access.basic_auth', partOf: whole, recipients: site },
   { at: 'access.storage_state', partOf: whole, recipients: site },
@@ -122,7 +124,8 @@ function follow(place: Place, holder: unknown, [step = '', ...rest]: string[], a
       const key = Array.isArray(holder) ? Number(name) : name;
       const [path, child] = [[...above, key], childOf(holder, key)];
       if (rest.length > 0) return follow(place, child, rest, path, step === 'params' ? child : params);
-      const use = typeof key === 'string' ? `${place.at} ${key.toLowerCase()}` : place.at;
+      const detail = typeof key === 'string' ? key.toLowerCase() : place.name;
+      const use = detail === undefined ? place.at : `${place.at} ${detail}`;
       return { place, path, use, holder, key, params };
     });
 }

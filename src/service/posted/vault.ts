@@ -19,20 +19,25 @@ export interface Definition {
 const PLACEHOLDER = /REDACTED-[\da-f]{16}/;
 const AGAIN = 'give the secret again';
 
-/** A copy of posted content with the secrets in place, and the placeholder that stood at each path. */
+/** A copy of posted content with the secrets in place, and the placeholder that stood in each slot. */
 export function reveal(given: unknown, vault: Vault): { content: unknown; kept: Map<string, string> } {
   const content: unknown = structuredClone(given);
   const kept = new Map<string, string>();
-  for (const { place, path, use, holder, key } of slotsIn(content)) {
-    const value = childOf(holder, key);
-    const [placeholder] = (typeof value === 'string' && PLACEHOLDER.exec(value)) || [];
-    if (placeholder === undefined) continue;
-    const [part, entry] = [place.partOf(value), vault[placeholder]];
-    if (part?.secret !== placeholder || entry?.use !== use) {
-      throw invalid(path, `holds a placeholder that this job does not keep for that field; ${AGAIN}`);
+  const slots = slotsIn(content);
+  for (const slot of slots) {
+    const part = slot.place.partOf(valueAt(slot));
+    if (typeof part?.secret !== 'string') continue;
+    const entry = vault[part.secret];
+    if (entry?.use !== slot.use) continue;
+    Reflect.set(slot.holder, slot.key, part.around(entry.secret));
+    kept.set(idOf(slot), part.secret);
+  }
+  // One value may be two slots, as a seed with a password and a token is, so what is left over shows only now.
+  for (const slot of slots) {
+    const value = valueAt(slot);
+    if (typeof value === 'string' && PLACEHOLDER.test(value)) {
+      throw invalid(slot.path, `holds a placeholder that this job does not keep for that field; ${AGAIN}`);
     }
-    Reflect.set(holder, key, part.around(entry.secret));
-    kept.set(JSON.stringify(path), placeholder);
   }
   return { content, kept };
 }
@@ -41,10 +46,12 @@ export function reveal(given: unknown, vault: Vault): { content: unknown; kept: 
 export function conceal(revealed: Manifest, kept: Map<string, string>, before: Vault): Omit<Definition, 'sites'> {
   const manifest = structuredClone(revealed);
   const vault: Vault = {};
-  // All secrets are described before any is replaced: a webhook's URL is both a secret and the recipient of others.
-  const secrets = slotsIn(manifest).flatMap((slot) => describe(slot, manifest));
-  for (const { slot, part, recipients } of secrets) {
-    const old = kept.get(JSON.stringify(slot.path));
+  // All recipients are named before any secret is replaced: a webhook's URL is both a secret and the recipient of others.
+  const slots = slotsIn(manifest).map((slot) => ({ slot, recipients: recipientsOf(slot, manifest) }));
+  for (const { slot, recipients } of slots) {
+    const part = slot.place.partOf(valueAt(slot));
+    if (!part) continue;
+    const old = kept.get(idOf(slot));
     const known = new Set(old === undefined ? recipients : before[old]?.recipients);
     if (!recipients.every((recipient) => known.has(recipient))) {
       throw invalid(slot.path, `keeps a secret that would now go to another destination, or by another way; ${AGAIN}`);
@@ -56,8 +63,14 @@ export function conceal(revealed: Manifest, kept: Map<string, string>, before: V
   return { manifest, vault };
 }
 
-function describe(slot: Slot, { config }: Manifest) {
-  const value = childOf(slot.holder, slot.key);
-  const part = slot.place.partOf(value);
-  return part ? [{ slot, part, recipients: slot.place.recipients({ value, params: slot.params, config }) }] : [];
+function recipientsOf(slot: Slot, { config }: Manifest): string[] {
+  return slot.place.recipients({ value: valueAt(slot), params: slot.params, config });
+}
+
+function valueAt({ holder, key }: Slot): unknown {
+  return childOf(holder, key);
+}
+
+function idOf({ path, use }: Slot): string {
+  return JSON.stringify([path, use]);
 }
