@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { DEFAULTS } from '../job/defaults.ts';
 import type { FrontEnd } from '../job/front-end.ts';
+import type { OutputOptions } from '../job/manifest/settings.ts';
 import type { Variables } from '../job/variables.ts';
 import { isSignedIn, type Job } from '../model/job.ts';
 import { formatJson } from '../report/json.ts';
@@ -11,20 +12,18 @@ import { supervise } from './supervise.ts';
 import { paletteFor, printNotice, printResult } from './terminal.ts';
 import { assertWritableFile } from './writable-file.ts';
 
-export type OutputFlags = Verbosity & { jsonl?: string; json?: boolean };
-
 export function reportVariables(variables: Variables, { quiet }: Verbosity): void {
   const taken = variables.describeTaken();
   if (taken !== undefined && !quiet) printNotice('info', taken);
 }
 
-export async function checkBeforeCrawl(job: Job, { jsonl }: OutputFlags, frontEnd: FrontEnd): Promise<void> {
+export async function checkBeforeCrawl(job: Job, { jsonl }: OutputOptions, frontEnd: FrontEnd): Promise<void> {
   const { checkSelectors } = await import('../job/check-selectors.ts');
   await checkSelectors(job, frontEnd);
   if (jsonl !== undefined) assertWritableFile(jsonl, '--jsonl');
 }
 
-export async function crawlAndReport(job: Job, output: OutputFlags, frontEnd: FrontEnd): Promise<void> {
+export async function crawlAndReport(job: Job, output: OutputOptions, frontEnd: FrontEnd): Promise<void> {
   const { jsonl, json, quiet, verbose = false } = output;
   await checkBeforeCrawl(job, output, frontEnd);
 

@@ -1,13 +1,14 @@
 import type { Command } from 'commander';
 import { renaming } from '../job/front-end.ts';
+import type { OutputOptions } from '../job/manifest/settings.ts';
 import type { CrawlOptions } from '../job/options.ts';
-import { crawlAndReport, type OutputFlags, reportVariables } from './crawl-and-report.ts';
+import { crawlAndReport, reportVariables } from './crawl-and-report.ts';
 import { addFlags, commandLine, Flag, variablesOf } from './flag.ts';
 import { gatherSeeds } from './gather-seeds.ts';
 import * as shared from './shared-flags.ts';
 import { addShortHelp } from './short-help.ts';
 
-export type CrawlFlags = Omit<CrawlOptions, 'seeds'> & OutputFlags & { seedFiles?: string[]; envFile?: string };
+export type CrawlFlags = Omit<CrawlOptions, 'seeds'> & OutputOptions & { seedFiles?: string[]; envFile?: string };
 
 const EXAMPLES = `
 Examples:

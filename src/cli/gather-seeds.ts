@@ -1,4 +1,4 @@
-import { type Command } from 'commander';
+import type { Command } from 'commander';
 import { nearestName } from '../job/nearest-name.ts';
 import { quote, usageError } from '../job/usage-error.ts';
 import { printNotice } from './terminal.ts';

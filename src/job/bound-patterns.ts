@@ -7,7 +7,7 @@ import { usageError } from './usage-error.ts';
 const SHOWN_LENGTH = 80;
 
 /** Where a job holds a pattern: the name of an option, or `pipelines`. */
-export type PatternField = 'include' | 'exclude' | 'visitAll' | 'allowRequests' | 'sitemapInclude' | 'pipelines';
+export type PatternField = 'include' | 'exclude' | 'visitAll' | 'allowRequests' | 'pipelines';
 
 /**
  * The job with patterns that cannot stall the process. Throws a `usage` error that names the first pattern which is
@@ -15,7 +15,7 @@ export type PatternField = 'include' | 'exclude' | 'visitAll' | 'allowRequests' 
  */
 export function boundPatterns(job: Job, nameOf: (field: PatternField) => string = (field) => field): Job {
   const { count, length, instructions } = PATTERN_LIMITS;
-  // A docs-scraper config's start URLs are patterns too, and may have lookaheads.
+  // A docs-scraper config's start URLs and sitemap filters are patterns too, and may have lookaheads.
   if (job.scrape) throw usageError('A docs-scraper config cannot be run with bounded patterns.');
 
   let size = 0;
@@ -39,7 +39,7 @@ function patternsOf(job: Job): { field: PatternField; source: string }[] {
   const steps = job.pipelines?.flatMap((pipeline) => pipeline.steps) ?? [];
   const conditions = steps.flatMap((step) => (step.kind === 'condition' ? (step.url ?? []) : []));
   return [
-    ...(['include', 'exclude', 'visitAll', 'allowRequests', 'sitemapInclude'] as const).flatMap((field) =>
+    ...(['include', 'exclude', 'visitAll', 'allowRequests'] as const).flatMap((field) =>
       (job[field] ?? []).map((source) => ({ field, source })),
     ),
     ...conditions.map((source) => ({ field: 'pipelines' as const, source })),

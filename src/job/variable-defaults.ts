@@ -47,10 +47,7 @@ function isNumberLike(value: string, least: number): boolean {
 const OUTPUT_MODES = ['search', 'database', 'pdf'] as const;
 
 export function outputModeOf(variables: Variables): (typeof OUTPUT_MODES)[number] {
-  const found = variables.findShared(
-    'OUTPUT_MODE',
-    (value) => nearestName(value.trim().toLowerCase(), [...OUTPUT_MODES]) !== undefined,
-  );
+  const found = variables.findShared('OUTPUT_MODE', (value) => nearestName(value.trim(), OUTPUT_MODES) !== undefined);
   if (found === undefined) return 'search';
   const mode = OUTPUT_MODES.find((name) => name === found.value.trim().toLowerCase());
   if (mode) return mode;

@@ -16,8 +16,7 @@ export function languageTag(written: string | null | undefined): string | undefi
   const tag = written?.trim().replaceAll('_', '-') ?? '';
   if (!/^(?!(und|mul|zxx)\b)[a-z]{2,3}(-[a-z\d]{2,8}){0,3}$/i.test(tag)) return undefined;
   try {
-    const { baseName, language } = new Intl.Locale(tag);
-    return language.length <= 3 ? baseName : undefined;
+    return new Intl.Locale(tag).baseName;
   } catch {
     return undefined;
   }

@@ -27,7 +27,7 @@ export interface ScriptReport {
 
 export const MAX_QUESTIONS = 500;
 /** An answer that was searched for more patterns than this counts as parsed. */
-export const MAX_PATTERNS = 30;
+const MAX_PATTERNS = 30;
 
 export function questionKey({ path, about, attribute, urlPart }: Omit<Question, 'patterns'>): string {
   return JSON.stringify([path, about, attribute, urlPart]);

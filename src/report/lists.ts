@@ -1,3 +1,5 @@
+import { groupBy } from '../model/group-by.ts';
+
 export function indent(lines: string[]): string[] {
   return lines.map((line) => `  ${line}`);
 }
@@ -10,13 +12,8 @@ export function bounded(lines: string[], limit: number): string[] {
 
 /** The largest group comes first. */
 export function grouped<Item>(items: Item[], keyOf: (item: Item) => string): [string, Item[]][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    group.push(item);
-    groups.set(keyOf(item), group);
-  }
-  return [...groups].toSorted(([, a], [, b]) => b.length - a.length);
+  const groups = groupBy(items, keyOf).sort((a, b) => b.length - a.length);
+  return groups.map((group) => [keyOf(group[0] as Item), group]);
 }
 
 /** Paragraphs with an empty line between them. */

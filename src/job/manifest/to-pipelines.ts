@@ -6,7 +6,7 @@ import { durationMs } from '../duration.ts';
 import type { Environment } from '../front-end.ts';
 import { usageError } from '../usage-error.ts';
 import { resolvePath } from './paths.ts';
-import { type ManifestPipelines } from './pipelines-schema.ts';
+import type { ManifestPipelines } from './pipelines-schema.ts';
 
 type ManifestPipeline = ManifestPipelines[number];
 

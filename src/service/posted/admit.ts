@@ -93,7 +93,6 @@ function withBoundPatterns(job: Job, { filters = [] }: Config): Job {
   const paths: Record<PatternField, Path> = {
     include: [...filter, 'allow'],
     visitAll: [...filter, 'visit_all'],
-    sitemapInclude: [...filter, 'allow'],
     exclude: [...filter, 'deny'],
     allowRequests: ['config', 'access', 'allow_requests'],
     pipelines: ['config', 'pipelines'],

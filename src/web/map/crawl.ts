@@ -1,6 +1,7 @@
 import type { MapPage, MapSource, MapUpdate, RunEnding } from '../../model/crawl-map.ts';
 import type { Hold } from '../../model/hold.ts';
 import type { LastRun } from '../../model/link-graph.ts';
+import { percentDecoded } from '../../model/url-parts.ts';
 
 /** The browser's copy of the crawl that is shown. */
 export class Crawl {
@@ -50,10 +51,6 @@ export class Crawl {
 
 /** Invisible characters stay escaped, since they could make one address look like another. */
 function decodeLetters(escaped: string): string {
-  try {
-    const decoded = decodeURIComponent(escaped);
-    return /[\p{C}\p{Z}]/u.test(decoded) ? escaped : decoded;
-  } catch {
-    return escaped;
-  }
+  const decoded = percentDecoded(escaped);
+  return /[\p{C}\p{Z}]/u.test(decoded) ? escaped : decoded;
 }
