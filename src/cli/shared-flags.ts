@@ -92,7 +92,7 @@ export const MEILI_FLAGS: Flag[] = [
   new Flag('--no-meili', 'use only the embedded index'),
 ];
 
-/** For a command that needs no such flag, since a script may give every command the same ones. */
+/** Accepted and ignored by commands that never use Meilisearch, so that a script can pass it to every command. */
 export const IDLE_NO_MEILI_FLAG = new Flag('--no-meili').hideHelp();
 
 export const DATABASE_URL_FLAG = new Flag('--database-url <url>', 'the PostgreSQL database (env: DATABASE_URL)');

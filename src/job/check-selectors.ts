@@ -3,7 +3,7 @@ import type { Job } from '../model/job.ts';
 import { type FrontEnd, LIBRARY } from './front-end.ts';
 import { quote, usageError } from './usage-error.ts';
 
-/** Apart from `createJob`, because the selector engine takes a while to load and most jobs have no selector. */
+/** Not a step of `createJob`, because the selector engine takes a while to load and most jobs have no selector. */
 export async function checkSelectors(
   { waitFor, content, remove }: Job,
   { nameOf }: FrontEnd = LIBRARY,

@@ -1,6 +1,6 @@
 import { VERSION } from '../runtime/version.ts';
 
-// Apart from the schemas, so that `--help` can show them without loading those.
+// These are kept out of the schemas' modules, so that `--help` can show them without loading zod.
 
 export const DEFAULTS = {
   maxPages: 10_000,

@@ -14,8 +14,8 @@ export interface Variable {
 /** The environment, and behind it `.env`. An empty variable counts as unset, as CI systems leave missing secrets. */
 export class Variables {
   /**
-   * What every crawl reads, such as MEILISEARCH_URL. A `.env` that merely lies there may be some app's own, so only
-   * a file that was named has a say in it.
+   * What every crawl reads, such as MEILISEARCH_URL. A `.env` that was only found in a folder may be another app's,
+   * so the only file that adds to this is one named with `--env-file`.
    */
   readonly env: Environment;
   readonly #own: Environment;
@@ -33,6 +33,7 @@ export class Variables {
     this.env = envFile === undefined ? env : new Proxy(env, { get: (_, name) => this.find(String(name))?.value });
   }
 
+  /** `within` holds the variables whose values are being expanded, so that a circular reference counts as unset. */
   find(name: string, within: string[] = []): Variable | undefined {
     const own = Object.hasOwn(this.#own, name) ? this.#own[name] : undefined;
     if (own) return { value: own, label: name };
@@ -55,8 +56,8 @@ export class Variables {
   }
 
   /**
-   * For a name that other programs use too. In a `.env` that merely lies there, a value that `couldBeOurs` rejects is
-   * another program's, as in `WORKER_COUNT=auto`, and counts as unset.
+   * For a name that other programs use too. In a `.env` that `--env-file` did not name, a value that `couldBeOurs`
+   * rejects is another program's, as in `WORKER_COUNT=auto`, and counts as unset.
    */
   findShared(name: string, couldBeOurs: (value: string) => boolean): Variable | undefined {
     const file = this.#isNamed || this.#own[name] ? undefined : this.#files.find((each) => each.get(name)?.value);

@@ -5,7 +5,7 @@ import type { LastRun, LinkedPage } from './link-graph.ts';
 export interface MapSource {
   id: string;
   name: string;
-  /** `unfinished`: interrupted or capped. That and `refused` are kept for `--resume`. */
+  /** `unfinished`: interrupted or capped. An unfinished or refused run is kept for `--resume`. */
   state: 'running' | 'published' | 'unfinished' | 'refused';
   /** It is a job's run, which the jobs page controls. */
   isJob?: boolean;
@@ -32,7 +32,7 @@ export interface AddressAnswer {
 }
 
 export interface MapPage extends LinkedPage {
-  /** Counts from 0, and holds within one edition. */
+  /** Counts from 0, and is valid only within one `edition` of the map. */
   id: number;
   /** The page before it on a shortest way from a seed, or else from a page that no seed leads to. */
   parent?: number;
@@ -43,7 +43,10 @@ export interface MapUpdate {
   sources: MapSource[];
   /** Absent while nothing has been crawled. */
   source?: MapSource;
-  /** When this differs from the one asked with, `pages` replaces all that the client has. */
+  /**
+   * Names one reading of the crawl from its store; it has nothing to do with a page's versions and translations. When
+   * it differs from the one that the client sent, `pages` replaces all that the client has.
+   */
   edition: string;
   /** To be sent as `since`, with the edition, in the next request. */
   revision: number;

@@ -27,7 +27,7 @@ export interface CrawlState {
   pending?: { textHash: string; sketch: string };
 }
 
-/** A record that is older than states may have a facet of that name. */
+/** In a Meilisearch record of format 1, `crawlState` is absent, or is a facet that happens to have this name. */
 export function isCrawlState(value: unknown): value is CrawlState {
   return typeof value === 'object' && value !== null && 'sketch' in value && typeof value.sketch === 'string';
 }

@@ -1,3 +1,6 @@
+// A work key names something that a page waits for, such as `GET https://example.com/api?page=2`, and is the same on
+// every page of a site.
+
 /** The key of a GET request with the values of its query masked. Any other key is its own shape. */
 export function shapeOf(key: string): string {
   return key.startsWith('GET ') ? key.replace(/([?&][^=&]*=)[^&\s]*/g, '$1*') : key;

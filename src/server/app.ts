@@ -28,7 +28,7 @@ export interface AppOptions {
   token?: string;
   /** Whether a request must name this machine as its `Host`. */
   loopbackOnly: boolean;
-  /** Lets a crawled site's visitors search the pages that were read signed in. */
+  /** Lets a crawled site's visitors search the pages that were read signed in or on a private network. */
   publishPrivate?: boolean;
   /** Logs internal errors, whose details no client gets. */
   log: Log;

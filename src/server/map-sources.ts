@@ -23,6 +23,7 @@ function crawlOfRun(dataDir: string, run: StoredRun): AvailableCrawl {
   const { name, firstUrl, isRunning, startedAt, endedAs } = run;
   const state = isRunning ? 'running' : endedAs === 'refused' ? 'refused' : 'unfinished';
   return {
+    // The service names a job's run by its id. Any other run is named by a hash.
     source: { id: sourceIdOf(run), name: new URL(firstUrl).origin, state, isJob: name.startsWith('run-') },
     stamp: `${startedAt} ${endedAs}`,
     read() {
