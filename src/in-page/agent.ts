@@ -2,7 +2,7 @@ import type { ScriptReport } from '../model/questions.ts';
 import { scriptedFragments } from './inspect/scripted-fragments.ts';
 import { spotlight } from './inspect/spotlight.ts';
 import { findViolations } from './inspect/violations.ts';
-import { realNow, toJson } from './natives.ts';
+import { realNow, runsScripts, toJson } from './natives.ts';
 import { navigateInApp } from './navigate.ts';
 import { observeScripts } from './observe/observe-scripts.ts';
 import type { Agent, ReadOptions, Reply } from './protocol.ts';
@@ -48,7 +48,8 @@ export function createAgent(tracker: Tracker): Agent {
       const reading = await readPage(tracker, sync, options);
       // A signed-in page may have renewed its token meanwhile.
       const state = (options.controls.isSignedIn ? undefined : tracker.stateBeforePresses) ?? tracker.state;
-      reply({ kind: 'done', ...reading, state, scripts: reportScripts?.() });
+      // Scripts that did not run here may well change another page that has them.
+      reply({ kind: 'done', ...reading, state, scripts: runsScripts ? reportScripts?.() : undefined });
     } catch (error) {
       if (error instanceof TooLargeError) reply({ kind: 'too-large' });
       else caller?.reject(error);
@@ -76,7 +77,8 @@ export function createAgent(tracker: Tracker): Agent {
     },
     spotlight,
     scriptedFragments,
-    findViolations,
+    // axe waits for timers.
+    findViolations: async () => (runsScripts ? await findViolations() : []),
     adopt: (root) => tracker.addShadowRoot(root as ShadowRoot),
     guardFrames: () => tracker.size.rewatch(),
     pending() {

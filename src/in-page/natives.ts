@@ -30,6 +30,20 @@ export const listen = uncurry<EventTarget, [string, (event: never) => void, AddE
   'addEventListener',
 );
 
+/**
+ * False in a document that is sandboxed without `allow-scripts`. The host's calls and their promises still run there,
+ * but no timer, listener or observer does, so nothing may wait for one.
+ */
+export const runsScripts: boolean = callsListeners();
+
+function callsListeners(): boolean {
+  let wasCalled = false;
+  const target = new EventTarget();
+  listen(target, 'probe', () => (wasCalled = true));
+  target.dispatchEvent(new Event('probe'));
+  return wasCalled;
+}
+
 /** Runs after the current task and its microtasks. */
 export function afterTask(callback: () => void): void {
   void postTask(callback, { priority: 'user-blocking' });

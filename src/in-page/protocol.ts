@@ -86,6 +86,8 @@ export type Reply =
 /** What the page has stored, as far as a script can see it. */
 export interface PageState {
   storage: OriginStorage;
+  /** False if a sandbox keeps the page from its origin's storage. `storage` is then empty, whatever the origin holds. */
+  hasStorage: boolean;
   cookies: string;
   usedDatabase: boolean;
 }

@@ -27,6 +27,8 @@ export class SizeGuard {
   readonly #roots: () => Root[];
   /** The document that each window had when it was last looked at. */
   readonly #documents = new Map<typeof window, Document>();
+  /** What is still to be done for each document once it has been parsed. */
+  readonly #afterParsing = new WeakMap<Document, () => void>();
 
   /** `roots` are counted together with the documents of the watched windows. */
   constructor(roots: () => Root[]) {
@@ -50,6 +52,11 @@ export class SizeGuard {
     }
   }
 
+  /** For a document that runs no scripts, and so cannot tell by an event that it has been parsed. */
+  noteParsed(document: Document): void {
+    this.#afterParsing.get(document)?.();
+  }
+
   /** Looks at a document before every frame, and so before every layout, until it has been parsed. */
   #watchParsing(view: typeof window): void {
     const { document } = view;
@@ -71,6 +78,7 @@ export class SizeGuard {
     };
     requestFrame(beforeFrame);
     listen(document, 'readystatechange', afterParsing, { once: true });
+    this.#afterParsing.set(document, afterParsing);
   }
 
   /** Stops the page if it has too many nodes. Call it between a change and the next layout, as often as you like. */

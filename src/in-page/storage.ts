@@ -12,6 +12,10 @@ export function readStorage(): OriginStorage {
   return { origin: location.origin, localStorage: itemsOf('localStorage'), sessionStorage: itemsOf('sessionStorage') };
 }
 
+export function hasStorage(): boolean {
+  return areaOf('localStorage') !== undefined;
+}
+
 export function readCookies(): string {
   try {
     return document.cookie;

@@ -5,7 +5,7 @@ import { PrintedTimes } from './printed-times.ts';
 import type { PageState } from './protocol.ts';
 import { Repeats } from './repeats.ts';
 import { SizeGuard } from './size-guard.ts';
-import { readCookies, readStorage } from './storage.ts';
+import { hasStorage, readCookies, readStorage } from './storage.ts';
 import { TextWatch } from './text-watch.ts';
 import { Work, type WorkKind } from './work.ts';
 
@@ -112,7 +112,12 @@ export class Tracker {
   }
 
   get state(): PageState {
-    return { storage: readStorage(), cookies: readCookies(), usedDatabase: this.usedDatabase };
+    return {
+      storage: readStorage(),
+      hasStorage: hasStorage(),
+      cookies: readCookies(),
+      usedDatabase: this.usedDatabase,
+    };
   }
 
   beginPressing(kind: string): void {

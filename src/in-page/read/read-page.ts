@@ -1,6 +1,6 @@
 import type { Unread } from '../../model/controls.ts';
 import type { Snapshot } from '../../model/snapshot.ts';
-import { realNow } from '../natives.ts';
+import { realNow, runsScripts } from '../natives.ts';
 import type { CaptureResult, ReadOptions } from '../protocol.ts';
 import type { Tracker } from '../tracker.ts';
 import { Checkpoint } from './checkpoint.ts';
@@ -10,6 +10,7 @@ import { Presser } from './presser.ts';
 import { scrollThrough } from './scroll.ts';
 import { type Sync, settle } from './settle.ts';
 import { shownText } from './shown-text.ts';
+import { TooLargeError, takeSnapshot } from './snapshot.ts';
 import { Trials } from './trials.ts';
 import { Unfolder } from './unfold.ts';
 
@@ -27,13 +28,9 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
   const offsetMs = tracker.clock.offsetMs;
   const checkpoint = new Checkpoint(tracker);
 
-  const { snapshot, isBlank } = await awaitContent(
-    tracker,
-    sync,
-    checkpoint,
-    options,
-    startedAt + 0.9 * options.remainingMs,
-  );
+  const { snapshot, isBlank } = runsScripts
+    ? await awaitContent(tracker, sync, checkpoint, options, startedAt + 0.9 * options.remainingMs)
+    : await awaitMarkup(tracker, sync);
   checkpoint.close();
   tracker.ready = true;
   const skippedMs = tracker.clock.offsetMs - offsetMs;
@@ -45,7 +42,7 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
   const trials = new Trials(options.controls);
   let wasCutShort = false;
   let controls = 0;
-  if (!checkpoint.overrules) {
+  if (runsScripts && !checkpoint.overrules) {
     await scrollThrough(driver);
     // The text of a code annotation is in the DOM only during a hover, or after `beforeprint`.
     if (document.querySelector(ANNOTATIONS)) await driver.press('print', () => dispatchEvent(new Event('beforeprint')));
@@ -91,6 +88,18 @@ function foreignFrames(tracker: Tracker): string[] {
     ({ src, contentDocument, offsetHeight }) => src.startsWith('http') && !contentDocument && offsetHeight > 1,
   );
   return [...new Set(shown.map(({ src }) => new URL(src).origin))];
+}
+
+/** A page that runs no scripts is done once it is parsed and has its styles and frames. The host does the waiting. */
+async function awaitMarkup(tracker: Tracker, sync: Sync): Promise<{ snapshot: Snapshot; isBlank: boolean }> {
+  for (let isDone = false; !isDone; ) {
+    const wasParsed = document.readyState !== 'loading';
+    isDone = !(await sync()) && wasParsed;
+  }
+  tracker.size.noteParsed(document);
+  if (tracker.size.hasTooManyNodes) throw new TooLargeError();
+  const root = takeSnapshot(tracker);
+  return { snapshot: { url: location.href, root }, isBlank: shownText(root).isBlank };
 }
 
 /** Settles the page. While it looks unfinished, background work and far timers get their chance too. */

@@ -9,7 +9,7 @@ import {
   type SnapshotNode,
   tokenOf,
 } from '../../model/snapshot.ts';
-import { documentElement, getComputedStyle, nodeType, uncurry } from '../natives.ts';
+import { documentElement, getComputedStyle, nodeType, runsScripts, uncurry } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 import type { CopyCache } from './copy-cache.ts';
 import { marksOf, tokenMarksOf } from './marks.ts';
@@ -72,7 +72,7 @@ export function takeSnapshot(tracker: Tracker, cache?: CopyCache): SnapshotEleme
       const text = tracker.printedTimes.mask(textContent(node));
       if (typeof into[last] === 'string') into[last] += text;
       else into.push(text);
-    } else if (type === ELEMENT && !OMITTED.has(localName(node as Element))) {
+    } else if (type === ELEMENT && !isOmitted(localName(node as Element))) {
       into.push(copy(node as Element, place));
     }
   }
@@ -123,6 +123,10 @@ export function takeSnapshot(tracker: Tracker, cache?: CopyCache): SnapshotEleme
   const snapshot = copy(root, { depth: 0, isUnderPointer: false, inCode: false, isRestyled: false });
   cache?.end();
   return snapshot;
+}
+
+function isOmitted(tag: string): boolean {
+  return OMITTED.has(tag) && (runsScripts || tag !== 'noscript');
 }
 
 function attributesOf(element: Element, tag: string): Record<string, string> {

@@ -1,5 +1,5 @@
 import { interceptCall } from '../intercept.ts';
-import { listen } from '../natives.ts';
+import { listen, runsScripts } from '../natives.ts';
 import type { Tracker } from '../tracker.ts';
 
 const MAX_ERRORS = 20;
@@ -9,8 +9,8 @@ export function watchDocument(tracker: Tracker): void {
   tracker.roots.add(document);
   tracker.size.watch(window);
 
-  // The first, empty document of a frame never loads.
-  if (document.readyState === 'loading' && location.href !== 'about:blank') {
+  // The first, empty document of a frame never loads, and one that runs no scripts never says that it has.
+  if (runsScripts && document.readyState === 'loading' && location.href !== 'about:blank') {
     const isTop = window === window.top;
     const parsed = tracker.beginUnnamed(
       'load',

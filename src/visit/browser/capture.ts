@@ -24,8 +24,10 @@ export async function capturePage(
   const context = tab.page.context();
   if (captureSource) await hashBodies(tab);
   const session = captureSession
-    ? { cookies: cookiesBeforePresses ?? (await context.cookies()), origins: [state.storage] }
+    ? { cookies: cookiesBeforePresses ?? (await context.cookies()), origins: state.hasStorage ? [state.storage] : [] }
     : undefined;
+  // The next page's storage is written from this page, which a sandbox prevents. A new tab writes it itself.
+  if (!state.hasStorage && request.session?.origins.length) tab.isTainted = true;
 
   if (captureSource && tab.traffic.gotCookie) {
     tab.traffic.gotCookie = false;

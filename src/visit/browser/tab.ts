@@ -177,8 +177,9 @@ export class Tab {
       this.#storageScript = undefined;
     }
     if (this.#storageScript !== undefined || !filled?.length) return;
+    // In a sandboxed document, whose own origin is "null", touching the storage throws.
     const source = `for (const saved of ${JSON.stringify(filled)}) {
-      if (saved.origin !== location.origin) continue;
+      if (saved.origin !== location.origin || window.origin === 'null') continue;
       for (const area of ['localStorage', 'sessionStorage']) {
         if (window[area].length === 0) for (const item of saved[area] ?? []) window[area].setItem(item.name, item.value);
       }
