@@ -36,7 +36,7 @@ export function findBreaches(
 }
 
 /** A last slash makes no difference, a query only if the path has one, and `*` stands for anything. */
-export function appliesTo({ path }: Requirement, url: string): boolean {
+function appliesTo({ path }: Requirement, url: string): boolean {
   const { pathname, search, hash } = new URL(url);
   const plain = (route: string): string => percentDecoded(route).replace(/\/(?=[?#]|$)/, '');
   const parts = plain(path)

@@ -30,8 +30,9 @@ export class Crashes {
   constructor(pages: Iterable<Page>) {
     for (const page of pages) {
       const errors = [...page.inspection.exceptions, ...page.inspection.consoleErrors];
-      if (errors.length === 0 || hasFailed(page) || isShort(page.ownLines())) continue;
+      if (errors.length === 0 || hasFailed(page)) continue;
       const lines = page.ownLines();
+      if (isShort(lines)) continue;
       for (const error of errors) if (!isShown(error, lines)) this.#survived.add(identityOf(error));
     }
   }

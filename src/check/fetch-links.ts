@@ -2,9 +2,9 @@ import pLimit from 'p-limit';
 import type { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
 import { unlessStopped } from '../crawl/stops.ts';
 import { createUrlGate } from '../gates/admit.ts';
+import { textMatcher } from '../gates/patterns.ts';
 import type { CheckJob } from '../model/finding.ts';
 import type { Outcome } from '../model/outcome.ts';
-import { matcherOf } from './findings.ts';
 import type { CheckedSite } from './judge-site.ts';
 import type { LinkFetcher } from './link-fetcher.ts';
 import type { SiteGraph } from './site-graph.ts';
@@ -43,13 +43,13 @@ export async function fetchLinks(
 
 function requestsByOrigin(scope: CrawlScope, graph: SiteGraph, job: CheckJob): Map<string, LinkRequest[]> {
   const gate = createUrlGate(scope.rules);
-  const isIgnored = matcherOf(job.ignoreUrls);
+  const ignoredBy = textMatcher(job.ignoreUrls);
   const byOrigin = new Map<string, LinkRequest[]>();
   for (const [key, { url, isDownload, isAction }] of graph.unvisited) {
     const rule = gate(url)?.rule;
     const [external, isFile] = [rule === 'scope', rule === 'file'];
     const isWanted = external ? job.external : isFile || (rule === undefined && isDownload);
-    if (!isWanted || isIgnored(url) || (isAction && scope.rules.signedIn)) continue;
+    if (!isWanted || ignoredBy(url) !== undefined || (isAction && scope.rules.signedIn)) continue;
     const { origin } = new URL(url);
     const requests = byOrigin.get(origin) ?? [];
     requests.push({ key, url, external, isFile });

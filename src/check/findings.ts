@@ -1,6 +1,6 @@
+import { textMatcher } from '../gates/patterns.ts';
 import { type CheckJob, type Finding, RULE_NAMES, RULES, type RuleName } from '../model/finding.ts';
 import type { Spotlight } from '../model/inspection.ts';
-import { toRegExp } from '../model/pattern.ts';
 import type { Observation } from './rule.ts';
 import { stableMessage, stableUrl, withoutCacheBusters } from './stable.ts';
 
@@ -27,9 +27,10 @@ export class Findings {
   readonly #ownOrigins: string[];
 
   constructor({ disableRules, ignoreMessages, ignoreUrls, levels }: FindingFilters, ownOrigins: string[]) {
-    const [messages, urls] = [matcherOf(ignoreMessages), matcherOf(ignoreUrls)];
+    const [messages, urls] = [textMatcher(ignoreMessages), textMatcher(ignoreUrls)];
     this.#levels = levels;
-    this.isIgnored = ({ rule, message, url }) => disableRules.includes(rule) || messages(message) || urls(url);
+    this.isIgnored = ({ rule, message, url }) =>
+      disableRules.includes(rule) || (messages(message) ?? urls(url)) !== undefined;
     this.#ownOrigins = ownOrigins;
   }
 
@@ -91,9 +92,4 @@ export class Findings {
     this.#counts.set(rule, count);
     return count <= MAX_FINDINGS_PER_RULE;
   }
-}
-
-export function matcherOf(sources: string[]): (text: string) => boolean {
-  const patterns = sources.map(toRegExp);
-  return (text) => patterns.some((pattern) => pattern.test(text));
 }

@@ -1,3 +1,4 @@
+import type { Outcome } from '../model/outcome.ts';
 import { percentDecoded } from '../model/url-parts.ts';
 import type { LinkTarget, Observation, TargetRule } from './rule.ts';
 
@@ -18,11 +19,11 @@ function brokenLink({ url, outcome, external }: LinkTarget): Observation[] {
   if (outcome.kind !== 'gone' && outcome.kind !== 'failed') return [];
   if (outcome.rule !== 'status' && outcome.rule !== 'network' && outcome.rule !== 'robots') return [];
   const { status } = outcome;
-  const isBroken = external ? isGone({ outcome }) : status !== 401 && status !== 403;
+  const isBroken = external ? isGone(outcome) : status !== 401 && status !== 403;
   return isBroken ? [{ rule: 'broken-link', url, message: outcome.reason }] : [];
 }
 
-function isGone({ outcome }: Pick<LinkTarget, 'outcome'>): boolean {
+function isGone(outcome: Outcome): boolean {
   return outcome.kind === 'gone' || (outcome.kind === 'failed' && outcome.reason.startsWith('host not found'));
 }
 
@@ -74,7 +75,7 @@ function pageCrash({ url, outcome }: LinkTarget): Observation[] {
 
 /** A link to a site that is down. One that only turns robots away (403, 429, LinkedIn's 999) works for a person. */
 function thirdPartyLink({ url, outcome, external }: LinkTarget): Observation[] {
-  if (!external || outcome.kind !== 'failed' || outcome.rule === 'too-large' || isGone({ outcome })) return [];
+  if (!external || outcome.kind !== 'failed' || outcome.rule === 'too-large' || isGone(outcome)) return [];
   const { status } = outcome;
   const isDown = status === undefined || (status >= 500 && status < 600);
   return isDown ? [{ rule: 'third-party-failure', url, message: `link failed: ${outcome.reason}` }] : [];

@@ -1,3 +1,4 @@
+import { withoutQuery } from '../model/url-parts.ts';
 import type { Visit, Visitor, VisitRequest } from '../model/visit.ts';
 import { graceMs } from '../model/work-key.ts';
 
@@ -113,5 +114,5 @@ function unanswered(visit: Visit): string[] {
   if (visit.kind !== 'loaded') return [];
   const code = visit.resources.filter(({ own, type, status, error }) => own && type !== 'socket' && !status && !error);
   const others = visit.inspection?.requests.filter(({ own, isUnanswered }) => own && isUnanswered) ?? [];
-  return [...code, ...others].map(({ url }) => url.replace(/\?.*/s, ''));
+  return [...code, ...others].map(({ url }) => withoutQuery(url));
 }

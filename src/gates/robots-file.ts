@@ -5,7 +5,7 @@ export interface RobotsRule {
   pattern: string;
 }
 
-/** What a robots.txt says to one crawler. */
+/** What a robots.txt says to this crawler. */
 export interface RobotsFile {
   rules: RobotsRule[];
   crawlDelayMs?: number;
@@ -17,14 +17,14 @@ interface Line {
   value: string;
 }
 
+const OWN_TOKEN = 'render-crawl';
 const LINE = /^[ \t]*([a-z-]+)[ \t]*:([^#]*)/i;
 const PRODUCT_TOKEN = /^(?:[a-z_-]+|\*(?!\S))/i;
 
 /** Groups are resolved here because robots-parser ends them at the wrong lines and misreads their names. */
-export function readRobotsFile(text: string, token: string): RobotsFile {
+export function readRobotsFile(text: string): RobotsFile {
   const lines = linesOf(text);
-  const isNamed = lines.some((line) => agentOf(line) === token.toLowerCase());
-  const agent = isNamed ? token.toLowerCase() : '*';
+  const agent = lines.some((line) => agentOf(line) === OWN_TOKEN) ? OWN_TOKEN : '*';
 
   // Only a rule ends a list of agents (RFC 9309). A delay is not in the standard: it is for the agents just above it.
   const ruleLines = addressedTo(agent, lines, ['allow', 'disallow']);

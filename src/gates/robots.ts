@@ -28,8 +28,8 @@ const CARRIER = { origin: 'http://robots.invalid', prefix: '/?' };
 /** The library compares up to every character of a rule with every one of the target. Real files stay far below. */
 const MAX_COMPARISONS = 20_000_000;
 
-export function parseRobots(text: string, token = 'render-crawl'): Robots {
-  const { rules, crawlDelayMs, sitemaps } = readRobotsFile(text, token);
+export function parseRobots(text: string): Robots {
+  const { rules, crawlDelayMs, sitemaps } = readRobotsFile(text);
   const prepared = rules.map(prepare);
   return { allows: (url) => prepared.length === 0 || isAllowed(targetOf(url), prepared), crawlDelayMs, sitemaps };
 }

@@ -40,11 +40,10 @@ export class SlowRequests {
     const byPath = new Map<string, PageRecord[]>();
     for (const page of pages) {
       const path = page.text?.faults?.find(({ kind }) => kind === 'unanswered')?.ownPath;
-      if (path !== undefined)
-        byPath
-          .set(path, byPath.get(path) ?? [])
-          .get(path)
-          ?.push(page);
+      if (path === undefined) continue;
+      const waiting = byPath.get(path) ?? [];
+      waiting.push(page);
+      byPath.set(path, waiting);
     }
     return [...byPath].flatMap(([path, waiting]) => {
       if (this.#likeAnApi.has(path)) return { pages: waiting, minWaitMs: LONG_WAIT_SHARE * timeoutMs };

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { FALLBACK_LANGUAGE, NO_LANGUAGE } from '../../model/language.ts';
 import { isPlaceholder } from '../../model/placeholder.ts';
 import type { SnapshotNode } from '../../model/snapshot.ts';
@@ -5,6 +6,8 @@ import type { Hop, LoadedPage, Resource, VisitEnd, VisitSettings } from '../../m
 import { acceptLanguage, leadsToNoLanguage, nextAcceptLanguage } from '../accept-language.ts';
 import { type PageLoad, RELOAD } from './page-load.ts';
 import type { Tab } from './tab.ts';
+
+const LANGUAGE_QUERY_MS = 2000;
 
 /** The loads of one visit. The first asks for no language, and a site that cannot do without one is asked again. */
 export class LanguageAttempts {
@@ -87,7 +90,7 @@ async function languageTold({ cdp }: Tab): Promise<string | undefined> {
   // A page that is busy or gone has nothing to tell.
   const answer = await Promise.race([
     cdp.send('Runtime.evaluate', { expression }).catch(() => undefined),
-    new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), 2000).unref()),
+    sleep(LANGUAGE_QUERY_MS, undefined, { ref: false }),
   ]);
   const told: unknown = answer?.result.value;
   return typeof told === 'string' && /^[\w-]+$/.test(told) ? told : undefined;

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { stripVTControlCharacters } from 'node:util';
@@ -8,7 +7,7 @@ import type { LogIn } from '../../model/job.ts';
 import type { Session } from '../../model/session.ts';
 import { withoutFragment, withoutQuery } from '../../model/url-parts.ts';
 import type { VisitSettings } from '../../model/visit.ts';
-import { DeadlineError, withDeadline } from '../../net/deadline.ts';
+import { DeadlineError, unlessAborted, withDeadline } from '../../net/deadline.ts';
 import { describeNetworkError } from '../../net/network-error.ts';
 import { SignInWindow } from './sign-in-window.ts';
 
@@ -70,9 +69,7 @@ export async function runLoginModule(
 
   const limitMs = settings.timeoutMs * TIMEOUTS_PER_LOGIN;
   try {
-    return await withDeadline(limitMs, signal, (deadline) =>
-      Promise.race([run(), once(deadline, 'abort').then(() => Promise.reject(deadline.reason as Error))]),
-    );
+    return await withDeadline(limitMs, signal, (deadline) => unlessAborted(deadline, run));
   } catch (error) {
     signal.throwIfAborted();
     const cause = error instanceof DeadlineError ? `it did not finish within ${limitMs / 1000} s` : summaryOf(error);
