@@ -8,11 +8,11 @@ export interface Observation {
   url: string;
   message: string;
   stack?: Frame[];
-  /** It is the same wherever this message comes up. Otherwise its URL tells it from others. */
+  /** Observations with the same message are one finding. By default, those with the same URL are. */
   knownByMessage?: boolean;
-  /** Stands in for the URL in that. */
+  /** Takes the place of the URL when observations are grouped into findings. */
   knownAs?: string;
-  /** With `knownByMessage`: it is the same only on the pages of this route. */
+  /** With `knownByMessage`: each route gets a finding of its own. */
   route?: string;
   /** It troubles no visitor here, so it is only a warning unless it does elsewhere. */
   isMinor?: boolean;

@@ -6,7 +6,7 @@ import { urlKey } from '../url/normalize.ts';
 export interface CrawledSite {
   /** With the outcomes that only the whole crawl shows. A redirect names the end of its chain. */
   pages: ReadonlyMap<string, PageRecord>;
-  /** Keys. */
+  /** The keys of the seeds. */
   seeds: string[];
   redirectTargets: ReadonlySet<string>;
   notesOf: (key: string) => PageNotes | undefined;

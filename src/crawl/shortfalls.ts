@@ -18,7 +18,7 @@ export function capsHit(bounds: Bounds, caps: Caps, frontier: Frontier): string[
   ].filter((cause) => cause !== false);
 }
 
-/** What else did, which no option lifts. `unreachable` are the origins whose robots.txt could not be read. */
+/** The same for the limits that no option lifts. `unreachable` are the origins whose robots.txt could not be read. */
 export function limitsHit(frontier: Frontier, hasDroppedLinks: boolean, unreachable: Iterable<string>): string[] {
   return [
     hasSkipped(frontier, 'trap') && 'some URLs looked like a trap and were left out',

@@ -37,7 +37,7 @@ export async function readProduction(
   });
 }
 
-/** Nothing that was given for the preview holds for production: no secret, and no leave to hurry or to ignore robots.txt. */
+/** Production gets none of the preview's secrets, and is read at a public site's pace and within its robots.txt. */
 function asAnyVisitor(preview: Job, origin: string): Job {
   const moved = (url: string): string => origin + pathOf(url).replace(/^[^#]*/, withoutQuery);
   return {

@@ -14,7 +14,7 @@ export async function walk(run: Run): Promise<Sitemaps> {
   const saved = frontier.saved((page) => recorder.hasLostReading(page));
   await unlessStopped(stop, seeds.admit());
   run.stops.run.throwIfAborted();
-  // From here on, the server's pages know of the run.
+  // Saved at once, so that `serve` can show the run before its first page is read.
   frontier.save();
   if (stop.aborted) return unread(`${capName(job, 'maxTime')} stopped it before robots.txt was read`);
 
@@ -42,7 +42,10 @@ export async function walk(run: Run): Promise<Sitemaps> {
   return sitemaps;
 }
 
-/** A site that a seed has moved to is locked only after the walk. Until then another run may have replaced its cache. */
+/**
+ * Visits again the pages whose cached readings have gone. A site that a seed has moved to is locked only after the walk,
+ * and until then another run may have replaced its cache.
+ */
 export async function revisitLostReadings({ frontier, recorder, crawler, stops }: Run): Promise<void> {
   const lost = [...frontier.pages.values()].filter((page) => recorder.hasLostReading(page));
   crawler.revoke(lost.map(({ url }) => url));

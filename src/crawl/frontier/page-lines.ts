@@ -6,7 +6,7 @@ import { holdsYear, maskCalendarNames, maskDates } from './dates.ts';
 
 /** A longer line is prose, and is compared as it stands. */
 const MAX_LABEL_CHARS = 300;
-/** The flags stand above a line's hash. */
+/** A line is stored as one number: its hash in the low 30 bits, and the two flags above them. */
 const HASH_BITS = 0x3fffffff;
 const IS_PROSE = 1 << 30;
 const IS_OUTSIDE = 1 << 31;
@@ -45,7 +45,7 @@ export class PageLines {
     return { hash: line & HASH_BITS, isProse: (line & IS_PROSE) !== 0, isOutside: (line & IS_OUTSIDE) !== 0 };
   }
 
-  /** Takes the words of the URL that earlier URLs had too as the echoes. Call it before `formsOf`. */
+  /** Sets the echoes: the words of this page's URL that earlier URLs had too. Call it before `formsOf`. */
   setEarlierWords(earlierWords: ReadonlySet<string>): void {
     const echoes = [...this.#urlWords].filter((word) => earlierWords.has(word)).join(' ');
     if (echoes === this.hashes.echoes) return;

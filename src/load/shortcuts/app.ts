@@ -67,7 +67,7 @@ export class App {
     if (boot) this.boots = [...this.boots, boot].slice(-MAX_BOOTS);
   }
 
-  /** Whether its leftovers are the only doubt, and new. That passes if the app removes them on the way to another route. */
+  /** Whether the only doubt about a route is leftovers that no audit has met. A detour by the home route may clear it. */
   mayShowLayout({ isUnsound, leftovers, differences }: RouteResult): boolean {
     const doubts = this.#unconfirmed(leftovers);
     if (isUnsound || !this.audit.isProven || this.#unconfirmed(differences).length > 0) return false;

@@ -145,7 +145,7 @@ function answerHash(source: string, headers: Record<string, string>): string {
 function dependenciesOf(resources: Resource[]): Dependency[] | undefined {
   const dependencies = new Map<string, Dependency>();
   for (const { url, method, type, own, status, error, validator, refused } of resources) {
-    // It will get the same stand-in next time, and must not be sent to find that out.
+    // The write guard will refuse it again, and revalidation must not send it.
     if (refused) continue;
     // A third party's frame is never loaded.
     if (type === 'frame' && !own) continue;

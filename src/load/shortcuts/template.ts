@@ -9,9 +9,9 @@ import type { Parsers } from '../parsers.ts';
 import { type AuditSampler, isReliable, readAlike } from './audit-sampler.ts';
 import { SeenAnswers } from './seen-answers.ts';
 
-/** More pages than this may read differently, beyond those that read alike, before the template is given up. */
+/** The template is given up once the pages that read differently outnumber those that read alike by more than this. */
 const SPARE_MISMATCHES = 5;
-/** A page that asks for scripts or data of its own costs this many of those, since the pages of an app all do. */
+/** A page that asks for scripts or data of its own counts as this many mismatches, since an app's pages all do. */
 const OWN_REQUESTS_COST = 3;
 /** What only a browser can compose. */
 const BEYOND_THE_PARSER = /shadowrootmode|<frameset/i;

@@ -12,7 +12,7 @@ const LANGUAGE_QUERY_MS = 2000;
 /** The loads of one visit. The first asks for no language, and a site that cannot do without one is asked again. */
 export class LanguageAttempts {
   #header: string;
-  /** The load whose scripts failed. In the next, they are told that the visitor reads English. */
+  /** The load whose scripts failed. The next load tells them that the visitor reads English. */
   #failed: { end: VisitEnd; hops: Hop[] } | undefined;
   readonly #url: string;
   readonly #userAgent: string;

@@ -20,6 +20,7 @@ import { canShowRoute } from './warm-tab.ts';
 const DOCUMENT_REPLACED =
   /navigated|context was destroyed|Cannot find (default execution )?context|Promise was collected/i;
 
+/** How many times the page's timeout a check may spend on screenshots and accessibility rules. */
 const MAX_LOOK_TIMEOUTS = 4;
 
 /** What the earlier pages of an origin have shown. */
@@ -219,7 +220,7 @@ export class PageLoad implements NavigationPolicy {
     const tab = this.#tab;
     this.#inspector?.setPhase(sync);
     if (sync.ready && this.#inspector?.hasLooked === false) {
-      // Our own look is no time of the page's.
+      // The time that the inspection takes does not count against the page's timeout.
       const [startedAt, { timeoutMs }] = [performance.now(), this.#settings];
       this.#extendBy(MAX_LOOK_TIMEOUTS * timeoutMs);
       await this.#inspector.lookAtOpenPage();

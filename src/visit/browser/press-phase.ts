@@ -7,7 +7,7 @@ import type { ControlMemory } from './control-memory.ts';
 import type { Tab } from './tab.ts';
 import { hasFailed } from './warm-tab.ts';
 
-/** The host's part in the presses of one load. It keeps what they set off apart from what the page did by itself. */
+/** Node's side of the presses on one page. It keeps the requests and cookies that they cause apart from the page's own. */
 export class PressPhase {
   /** The cookies from before the first press, which may have stored a choice that no other page is to see. */
   cookies: Awaited<ReturnType<BrowserContext['cookies']>> | undefined;

@@ -7,7 +7,7 @@ const MAX_URL_CHARS = 300;
 /** A segment or a value that differs from request to request. A version, as in `/wp/v2/`, does not. */
 const VARIABLE = /(?<!(?:^|\/|%2F)v|%[\dA-F]?)\d/i;
 
-/** Tells the user of each refused request once, with the flag that allows it. Those that one flag allows count as one. */
+/** Tells the user of refused requests, with the `--allow-request` pattern for each. One pattern is listed once. */
 export function listRefusals(onNotice: (message: string) => void): OnRefusal {
   const listed = new Set<string>();
   return (request, reason) => {

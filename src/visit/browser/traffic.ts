@@ -198,7 +198,7 @@ export class Traffic extends EventEmitter<Events> {
   }
 }
 
-/** Apps fetch HTML on purpose too, but not from `advice.md`. */
+/** Whether its `Accept` header or its file's ending shows that a request does not want HTML, as some do. */
 function asksForData({ url, headers }: { url: string; headers: Record<string, string> }): boolean {
   const accepted = Object.entries(headers).find(([name]) => name.toLowerCase() === 'accept')?.[1] ?? '';
   return (

@@ -60,7 +60,7 @@ export class RequestLog {
     });
     on('Network.loadingFinished', ({ requestId, encodedDataLength }) => {
       const entry = this.#entries.get(requestId);
-      // A file is no API: one with translations may well have a key "error".
+      // A `.json` file is no API: one with translations may well have a key "error".
       const isApi = entry?.own && entry.type === 'data' && entry.isJson && !/\.json(?:\?|$)/.test(entry.url);
       if (!isApi || entry.status !== 200 || encodedDataLength > MAX_ERROR_BODY_BYTES) return;
       void tab.bodyOf(requestId).then((body) => {
