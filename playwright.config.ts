@@ -11,7 +11,8 @@ export default defineConfig({
   fullyParallel: true,
   workers: Math.max(2, Math.floor(availableParallelism() / 2)),
   use: {
-    launchOptions: { executablePath: await findInstalledBrowser({ headed: false }) },
-    trace: 'retain-on-failure',
+    launchOptions: { executablePath: await findInstalledBrowser({ headed: false }), args: ['--disable-gpu'] },
+    // Recording every test would double its cost. To follow a failure, run it again with `--trace on`.
+    screenshot: 'only-on-failure',
   },
 });
