@@ -18,8 +18,6 @@ export default defineConfig({
     ],
     globalSetup: 'test/support/global-setup.ts',
     setupFiles: 'test/support/shield-local-meili.mjs',
-    // Tests do too little of any one thing to repay V8's optimizing compiler.
-    execArgv: ['--max-opt=1'],
     // Tests wait for events, so these limits only end a test that hangs.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { escapeRegExp } from '../model/escape-regexp.ts';
 import { isSignedIn, type Job } from '../model/job.ts';
 import { FORGERY_TOKEN_NAME } from '../model/secret-names.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
@@ -142,7 +143,7 @@ export class Secrets {
 function spellings(secret: string): string {
   return secret.replace(/\W/gu, (character) => {
     const bytes = [...Buffer.from(character)].map((byte) => `%(?:25)?${anyCase(byte.toString(16).padStart(2, '0'))}`);
-    const literal = character === ' ' ? '[ +]' : character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&');
+    const literal = character === ' ' ? '[ +]' : escapeRegExp(character);
     return `(?:${bytes.join('')}|&#?\\w{2,6};|\\\\?${literal})`;
   });
 }

@@ -1,5 +1,6 @@
 import { select } from '../extract/selector.ts';
 import { isUnseen, tidy } from '../extract/tree.ts';
+import { escapeRegExp } from '../model/escape-regexp.ts';
 import type { CheckJob, Requirement } from '../model/finding.ts';
 import type { PageNotes } from '../model/inspection.ts';
 import { toRegExp } from '../model/pattern.ts';
@@ -39,9 +40,7 @@ export function findBreaches(
 function appliesTo({ path }: Requirement, url: string): boolean {
   const { pathname, search, hash } = new URL(url);
   const plain = (route: string): string => percentDecoded(route).replace(/\/(?=[?#]|$)/, '');
-  const parts = plain(path)
-    .split('*')
-    .map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, '\\$&'));
+  const parts = plain(path).split('*').map(escapeRegExp);
   return new RegExp(`^${parts.join('.*')}$`).test(plain(pathname + (path.includes('?') ? search : '') + hash));
 }
 

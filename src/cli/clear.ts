@@ -109,9 +109,8 @@ async function surveyRemotes(
   if (flags.meilisearch) {
     const { createSearch } = await import('../job/create-search.ts');
     const { surveyMeili } = await import('../publish/meili/clear.ts');
-    const { withProxy } = await import('./meili-proxy.ts');
     const { meiliUrl, meiliKey, index } = flags;
-    const meili = withProxy(createSearch({ query: '', meiliUrl, meiliKey, index }, frontEnd).meili, frontEnd);
+    const { meili } = createSearch({ query: '', meiliUrl, meiliKey, index }, frontEnd);
     if (meili) remotes.push(await surveyMeili({ ...meili, optional: false }, isChosen));
   }
   return remotes;

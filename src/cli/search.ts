@@ -37,11 +37,9 @@ export function defineSearch(command: Command): void {
 async function searchIndex(words: string[], flags: SearchFlags, command: Command): Promise<void> {
   const { json, envFile: _, ...options } = flags;
   const { createSearch } = await import('../job/create-search.ts');
-  const { withProxy } = await import('./meili-proxy.ts');
-  const frontEnd = commandLine(command);
-  const request = createSearch({ ...options, query: words.join(' ') }, frontEnd);
+  const request = createSearch({ ...options, query: words.join(' ') }, commandLine(command));
 
   const { search } = await import('../search/search.ts');
-  const result = await search({ ...request, meili: withProxy(request.meili, frontEnd) });
+  const result = await search(request);
   printResult(json ? formatJson(result) : formatHits(result, paletteFor(process.stdout)));
 }

@@ -42,13 +42,11 @@ export function defineServe(command: Command): void {
 async function serve(flags: ServeOptions & { envFile?: string }, command: Command): Promise<void> {
   const { envFile: _, ...options } = flags;
   const { createServing } = await import('../job/create-serving.ts');
-  const { withProxy } = await import('./meili-proxy.ts');
-  const frontEnd = commandLine(command);
-  const serving = createServing(options, frontEnd);
+  const serving = createServing(options, commandLine(command));
 
   const { startServer } = await import('../server/server.ts');
   await interruptible('The server has stopped.', async (signal) => {
-    const server = await startServer({ ...serving, meili: withProxy(serving.meili, frontEnd) });
+    const server = await startServer(serving);
     printResult(
       `Search:    ${server.origin}/\nCrawl map: ${server.origin}/map\nJobs:      ${server.origin}/jobs\nSearch box for a crawled site: <script src="${server.origin}/search-box.js" defer></script>`,
     );

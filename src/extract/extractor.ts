@@ -15,8 +15,6 @@ import { markSecondary } from './own-text/secondary.ts';
 import { tidy } from './tree.ts';
 import { withWholeWords } from './words.ts';
 
-export type { Extraction };
-
 export type ExtractorOptions = Pick<ReadingOptions, 'content' | 'remove' | 'select' | 'scrape' | 'files'>;
 
 /** Pure. It does not know whether a browser or a parser made the snapshot. */

@@ -3,6 +3,7 @@ import type { Alternate } from '../model/language.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Link } from '../model/page-content.ts';
 import type { Snapshot, SnapshotElement } from '../model/snapshot.ts';
+import { withoutAnchor } from '../model/url-parts.ts';
 import { isHashRoute, parseHttpUrl, requestUrl, urlKey } from '../url/normalize.ts';
 import { withoutAnchorParameter } from './anchors.ts';
 import { find, hasToken, textOf } from './tree.ts';
@@ -55,7 +56,7 @@ export function readLinks({ url, root }: Snapshot, followsDownloads = false): Li
       attrs.download === undefined || followsDownloads || /^[^?#]*\.pdf(?:[?#]|$)/i.test(attrs.href ?? '');
     if (attrs.href !== undefined && (tag === 'a' || tag === 'area') && isWanted) {
       // An index links to thousands of places in a few pages.
-      const href = attrs.href.replace(/#(?![/!]).*/s, '');
+      const href = withoutAnchor(attrs.href);
       // A link with a fragment may resolve differently on each page, so it is cached for this page only.
       const addresses = href.includes('#') || href.length > MAX_RECENT.length ? ownAddresses : recentAddresses;
       const address = addresses.has(href) ? addresses.get(href) : addressOf(href);

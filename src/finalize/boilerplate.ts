@@ -132,5 +132,5 @@ function sampleOf(keys: string[]): string[] {
 
 /** The origin and the stated language, which is first in the edition's JSON. Each has boilerplate of its own. */
 function groupOf({ key, text }: PageRecord): string {
-  return `${originOf(key)} ${text?.edition.split(',')[0]}`;
+  return `${originOf(key)} ${text?.edition.split(/[,\]]/)[0]}`;
 }

@@ -3,7 +3,7 @@ import type { MeiliDestination } from '../model/job.ts';
 import type { SearchQuery } from '../model/search.ts';
 import { checkOptions } from './check-options.ts';
 import { type FrontEnd, LIBRARY } from './front-end.ts';
-import { meiliDestination } from './meili-destination.ts';
+import { proxiedMeiliDestination } from './meili-destination.ts';
 import { type SearchOptions, searchSchema } from './options.ts';
 
 export function createSearch(
@@ -20,6 +20,6 @@ export function createSearch(
     preferLang,
     limit,
     dataDir: resolve(dataDir),
-    meili: meiliDestination(options, frontEnd),
+    meili: proxiedMeiliDestination(options, frontEnd),
   };
 }

@@ -4,7 +4,7 @@ import type { MeiliDestination } from '../model/job.ts';
 import { checkOptions } from './check-options.ts';
 import { SERVE_DEFAULTS } from './defaults.ts';
 import type { FrontEnd } from './front-end.ts';
-import { meiliDestination } from './meili-destination.ts';
+import { proxiedMeiliDestination } from './meili-destination.ts';
 import { crawlSchema, searchSchema } from './options.ts';
 import { redisUrl } from './redis-url.ts';
 import { usageError } from './usage-error.ts';
@@ -51,7 +51,7 @@ export interface Serving {
 export function createServing(input: ServeOptions, frontEnd: FrontEnd): Serving {
   const options = checkOptions(serveSchema, input, frontEnd);
   const { host, port, allowPrivate, publishPrivate, maxRuns, browserPath, logLevel } = options;
-  const [dataDir, meili] = [resolve(options.dataDir), meiliDestination(options, frontEnd)];
+  const [dataDir, meili] = [resolve(options.dataDir), proxiedMeiliDestination(options, frontEnd)];
   const redis = options.redis === undefined ? undefined : redisUrl(options.redis, frontEnd);
   const token = tokenOf(options.token, frontEnd);
   return { host, port, dataDir, meili, token, allowPrivate, publishPrivate, maxRuns, redis, browserPath, logLevel };

@@ -1,8 +1,9 @@
-import type { MeiliDestination } from '../model/job.ts';
+import { guardedMeili, type MeiliDestination } from '../model/job.ts';
 import { parseAddress, parseServer } from './address.ts';
 import { LOCAL_MEILI_URL } from './defaults.ts';
 import type { FrontEnd } from './front-end.ts';
 import type { CheckedOptions } from './options.ts';
+import { proxyInEnvironment } from './proxy.ts';
 import { quote, usageError } from './usage-error.ts';
 
 type MeiliOptions = Pick<CheckedOptions, 'meili' | 'meiliUrl' | 'meiliKey' | 'index'>;
@@ -27,4 +28,10 @@ export function meiliDestination(
   if (url === undefined)
     throw usageError(`${source} takes no password or query; give the key with ${nameOf('meiliKey')}.`);
   return { url, key, index, optional: false };
+}
+
+/** For a command that does not crawl, and so has no `--proxy`: a named server is asked through the environment's. */
+export function proxiedMeiliDestination(options: MeiliOptions, frontEnd: FrontEnd): MeiliDestination | undefined {
+  const meili = meiliDestination(options, frontEnd);
+  return !meili || meili.optional ? meili : guardedMeili(meili, { proxy: proxyInEnvironment(frontEnd.env) });
 }

@@ -6,15 +6,20 @@ import { usageError } from './usage-error.ts';
 
 const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
 
-/** A proxy that is asked for takes every request. One from the environment is spared `NO_PROXY` and this machine. */
+/** A proxy that is asked for takes every request. */
 export function proxySettingsOf(
   { proxy, seeds }: CheckedOptions,
   { env, nameOf }: FrontEnd,
 ): ProxySettings | undefined {
-  if (proxy !== undefined) {
-    const url = proxyUrl(nameOf('proxy'), proxy);
-    return { http: url, https: url, bypass: [] };
-  }
+  if (proxy === undefined) return proxyInEnvironment(env, seeds);
+  const url = proxyUrl(nameOf('proxy'), proxy);
+  return { http: url, https: url, bypass: [] };
+}
+
+/** One from the environment is spared `NO_PROXY` and this machine. */
+export function proxyInEnvironment(env: Environment, seeds: URL[] = []): ProxySettings | undefined {
+  const listed: string[] = variable(env, 'no_proxy')?.value.match(/[^\s,]+/g) ?? [];
+  if (listed.includes('*')) return undefined;
 
   const [http, https] = ['http_proxy', 'https_proxy'].map((name) => {
     const found = variable(env, name) ?? variable(env, 'all_proxy');
@@ -22,8 +27,6 @@ export function proxySettingsOf(
   });
   if (http === undefined && https === undefined) return undefined;
 
-  const listed = variable(env, 'no_proxy')?.value.match(/[^\s,]+/g) ?? [];
-  if (listed.some((host) => host === '*')) return undefined;
   const localSeeds = seeds.map((seed) => seed.hostname).filter(isLoopback);
   return { http, https, bypass: [...new Set([...listed, ...LOOPBACK_HOSTS, ...localSeeds])] };
 }

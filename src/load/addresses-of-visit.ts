@@ -1,5 +1,6 @@
 import { writtenHrefs } from '../extract/links.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
+import { withoutAnchor } from '../model/url-parts.ts';
 import type { Visit } from '../model/visit.ts';
 
 /** In HTML, and in the `content` of a refresh tag. */
@@ -12,7 +13,7 @@ export function hrefsOf(visit: Visit): { hrefs: Set<string>; base: string } {
   if (visit.kind !== 'loaded') return { hrefs: new Set(), base: visit.url };
   const { extracted, snapshot, source = '', address } = visit;
   const written = extracted?.hrefs ?? (snapshot ? writtenHrefs(snapshot.root) : hrefsInMarkup(source));
-  const hrefs = new Set(written.map((href) => href.replace(/#(?![/!]).*/s, '')));
+  const hrefs = new Set(written.map(withoutAnchor));
   hrefs.delete('');
   return { hrefs, base: baseOf(source, address) };
 }

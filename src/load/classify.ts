@@ -1,5 +1,4 @@
 import { withoutAnchorParameter } from '../extract/anchors.ts';
-import type { Extraction } from '../extract/extractor.ts';
 import { withAlternates } from '../extract/links.ts';
 import { textFacts } from '../finalize/text-facts.ts';
 import { createUrlGate } from '../gates/admit.ts';
@@ -7,7 +6,7 @@ import { isOwnForm } from '../gates/scope.ts';
 import type { CacheEntry } from '../model/cache-entry.ts';
 import { languageTag } from '../model/language.ts';
 import type { Outcome } from '../model/outcome.ts';
-import { type Link, type PageContent, STUB_CHARS } from '../model/page-content.ts';
+import { type Extraction, type Link, type PageContent, STUB_CHARS } from '../model/page-content.ts';
 import type { Redirect, TextFacts } from '../model/page-record.ts';
 import { withoutQuery } from '../model/url-parts.ts';
 import type { UrlRules } from '../model/url-rules.ts';

@@ -1,8 +1,9 @@
 import type { CrawlScope } from '../crawl/hosts/crawl-scope.ts';
 import type { Host } from '../crawl/hosts/host.ts';
-import { createExtractor, type Extraction, type Extractor } from '../extract/extractor.ts';
+import { createExtractor, type Extractor } from '../extract/extractor.ts';
 import type { Revalidation } from '../model/cache-entry.ts';
 import type { Job } from '../model/job.ts';
+import { type Extraction } from '../model/page-content.ts';
 import type { Visit, Visitor, VisitRequest } from '../model/visit.ts';
 import { retryAfterMs } from '../net/retry-after.ts';
 import { DOM_TOO_LARGE } from '../visit/answer.ts';

@@ -1,4 +1,4 @@
-import { createExtractor, type Extraction, type ExtractorOptions } from '../extract/extractor.ts';
+import { createExtractor, type ExtractorOptions } from '../extract/extractor.ts';
 import { parseHtmlWithoutScripts } from '../extract/raw/parse-html.ts';
 import { readServedContent, type ServedContent } from '../extract/raw/served-content.ts';
 import type {
@@ -8,6 +8,7 @@ import type {
   TemplateCode,
   TemplateParser,
 } from '../extract/raw/static-content.ts';
+import { type Extraction } from '../model/page-content.ts';
 import type { SnapshotElement } from '../model/snapshot.ts';
 
 export interface RawPage {

@@ -7,7 +7,7 @@ import type { Tasks } from './parser-tasks.ts';
 
 const THREADS = Math.min(4, availableParallelism());
 /** Starting the threads costs more than reading this many characters does. */
-export const CHARS_BEFORE_THREADS = 250_000;
+const CHARS_BEFORE_THREADS = 250_000;
 
 type Task<Name extends keyof Tasks> = Parameters<Tasks[Name]>[0];
 type Result<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>>;

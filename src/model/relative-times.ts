@@ -1,5 +1,6 @@
 // "2 minutes ago" reads differently on every visit, although nobody has edited the page. So a text is compared with
 // each such time replaced. How a language words them comes from Intl.RelativeTimeFormat.
+import { escapeRegExp } from './escape-regexp.ts';
 import { languageTag } from './language.ts';
 
 const UNITS = ['second', 'minute', 'hour', 'day', 'week', 'month', 'year'] as const;
@@ -113,8 +114,7 @@ class Wordings {
 
 /** Each word may start with a capital. Sites differ in their spaces, as in "3日前" and "3 日前". */
 function wordsPattern(words: string): string {
-  return words
-    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+  return escapeRegExp(words)
     .replace(/(?<=^|\s)\p{Ll}/gu, (letter) => `[${letter}${letter.toUpperCase()}]`)
     .replace(/\s/g, String.raw`[^\S\n]?`);
 }

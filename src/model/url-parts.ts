@@ -18,6 +18,11 @@ export function withoutFragment(url: string): string {
   return url.replace(/#.*/s, '');
 }
 
+/** Drops a fragment that names a place in the page, and keeps one that is a route, such as `#/about` or `#!about`. */
+export function withoutAnchor(url: string): string {
+  return url.replace(/#(?![/!]).*/s, '');
+}
+
 /** In a URL, an IPv6 address stands in brackets. */
 export function unbracketed(hostname: string): string {
   return hostname.replace(/^\[(.*)\]$/, '$1');

@@ -20,6 +20,7 @@ import { SitePages } from '../store/site-pages.ts';
 import { mapOrigin } from '../url/map-origin.ts';
 import { Naming } from '../url/naming.ts';
 import { urlKey } from '../url/normalize.ts';
+import { sanitizeUrl } from '../url/sanitize.ts';
 import { faultsOf } from '../visit/faults.ts';
 import { createLocalVisitor } from '../visit/local-visitor.ts';
 import { withContext } from './context.ts';
@@ -115,7 +116,10 @@ function describe(
   const found = [...linked, ...(loaded?.routes ?? []).map((url) => ({ url, nofollow: false }))];
   const links = found.map(({ url, nofollow }) => ({
     url,
-    refusal: nofollow && !job.ignoreRobots ? 'marked nofollow' : gate(mapOrigin(url, job.mapOrigins))?.reason,
+    refusal:
+      nofollow && !job.ignoreRobots
+        ? 'marked nofollow'
+        : gate(mapOrigin(sanitizeUrl(url, job.sanitize), job.mapOrigins))?.reason,
   }));
   return { load, page: { title, description, lang, content, sections, secondary, links } };
 }

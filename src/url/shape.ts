@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../model/escape-regexp.ts';
 import { afterOrigin, originOf, percentDecoded } from '../model/url-parts.ts';
 
 /** What a URL has in common with others. `*` stands for a part that varies. */
@@ -44,7 +45,7 @@ export function shapeOf(key: string): UrlShape {
 /** A regular expression for the keys of a pattern, which RE2 takes too. */
 export function patternSource(pattern: string): string {
   const literals = pattern.slice(0, -1).split('*');
-  return `^${literals.map((literal) => literal.replace(/[\\^$.+?()[\]{}|]/g, '\\$&')).join('[^/]*')}`;
+  return `^${literals.map(escapeRegExp).join('[^/]*')}`;
 }
 
 /** The words of a path and query, in lower case. A number is one only among several values of a parameter, as in `tag=1&tag=4`. */

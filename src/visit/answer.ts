@@ -37,5 +37,12 @@ export function recordedHeaders(headers: Record<string, string>): Record<string,
   const recorded = RECORDED.flatMap((name) => (headers[name] === undefined ? [] : [[name, headers[name]] as const]));
   // Its other entries, such as preloads, may hold one-time values.
   const link = onlyHeededLinks(headers.link ?? '');
-  return { ...Object.fromEntries(recorded), ...(link && { link }) };
+  // So may the rest of a policy.
+  const sandbox = isSandboxed(headers) && { 'content-security-policy': 'sandbox' };
+  return { ...Object.fromEntries(recorded), ...(link && { link }), ...sandbox };
+}
+
+/** Whether the answer limits what its page may do, which may be to run no script. */
+export function isSandboxed(headers: Record<string, string>): boolean {
+  return /(^|[;,\n])\s*sandbox\b/i.test(headers['content-security-policy'] ?? '');
 }

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { crawl } from '../../src/index.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { startMeili } from '../support/meili.ts';
 import { startPostgres } from '../support/postgres.ts';
@@ -50,9 +51,8 @@ async function stage(code: string, origin: string) {
     );
   }
   if (code.includes('DATABASE_URL')) env.DATABASE_URL = (await startPostgres()).url;
-  const dataDir = /--data-dir \S+/.exec(code)?.[0].split(' ') ?? [];
-  if (/render-crawl (search|export|report)/.test(code))
-    await runCli([origin, '--render', 'never', ...dataDir], { cwd });
+  const dataDir = join(cwd, /--data-dir (\S+)/.exec(code)?.[1] ?? '.render-crawl');
+  if (/render-crawl (search|export|report)/.test(code)) await crawl({ seeds: [origin], render: 'never', dataDir });
   return { cwd, env, redis: code.includes('redis://') ? (await startRedis()).url : '' };
 }
 

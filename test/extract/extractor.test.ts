@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { createExtractor, type Extraction } from '../../src/extract/extractor.ts';
+import { createExtractor } from '../../src/extract/extractor.ts';
 import { parseHtml } from '../../src/extract/raw/parse-html.ts';
+import { type Extraction } from '../../src/model/page-content.ts';
 import { isPlaceholder } from '../../src/model/placeholder.ts';
 
 const ORIGIN = 'http://site.test';

@@ -182,6 +182,10 @@ describe('proxies', () => {
     });
   });
 
+  test('NO_PROXY=* turns off even one that could not be used', () => {
+    expect(job({}, { NO_PROXY: '*', ALL_PROXY: 'socks5://s:2' }).proxy).toBeUndefined();
+  });
+
   test('SOCKS is refused by the name of its variable', () => {
     expect(refusal({}, { all_proxy: 'socks5://s:1' })).toMatch(/^all_proxy names a socks5 proxy/);
   });

@@ -24,6 +24,13 @@ test('what crawl indexes, search finds and explain accounts for', async () => {
   });
 });
 
+test('explain judges a link as the crawl does, without the parameters that are stripped', async () => {
+  const site = await serve({ '/': page('Home', { links: ['/a?view=list'] }) });
+  const options = { url: site.url(), render: 'never' as const, exclude: ['view='], dataDir: tempDir() };
+  expect((await explain(options)).page?.links[0]?.refusal).toBeDefined();
+  expect((await explain({ ...options, sanitize: { stripParams: ['view'] } })).page?.links[0]?.refusal).toBeUndefined();
+});
+
 test('runManifest delivers as the pipelines say', async () => {
   const site = await serve({ '/': page('Home') });
   const file = join(tempDir(), 'pages.jsonl');

@@ -71,6 +71,12 @@ test('an override takes the place of a value, of its name, and of what contradic
   expect(job.credentials).toEqual({ 'https://example.com': { 'x-a': '1', 'x-b': '2' } });
 });
 
+test("--strip-param replaces the manifest's parameters, and leaves the rest of its sanitizing", async () => {
+  const config = { mutators: [{ kind: 'sanitize', params: { strip_fragment: true, strip_params: ['old'] } }] };
+  const { sanitize } = await jobOf(config, { overrides: { sanitize: { stripParams: ['new'] } } });
+  expect(sanitize).toMatchObject({ stripFragment: true, stripParams: ['new'] });
+});
+
 test('with pipelines, Meilisearch gets pages only through an action, which the overrides steer', async () => {
   const frontEnd = { ...LIBRARY, triesLocalMeili: true, env: { MEILISEARCH_URL: 'http://localhost:1' } };
   expect((await jobOf(action('to_blob'), { frontEnd })).meili).toBeUndefined();

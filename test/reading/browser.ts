@@ -1,7 +1,8 @@
 import { afterAll } from 'vitest';
-import { createExtractor, type Extraction } from '../../src/extract/extractor.ts';
+import { createExtractor } from '../../src/extract/extractor.ts';
 import { createJob } from '../../src/job/create-job.ts';
 import type { CrawlOptions } from '../../src/job/options.ts';
+import { type Extraction } from '../../src/model/page-content.ts';
 import type { LoadedPage, Visit } from '../../src/model/visit.ts';
 import { createLocalVisitor } from '../../src/visit/local-visitor.ts';
 import { app, type Routes, type Site, serve } from '../support/site.ts';

@@ -185,6 +185,7 @@ describe('a press leaves nothing in the text, and the controls after it are stil
       'submits a form',
       `$('form').submit(); $('form').requestSubmit(); ${say('Your message is on its way to our team')}`,
     ],
+    ['sends on a socket', `new WebSocket('/live').send('x'); ${say('Your vote has been counted by our team')}`],
     ['goes back', 'history.back()'],
     ['counts', `$('#ask').textContent = 'Helpful to ' + (window.n = (window.n ?? 1) + 1)`],
     ['answers with a remark', `$('#ask').textContent = 'Thank you!'`],
@@ -204,7 +205,7 @@ describe('a press leaves nothing in the text, and the controls after it are stil
     const { lines, visit } = await read(site);
     expect(lines).toEqual(['Title', 'Helpful to 1', '⚙', 'More', 'The rest']);
     expect([visit.routes, visit.unread?.partly]).toEqual([[], undefined]);
-    expect(site.requests.filter(({ path }) => path !== '/')).toEqual([]);
+    expect(site.requests.filter(({ path, headers }) => path !== '/' && !headers.upgrade)).toEqual([]);
   });
 });
 

@@ -84,6 +84,13 @@ test("the server's key goes to the server's Meilisearch and no other", async () 
   );
 });
 
+test("the server's Meilisearch is reached through the server's proxy, and never through a job's", async () => {
+  const proxy = { http: 'http://proxy.example/', bypass: [] };
+  const rules = { ...policy(), meili: { ...MEILI, proxy } };
+  expect((await jobOf({ fetcher: { proxy: 'http://other.example' } }, rules)).meili?.proxy).toEqual(proxy);
+  expect((await jobOf(action('meilisearch'), rules)).pipelines?.[0]?.actions).toMatchObject([{ proxy }]);
+});
+
 test('only a run that a trigger has started revisits by evidence', async () => {
   const rules = policy();
   const definition = await admit('job-1', manifest(SEED), {}, rules);

@@ -84,6 +84,11 @@ test('whatever is new in a page sends that page to the browser', async () => {
     if (location.pathname === '/p25') document.querySelector('main').append('Special');`;
   const routes = site(bodies, styles, code);
   routes['/p27'] = send(200, 'text/html', page('Café', { head: HEAD }).replace('<meta charset="utf-8">', ''));
+  const sandboxed = page('Upload', {
+    head: HEAD,
+    body: '<p>All about uploads.</p><noscript>No script runs</noscript>',
+  });
+  routes['/p28'] = send(200, 'text/html', sandboxed, { 'content-security-policy': 'img-src *; sandbox' });
   expect((await bothWays(routes, 31)).paths.plain).toBeGreaterThan(4);
 });
 

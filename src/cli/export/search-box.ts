@@ -63,15 +63,11 @@ async function exportSearchBox(flags: BoxFlags, command: Command): Promise<void>
     throw usageError(`--source must be files or meilisearch, not ${quote(source)}.`);
 
   const { createSearch } = await import('../../job/create-search.ts');
-  const { withProxy } = await import('../meili-proxy.ts');
-  const frontEnd = commandLine(command);
-  const { dataDir, meili, site } = createSearch({ ...options, query: '' }, frontEnd);
+  const { dataDir, meili, site } = createSearch({ ...options, query: '' }, commandLine(command));
   await interruptible('Interrupted.', async (signal) => {
     const wanted = { folder, site, publishPrivate, signal };
     const [written, tag] =
-      source === 'files'
-        ? await fromFiles(resolve(dataDir), wanted)
-        : await fromMeilisearch(withProxy(meili, frontEnd), wanted);
+      source === 'files' ? await fromFiles(resolve(dataDir), wanted) : await fromMeilisearch(meili, wanted);
     printResult(
       `Wrote ${written} to ${folder}\nDeploy that folder at the root of the site, and add this to its pages:\n\n${tag}`,
     );

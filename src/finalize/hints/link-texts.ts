@@ -1,6 +1,7 @@
 import { decodeHTML } from 'entities';
 import type { PageTraits } from '../../model/page-digests.ts';
 import type { SearchHints } from '../../model/search-hints.ts';
+import { withoutAnchor } from '../../model/url-parts.ts';
 import { quickHash } from '../../runtime/quick-hash.ts';
 import { parseHttpUrl, urlKey } from '../../url/normalize.ts';
 
@@ -21,7 +22,7 @@ export function linksOf(html: string, ownKey: string, textLength: number): Pick<
   let [count, chars] = [0, 0];
   for (const [, href = '', label = ''] of html.matchAll(LINK)) {
     if (!href.startsWith(origin)) continue;
-    const address = href.replace(/#(?![/!]).*/s, '');
+    const address = withoutAnchor(href);
     if (!keys.has(address)) keys.set(address, keyOf(decodeHTML(address)));
     const [key, text] = [keys.get(address), decodeHTML(label.replace(/<[^>]*>|[\b]/g, '')).trim()];
     if (key === undefined || key === ownKey) continue;

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../model/escape-regexp.ts';
 import { afterCall, interceptNew } from '../intercept.ts';
 import type { QuestionLog } from './question-log.ts';
 
@@ -51,8 +52,4 @@ export function watchStringUses(log: QuestionLog): void {
     log.used(text, 'parsed', undefined);
     return proceed();
   });
-}
-
-function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

@@ -1,7 +1,7 @@
+import { withoutAnchor } from '../../model/url-parts.ts';
 import type { Control } from './controls.ts';
 import type { Change, Presser } from './presser.ts';
 import type { Trials } from './trials.ts';
-import { pageOf } from './view.ts';
 
 const MAX_DEPTH = 12;
 
@@ -86,5 +86,5 @@ function keyOf({ element, type, label, name }: Control): string {
   if (type === 'picker') return `picker ${label} ${element.textContent?.slice(0, 200)}`;
   const neighbour = type === 'popup' ? undefined : element.parentElement?.closest(':has(a[href]:not([href^="#"]))');
   const href = neighbour?.querySelector<HTMLAnchorElement>('a[href]:not([href^="#"])')?.href;
-  return typeof href === 'string' ? `${label} beside ${pageOf(href)}` : name;
+  return typeof href === 'string' ? `${label} beside ${withoutAnchor(href)}` : name;
 }

@@ -1,11 +1,11 @@
 import type { PressEffect, PressReport } from '../../model/controls.ts';
 import type { SnapshotElement } from '../../model/snapshot.ts';
-import { withoutFragment } from '../../model/url-parts.ts';
+import { withoutAnchor, withoutFragment } from '../../model/url-parts.ts';
 import { click, pressEscape } from './click.ts';
 import { type Control, findControls } from './controls.ts';
 import type { PageDriver } from './page-driver.ts';
 import { lengthOf } from './shown-text.ts';
-import { lengthOfRuns, pageOf, type Run, View, withoutNumbers } from './view.ts';
+import { lengthOfRuns, type Run, View, withoutNumbers } from './view.ts';
 
 /** How often one page waits for presses. Many controls of one kind are pressed in one round. */
 const MAX_ROUNDS = 1000;
@@ -42,7 +42,7 @@ export class Presser {
   #controls: { root: SnapshotElement; found: Control[] } | undefined;
   readonly #seenTexts = new Set<string>();
   readonly #seenGists = new Set<string>();
-  readonly #seenLinks = new Set([pageOf(location.href)]);
+  readonly #seenLinks = new Set([withoutAnchor(location.href)]);
   readonly #reports = new Map<string, PressReport>();
   readonly #driver: PageDriver;
 
@@ -112,7 +112,7 @@ export class Presser {
     else if (!first.isMenu) driver.passOver(isPopup ? after.runs.filter((run) => before.isCoveredBy(run)) : fresh);
     if (change.effect === 'popup') await driver.press(first.kind, pressEscape);
     if (hasLeft) await this.#goBack(first, before, change);
-    for (const { attrs } of change.links) this.#seenLinks.add(pageOf(attrs.href ?? ''));
+    for (const { attrs } of change.links) this.#seenLinks.add(withoutAnchor(attrs.href ?? ''));
     this.#report(first, 1 + rest.length, change, isKept);
     return change;
   }

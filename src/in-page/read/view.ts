@@ -1,4 +1,5 @@
 import { Mark, type SnapshotElement } from '../../model/snapshot.ts';
+import { withoutAnchor } from '../../model/url-parts.ts';
 import { getComputedStyle } from '../natives.ts';
 import { saysSomething } from './shown-text.ts';
 import { sourceOf } from './snapshot.ts';
@@ -66,7 +67,7 @@ export class View {
     const isLabel = inButton || tag === 'button';
     const holder = sourceOf(node);
     const runsBefore = this.runs.length;
-    if (tag === 'a' && attrs.href?.startsWith('http')) this.links.set(pageOf(attrs.href), node);
+    if (tag === 'a' && attrs.href?.startsWith('http')) this.links.set(withoutAnchor(attrs.href), node);
 
     for (const child of node.children) {
       if (typeof child !== 'string') this.#read(child, isShown, isLabel);
@@ -81,11 +82,6 @@ export class View {
 
 export function lengthOfRuns(runs: Run[]): number {
   return runs.reduce((length, { text }) => length + text.length, 0);
-}
-
-/** An address without the fragment, unless that is a route. */
-export function pageOf(href: string): string {
-  return href.replace(/#(?![/!]).*/s, '');
 }
 
 export function withoutNumbers(text: string): string {

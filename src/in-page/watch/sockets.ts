@@ -34,7 +34,10 @@ export function watchSockets(tracker: Tracker): void {
 
   interceptCall(WebSocket.prototype, 'send', (proceed, socket: WebSocket) => {
     // What a click sends down a socket could write, and the host cannot refuse it.
-    if (tracker.pressing !== undefined) return;
+    if (tracker.pressing !== undefined) {
+      tracker.actions += 1;
+      return;
+    }
     proceed();
     feeds.get(socket)?.expect();
   });

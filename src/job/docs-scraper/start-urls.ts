@@ -1,4 +1,5 @@
 import type { StartUrl } from '../../model/docsearch.ts';
+import { escapeRegExp } from '../../model/escape-regexp.ts';
 import { requestUrl } from '../../url/normalize.ts';
 import { parseAddress } from '../address.ts';
 import { quote } from '../usage-error.ts';
@@ -40,7 +41,7 @@ export function startUrlsOf({ start_urls }: Config, file: ConfigFile): { address
       const tail = PATTERN_TAIL.exec(url)?.[0] ?? '';
       const startUrl = {
         seed,
-        pattern: urlPattern(seed.replace(/[.*+?^${}()|[\]\\]/g, '\\$&') + tail, path, file),
+        pattern: urlPattern(escapeRegExp(seed) + tail, path, file),
         selectorsKey: entry.selectors_key,
         scrape: entry.scrape,
         fields: { tags: entry.tags, page_rank: entry.page_rank, ...entry.extra_attributes },

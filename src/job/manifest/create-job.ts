@@ -81,9 +81,10 @@ function isOverridden(option: keyof Options, overrides: Options): boolean {
   return overrides[option] !== undefined || Boolean(contradicted[option]);
 }
 
-function mergedMappings(written: Options, { headers, mapOrigins }: Options): Options {
+function mergedMappings(written: Options, { headers, mapOrigins, sanitize }: Options): Options {
   return {
     ...(headers && { headers: { ...written.headers, ...headers } }),
     ...(mapOrigins && { mapOrigins: { ...written.mapOrigins, ...mapOrigins } }),
+    ...(sanitize && { sanitize: { ...written.sanitize, ...sanitize } }),
   };
 }

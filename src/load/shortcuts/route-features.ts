@@ -1,7 +1,7 @@
-import type { Extraction } from '../../extract/extractor.ts';
 import type { Metadata } from '../../extract/metadata.ts';
 import { type ServedContent, textsOf, withoutSpace } from '../../extract/raw/served-content.ts';
 import { textOf } from '../../extract/tree.ts';
+import { type Extraction } from '../../model/page-content.ts';
 import { Mark, type SnapshotElement } from '../../model/snapshot.ts';
 import { targetOf } from './audit-sampler.ts';
 

@@ -2,6 +2,7 @@ import { BROWSER_ONLY } from '../../extract/raw/active-elements.ts';
 import type { MarksByKind, StaticContent, TemplateCode } from '../../extract/raw/static-content.ts';
 import type { ScriptReport } from '../../model/questions.ts';
 import type { LoadedPage, Visit } from '../../model/visit.ts';
+import { isSandboxed } from '../../visit/answer.ts';
 import { htmlEncoding } from '../../visit/plain/decode-html.ts';
 import type { LoadResult, PageLoader } from '../page-loader.ts';
 import type { SharedTemplate } from '../parser-tasks.ts';
@@ -59,7 +60,9 @@ export class Template {
 
   /** Whether a parser reads this answer as a browser does. */
   static canParse({ source = '', headers }: LoadedPage): boolean {
-    return !BEYOND_THE_PARSER.test(source) && isPlainUtf8(source, headers['content-type'] ?? '');
+    return (
+      !BEYOND_THE_PARSER.test(source) && !isSandboxed(headers) && isPlainUtf8(source, headers['content-type'] ?? '')
+    );
   }
 
   get canRead(): boolean {

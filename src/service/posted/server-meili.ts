@@ -10,6 +10,7 @@ export function withServerMeili(job: Job, config: Config, server: MeiliDestinati
     url,
     key: own.key?.trim() || server?.key,
     index: own.index ?? server?.index ?? '',
+    proxy: server?.proxy,
     trusted: true,
   });
 

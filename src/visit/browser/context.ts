@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import type { Browser, BrowserContext, BrowserContextOptions } from 'playwright';
 import { languageTag } from '../../model/language.ts';
 import type { Session } from '../../model/session.ts';
@@ -34,16 +35,21 @@ function localeInHeader({ credentials }: VisitSettings, origin: string): string 
   return languageTag(credentials[origin]?.['accept-language']?.split(/[,;]/)[0]);
 }
 
-function proxyOf({ proxy, publicOnly }: VisitSettings, origin: string): BrowserContextOptions['proxy'] {
+export function proxyOf({ proxy, publicOnly }: VisitSettings, origin: string): BrowserContextOptions['proxy'] {
   const address = origin.startsWith('https:') ? proxy?.https : proxy?.http;
   if (!proxy || !address) return undefined;
   const url = new URL(address);
   // In NO_PROXY a name stands for its subdomains too. Chromium wants them named.
-  const bypass = proxy.bypass.flatMap((entry) => (/^[a-z]/i.test(entry) ? [entry, `.${entry}`] : [entry]));
+  const bypass = proxy.bypass.flatMap((entry) => (isHostName(entry) ? [entry, `.${entry}`] : [entry]));
   return {
     server: url.origin,
     // A request that bypassed the job's proxy would bypass the egress proxy too.
     bypass: publicOnly ? '<-loopback>' : bypass.join(',') || undefined,
     ...(url.username && { username: decodeURIComponent(url.username), password: decodeURIComponent(url.password) }),
   };
+}
+
+function isHostName(entry: string): boolean {
+  const host = entry.replace(/:\d+$/, '');
+  return /^\w[\w.-]*$/.test(host) && !isIP(host);
 }

@@ -1,4 +1,5 @@
 import type { PageRequest } from '../../auth/guard/write.ts';
+import { escapeRegExp } from '../../model/escape-regexp.ts';
 import { tokensIn } from '../../model/secret-names.ts';
 import type { OnRefusal } from './guard.ts';
 
@@ -49,5 +50,5 @@ export function patternFor({ method, url }: PageRequest): string {
 
 /** It has no quote, so that the pattern is safe between single quotes in any shell. */
 function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/['"`]/g, '.');
+  return escapeRegExp(text).replace(/['"`]/g, '.');
 }
