@@ -9,7 +9,7 @@ export default defineConfig({
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   fullyParallel: true,
-  workers: Math.max(2, Math.floor(availableParallelism() / 2)),
+  workers: Math.max(3, Math.floor(availableParallelism() / 2)),
   use: {
     launchOptions: { executablePath: await findInstalledBrowser({ headed: false }), args: ['--disable-gpu'] },
     // Recording every test would double its cost. To follow a failure, run it again with `--trace on`.

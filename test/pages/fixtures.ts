@@ -11,6 +11,7 @@ import { promisify } from 'node:util';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 import { locateProgram } from '../../scripts/setup/locate-program.mjs';
+import { SHORT_LIVED } from '../support/node-flags.ts';
 import { freePort, listen } from '../support/ports.ts';
 
 export { expect };
@@ -40,7 +41,7 @@ export const test = base.extend<Fixtures>({
     const servers: ChildProcess[] = [];
     await use(async (dataDir, indexFlags = ['--no-meili']) => {
       const args = [MAIN, 'serve', '--port', '0', '--log-level', 'warn', '--data-dir', dataDir, ...indexFlags];
-      const server = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+      const server = spawn(process.execPath, [...SHORT_LIVED, ...args], { stdio: ['ignore', 'pipe', 'inherit'] });
       servers.push(server);
       for await (const line of createInterface(server.stdout)) {
         const origin = /http:\/\/[^/]+/.exec(line)?.[0];
@@ -84,11 +85,12 @@ export const test = base.extend<Fixtures>({
 
 /** Runs the built command, and returns what it has printed. */
 export async function renderCrawl(...args: string[]): Promise<string> {
-  return (await promisify(execFile)(process.execPath, [MAIN, ...args])).stdout;
+  return (await promisify(execFile)(process.execPath, [...SHORT_LIVED, MAIN, ...args])).stdout;
 }
 
 /** What axe finds on the page as it stands, one line a fault. */
 export async function accessibilityViolations(page: Page): Promise<string[]> {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  // The other mode opens a second page for each look, which only frames of other origins need.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
   return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }

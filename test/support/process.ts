@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { onTestFinished } from 'vitest';
+import { SHORT_LIVED } from './node-flags.ts';
 
 export interface ProcessOptions {
   cwd?: string;
@@ -71,5 +72,5 @@ export function startProcess(command: string, args: string[], { env, ...options 
 /** Starts a Node script that cannot reach the developer's own Meilisearch. */
 export function startNode(script: string, args: string[], options?: ProcessOptions): Running {
   const shield = new URL('shield-local-meili.mjs', import.meta.url).href;
-  return startProcess(process.execPath, ['--import', shield, script, ...args], options);
+  return startProcess(process.execPath, [...SHORT_LIVED, '--import', shield, script, ...args], options);
 }
