@@ -130,6 +130,7 @@ describe.skipIf(process.platform !== 'linux')('of the browsers on a machine', ()
   test.for([
     [SNAP_STUB, 'requires the chromium snap'],
     ["echo 'chrome: error while loading shared libraries: libnss3.so' >&2; exit 127", 'playwright install-deps'],
+    ["echo 'Missing X server or $DISPLAY' >&2; exit 1", 'A window needs a display'],
   ])('one that does not start says why', async ([script = '', message]) => {
     await expect(launchAmong({ chrome: script })).rejects.toThrow(message);
   });

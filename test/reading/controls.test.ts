@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { app, htmlDocument, page, type Routes, serve, status, text } from '../support/site.ts';
+import { app, delayed, htmlDocument, page, type Routes, serve, status, text } from '../support/site.ts';
 import { type Page, shareBrowser } from './browser.ts';
 
 const { read } = shareBrowser();
@@ -344,5 +344,31 @@ describe('signed in,', () => {
       `onclick = onchange = ({ target }) => target.insertAdjacentHTML('afterend', '<p>After ' + target.textContent + '</p>')`,
     );
     expect(await signedIn.linesOf(home)).toEqual(['Title', 'Open', 'After Open', 'Go']);
+  });
+});
+
+describe('an explorer that is too slow to unfold', () => {
+  const { read } = shareBrowser({ timeout: '5s' });
+
+  test('is partly read, and the routes of its other parts are no pages', async () => {
+    const part = (row: string, at: number): string =>
+      `<div><button aria-expanded="false"><a class="part" href="#/part/${at}">${row}</a></button><p></p></div>`;
+    const site = await serve({
+      '/': withScript(
+        `${rows(200).map(part).join('')}<a href="#/about">About</a>`,
+        `for (const button of document.querySelectorAll('button')) button.onclick = async (event) => {
+          event.preventDefault();
+          history.pushState(null, '', button.firstChild.href);
+          const details = await (await fetch('/details')).text();
+          for (const other of document.querySelectorAll('button + p')) other.textContent = '';
+          button.nextSibling.textContent = details + button.textContent;
+        }`,
+      ),
+      '/details': delayed(500, text('All that there is to know about ')),
+    });
+    const { lines, links, visit } = await read(site);
+    expect(lines).toContain('All that there is to know about Row 1');
+    expect(visit.unread?.partly).toBe('time');
+    expect([...links.map(({ url }) => url), ...visit.routes]).toEqual([site.url('/#/about')]);
   });
 });

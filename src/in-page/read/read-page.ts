@@ -49,7 +49,8 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
     driver.gather();
     controls = presser.controls.length;
     wasCutShort = !(await new Unfolder(driver, presser, trials).run());
-    if (options.inspects && driver.exhausted) driver.unlinkAlike();
+    // Each route that is left would load this same page, and spend the same budget on it again.
+    if (driver.exhausted && !presser.mayPress()) driver.unlinkAlike();
     snapshot.root = driver.result();
     await new MenuOpener(presser, trials).run();
     if (presser.reports.some(({ effect, links }) => effect === 'added' || links > 0)) controls = 0;

@@ -79,11 +79,15 @@ function launchError(failures: Map<string, unknown>): RenderCrawlError {
     failures,
     ([executable, error]) => `The browser at ${executable} did not start (${causeOf(error)}).`,
   );
-  const lacksLibraries = causes.some((cause) => /shared librar|missing dependencies/i.test(cause));
-  const remedy = lacksLibraries
-    ? 'Run "npx playwright install-deps chromium" to install what it needs.'
-    : 'Name another with --browser-path.';
-  return new RenderCrawlError('browser', [...causes, remedy].join(' '), { cause: [...failures.values()][0] });
+  const message = [...causes, remedyFor(causes.join(' '))].join(' ');
+  return new RenderCrawlError('browser', message, { cause: [...failures.values()][0] });
+}
+
+function remedyFor(causes: string): string {
+  if (/shared librar|missing dependencies/i.test(causes))
+    return 'Run "npx playwright install-deps chromium" to install what it needs.';
+  if (/missing x server/i.test(causes)) return 'A window needs a display, so run this on a machine with a screen.';
+  return 'Name another with --browser-path.';
 }
 
 /** Playwright's own first line says only that the browser has closed. What the browser printed says why. */
