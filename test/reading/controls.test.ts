@@ -347,10 +347,29 @@ describe('signed in,', () => {
   });
 });
 
-describe('an explorer that is too slow to unfold', () => {
+describe('an explorer that is slow to unfold', () => {
   const { read } = shareBrowser({ timeout: '5s' });
 
-  test('is partly read, and the routes of its other parts are no pages', async () => {
+  test('is read whole, although all its presses at once would outlast the timeout', async () => {
+    const part = (row: string): string => `<div><button aria-expanded="false">${row}</button><p></p></div>`;
+    const site = await serve({
+      '/': withScript(
+        rows(30).map(part).join(''),
+        `for (const button of document.querySelectorAll('button')) button.onclick = () => {
+          const request = new XMLHttpRequest();
+          request.open('GET', '/details', false);
+          request.send();
+          button.ariaExpanded = 'true';
+          button.nextSibling.textContent = request.responseText + button.textContent;
+        }`,
+      ),
+      '/details': delayed(250, text('All about ')),
+    });
+    const { lines } = await read(site);
+    expect(lines.filter((line) => line.startsWith('All about'))).toEqual(rows(30).map((row) => `All about ${row}`));
+  });
+
+  test('is partly read once its time is up, and the routes of its other parts are no pages', async () => {
     const part = (row: string, at: number): string =>
       `<div><button aria-expanded="false"><a class="part" href="#/part/${at}">${row}</a></button><p></p></div>`;
     const site = await serve({

@@ -1,3 +1,4 @@
+import { realNow } from '../natives.ts';
 import type { Control } from './controls.ts';
 import type { PageDriver } from './page-driver.ts';
 import type { Change, Presser } from './presser.ts';
@@ -9,6 +10,8 @@ const MAX_REPEATS = 200;
 const SOLO_PRESSES = 2;
 /** How many are pressed together: few enough for the page to draw in time, or as many as a browser has connections. */
 const MAX_BATCH = { local: 40, requesting: 6 };
+/** A round that outlasts the timeout fails the page, and rounds get slower as it grows. So each aims at this share. */
+const ROUND_SHARE_OF_TIMEOUT = 1 / 8;
 
 /** What has been done with one control. */
 interface Progress {
@@ -24,6 +27,8 @@ interface Behaviour {
   /** Each takes away what the one before has added, as page numbers do. */
   isExclusive: boolean;
   makesRequests: boolean;
+  /** What the last round took for each of its controls. */
+  msPerPress: number;
   lastAdded: string[];
 }
 
@@ -52,7 +57,9 @@ export class Unfolder {
       if (!next || !this.#presser.mayPress()) return true;
       const batch = this.#batchOf(next, waiting);
       const others = batch.slice(1).map(({ control }) => control);
+      const startedAt = realNow();
       const change = await this.#presser.press([next.control, ...others], { isFirst: next.presses === 0 });
+      this.#behaviourOf(next.control.kind).msPerPress = (realNow() - startedAt) / batch.length;
       this.#learn(next, change);
       this.#pageNumber = next.control.pageNumber ?? this.#pageNumber;
       if (this.#presser.hasLostPage) {
@@ -129,12 +136,13 @@ export class Unfolder {
   /** A large page takes long to draw and to read, so controls that do not undo each other are pressed together. */
   #batchOf(next: Progress, waiting: Progress[]): Progress[] {
     const { kind, type } = next.control;
-    const { fruitfulPresses, isExclusive, makesRequests } = this.#behaviourOf(kind);
+    const { fruitfulPresses, isExclusive, makesRequests, msPerPress } = this.#behaviourOf(kind);
     // Tabs of one kind have one label, and so stand in different bars.
     const isSafe = !isExclusive && fruitfulPresses >= (type === 'tab' ? 1 : SOLO_PRESSES);
     if (!isSafe || next.state === 'again') return [next];
     const alike = waiting.filter(({ control, state }) => control.kind === kind && state === 'new');
-    return alike.slice(0, makesRequests ? MAX_BATCH.requesting : MAX_BATCH.local);
+    const inTime = Math.ceil((ROUND_SHARE_OF_TIMEOUT * this.#driver.tracker.timeoutMs) / msPerPress);
+    return alike.slice(0, Math.min(inTime, makesRequests ? MAX_BATCH.requesting : MAX_BATCH.local));
   }
 
   #learn(progress: Progress, change: Change): void {
@@ -177,6 +185,7 @@ export class Unfolder {
       fruitfulPresses: 0,
       isExclusive: false,
       makesRequests: false,
+      msPerPress: 0,
       lastAdded: [],
     };
     this.#behaviours.set(kind, behaviour);
