@@ -1,5 +1,6 @@
 // "2 minutes ago" reads differently on every visit, although nobody has edited the page. So a text is compared with
 // each such time replaced. How a language words them comes from Intl.RelativeTimeFormat.
+// A time to come stays: "Delivery in 5 days" is as likely a promise as a countdown, and an edit to it must be written.
 import { escapeRegExp } from './escape-regexp.ts';
 import { languageTag } from './language.ts';
 
@@ -21,7 +22,7 @@ interface Patterns {
   clue: RegExp;
   /** Amounts of time that have passed, which may stand anywhere. */
   elapsed: RegExp;
-  /** "in 5 days" and "yesterday". In a sentence those are the author's words, so they count only in a label. */
+  /** "yesterday" and "last week". In a sentence those are the author's words, so they count only in a label. */
   inLabel: RegExp;
   /** What replaces a time. As the language's word for "now", it makes that word one of the times. */
   now: string;
@@ -60,11 +61,8 @@ function patternsOf(locale: string): Patterns {
       const inNumbers = new Intl.RelativeTimeFormat(language, { style });
       const inWords = new Intl.RelativeTimeFormat(language, { style, numeric: 'auto' });
       for (const unit of UNITS) {
-        for (const amount of AMOUNTS) {
-          elapsed.add(inNumbers.formatToParts(-amount, unit), NUMBER);
-          inLabel.add(inNumbers.formatToParts(amount, unit), NUMBER);
-        }
-        for (const amount of [-2, -1, 1, 2]) inLabel.add(inWords.formatToParts(amount, unit), NUMBER);
+        for (const amount of AMOUNTS) elapsed.add(inNumbers.formatToParts(-amount, unit), NUMBER);
+        for (const amount of [-2, -1]) inLabel.add(inWords.formatToParts(amount, unit), NUMBER);
         if (style !== 'long') continue;
         elapsed.add(inNumbers.formatToParts(-1, unit), ARTICLE);
         if (language === 'en') elapsed.add(inNumbers.formatToParts(-3, unit), wordsPattern(ENGLISH.vagueAmount));

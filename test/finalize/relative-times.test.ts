@@ -11,10 +11,10 @@ const masked = (lang: string, texts: readonly string[]): Set<string> => new Set(
 
 test.for([
   ['en', 'just now', 'Just now', 'now', '2 minutes ago', '1 hour ago', '5m ago', '3 hr. ago', '2 Days Ago'],
-  ['en', 'an hour ago', 'a few seconds ago', 'yesterday', 'last week', 'in 5 days', 'tomorrow'],
+  ['en', 'an hour ago', 'a few seconds ago', 'yesterday', 'last week'],
   ['en', 'about 2 hours ago', 'almost 2 years ago', 'over 1 year ago', 'less than a minute ago', 'now'],
   ['de-AT', 'vor 3 Stunden', 'vor 1 Tag', 'Vor 2 Tagen', 'vor einer Minute', 'vor 5 Min.', 'gestern', '2 days ago'],
-  ['ja', '3日前', '3 日前', '12時間前', '昨日', '5分後'],
+  ['ja', '3日前', '3 日前', '12時間前', '昨日'],
   ['ru', '1 час назад', '2 часа назад', '5 часов назад', '21 час назад'],
   ['ar', 'قبل يومين', 'قبل ٣ أيام', 'قبل 11 يومًا'],
   ['', '2 minutes ago', '3 minutes ago'],
@@ -29,7 +29,7 @@ test.for(['fr', 'es', 'pt-BR', 'pl', 'tr', 'sv', 'zh', 'ko', 'th', 'hi', 'fa', '
   (lang) => {
     const format = new Intl.RelativeTimeFormat(lang);
     const times = (['second', 'hour', 'day', 'month'] as const).flatMap((unit) =>
-      Array.from({ length: 59 }, (_, n) => [format.format(-n - 1, unit), format.format(n + 1, unit)]).flat(),
+      Array.from({ length: 59 }, (_, n) => format.format(-n - 1, unit)),
     );
     expect([...masked(lang, times)]).toHaveLength(1);
   },
@@ -41,8 +41,12 @@ test('a time that has passed is found in a long text, and between inline element
 });
 
 test.for([
-  ['en', 'Refunds arrive in 5 days.'],
-  ['en', `${prose('a')} in 5 days and yesterday`],
+  ['en', 'Delivery in 5 days'],
+  ['en', 'Ships tomorrow'],
+  ['de', 'Fertig in 20 Minuten'],
+  ['ja', '5日後に発送'],
+  ['en', 'It rained yesterday.'],
+  ['en', `${prose('a')} and yesterday`],
   ['en', 'Bake for 20 minutes'],
   ['en', 'Built 1,500 years ago'],
   ['en', 'Tested within 5 days in 3 molds'],
