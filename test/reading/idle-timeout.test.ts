@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { delayed, type Handler, hang, htmlDocument, script, serve, text } from '../support/site.ts';
+import { delayed, type Handler, hang, htmlDocument, script, send, serve, text } from '../support/site.ts';
 import { scripted, shareBrowser } from './browser.ts';
 
 // An idle timeout is a fraction of the time-out.
@@ -67,6 +67,14 @@ describe('with a selector to wait for', () => {
   test('a page that never shows it fails, and the reason names it', async () => {
     const visit = await browser.visit(await serve({ '/': htmlDocument('Never', 'Intro') }));
     expect(visit).toMatchObject({ kind: 'failed', rule: 'timeout', reason: expect.stringContaining('.ready') });
+  });
+
+  test('so does one in which no script may run', async () => {
+    const sandboxed = (body: string) =>
+      send(200, 'text/html', htmlDocument('Page', body), { 'content-security-policy': 'sandbox' });
+    const site = await serve({ '/': sandboxed('Intro'), '/ready': sandboxed('<p class="ready">Ready</p>') });
+    expect(await browser.visit(site)).toMatchObject({ rule: 'timeout', reason: expect.stringContaining('.ready') });
+    expect((await browser.read(site, '/ready')).lines).toEqual(['Ready']);
   });
 
   test('a page is waited for beyond its near timers', async () => {

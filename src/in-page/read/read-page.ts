@@ -30,7 +30,7 @@ export async function readPage(tracker: Tracker, sync: Sync, options: ReadOption
 
   const { snapshot, isBlank } = runsScripts
     ? await awaitContent(tracker, sync, checkpoint, options, startedAt + 0.9 * options.remainingMs)
-    : await awaitMarkup(tracker, sync);
+    : await awaitMarkup(tracker, sync, options);
   checkpoint.close();
   tracker.ready = true;
   const skippedMs = tracker.clock.offsetMs - offsetMs;
@@ -92,11 +92,17 @@ function foreignFrames(tracker: Tracker): string[] {
 }
 
 /** A page that runs no scripts is done once it is parsed and has its styles and frames. The host does the waiting. */
-async function awaitMarkup(tracker: Tracker, sync: Sync): Promise<{ snapshot: Snapshot; isBlank: boolean }> {
+async function awaitMarkup(
+  tracker: Tracker,
+  sync: Sync,
+  { waitFor }: ReadOptions,
+): Promise<{ snapshot: Snapshot; isBlank: boolean }> {
   for (let isDone = false; !isDone; ) {
     const wasParsed = document.readyState !== 'loading';
     isDone = !(await sync()) && wasParsed;
   }
+  // Nothing can add the element now, so the host's deadline fails the page, as it does any that lacks it.
+  if (isStillAwaited(tracker, waitFor)) await new Promise(() => {});
   tracker.size.noteParsed(document);
   if (tracker.size.hasTooManyNodes) throw new TooLargeError();
   const root = takeSnapshot(tracker);
@@ -116,8 +122,7 @@ async function awaitContent(
 
   for (;;) {
     await settle(tracker, sync);
-    const isAwaited = waitFor !== undefined && !tracker.liveRoots().some((root) => root.querySelector(waitFor));
-    tracker.missingSelector = isAwaited ? waitFor : undefined;
+    const isAwaited = isStillAwaited(tracker, waitFor);
     const snapshot = checkpoint.read();
     const { isBlank, hasPlaceholder } = shownText(snapshot.root);
     const requests = work.open.filter((task) => task.kind === 'request');
@@ -140,4 +145,11 @@ async function awaitContent(
       await work.change(until - realNow());
     }
   }
+}
+
+/** Whether nothing matches `--wait-for` yet. The tracker keeps the selector, for the message of a time-out. */
+function isStillAwaited(tracker: Tracker, waitFor: string | undefined): boolean {
+  const isMissing = waitFor !== undefined && !tracker.liveRoots().some((root) => root.querySelector(waitFor));
+  tracker.missingSelector = isMissing ? waitFor : undefined;
+  return isMissing;
 }
