@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { TEST_WORKER } from './test/support/node-flags.ts';
 
 /** These replace a module, or set a variable that a module reads as it loads. */
 const ISOLATED = [
@@ -16,6 +17,7 @@ export default defineConfig({
       { extends: true, test: { name: 'shared', include: ['test/**/*.test.ts'], exclude: ISOLATED, isolate: false } },
       { extends: true, test: { name: 'isolated', include: ISOLATED } },
     ],
+    execArgv: TEST_WORKER,
     globalSetup: 'test/support/global-setup.ts',
     setupFiles: 'test/support/shield-local-meili.mjs',
     // Tests wait for events, so these limits only end a test that hangs.

@@ -9,8 +9,11 @@ const args = process.argv.slice(2);
 const suites = [['node_modules/vitest/vitest.mjs', 'run', ...args]];
 if (args.length === 0) suites.push(['node_modules/@playwright/test/cli.js', 'test']);
 
+// The tests trust only the authorities that they make, and Node would read these anew in every process.
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 for (const suite of suites) {
-  const { status, signal } = spawnSync(process.execPath, suite, { cwd: ROOT, stdio: 'inherit' });
+  const { status, signal } = spawnSync(process.execPath, suite, { cwd: ROOT, env, stdio: 'inherit' });
   if (status !== 0) process.exitCode = 1;
   if (signal) break;
 }

@@ -1,2 +1,8 @@
-/** A command that a test starts ends too soon to repay V8's optimizing compiler, or many small collections. */
-export const SHORT_LIVED = ['--max-opt=1', '--min-semi-space-size=32'];
+/**
+ * Every process of a test run is too brief to repay frequent garbage collection, or the optimizing of the HTTP
+ * parser, which is WebAssembly.
+ */
+export const TEST_WORKER = ['--min-semi-space-size=32', '--initial-old-space-size=256', '--liftoff-only'];
+
+/** A command that a test starts ends too soon to repay the optimizing of JavaScript either. */
+export const SHORT_LIVED = [...TEST_WORKER, '--max-opt=1'];
