@@ -9,7 +9,7 @@ const args = process.argv.slice(2);
 const suites = [['node_modules/vitest/vitest.mjs', 'run', ...args]];
 if (args.length === 0) suites.push(['node_modules/@playwright/test/cli.js', 'test']);
 
-// The tests trust only the authorities that they make, and Node would read these anew in every process.
+// No test needs the machine's extra certificates, which Node would parse at the start of every process.
 const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 
 for (const suite of suites) {

@@ -18,7 +18,7 @@ export interface PageDocument {
   secondary?: string;
   /** From `<meta name="docsearch:NAME">` tags. Targets store each as a filterable field of its own. */
   facets: Record<string, string>;
-  /** Covers every other field, but for relative times such as "2 minutes ago". */
+  /** Covers every other field, but for past times such as "2 minutes ago". */
   hash: string;
   /** Covers the title and the text as they were read, less those times, so two pages that read alike share it. */
   textHash: string;

@@ -33,7 +33,7 @@ export interface Redirect {
 
 /** What the stages after the crawl need to know of every page that was read. */
 export interface TextFacts {
-  /** Of the title and the text, less their relative times. */
+  /** Of the title and the text, less past times such as "2 minutes ago". */
   hash: string;
   /** Absent if it has no title. */
   titleHash?: string;

@@ -32,7 +32,7 @@ const patternsByLocale = new Map<string, Patterns>();
 /** Intl is slow to resolve a locale, and most pages have the language of the one before. */
 let latest: { lang: string; locale: string } | undefined;
 
-/** Makes a function that writes "now" for each relative time in a text, be it in this language or in English. */
+/** Makes a function that writes "now" for each past time in a text, be it in this language or in English. */
 export function relativeTimeMask(lang: string): (text: string) => string {
   if (latest?.lang !== lang) latest = { lang, locale: localeOf(lang) };
   const { locale } = latest;

@@ -27,7 +27,7 @@ export class Articles {
     return row && articleIn(row);
   }
 
-  /** Writes nothing if there is no such document, or if it has this article already, but for its relative times. */
+  /** Writes nothing if there is no such document, or if it has this article already, but for times such as "1 day ago". */
   put(id: string, article: Article): void {
     const row = this.#get.get(id) as Row | undefined;
     if (!row) return;
